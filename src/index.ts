@@ -1,0 +1,3 @@
+export * from './check';
+export * from './coredns';
+export * from './workloads';

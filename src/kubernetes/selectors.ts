@@ -1,0 +1,47 @@
+import type { LabelSelector, Labels, Requirement } from './types';
+
+/** A label's value. Keys such as `constructor` are valid labels, so inherited properties must not answer. */
+export function labelValue(labels: Labels | undefined, key: string): string | undefined {
+  return labels !== undefined && Object.hasOwn(labels, key) ? labels[key] : undefined;
+}
+
+const INTEGER = /^[+-]?\d+$/;
+
+/** Whether a label's value, or its absence, meets one requirement of a label or node selector. */
+export function meetsRequirement({ operator, values = [] }: Requirement, value: string | undefined): boolean {
+  switch (operator) {
+    case 'In': return value !== undefined && values.includes(value);
+    case 'NotIn': return value === undefined || !values.includes(value);
+    case 'Exists': return value !== undefined;
+    case 'DoesNotExist': return value === undefined;
+    case 'Gt':
+    case 'Lt':
+      if (value === undefined || values.length !== 1 || !INTEGER.test(value) || !INTEGER.test(values[0])) return false;
+      return operator === 'Gt' ? BigInt(value) > BigInt(values[0]) : BigInt(value) < BigInt(values[0]);
+    default: return false;
+  }
+}
+
+/** A missing selector matches nothing and an empty one everything, as in the API. */
+export function matchesSelector(selector: LabelSelector | undefined, labels: Labels | undefined): boolean {
+  if (selector === undefined) return false;
+  const { matchLabels, matchExpressions } = selector;
+  for (const key in matchLabels) {
+    if (labelValue(labels, key) !== matchLabels[key]) return false;
+  }
+  return matchExpressions?.every((requirement) => meetsRequirement(requirement, labelValue(labels, requirement.key))) ?? true;
+}
+
+export function isEmptySelector(selector: LabelSelector): boolean {
+  return Object.keys(selector.matchLabels ?? {}).length === 0 && !selector.matchExpressions?.length;
+}
+
+/** A selector as kubectl prints it. */
+export function formatSelector(selector: LabelSelector): string {
+  const expression = ({ key, operator, values = [] }: Requirement): string => {
+    if (operator === 'Exists') return key;
+    return operator === 'DoesNotExist' ? `!${key}` : `${key} ${operator.toLowerCase()} (${values.join(',')})`;
+  };
+  const pairs = Object.entries(selector.matchLabels ?? {}).map(([key, value]) => `${key}=${value}`);
+  return [...pairs, ...(selector.matchExpressions ?? []).map(expression)].join(',') || '{}';
+}

@@ -1,0 +1,10 @@
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';
+export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+export const POD_TEMPLATE_HASH_LABEL = 'pod-template-hash';
+
+export const UNSCHEDULABLE_TAINT = 'node.kubernetes.io/unschedulable';
+export const UNREACHABLE_TAINT = 'node.kubernetes.io/unreachable';
+export const NOT_READY_TAINT = 'node.kubernetes.io/not-ready';
+
+/** Written by the constructs and read by the check: the members need a majority. */
+export const QUORUM_ANNOTATION = 'cdk8s-ha/quorum';

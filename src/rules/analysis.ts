@@ -1,0 +1,54 @@
+import type { Finding, WorkloadResult } from './finding';
+import type { NodePool } from '../kubernetes/node-pool';
+import type { KubeObject, Node, Pod } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
+
+/** An object and where it was read. */
+export interface SourcedObject {
+  readonly object: KubeObject;
+  readonly file: string;
+  readonly line: number;
+}
+
+/** All data here is well typed and free of `null`: the readers see to that. */
+export interface AnalysisInput {
+  readonly objects: readonly SourcedObject[];
+  readonly nodes: readonly Node[];
+
+  /** As dumped: finished and unbound pods, and those of checked workloads, may be among them. */
+  readonly pods: readonly Pod[];
+  readonly nodePools: readonly NodePool[];
+
+  /** For objects that name none. */
+  readonly namespace: string;
+
+  /** The node label whose values are the zones. */
+  readonly topologyKey: string;
+
+  /** Overrides the oldest kubelet's. */
+  readonly kubernetesVersion?: MinorVersion;
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+export interface AnalyzedWorkload {
+  readonly result: WorkloadResult;
+
+  /** `Kind/namespace/name` of the object, as in its findings. */
+  readonly object: string;
+
+  /** For each zone in `result.recovered`, the pods on each node after its loss. */
+  readonly placementAfterLoss: ReadonlyMap<string, ReadonlyMap<string, number>>;
+}
+
+export interface Analysis {
+  /** In input order. Jobs, DaemonSets and workloads of zero replicas are not among them. */
+  readonly workloads: readonly AnalyzedWorkload[];
+
+  /** How many workloads were left out of `workloads` for those reasons. */
+  readonly skippedWorkloads: number;
+  readonly findings: readonly Finding[];
+
+  /** The given nodes, then those that pools added. Empty when no cluster was given, so that no drill ran. */
+  readonly nodes: readonly { readonly name: string; readonly zone?: string }[];
+  readonly kubernetesVersion?: MinorVersion;
+}

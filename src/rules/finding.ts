@@ -1,0 +1,77 @@
+/** How much a finding matters. The values are those of the JSON report. */
+export enum Severity {
+  /** The workload will not run, roll out, drain or survive as written. */
+  ERROR = 'error',
+
+  /** The workload is less available than it could be. */
+  WARNING = 'warning',
+}
+
+/** One cause of lost availability. */
+export interface Finding {
+  /** The rule's id, such as `drain-blocked`. */
+  readonly rule: string;
+
+  /** How much it matters. */
+  readonly severity: Severity;
+
+  /** The object at fault, as `Kind/namespace/name`. */
+  readonly object: string;
+
+  /** The file that holds the object. */
+  readonly file: string;
+
+  /** The line on which the object starts, from 1. */
+  readonly line: number;
+
+  /** What goes wrong, with its cause and numbers. */
+  readonly message: string;
+
+  /** What to change. */
+  readonly remedy: string;
+}
+
+/** What the drills did to one workload. Each field is the worst of several tie-breaking orders. */
+export interface WorkloadResult {
+  /** The object's kind. */
+  readonly kind: string;
+
+  /** Its namespace. */
+  readonly namespace: string;
+
+  /** Its name. */
+  readonly name: string;
+
+  /** The pods it asks for. */
+  readonly replicas: number;
+
+  /**
+   * The pods that run after a deploy.
+   * @default - absent when no cluster was given
+   */
+  readonly running?: number;
+
+  /**
+   * How many of them are on each node that has any.
+   * @default - absent when no cluster was given
+   */
+  readonly placement?: { [node: string]: number };
+
+  /**
+   * `completes` or `stuck`.
+   * @default - absent when not every pod runs, or when a changed template does not replace the pods by itself
+   */
+  readonly rollout?: string;
+
+  /**
+   * `completes` or `blocked`.
+   * @default - absent when not every pod runs
+   */
+  readonly drain?: string;
+
+  /**
+   * For each zone, the pods that run elsewhere after its loss.
+   * @default - absent when not every pod runs
+   */
+  readonly recovered?: { [zone: string]: number };
+}

@@ -1,0 +1,45 @@
+import type { IntOrString, LabelSelector, Labels, PodDisruptionBudget, PodTemplateSpec } from '../kubernetes/types';
+
+/** The built-in controller that an object's controller behaves like. */
+export type ControllerKind = 'Deployment' | 'ReplicaSet' | 'StatefulSet' | 'DaemonSet' | 'Job';
+
+/** How pods are replaced when their template changes. */
+export type UpdateStrategy =
+  | { readonly type: 'RollingUpdate'; readonly maxSurge: IntOrString; readonly maxUnavailable: IntOrString }
+  | { readonly type: 'Recreate' };
+
+/** Pods that one object makes from one template, with all that its controller or operator adds to them. */
+export interface PodSet {
+  /** The object's name, with a suffix where one object makes several sets. */
+  readonly name: string;
+  readonly controller: ControllerKind;
+
+  /** Undefined where the object states none. */
+  readonly replicas?: number;
+  readonly selector: LabelSelector;
+  readonly template: PodTemplateSpec;
+
+  /** The label whose value differs between the pods of two templates. */
+  readonly revisionLabel?: string;
+
+  /** With the API's defaults filled in. Undefined where a changed template does not replace every pod by itself. */
+  readonly update?: UpdateStrategy;
+
+  /** Each pod is created only when those before it are ready. */
+  readonly ordered?: boolean;
+
+  /** Each pod has a volume claim of its own. */
+  readonly volumeClaims?: boolean;
+
+  /** The members need a majority. */
+  readonly quorum?: boolean;
+
+  /** Budgets that the operator creates. */
+  readonly operatorBudgets?: readonly PodDisruptionBudget[];
+
+  /** One pod is the primary, and hands that role to another when its node is cordoned. */
+  readonly roles?: { readonly primary: Labels; readonly replica: Labels };
+
+  /** What the operator does to placement that this description leaves out, each as a phrase. */
+  readonly notSimulated?: readonly string[];
+}
