@@ -22,6 +22,9 @@ export interface PodSet {
   /** The label whose value differs between the pods of two templates. */
   readonly revisionLabel?: string;
 
+  /** The label whose values part the pods into groups, such as shards, that must each spread by themselves. */
+  readonly partitionLabel?: string;
+
   /** With the API's defaults filled in. Undefined where a changed template does not replace every pod by itself. */
   readonly update?: UpdateStrategy;
 
@@ -34,11 +37,14 @@ export interface PodSet {
   /** The members need a majority. */
   readonly quorum?: boolean;
 
-  /** Budgets that the operator creates. */
+  /** Budgets that the operator creates. One that spans several sets comes with the first of them only. */
   readonly operatorBudgets?: readonly PodDisruptionBudget[];
 
   /** One pod is the primary, and hands that role to another when its node is cordoned. */
   readonly roles?: { readonly primary: Labels; readonly replica: Labels };
+
+  /** The object, in the same namespace, whose template these pods come from and whose own pods they replace. */
+  readonly supersedes?: { readonly kind: string; readonly name: string };
 
   /** What the operator does to placement that this description leaves out, each as a phrase. */
   readonly notSimulated?: readonly string[];

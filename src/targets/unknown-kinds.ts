@@ -1,0 +1,32 @@
+import { isMap } from './layout';
+import { apiGroupOf } from './target';
+import type { KubeObject } from '../kubernetes/types';
+
+/** Their objects describe, match or patch pod templates, and run none. */
+const DESCRIBING_GROUPS = /(^|\.)(apiextensions\.k8s\.io|admissionregistration\.k8s\.io|kyverno\.io|gatekeeper\.sh)$/;
+
+/** What lies under these is input to another tool, such as the values of a Helm release. */
+const OPAQUE_KEYS = new Set(['values', 'valuesObject', 'patch', 'patches', 'openAPIV3Schema']);
+
+/** Operators fill in the containers of these, so they may list none. */
+const POD_TEMPLATE_KEYS = new Set(['podTemplate', 'podTemplateSpec', 'podSpec']);
+
+const MAX_DEPTH = 12;
+
+/** Whether an object, of whatever kind, looks as if it makes pods from a template. */
+export function hasPodTemplate(object: KubeObject): boolean {
+  return !DESCRIBING_GROUPS.test(apiGroupOf(object)) && holdsTemplate(object.spec, 'spec', MAX_DEPTH, new Set());
+}
+
+// YAML aliases can reach one value by very many paths, so each is looked at once.
+function holdsTemplate(value: unknown, key: string, depth: number, seen: Set<unknown>): boolean {
+  if (typeof value !== 'object' || value === null || depth === 0 || seen.has(value)) return false;
+  seen.add(value);
+  if (isMap(value) && isTemplate(value, key)) return true;
+  return Object.entries(value).some(([inner, child]) => !OPAQUE_KEYS.has(inner) && holdsTemplate(child, inner, depth - 1, seen));
+}
+
+function isTemplate(value: Record<string, unknown>, key: string): boolean {
+  if (POD_TEMPLATE_KEYS.has(key) || (key === 'template' && isMap(value.pod))) return true;
+  return /(spec|template|pod)$/i.test(key) && Array.isArray(value.containers) && value.containers.some(isMap);
+}
