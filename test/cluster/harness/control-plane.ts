@@ -1,0 +1,162 @@
+import { ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import * as path from 'node:path';
+import { Api } from './api';
+import { Kubelet } from './kubelet';
+import { Mirror } from './mirror';
+import { freePorts, LATEST, tool, until } from './tools';
+
+const CONTROLLERS = 'deployment,replicaset,statefulset,daemonset,job,disruption,serviceaccount,endpoint,endpointslice';
+const RATE = 5000;
+
+export interface PlaneOptions {
+  readonly version?: string;
+  readonly serviceCidr?: string;
+}
+
+/** etcd, kube-apiserver, kube-scheduler and kube-controller-manager on loopback. Nodes are API objects only. */
+export class ControlPlane {
+  static async start({ version = LATEST, serviceCidr = '10.96.0.0/16' }: PlaneOptions = {}) {
+    const plane = new ControlPlane(version);
+    try {
+      await plane.startApiServer(serviceCidr);
+      await plane.startControllers();
+    } catch (error) {
+      plane.stop();
+      throw error;
+    }
+    return plane;
+  }
+
+  readonly dir = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-plane-'));
+  readonly kubeconfig = path.join(this.dir, 'kubeconfig');
+  api: Api;
+  mirror: Mirror;
+  kubelet: Kubelet;
+  private readonly processes: ChildProcess[] = [];
+
+  private constructor(readonly version: string) {
+    process.on('exit', this.stop);
+  }
+
+  stop = () => {
+    process.off('exit', this.stop);
+    this.api?.close();
+    for (const child of this.processes) child.kill('SIGKILL');
+    fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+  };
+
+  /** Runs kubectl as the administrator. A failure throws, with `status` and `stderr`. */
+  kubectl(args: string[], input?: string): string {
+    const common = ['--kubeconfig', this.kubeconfig, '--cache-dir', path.join(this.dir, 'cache')];
+    return execFileSync(tool('kubectl', this.version), [...common, ...args], { input, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
+  }
+
+  /** Writes a kubeconfig for a bearer token, such as a ServiceAccount's, and returns its path. */
+  writeKubeconfig(name: string, token: string): string {
+    return this.write(name, JSON.stringify({
+      'apiVersion': 'v1',
+      'kind': 'Config',
+      'clusters': [{ name: 'plane', cluster: { 'server': `https://127.0.0.1:${this.api.port}`, 'insecure-skip-tls-verify': true } }],
+      'users': [{ name: 'plane', user: { token } }],
+      'contexts': [{ name: 'plane', context: { cluster: 'plane', user: 'plane' } }],
+      'current-context': 'plane',
+    }));
+  }
+
+  /** Returns once the scheduler has worked through all that was in its queue: it has refused a pod made now. */
+  async schedulerCaughtUp() {
+    const spec = { containers: [{ name: 'probe', image: 'example.org/probe' }], nodeSelector: { 'example.org/nowhere': 'true' } };
+    const url = '/api/v1/namespaces/kube-public/pods';
+    const { metadata } = await this.api.must('POST', url, { metadata: { generateName: 'probe-' }, spec });
+    await until('the scheduler', () => this.mirror.list('Pod', ['kube-public']).some((pod) => pod.metadata.uid === metadata.uid && pod.status.conditions));
+    await this.api.must('DELETE', `${url}/${metadata.name}`);
+  }
+
+  private async startApiServer(serviceCidr) {
+    const [client, peer, port] = await freePorts(3);
+    const [clientUrl, peerUrl] = [client, peer].map((each) => `http://127.0.0.1:${each}`);
+    const token = randomUUID();
+    const key = this.write('accounts.key', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }));
+    this.api = new Api(port, token);
+    this.writeKubeconfig('kubeconfig', token);
+    this.run('etcd', {
+      'data-dir': path.join(this.dir, 'etcd'),
+      'listen-client-urls': clientUrl,
+      'advertise-client-urls': clientUrl,
+      'listen-peer-urls': peerUrl,
+      'initial-advertise-peer-urls': peerUrl,
+      'initial-cluster': `default=${peerUrl}`,
+      'unsafe-no-fsync': true,
+    });
+    this.run('kube-apiserver', {
+      'etcd-servers': clientUrl,
+      'bind-address': '127.0.0.1',
+      'advertise-address': '127.0.0.1',
+      'endpoint-reconciler-type': 'none',
+      'secure-port': port,
+      'cert-dir': path.join(this.dir, 'certs'),
+      'token-auth-file': this.write('tokens.csv', `${token},admin,admin,system:masters\n`),
+      'authorization-mode': 'RBAC',
+      'service-account-key-file': key,
+      'service-account-signing-key-file': key,
+      'service-account-issuer': 'https://127.0.0.1',
+      'service-cluster-ip-range': serviceCidr,
+      'allow-privileged': true,
+      // No node controller runs that would lift the not-ready taint from a new node.
+      'disable-admission-plugins': 'TaintNodesByCondition',
+    });
+    await this.untilServed('/readyz');
+    this.mirror = await Mirror.start(this.api);
+    this.kubelet = new Kubelet(this.api, this.mirror);
+  }
+
+  private async startControllers() {
+    const config = this.write('scheduler.json', JSON.stringify({
+      apiVersion: 'kubescheduler.config.k8s.io/v1',
+      kind: 'KubeSchedulerConfiguration',
+      clientConnection: { kubeconfig: this.kubeconfig, qps: RATE, burst: RATE },
+      leaderElection: { leaderElect: false },
+      podMaxBackoffSeconds: 1,
+    }));
+    this.run('kube-scheduler', { config, 'secure-port': 0 });
+    this.run('kube-controller-manager', {
+      'kubeconfig': this.kubeconfig,
+      'controllers': CONTROLLERS,
+      'leader-elect': false,
+      'secure-port': 0,
+      'kube-api-qps': RATE,
+      'kube-api-burst': RATE,
+    });
+    for (const namespace of ['default', 'kube-system', 'kube-public']) await this.untilServed(`/api/v1/namespaces/${namespace}/serviceaccounts/default`);
+    await this.schedulerCaughtUp();
+  }
+
+  private untilServed(url) {
+    return until(url, () => {
+      const dead = this.processes.find((child) => child.exitCode !== null);
+      if (dead) throw new Error(`${dead.spawnfile} stopped: ${fs.readFileSync(this.logOf(dead.spawnfile), 'utf8').slice(-1000)}`);
+      return this.api.request('GET', url).then(({ code }) => code === 200, () => false);
+    }, { everyMs: 200 });
+  }
+
+  private run(name, flags) {
+    const log = fs.openSync(this.logOf(name), 'w');
+    const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
+    // Collecting garbage less often saves a third of the CPU time.
+    this.processes.push(spawn(tool(name, this.version), args, { stdio: ['ignore', log, log], env: { ...process.env, GOGC: '400' } }));
+    fs.closeSync(log);
+  }
+
+  private logOf(program) {
+    return path.join(this.dir, `${path.basename(program)}.log`);
+  }
+
+  private write(name, content) {
+    const file = path.join(this.dir, name);
+    fs.writeFileSync(file, content);
+    return file;
+  }
+}
