@@ -1,1 +1,2 @@
-export {};
+export * from '../placement/options';
+export { PlacementDefaults } from './placement-defaults';

@@ -1,0 +1,50 @@
+import { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { isOurs, originalJson } from './api-objects';
+import type { KubeObject, LabelSelector, PodDisruptionBudget } from '../kubernetes/types';
+import type { KnownBudget, LabelledPods } from '../placement/budget-coverage';
+
+/** Where an object without a namespace is taken to land. */
+export const DEFAULT_NAMESPACE = 'default';
+
+const NO_POD: LabelSelector = { matchExpressions: [{ key: '', operator: 'In', values: [] }] };
+
+function itemsOf(json: KubeObject): KubeObject[] {
+  const { items } = json as { items?: KubeObject[] };
+  if (!json.kind?.endsWith('List') || !Array.isArray(items)) return [json];
+  return items.flatMap((item) => item ? itemsOf({ ...item, kind: item.kind ?? json.kind.slice(0, -'List'.length) }) : []);
+}
+
+/** The objects of these kinds that others wrote, list items too. Nothing else is serialized. */
+function objectsOfKind(constructs: readonly IConstruct[], kinds: readonly string[]): { json: KubeObject; path: string }[] {
+  const holders = new Set([...kinds, ...kinds.map((kind) => `${kind}List`), 'List']);
+  return constructs
+    .filter((construct): construct is ApiObject => ApiObject.isApiObject(construct) && holders.has(construct.kind) && !isOurs(construct))
+    .flatMap((object) => itemsOf(originalJson(object)).filter((json) => kinds.includes(json.kind)).map((json) => ({ json, path: object.node.path })));
+}
+
+function selectorOf({ apiVersion, spec }: PodDisruptionBudget): LabelSelector {
+  const selector = spec?.selector;
+  // An empty selector matches every pod in policy/v1, and none before it.
+  return !selector || (apiVersion === 'policy/v1beta1' && Object.keys(selector).length === 0) ? NO_POD : selector;
+}
+
+export function budgetsAmong(constructs: readonly IConstruct[]): KnownBudget[] {
+  return objectsOfKind(constructs, ['PodDisruptionBudget']).map(({ json, path }) => ({
+    name: json.metadata?.name ?? '',
+    namespace: json.metadata?.namespace || DEFAULT_NAMESPACE,
+    selector: selectorOf(json),
+    path,
+  }));
+}
+
+/** The pods of Jobs and CronJobs. A budget that selects one cannot work out its size, and then allows no eviction. */
+export function jobPodsAmong(constructs: readonly IConstruct[]): LabelledPods[] {
+  return objectsOfKind(constructs, ['Job', 'CronJob']).map(({ json }) => {
+    const spec = json.kind === 'CronJob' ? json.spec?.jobTemplate?.spec : json.spec;
+    return {
+      namespace: json.metadata?.namespace || DEFAULT_NAMESPACE,
+      labels: { ...!spec?.manualSelector && { 'job-name': json.metadata?.name ?? '' }, ...spec?.template?.metadata?.labels },
+    };
+  });
+}
