@@ -1,4 +1,6 @@
+import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { rewriteJson } from './api-objects';
 import { isWritingYaml } from './synthesis';
 
 const STARTS_LIKE_NUMBER = /^[-+.\d]/;
@@ -36,4 +38,13 @@ function quote(value: unknown): unknown {
  */
 export function keepText<T>(scope: IConstruct, json: T): T {
   return isWritingYaml(scope) ? quote(json) as T : json;
+}
+
+const kept = new WeakSet<ApiObject>();
+
+/** Applies `keepText` to all of an object's output. */
+export function keepTextOf(object: ApiObject): void {
+  if (kept.has(object)) return;
+  kept.add(object);
+  rewriteJson(object, (json) => keepText(object, json));
 }

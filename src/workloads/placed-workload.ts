@@ -1,0 +1,137 @@
+import { ApiObject, ApiObjectMetadata } from 'cdk8s';
+import { k8s, LabelSelector, Pod, PodSelectorConfig, Resource, Workload } from 'cdk8s-plus-28';
+import { markOurs } from './api-objects';
+import { BudgetObject } from './budget-object';
+import { withContainerDefaults } from './container-defaults';
+import { followPatchedSelector, isPatched, WorkloadJson } from './patched';
+import { inheritedLayers } from './placement-defaults';
+import { Plan, planAtSynth } from './plan';
+import { restoreDropped } from './schema-filter';
+import { checkWorkload } from './workload-checks';
+import type { WorkloadSettings } from './workload-props';
+import { keepText, keepTextOf, needsQuotes } from './yaml-text';
+import { isEmptySelector } from '../kubernetes/selectors';
+import type { PodSpec } from '../kubernetes/types';
+import { placementFields } from '../placement/pod-fields';
+import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../placement/resolve';
+
+const BUDGET_ID = 'DisruptionBudget';
+
+/** What sets one workload class apart. */
+export interface WorkloadKind extends PlacementProfile {
+  readonly revisionLabel?: string;
+
+  /** The kind's schema filter, which turns cdk8s-plus's spelling into the API's. */
+  readonly manifest: (json: object) => Record<string, unknown>;
+}
+
+export interface PlacedWorkloadProps {
+  readonly kind: WorkloadKind;
+  readonly settings: WorkloadSettings;
+  readonly propErrors: readonly string[];
+
+  /** The pod spec as the base class renders it. */
+  readonly basePodSpec: () => k8s.PodSpec;
+
+  /** More checks, at synth. */
+  readonly check?: (placement: ResolvedPlacement, errors: string[]) => void;
+}
+
+/** All that our Deployment and StatefulSet share. Each extends a class of cdk8s-plus, so they cannot share a base class. */
+export class PlacedWorkload {
+  private readonly object: ApiObject;
+
+  public constructor(private readonly workload: Workload, private readonly props: PlacedWorkloadProps) {
+    this.object = ApiObject.of(workload);
+    markOurs(this.object);
+    this.object.toJson = () => keepText(workload, this.toJson());
+
+    const { selectorLabels, disruptionBudget } = props.settings;
+    if (selectorLabels !== undefined) {
+      // The generated label would change with the construct's path, and so restart the pods. cdk8s drops an undefined one.
+      workload.podMetadata.addLabel(Pod.ADDRESS_LABEL, undefined as never);
+      for (const [key, value] of Object.entries(selectorLabels)) workload.podMetadata.addLabel(key, workload.podMetadata.getLabel(key) ?? value);
+      workload.select(LabelSelector.of({ labels: selectorLabels }));
+    }
+
+    // Made now, so that patches and dependencies can reach it.
+    const reserved = disruptionBudget?.enabled === false ? [] : [new BudgetObject(workload, BUDGET_ID, workload.name, workload.metadata.namespace)];
+    planAtSynth(workload, () => this.plan(), reserved);
+  }
+
+  /** How Services, network policies and affinity find the pods. Undefined where the base class knows. */
+  public podSelectorConfig(): PodSelectorConfig | undefined {
+    const labels = this.props.settings.selectorLabels;
+    const { namespace } = this.workload.metadata;
+    return labels && { labelSelector: LabelSelector.of({ labels }), namespaces: namespace ? { names: [namespace] } : undefined };
+  }
+
+  /** The pods get the labels that `select()` asks for, or the API server would refuse the workload. */
+  public withSelectorLabels(metadata: ApiObjectMetadata | undefined): k8s.ObjectMeta {
+    return { ...metadata, labels: { ...this.workload.matchLabels, ...metadata?.labels } };
+  }
+
+  public resolve(errors: string[] = []): ResolvedPlacement {
+    return resolvePlacement(this.props.kind, inheritedLayers(this.workload), this.props.settings, errors);
+  }
+
+  public podSpec(): k8s.PodSpec {
+    const errors = [...this.props.propErrors];
+    const spec = this.place(this.resolve(errors), errors);
+    // A synth has reported these already. This stops a direct call of toJson().
+    if (errors.length > 0) throw new Error(errors.join('\n'));
+    return spec;
+  }
+
+  private place(placement: ResolvedPlacement, errors: string[]): k8s.PodSpec {
+    const { kind, settings, basePodSpec } = this.props;
+    const spec = basePodSpec();
+    const pods = { selector: this.workload._toLabelSelector(), revisionLabel: kind.revisionLabel };
+    const containers = withContainerDefaults(spec, this.workload.containers, settings, placement.version, errors);
+    return { ...spec, ...placementFields(placement, spec, pods, errors), containers } as k8s.PodSpec;
+  }
+
+  private toJson(): WorkloadJson {
+    const whole = ApiObject.prototype.toJson.call(this.object);
+    const json = this.props.kind.manifest(whole);
+    restoreDropped(whole, json);
+    if (isPatched(this.object)) followPatchedSelector(json as unknown as WorkloadJson, this.workload._toLabelSelector());
+    return json as unknown as WorkloadJson;
+  }
+
+  /** The fields that validation reads, without the cost of serializing the rest. */
+  private outline(spec: k8s.PodSpec): WorkloadJson {
+    const { apiVersion, kind, metadata, podMetadata } = this.workload;
+    const template = { metadata: this.withSelectorLabels(podMetadata.toJson()), spec: spec as PodSpec };
+    return { apiVersion, kind, metadata: metadata.toJson(), spec: { selector: this.workload._toLabelSelector(), template } } as WorkloadJson;
+  }
+
+  private plan(): Plan {
+    const errors = [...this.props.propErrors];
+    const placement = this.resolve(errors);
+    this.props.check?.(placement, errors);
+    let json: WorkloadJson;
+    try {
+      const spec = this.place(placement, errors);
+      json = errors.length === 0 && isPatched(this.object) ? this.toJson() : this.outline(spec);
+    } catch (error) {
+      // Left to the writer, an error of cdk8s-plus or of a patch would come after other charts' files.
+      return { errors: [...errors, (error as Error).message], claims: [] };
+    }
+    checkWorkload(json, placement, errors);
+    const { metadata, spec } = json;
+    if (!spec?.selector || isEmptySelector(spec.selector)) return { errors, claims: [] };
+
+    this.keepSelectorText();
+    const claim = { name: metadata!.name!, namespace: metadata!.namespace, selector: spec.selector, podLabels: spec.template?.metadata?.labels ?? {} };
+    return { errors, claims: [{ ...claim, scope: this.workload, id: BUDGET_ID, budget: placement.budget }] };
+  }
+
+  /** `selectorLabels` are copied into Services and network policies anywhere in the app. */
+  private keepSelectorText(): void {
+    if (!Object.entries(this.props.settings.selectorLabels ?? {}).flat().some(needsQuotes)) return;
+    for (const construct of this.workload.node.root.node.findAll()) {
+      if (ApiObject.isApiObject(construct) && construct.node.scope instanceof Resource) keepTextOf(construct);
+    }
+  }
+}
