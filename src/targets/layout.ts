@@ -33,8 +33,8 @@ export function valueAt<T = unknown>(root: unknown, path: Path | undefined): T |
   if (path === undefined) return undefined;
   let value = root;
   for (const key of path) {
-    if (!isMap(value) || !Object.hasOwn(value, key)) return undefined;
-    value = value[key];
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = Reflect.get(value, key);
   }
   return (value ?? undefined) as T | undefined;
 }

@@ -14,6 +14,15 @@ export interface Target {
   readonly kind: string;
   readonly layout: Layout;
 
+  /** It has no count of pods to keep, so a budget that selects one of its pods cannot work out its own size. */
+  readonly unscalable?: boolean;
+
+  /** An object may take its template from another, which its pods then supersede. */
+  readonly borrowsTemplate?: boolean;
+
+  /** A Job makes each member's volume first. It has the members' placement but not their labels, and settles their zone. */
+  readonly jobPicksZone?: boolean;
+
   /** The pods that come of an object. */
   podSets(object: KubeObject, siblings: Siblings): PodSet[];
 

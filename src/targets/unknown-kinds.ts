@@ -2,8 +2,9 @@ import { isMap } from './layout';
 import { apiGroupOf } from './target';
 import type { KubeObject } from '../kubernetes/types';
 
-/** Their objects describe, match or patch pod templates, and run none. */
-const DESCRIBING_GROUPS = /(^|\.)(apiextensions\.k8s\.io|admissionregistration\.k8s\.io|kyverno\.io|gatekeeper\.sh)$/;
+/** Their objects run no pods, though some describe, match or patch pod templates. */
+const PODLESS_GROUPS = /^(policy|autoscaling)$|(^|\.)((apiextensions|admissionregistration|authorization|networking)\.k8s\.io|kyverno\.io|gatekeeper\.sh)$/;
+const CORE_KINDS_WITH_PODS = new Set(['Pod', 'ReplicationController']);
 
 /** What lies under these is input to another tool, such as the values of a Helm release. */
 const OPAQUE_KEYS = new Set(['values', 'valuesObject', 'patch', 'patches', 'openAPIV3Schema']);
@@ -13,9 +14,15 @@ const POD_TEMPLATE_KEYS = new Set(['podTemplate', 'podTemplateSpec', 'podSpec'])
 
 const MAX_DEPTH = 12;
 
+/** False where the kind alone tells that its objects make no pods. */
+export function mayMakePods(object: Pick<KubeObject, 'apiVersion' | 'kind'>): boolean {
+  const group = apiGroupOf(object);
+  return group === '' ? CORE_KINDS_WITH_PODS.has(object.kind) : !PODLESS_GROUPS.test(group);
+}
+
 /** Whether an object, of whatever kind, looks as if it makes pods from a template. */
 export function hasPodTemplate(object: KubeObject): boolean {
-  return !DESCRIBING_GROUPS.test(apiGroupOf(object)) && holdsTemplate(object.spec, 'spec', MAX_DEPTH, new Set());
+  return mayMakePods(object) && holdsTemplate(object.spec, 'spec', MAX_DEPTH, new Set());
 }
 
 // YAML aliases can reach one value by very many paths, so each is looked at once.

@@ -8,6 +8,7 @@ export const argoRollout: Target = {
   group: 'argoproj.io',
   kind: 'Rollout',
   layout: REPLICATED_LAYOUT,
+  borrowsTemplate: true,
   podSets: (object, siblings) => [rolloutPods(object, siblings)],
 };
 

@@ -28,6 +28,7 @@ export const cnpgCluster: Target = {
   group: CNPG_GROUP,
   kind: 'Cluster',
   layout,
+  jobPicksZone: true,
   hasOperatorBudget,
   podSets(object) {
     const name = nameOf(object);

@@ -9,6 +9,7 @@ export const daemonSet: Target = {
   group: 'apps',
   kind: 'DaemonSet',
   layout,
+  unscalable: true,
   podSets: (object) => [{
     name: nameOf(object),
     controller: 'DaemonSet',

@@ -18,6 +18,7 @@ export function jobKind(group: string, kind: string, specPath: Path, operatorLab
     group,
     kind,
     layout,
+    unscalable: true,
     podSets(object) {
       const name = nameOf(object);
       const spec = valueAt<JobSpec>(object, specPath);

@@ -8,6 +8,7 @@ export const pod: Target = {
   group: '',
   kind: 'Pod',
   layout,
+  unscalable: true,
   podSets: (object) => [{
     name: nameOf(object),
     controller: 'Job',

@@ -1,0 +1,107 @@
+import { cached, describe, Entry, Inventory } from './inventory';
+import type { Workload, Workloads } from './workloads';
+import { isEmptySelector } from '../../kubernetes/selectors';
+import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
+import type { ResolvedBudget } from '../../placement/budget';
+import { decideBudgets, LabelledPods } from '../../placement/budget-coverage';
+import { PodIndex } from '../../placement/label-index';
+import { JOB_NAME_LABEL } from '../../targets/kinds/job';
+import type { BudgetClaim } from '../plan';
+
+/** A workload, and the budget that its options come to. */
+export interface BudgetWish {
+  readonly workload: Workload;
+  readonly budget?: ResolvedBudget;
+}
+
+/** Pods that a budget's selector might catch by accident. */
+interface Neighbour extends LabelledPods {
+  readonly owner: Entry;
+  readonly unscalable: boolean;
+}
+
+/** Percentages round up, so any share of one pod is that pod. */
+function blocksOnePod({ minAvailable, maxUnavailable }: PodDisruptionBudgetSpec): boolean {
+  return minAvailable === undefined ? parseInt(String(maxUnavailable), 10) === 0 : parseInt(String(minAvailable), 10) > 0;
+}
+
+/** The minimum of each autoscaler in the app, by `namespace/Kind/name` of its target. */
+function autoscalerMinimums(inventory: Inventory): Map<string, number> {
+  return new Map([...inventory.ofKind('HorizontalPodAutoscaler'), ...inventory.ofKind('ScaledObject')].map(({ namespace, json: { spec } }) => {
+    const { kind = 'Deployment', name } = spec?.scaleTargetRef ?? {};
+    return [`${namespace}/${kind}/${name}`, spec?.minReplicas ?? spec?.minReplicaCount ?? 1];
+  }));
+}
+
+/** Works out which of a Placement's workloads may have a budget, and a selector for it that catches no other pods. */
+export class BudgetClaims {
+  private readonly neighbours = new PodIndex<Neighbour>();
+  private readonly names = new Map<unknown, Set<string>>();
+  private minimums?: Map<string, number>;
+
+  public constructor(private readonly inventory: Inventory, private readonly workloads: Workloads) {}
+
+  public claim(wishes: readonly BudgetWish[], errors: string[]): BudgetClaim[] {
+    const scalable = wishes.filter(({ workload }) => !workload.target.unscalable && !isEmptySelector(workload.pods.selector));
+    if (scalable.some(({ budget }) => budget !== undefined)) {
+      for (const owner of this.workloads.entriesOf((target) => target.unscalable)) this.addNeighbour(owner, true);
+      for (const { workload } of scalable) this.addNeighbour(workload.owner, false);
+    }
+    const refusals: string[] = [];
+    const claims = scalable.map(({ workload, budget }) => {
+      const selector = budget ? this.narrowedSelector(workload, budget) : workload.pods.selector;
+      const reason = budget && this.reasonAgainst(workload, budget, selector);
+      if (reason !== undefined && budget?.requested) refusals.push(`disruptionBudget asks for a budget, but ${describe(workload.owner)} ${reason}.`);
+      return this.claimFor(workload, selector, reason === undefined ? budget : undefined);
+    });
+    // One setting serves many workloads. It is an error only where it would be lost on them all.
+    if (claims.every(({ budget }) => budget === undefined)) errors.push(...refusals);
+    return claims;
+  }
+
+  private labelsOf(owner: Entry): Labels {
+    return this.workloads.podsOf(owner)?.template.metadata?.labels ?? {};
+  }
+
+  private addNeighbour(owner: Entry, unscalable: boolean): void {
+    const labels = this.labelsOf(owner);
+    // A selector is narrowed by the first label that tells the pods apart, and this one does for all Jobs.
+    const ordered = JOB_NAME_LABEL in labels ? { [JOB_NAME_LABEL]: '', ...labels } : labels;
+    this.neighbours.add({ namespace: owner.namespace, labels: ordered, owner, unscalable });
+  }
+
+  private narrowedSelector({ owner, pods: { selector } }: Workload, budget: ResolvedBudget): LabelSelector {
+    const { namespace, json } = owner;
+    const others = this.neighbours.matching(namespace, selector)
+      .filter((other) => other.owner.json.kind !== json.kind || other.owner.json.metadata?.name !== json.metadata?.name);
+    if (others.length === 0) return selector;
+    const request = { name: '', path: '', namespace, selector, labels: this.labelsOf(owner), budget };
+    return decideBudgets([request], [], others).get(request)?.spec?.selector ?? selector;
+  }
+
+  private reasonAgainst({ owner, pods }: Workload, { spec }: ResolvedBudget, selector: LabelSelector): string | undefined {
+    const { json, namespace } = owner;
+    if (this.workloads.targetOf(owner)?.hasOperatorBudget?.(json)) {
+      return 'gets a PodDisruptionBudget from its operator, and a pod under two budgets cannot be evicted: remove disruptionBudget';
+    }
+    if (json.metadata?.name === undefined) return 'has no name to give it: set its metadata.name';
+    if (blocksOnePod(spec)) {
+      this.minimums ??= autoscalerMinimums(this.inventory);
+      const replicas = this.minimums.get(`${namespace}/${json.kind}/${json.metadata.name}`) ?? pods.replicas ?? 1;
+      if (replicas <= 1) return 'may have a single pod, which this budget would never let go: use maxUnavailable of 1 or more, or add a replica';
+    }
+    const caught = this.neighbours.matching(namespace, selector).find((other) => other.unscalable);
+    return caught && `has the very pod labels of ${describe(caught.owner)}, whose pods no budget may select: give one of the two a label of its own`;
+  }
+
+  private claimFor({ owner }: Workload, selector: LabelSelector, budget: ResolvedBudget | undefined): BudgetClaim {
+    const { holder, path, json, namespace } = owner;
+    const taken = cached(this.names, holder.chart, () => new Set());
+    const wanted = json.metadata?.name ?? '';
+    // Workloads of two kinds may share a name, and their budgets may not.
+    const name = taken.has(`${namespace}/${wanted}`) ? `${wanted}-${json.kind.toLowerCase()}` : wanted;
+    if (budget !== undefined) taken.add(`${namespace}/${name}`);
+    const id = ['PodDisruptionBudget', ...path].join('-');
+    return { scope: holder, id, name, namespace: json.metadata?.namespace || undefined, selector, podLabels: this.labelsOf(owner), budget };
+  }
+}

@@ -1,0 +1,46 @@
+import { refuse } from '../../placement/readers';
+import { isMap, Path } from '../../targets/layout';
+
+/** A value to write at a path. */
+export interface Edit {
+  readonly path: Path;
+  readonly value: unknown;
+}
+
+/** Charts write `tolerations: {}` and `affinity: ''` for "none". */
+function isBlank(value: unknown): boolean {
+  return value == null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+const SHAPES = {
+  'a map': isMap,
+  'a string': (value: unknown) => typeof value === 'string',
+  'a list of maps': (value: unknown) => Array.isArray(value) && value.every((item) => item == null || isMap(item)),
+};
+
+/** A field that is to be edited. Undefined where it is blank; an error where it, or a map on the way, has another shape. */
+export function readField<T>(root: unknown, path: Path | undefined, shape: keyof typeof SHAPES, errors: string[]): T | undefined {
+  if (path === undefined) return undefined;
+  let value = root;
+  for (let depth = 0; depth < path.length; depth++) {
+    const isItem = Array.isArray(value) && /^\d+$/.test(path[depth]);
+    if (!isMap(value) && !isItem) return refuse(errors, path.slice(0, depth).join('.'), value, 'use a map');
+    value = Object.hasOwn(value as object, path[depth]) ? Reflect.get(value as object, path[depth]) : undefined;
+    if (isBlank(value)) return undefined;
+  }
+  if (!SHAPES[shape](value)) return refuse(errors, path.join('.'), value, `use ${shape}`);
+  return (Array.isArray(value) ? value.filter((item) => item != null) : value) as T;
+}
+
+/** `root` with the edits made. It is not changed, and shares all that they leave alone. */
+export function applyEdits<T>(root: T, edits: readonly Edit[]): T {
+  return edits.reduce((result, { path, value }) => withValue(result, path, 0, value) as T, root);
+}
+
+function withValue(node: unknown, path: Path, depth: number, value: unknown): unknown {
+  if (depth === path.length) return value;
+  const key = path[depth];
+  if (Array.isArray(node) && node.length > 0) return node.map((item, index) => String(index) === key ? withValue(item, path, depth + 1, value) : item);
+  const map = isMap(node) ? node : {};
+  return { ...map, [key]: withValue(map[key], path, depth + 1, value) };
+}

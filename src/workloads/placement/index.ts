@@ -1,0 +1,2 @@
+export { Placement } from './placement';
+export * from './props';

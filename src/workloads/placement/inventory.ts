@@ -1,0 +1,75 @@
+import { ApiObject, Chart } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import type { KubeObject } from '../../kubernetes/types';
+import type { Path, Siblings } from '../../targets';
+import { isMap } from '../../targets/layout';
+import { isOurs, originalJson } from '../api-objects';
+import { DEFAULT_NAMESPACE } from '../app-budgets';
+
+/** An object that others wrote: the output of an `ApiObject`, or one item of it where that is a list. */
+export interface Entry {
+  readonly holder: ApiObject;
+
+  /** Where the item is in the holder's output. Empty outside a list. */
+  readonly path: Path;
+  readonly json: KubeObject;
+  readonly namespace: string;
+}
+
+export function isList({ kind }: { readonly kind?: unknown }): boolean {
+  return typeof kind === 'string' && kind.endsWith('List');
+}
+
+export function foreignObjectsUnder(scope: IConstruct): ApiObject[] {
+  return scope.node.findAll().filter((construct): construct is ApiObject => ApiObject.isApiObject(construct) && !isOurs(construct));
+}
+
+/** `Deployment web (app/chart/web-deployment)`, for errors. */
+export function describe({ json, holder }: Entry): string {
+  return `${json.kind} ${json.metadata?.name ?? json.metadata?.generateName ?? 'without a name'} (${holder.node.path})`;
+}
+
+function entriesIn(holder: ApiObject, json: KubeObject, path: Path): Entry[] {
+  const { items } = json as { items?: unknown };
+  if (!isList(json) || !Array.isArray(items)) return [{ holder, path, json, namespace: json.metadata?.namespace || DEFAULT_NAMESPACE }];
+  // The items of a typed list, such as a DeploymentList, may leave their type unsaid.
+  const implied = { apiVersion: json.apiVersion, kind: json.kind.slice(0, -'List'.length) };
+  return items.flatMap((item, index) => isMap(item) ? entriesIn(holder, { ...implied, ...item }, [...path, 'items', String(index)]) : []);
+}
+
+export function cached<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as V;
+}
+
+/** The objects of an app in one synth. Each is serialized when first asked for, and only once. */
+export class Inventory {
+  private readonly holders = new Map<string, ApiObject[]>();
+  private readonly entries = new Map<ApiObject, Entry[]>();
+  private readonly byKind = new Map<string, Entry[]>();
+  private readonly near = new Map<Chart, Map<string, KubeObject[]>>();
+
+  public constructor(app: IConstruct) {
+    for (const object of foreignObjectsUnder(app)) cached(this.holders, isList(object) ? 'List' : object.kind, () => []).push(object);
+  }
+
+  public entriesOf(holder: ApiObject): readonly Entry[] {
+    return cached(this.entries, holder, () => entriesIn(holder, originalJson(holder), []));
+  }
+
+  public ofKind(kind: string): readonly Entry[] {
+    return cached(this.byKind, kind, () => [kind, 'List']
+      .flatMap((key) => this.holders.get(key) ?? [])
+      .flatMap((holder) => this.entriesOf(holder))
+      .filter(({ json }) => json.kind === kind));
+  }
+
+  /** Those of the entry's own chart come first: an app may hold the same names once for each cluster. */
+  public siblingsOf({ holder: { chart }, namespace }: Entry): Siblings {
+    const find = (kind: string): KubeObject[] => this.ofKind(kind)
+      .filter((other) => other.namespace === namespace)
+      .sort((a, b) => Number(b.holder.chart === chart) - Number(a.holder.chart === chart))
+      .map(({ json }) => json);
+    return { ofKind: (kind) => cached(cached(this.near, chart, () => new Map()), `${namespace}/${kind}`, () => find(kind)) };
+  }
+}

@@ -1,0 +1,85 @@
+import type { ApiObject } from 'cdk8s';
+import { Construct, IConstruct } from 'constructs';
+import { customKind } from './custom-kind';
+import { applyEdits } from './edits';
+import { helmValues } from './helm-values';
+import { Inventory } from './inventory';
+import { PlacementPlan, PlacementRequest, Placers, planPlacement } from './placement-plan';
+import type { HelmValuesOptions, PlacementProps } from './props';
+import { PLACEMENT_FIELDS } from '../../placement/layer';
+import { listOf, Reader, refuse, struct, text } from '../../placement/readers';
+import { BUILT_IN_TARGETS } from '../../targets/kinds';
+import { rewriteJson } from '../api-objects';
+import { planAtSynth } from '../plan';
+import { oncePerSynth } from '../synthesis';
+import { keepText } from '../yaml-text';
+
+const PLACERS = Symbol.for('cdk8s-ha.placers');
+
+function nonEmptyListOf<T>(item: Reader<T>, fix: string): Reader<T[]> {
+  return (value, prop, errors) => {
+    if (Array.isArray(value) && value.length > 0) return listOf(item)(value, prop, errors);
+    return refuse(errors, prop, Construct.isConstruct(value) ? value.node.path : value, fix);
+  };
+}
+
+function constructOf(app: IConstruct): Reader<IConstruct> {
+  return (value, prop, errors) => {
+    if (!Construct.isConstruct(value)) return refuse(errors, prop, value, 'use a construct, such as a Helm, an Include, an ApiObject or a chart');
+    return value.node.root === app ? value : refuse(errors, prop, value.node.path, 'it belongs to another app; use a construct of this one');
+  };
+}
+
+function readProps(self: IConstruct, props: unknown, errors: string[]): PlacementRequest {
+  const read = struct({
+    ...PLACEMENT_FIELDS,
+    targets: nonEmptyListOf(constructOf(self.node.root), 'use an array of at least one construct'),
+    names: nonEmptyListOf(text, 'use an array of at least one name, or leave it out to place every workload'),
+    customKinds: listOf(customKind),
+  }, { required: ['targets'] });
+  const { targets = [], names, customKinds = [], ...own } = read(props, '', errors) ?? {};
+  customKinds.forEach(({ group, kind }, index) => {
+    const first = customKinds.findIndex((other) => other.group === group && other.kind === kind);
+    if (first < index) refuse(errors, `customKinds[${index}].kind`, kind, `customKinds[${first}] describes it already; remove one of the two`);
+  });
+  return { path: self.node.path, targets, names, kinds: [...customKinds, ...BUILT_IN_TARGETS], own };
+}
+
+/**
+ * Gives workloads that others wrote a node selector, tolerations, spread, a priority class and a budget.
+ *
+ * It acts at synth, reads each selector from the rendered object, and leaves all other fields as they are.
+ * Its own props win over the object, which wins over `PlacementDefaults` as seen from the workload.
+ */
+export class Placement extends Construct {
+  /**
+   * Values for a chart that something else renders, such as Argo CD or Flux.
+   *
+   * Returns those of `nodeSelector`, `tolerations`, `affinity`, `topologySpreadConstraints` and `priorityClassName` that are not empty.
+   * @param scope Where `PlacementDefaults` are looked up. They must be set before this call.
+   * @param options The placement, and the labels of the chart's pods. Errors in them are thrown at once.
+   */
+  public static helmValues(scope: IConstruct, options: HelmValuesOptions): { [key: string]: any } {
+    return helmValues(scope, options);
+  }
+
+  public constructor(scope: Construct, id: string, props: PlacementProps) {
+    super(scope, id);
+    const propErrors: string[] = [];
+    const request = readProps(this, props, propErrors);
+    const inventory = oncePerSynth(this, () => new Inventory(this.node.root), Inventory);
+    const placers = oncePerSynth(this, (): Placers => new Map(), PLACERS);
+    const rewritten = new WeakSet<ApiObject>();
+    let latest: PlacementPlan['edits'] = new Map();
+
+    planAtSynth(this, () => {
+      const { errors, claims, edits } = planPlacement(request, inventory(), placers());
+      latest = edits;
+      for (const object of edits.keys()) {
+        if (!rewritten.has(object)) rewriteJson(object, (json) => keepText(object, applyEdits(json, latest.get(object) ?? [])));
+        rewritten.add(object);
+      }
+      return { errors: [...propErrors, ...errors], claims };
+    });
+  }
+}

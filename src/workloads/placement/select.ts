@@ -1,0 +1,61 @@
+import type { IConstruct } from 'constructs';
+import { describe, Entry, foreignObjectsUnder, Inventory, isList } from './inventory';
+import type { Workload, Workloads } from './workloads';
+import { refuse } from '../../placement/readers';
+import { hasPodTemplate, Target, targetOf } from '../../targets';
+import { apiGroupOf } from '../../targets/target';
+import { mayMakePods } from '../../targets/unknown-kinds';
+
+export interface Selection {
+  readonly targets: readonly IConstruct[];
+  readonly names?: readonly string[];
+  readonly kinds: readonly Target[];
+}
+
+const MAX_NAMES_SHOWN = 10;
+
+/** The objects under a scope that make pods, whether we know their kind or not. */
+function podMakersUnder(scope: IConstruct, kinds: readonly Target[], inventory: Inventory, workloads: Workloads): Entry[] {
+  return foreignObjectsUnder(scope)
+    .filter((object) => isList(object) || mayMakePods(object) || targetOf(object, kinds))
+    .flatMap((object) => inventory.entriesOf(object))
+    .filter((entry) => workloads.targetOf(entry) !== undefined || (typeof entry.json.apiVersion === 'string' && hasPodTemplate(entry.json)));
+}
+
+function unknownKind(entry: Entry): string {
+  const description = `{ apiGroup: '${apiGroupOf(entry.json)}', kind: '${entry.json.kind}' }`;
+  return `${describe(entry)} has a pod template, but Placement does not know the kind ${entry.json.kind} of ${entry.json.apiVersion}: `
+    + `describe it in customKinds, starting from ${description}, or leave it out with names.`;
+}
+
+/** The workloads that `targets` and `names` pick, each once. */
+export function selectWorkloads({ targets, names, kinds }: Selection, inventory: Inventory, workloads: Workloads, errors: string[]): Workload[] {
+  const entries = new Set(targets.flatMap((scope) => {
+    const found = podMakersUnder(scope, kinds, inventory, workloads);
+    if (found.length === 0) {
+      errors.push(`The target ${scope.node.path || 'app'} holds no workload to place: remove it from targets, or describe its kind in customKinds. `
+        + 'The constructs of cdk8s-ha take placement from their own props.');
+    }
+    return found;
+  }));
+
+  const wanted = names && new Set(names);
+  const present = new Set([...entries].flatMap((entry) => workloads.namesOf(entry)));
+  names?.forEach((name, index) => {
+    if (present.has(name) || entries.size === 0) return;
+    const shown = [...present].slice(0, MAX_NAMES_SHOWN).join(', ') + (present.size > MAX_NAMES_SHOWN ? ', …' : '');
+    refuse(errors, `names[${index}]`, name, `no workload under targets has this name; use one of ${shown}`);
+  });
+
+  const selected = new Map<Entry, Workload>();
+  for (const entry of entries) {
+    if (wanted && !workloads.namesOf(entry).some((name) => wanted.has(name))) continue;
+    if (workloads.targetOf(entry) === undefined) {
+      errors.push(unknownKind(entry));
+      continue;
+    }
+    const workload = workloads.of(entry, errors);
+    if (workload !== undefined) selected.set(workload.entry, workload);
+  }
+  return [...selected.values()];
+}
