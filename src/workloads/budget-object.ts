@@ -1,6 +1,7 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { markOurs } from './api-objects';
+import { quickJson } from './quick-json';
 import { keepText } from './yaml-text';
 import type { PodDisruptionBudgetSpec } from '../kubernetes/types';
 
@@ -23,7 +24,7 @@ export class BudgetObject extends ApiObject {
   }
 
   public toJson(): unknown {
-    const json = super.toJson();
+    const json = quickJson(this, () => this.spec);
     // The budget follows its workload, also where that has no namespace and the chart has one.
     if (this.namespace === undefined && json.metadata.namespace === this.chart.namespace) delete json.metadata.namespace;
     return keepText(this, json);

@@ -1,11 +1,12 @@
 import { ApiObject, ApiObjectMetadata } from 'cdk8s';
-import { k8s, LabelSelector, Pod, PodSelectorConfig, Resource, Workload } from 'cdk8s-plus-28';
+import { Deployment, k8s, LabelSelector, Pod, PodSelectorConfig, Resource, StatefulSet } from 'cdk8s-plus-28';
 import { markOurs } from './api-objects';
 import { BudgetObject } from './budget-object';
 import { withContainerDefaults } from './container-defaults';
 import { followPatchedSelector, isPatched, WorkloadJson } from './patched';
 import { inheritedLayers } from './placement-defaults';
 import { Plan, planAtSynth } from './plan';
+import { quickJson } from './quick-json';
 import { restoreDropped } from './schema-filter';
 import { checkWorkload } from './workload-checks';
 import type { WorkloadSettings } from './workload-props';
@@ -41,7 +42,7 @@ export interface PlacedWorkloadProps {
 export class PlacedWorkload {
   private readonly object: ApiObject;
 
-  public constructor(private readonly workload: Workload, private readonly props: PlacedWorkloadProps) {
+  public constructor(private readonly workload: Deployment | StatefulSet, private readonly props: PlacedWorkloadProps) {
     this.object = ApiObject.of(workload);
     markOurs(this.object);
     this.object.toJson = () => keepText(workload, this.toJson());
@@ -92,7 +93,7 @@ export class PlacedWorkload {
   }
 
   private toJson(): WorkloadJson {
-    const whole = ApiObject.prototype.toJson.call(this.object);
+    const whole = quickJson(this.object, () => this.workload._toKube());
     const json = this.props.kind.manifest(whole);
     restoreDropped(whole, json);
     if (isPatched(this.object)) followPatchedSelector(json as unknown as WorkloadJson, this.workload._toLabelSelector());

@@ -3,13 +3,13 @@ import type { IConstruct } from 'constructs';
 import { rewriteJson } from './api-objects';
 import { isWritingYaml } from './synthesis';
 
-const STARTS_LIKE_NUMBER = /^[-+.\d]/;
 const DECIMAL = /^[-+]?\d+(?:\.\d+)?$/;
 const GO_NUMBER = /^[-+]?(?:0[box][-+]?[\da-f]+|(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?)$/i;
 
 /** kubectl reads Go's spellings of numbers, such as `0o10` and `0X1F`, some of which cdk8s writes without quotes. */
 export function needsQuotes(text: string): boolean {
-  return STARTS_LIKE_NUMBER.test(text) && !DECIMAL.test(text) && GO_NUMBER.test(text.replaceAll('_', ''));
+  // Signs, the point and the digits all sort before the colon, which rules out nearly every string at once.
+  return text < ':' && !DECIMAL.test(text) && GO_NUMBER.test(text.replaceAll('_', ''));
 }
 
 /** A scalar node of the `yaml` package, which cdk8s writes with. It knows its nodes by this symbol. */
@@ -21,7 +21,10 @@ function hasAmbiguousText(value: unknown): boolean {
   if (typeof value === 'string') return needsQuotes(value);
   if (typeof value !== 'object' || value === null) return false;
   if (Array.isArray(value)) return value.some(hasAmbiguousText);
-  return Object.keys(value).some((key) => needsQuotes(key) || hasAmbiguousText(Reflect.get(value, key)));
+  for (const key in value) {
+    if (needsQuotes(key) || hasAmbiguousText(value[key as keyof object])) return true;
+  }
+  return false;
 }
 
 function quote(value: unknown): unknown {
