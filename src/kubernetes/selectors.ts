@@ -45,3 +45,8 @@ export function formatSelector(selector: LabelSelector): string {
   const pairs = Object.entries(selector.matchLabels ?? {}).map(([key, value]) => `${key}=${value}`);
   return [...pairs, ...(selector.matchExpressions ?? []).map(expression)].join(',') || '{}';
 }
+
+/** The labels that a selector looks at. */
+export function keysOf(selector: LabelSelector | undefined): string[] {
+  return [...Object.keys(selector?.matchLabels ?? {}), ...(selector?.matchExpressions ?? []).map(({ key }) => key)];
+}

@@ -48,7 +48,10 @@ export interface Analysis {
   readonly skippedWorkloads: number;
   readonly findings: readonly Finding[];
 
-  /** The given nodes, then those that pools added. Empty when no cluster was given, so that no drill ran. */
+  /** Whether nodes or pools were given, so that the drills ran. */
+  readonly drilled: boolean;
+
+  /** The given nodes, then those that pools added. */
   readonly nodes: readonly { readonly name: string; readonly zone?: string }[];
   readonly kubernetesVersion?: MinorVersion;
 }

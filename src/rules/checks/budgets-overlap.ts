@@ -1,0 +1,20 @@
+import { budgetsByWorkload } from '../../simulation/budget';
+import { listed } from '../../simulation/phrases';
+import { Severity } from '../finding';
+import { problemsOf, type Rule } from '../rule';
+
+export const budgetsOverlap: Rule = {
+  id: 'budgets-overlap',
+  severity: Severity.ERROR,
+  summary: 'More than one disruption budget selects the same pods.',
+  check({ workloads, budgets }) {
+    const byWorkload = budgetsByWorkload(budgets);
+    return problemsOf(workloads, (workload) => {
+      const overlapping = Object.values(byWorkload.get(workload) ?? {}).find(({ length }) => length > 1);
+      return overlapping && {
+        message: `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, and a pod under more than one can never be evicted.`,
+        remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
+      };
+    });
+  },
+};

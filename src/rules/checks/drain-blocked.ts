@@ -1,0 +1,21 @@
+import { counted } from '../../simulation/phrases';
+import { Severity } from '../finding';
+import { budgetNeeds, budgetRemedy } from '../budget-advice';
+import { drillProblems, type Rule } from '../rule';
+
+export const drainBlocked: Rule = {
+  id: 'drain-blocked',
+  severity: Severity.ERROR,
+  summary: 'A disruption budget keeps a node from being drained.',
+  check: (context) => drillProblems(context, (_, { blockedDrain }) => {
+    // budgets-overlap tells of more than one.
+    if (blockedDrain?.budgets.length !== 1) return undefined;
+    const { node, budgets: [budget], allowance, refusal } = blockedDrain;
+    const blocked = `Node ${node.name} cannot be drained: budget ${budget.name} ${budgetNeeds(allowance)}`;
+    if (allowance.needed >= allowance.expected) return { message: `${blocked}.`, remedy: budgetRemedy(budget, allowance) };
+    const short = `${blocked}, and only ${counted(allowance.healthy, 'pod')} ${allowance.healthy === 1 ? 'runs' : 'run'}`;
+    return refusal === undefined
+      ? { message: `${short}: it also selects a workload whose pods stay Pending.`, remedy: 'Mend that workload, or give each its own budget.' }
+      : { message: `${short}. The evicted pods find no other node: ${refusal.cause}.`, remedy: refusal.remedy };
+  }),
+};

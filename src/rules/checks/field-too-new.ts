@@ -1,0 +1,64 @@
+import { affinityTermsOf } from '../../kubernetes/terms';
+import type { KubeObject, PodSpec } from '../../kubernetes/types';
+import { type MinorVersion, SINCE } from '../../kubernetes/version';
+import { listed } from '../../simulation/phrases';
+import { Severity } from '../finding';
+import { problemsOf, type Rule } from '../rule';
+
+/** A field, the release that it needs, and whether it is set. */
+type Use = readonly [field: string, since: MinorVersion, used: unknown];
+
+function podUses(spec: PodSpec): Use[] {
+  const { topologySpreadConstraints: constraints = [], containers = [], initContainers = [] } = spec;
+  const terms = affinityTermsOf(spec);
+  return [
+    ['topologySpreadConstraints', SINCE.topologySpreadConstraints, constraints.length],
+    ['nodeAffinityPolicy', SINCE.nodeInclusionPolicies, constraints.some((each) => each.nodeAffinityPolicy)],
+    ['nodeTaintsPolicy', SINCE.nodeInclusionPolicies, constraints.some((each) => each.nodeTaintsPolicy)],
+    ['minDomains', SINCE.minDomains, constraints.some((each) => each.minDomains)],
+    ['matchLabelKeys in a spread constraint', SINCE.spreadMatchLabelKeys, constraints.some((each) => each.matchLabelKeys?.length)],
+    ['restartPolicy on an init container', SINCE.sidecars, initContainers.some((each) => each.restartPolicy)],
+    ['preStop.sleep', SINCE.preStopSleep, [...containers, ...initContainers].some((each) => each.lifecycle?.preStop?.sleep)],
+    ['matchLabelKeys in an affinity term', SINCE.affinityMatchLabelKeys, terms.some((each) => each.matchLabelKeys?.length)],
+    ['mismatchLabelKeys', SINCE.affinityMatchLabelKeys, terms.some((each) => each.mismatchLabelKeys?.length)],
+    ['resources on the pod', SINCE.podLevelResources, Object.keys({ ...spec.resources?.requests, ...spec.resources?.limits }).length],
+  ];
+}
+
+function objectUses({ apiVersion, kind, spec }: KubeObject): Use[] {
+  switch (`${apiVersion} ${kind}`) {
+    case 'apps/v1 StatefulSet':
+      return [['minReadySeconds', SINCE.statefulSetMinReadySeconds, spec?.minReadySeconds]];
+    case 'policy/v1 PodDisruptionBudget':
+      return [
+        ['apiVersion policy/v1', SINCE.policyV1Budget, true],
+        ['unhealthyPodEvictionPolicy', SINCE.unhealthyPodEvictionPolicy, spec?.unhealthyPodEvictionPolicy],
+      ];
+    case 'v1 Service': {
+      const since = spec?.trafficDistribution === 'PreferClose' ? SINCE.trafficDistribution : SINCE.preferSameZone;
+      return [[`trafficDistribution: ${spec?.trafficDistribution}`, since, spec?.trafficDistribution]];
+    }
+    default:
+      return [];
+  }
+}
+
+export const fieldTooNew: Rule = {
+  id: 'field-too-new',
+  severity: Severity.ERROR,
+  summary: "A field is newer than the cluster's Kubernetes version.",
+  check({ catalog, allWorkloads, version }) {
+    if (version === undefined) return [];
+    const podSpecs = new Map(allWorkloads.map(({ subject, set }) => [subject, set.template.spec]));
+    return problemsOf(catalog.subjects.map((subject) => ({ subject })), ({ subject }) => {
+      const podSpec = podSpecs.get(subject);
+      const tooNew = [...objectUses(subject.object), ...podSpec ? podUses(podSpec) : []].filter(([, since, used]) => used && since > version);
+      if (tooNew.length === 0) return undefined;
+      const them = tooNew.length === 1 ? 'it' : 'them';
+      return {
+        message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
+        remedy: `Remove ${listed(tooNew.map(([field]) => field))}, or upgrade the cluster. Constructs leave ${them} out with kubernetesVersion: '1.${version}'.`,
+      };
+    });
+  },
+};

@@ -1,0 +1,17 @@
+import { formatSelector } from '../../kubernetes/selectors';
+import { budgetsByWorkload } from '../../simulation/budget';
+import { Severity } from '../finding';
+import { problemsOf, type Rule } from '../rule';
+
+export const noBudget: Rule = {
+  id: 'no-budget',
+  severity: Severity.WARNING,
+  summary: 'No disruption budget selects the pods.',
+  check({ workloads, budgets }) {
+    const covered = budgetsByWorkload(budgets);
+    return problemsOf(workloads.filter((workload) => workload.replicas > 1 && !covered.has(workload)), ({ replicas, set }) => ({
+      message: `No PodDisruptionBudget selects its ${replicas} pods, so drains may evict them all at once.`,
+      remedy: `Add a PodDisruptionBudget with maxUnavailable: 1 that selects ${formatSelector(set.selector)}.`,
+    }));
+  },
+};

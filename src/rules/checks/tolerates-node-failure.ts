@@ -1,0 +1,21 @@
+import { NOT_READY_TAINT, UNREACHABLE_TAINT } from '../../kubernetes/well-known';
+import { toleratesForever, tolerationFor } from '../../simulation/tolerations';
+import { Severity } from '../finding';
+import { problemsOf, type Rule } from '../rule';
+
+const FAILURES = [UNREACHABLE_TAINT, NOT_READY_TAINT].map((key) => ({ key, effect: 'NoExecute' }));
+
+export const toleratesNodeFailure: Rule = {
+  id: 'tolerates-node-failure',
+  severity: Severity.WARNING,
+  summary: 'Pods stay on a failed node for ever.',
+  check: ({ workloads }) => problemsOf(workloads, ({ spec }) => {
+    const taint = FAILURES.find((each) => toleratesForever(spec, each));
+    if (taint === undefined) return undefined;
+    const keyless = !tolerationFor(spec, taint)?.key;
+    return {
+      message: `${keyless ? 'A toleration without a key' : 'A toleration without tolerationSeconds'} covers ${taint.key}, so pods on a failed node are never evicted or replaced.`,
+      remedy: keyless ? 'Replace it with tolerations for the keys that the pods need.' : 'Give it effect: NoExecute and tolerationSeconds, or remove it.',
+    };
+  }),
+};

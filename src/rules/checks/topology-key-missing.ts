@@ -1,0 +1,32 @@
+import { labelValue } from '../../kubernetes/selectors';
+import { cached } from '../../simulation/collections';
+import type { SimNode } from '../../simulation/nodes';
+import { nodesAre } from '../../simulation/phrases';
+import { isHard } from '../../simulation/spread';
+import { Severity } from '../finding';
+import { problemsOf, type Rule } from '../rule';
+import { eligibleAmong, termsAgainstItself } from '../spreading';
+
+export const topologyKeyMissing: Rule = {
+  id: 'topology-key-missing',
+  severity: Severity.WARNING,
+  summary: "Nodes lack a soft constraint's key, and nothing else spreads the pods.",
+  check({ workloads, nodes }) {
+    const lacking = new Map<string, SimNode[]>();
+    const without = (key: string): SimNode[] => cached(lacking, key, () => nodes.filter((node) => labelValue(node.labels, key) === undefined));
+    return problemsOf(workloads, (workload) => {
+      const constraints = workload.spec.topologySpreadConstraints ?? [];
+      const spreadsAnyway = termsAgainstItself(workload).some(({ topologyKey }) => eligibleAmong(without(topologyKey), workload).length === 0);
+      if (workload.replicas === 1 || constraints.some(isHard) || spreadsAnyway) return undefined;
+      for (const { topologyKey } of constraints) {
+        const unlabelled = eligibleAmong(without(topologyKey), workload);
+        if (unlabelled.length === 0) continue;
+        return {
+          message: `No soft constraint is scored on a node that lacks the key of one, and ${nodesAre(unlabelled)} without ${topologyKey}.`,
+          remedy: `Label the nodes with ${topologyKey}, remove that constraint, or add a preferred anti-affinity on hostname.`,
+        };
+      }
+      return undefined;
+    });
+  },
+};

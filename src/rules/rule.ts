@@ -1,0 +1,48 @@
+import type { Severity } from './finding';
+import type { Inventory } from './inventory';
+import type { Subject } from './inventory/catalog';
+import type { CheckedWorkload } from './inventory/workloads';
+import type { Verdict } from './verdict';
+
+export interface Advice {
+  readonly message: string;
+  readonly remedy: string;
+
+  /** Where it is not the rule's. */
+  readonly severity?: Severity;
+}
+
+export interface Problem extends Advice {
+  readonly subject: Subject;
+}
+
+export interface RuleContext extends Inventory {
+  /** What the drills found. Empty when there is no cluster. */
+  readonly verdicts: ReadonlyMap<CheckedWorkload, Verdict>;
+}
+
+export interface Rule {
+  readonly id: string;
+  readonly severity: Severity;
+  readonly summary: string;
+
+  /** One cause gives one finding: it is silent about an object on which one of these rules, which run before it, has a finding. */
+  readonly yieldsTo?: readonly Rule[];
+  check(context: RuleContext): readonly Problem[];
+}
+
+/** The problems that `judge` finds with each of some things. */
+export function problemsOf<T extends { readonly subject: Subject }>(things: readonly T[], judge: (thing: T) => Advice | undefined): Problem[] {
+  return things.flatMap((thing) => {
+    const advice = judge(thing);
+    return advice === undefined ? [] : [{ ...advice, subject: thing.subject }];
+  });
+}
+
+/** The problems that `judge` finds with each workload that came up whole, and so went through every drill. */
+export function drillProblems({ workloads, verdicts }: RuleContext, judge: (workload: CheckedWorkload, verdict: Verdict) => Advice | undefined): Problem[] {
+  return problemsOf(workloads, (workload) => {
+    const verdict = verdicts.get(workload);
+    return verdict?.whole ? judge(workload, verdict) : undefined;
+  });
+}

@@ -1,0 +1,56 @@
+import type { AnalyzedWorkload } from './analysis';
+import type { WorkloadResult } from './finding';
+import type { Inventory } from './inventory';
+import type { CheckedWorkload } from './inventory/workloads';
+import { simulate, type SimulationOptions } from '../simulation';
+import { countBy } from '../simulation/collections';
+import type { SimNode } from '../simulation/nodes';
+import type { Outcome, Standing } from '../simulation/outcome';
+
+/** A workload's outcome, completed for every zone. */
+export interface Verdict extends Outcome {
+  readonly deployed: Standing;
+
+  /** Every replica runs, under every order. */
+  readonly whole: boolean;
+}
+
+/** Runs the drills. */
+export function verdictsOf(inventory: Inventory, options: SimulationOptions): Map<CheckedWorkload, Verdict> {
+  const outcomes = simulate(inventory, options);
+  const zones = [...new Set(inventory.nodes.flatMap(({ zone }) => zone ?? []))].sort();
+  return new Map(inventory.workloads.map((workload) => {
+    const outcome = outcomes.get(workload)!;
+    const deployed = outcome.deployed!;
+    const afterLoss = new Map(zones.map((zone) => [zone, outcome.afterLoss.get(zone) ?? deployed]));
+    return [workload, { ...outcome, deployed, afterLoss, whole: deployed.nodes.length === workload.replicas }];
+  }));
+}
+
+/** The zones whose loss leaves at most that many pods, the worst first. */
+export function lossesLeaving({ afterLoss }: Verdict, atMost: number): [zone: string, standing: Standing][] {
+  return [...afterLoss].filter(([, { nodes }]) => nodes.length <= atMost).sort(([, a], [, b]) => a.nodes.length - b.nodes.length);
+}
+
+function podsByNode(nodes: readonly SimNode[]): Map<string, number> {
+  return countBy([...nodes].sort((a, b) => a.position - b.position), ({ name }) => name);
+}
+
+/** A workload's row in the report. */
+export function analyzedWorkload(workload: CheckedWorkload, verdict: Verdict | undefined): AnalyzedWorkload {
+  const { subject, namespace, set, replicas } = workload;
+  const losses = verdict?.whole ? [...verdict.afterLoss] : [];
+  const result: WorkloadResult = {
+    kind: subject.object.kind,
+    namespace,
+    name: set.name,
+    replicas,
+    ...verdict && { running: verdict.deployed.nodes.length, placement: Object.fromEntries(podsByNode(verdict.deployed.nodes)) },
+    ...verdict?.whole && {
+      ...set.update && { rollout: verdict.stuckRollout ? 'stuck' : 'completes' },
+      drain: verdict.blockedDrain ? 'blocked' : 'completes',
+      recovered: Object.fromEntries(losses.map(([zone, { nodes }]) => [zone, nodes.length])),
+    },
+  };
+  return { result, object: subject.id, placementAfterLoss: new Map(losses.map(([zone, { nodes }]) => [zone, podsByNode(nodes)])) };
+}

@@ -1,0 +1,111 @@
+import { cached } from './collections';
+import { Ledger } from './ledger';
+import { Condition, type SimNode } from './nodes';
+import { Phase, type Pod } from './pods';
+import { Membership, Topology } from './topology';
+
+/** The nodes and the pods bound to them, with every count that follows from those. */
+export class Cluster {
+  public readonly ledger: Ledger;
+
+  /** By node. */
+  public readonly conditions: Uint8Array;
+  public readonly podsOn: readonly Pod[][];
+
+  /** The nodes that are not spare. */
+  public size: number;
+
+  /** Grows whenever a pod leaves or a node changes, which may make room for a pod that had none. */
+  public openings = 0;
+
+  private readonly topologies = new Map<string, Topology>();
+  private readonly selections = new Map<string, Int32Array>();
+  private readonly measures = new Map<string, { values?: Float64Array }>();
+  private readonly memberships = new Map<string, Membership>();
+
+  constructor(public readonly nodes: readonly SimNode[]) {
+    this.ledger = new Ledger(nodes);
+    this.conditions = Uint8Array.from(nodes, (node) => node.spareOf ? Condition.SPARE : Condition.UP);
+    this.podsOn = nodes.map(() => []);
+    this.size = this.presentNodes().length;
+  }
+
+  /** In input order. */
+  public presentNodes(): SimNode[] {
+    return this.nodes.filter(({ index }) => this.conditions[index] !== Condition.SPARE).sort((a, b) => a.position - b.position);
+  }
+
+  public topology(key: string): Topology {
+    return cached(this.topologies, key, () => new Topology(key, this.nodes));
+  }
+
+  // Workloads mostly ask the same few things about nodes. In the next three, an equal `identity` shares the answer.
+
+  /** The numbers of the nodes that pass, in order. */
+  public select(identity: string, passes: (node: SimNode) => boolean): Int32Array {
+    return cached(this.selections, identity, () => Int32Array.from(this.nodes.filter(passes), ({ index }) => index));
+  }
+
+  /** A value by node. Undefined when it is 0 for all. */
+  public measure(identity: string, valueOf: (node: SimNode) => number): Float64Array | undefined {
+    return cached(this.measures, identity, () => this.nodes.some(valueOf) ? { values: Float64Array.from(this.nodes, valueOf) } : {}).values;
+  }
+
+  public membership(key: string, identity: string, isCandidate: (node: SimNode) => boolean, conditions: Uint8Array): Membership {
+    return cached(this.memberships, `${key} ${identity} ${conditions}`, () => {
+      const membership = new Membership(this.topology(key), Uint8Array.from(this.nodes, (node) => Number(isCandidate(node))), conditions);
+      for (const { index } of this.nodes) membership.count(index, this.conditions[index], 1);
+      return membership;
+    });
+  }
+
+  public bind(pod: Pod, node: number): void {
+    pod.node = node;
+    this.podsOn[node].push(pod);
+    this.ledger.book(pod.podClass.demand, node, 1);
+    this.countForAffinity(pod, 1);
+    this.countForSpread(pod, 1);
+    for (const volume of pod.volumes) volume.zone ??= this.nodes[node].volumeZone;
+  }
+
+  /** To be called as a pod starts to terminate: spread stops counting it then, and all else only when it is gone. */
+  public retire(pod: Pod): void {
+    this.countForSpread(pod, -1);
+  }
+
+  public unbind(pod: Pod): void {
+    const here = this.podsOn[pod.node];
+    here.splice(here.lastIndexOf(pod), 1);
+    this.ledger.book(pod.podClass.demand, pod.node, -1);
+    this.countForAffinity(pod, -1);
+    if (pod.phase !== Phase.TERMINATING) this.retire(pod);
+    this.openings++;
+  }
+
+  public setCondition(node: number, condition: Condition): void {
+    this.countNode(node, -1);
+    this.conditions[node] = condition;
+    this.countNode(node, 1);
+    this.openings++;
+  }
+
+  private countNode(node: number, change: 1 | -1): void {
+    if (this.conditions[node] !== Condition.SPARE) this.size += change;
+    for (const membership of this.memberships.values()) membership.count(node, this.conditions[node], change);
+    for (const pod of this.podsOn[node]) {
+      if (pod.phase !== Phase.TERMINATING) this.countForSpread(pod, change);
+    }
+  }
+
+  private countForAffinity({ podClass, node }: Pod, change: 1 | -1): void {
+    for (const tally of podClass.tallies) {
+      if (tally.membership === undefined) tally.count(node, change);
+    }
+  }
+
+  private countForSpread({ podClass, node }: Pod, change: 1 | -1): void {
+    for (const tally of podClass.tallies) {
+      if (tally.membership?.includes(node, this.conditions[node])) tally.count(node, change);
+    }
+  }
+}

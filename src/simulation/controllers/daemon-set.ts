@@ -1,0 +1,29 @@
+import type { PodSpec, Toleration } from '../../kubernetes/types';
+import { NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../../kubernetes/well-known';
+import type { Cluster } from '../cluster';
+import { Phase, Pod, PodClass } from '../pods';
+import type { Scheduler } from '../scheduler';
+import type { Workload } from '../workload';
+
+/** The controller lets its pods run on nodes that are cordoned, short of something or out of touch. */
+function addedTolerations({ hostNetwork }: PodSpec): Toleration[] {
+  const shortages = ['disk-pressure', 'memory-pressure', 'pid-pressure', ...hostNetwork ? ['network-unavailable'] : []];
+  return [
+    ...[NOT_READY_TAINT, UNREACHABLE_TAINT].map((key) => ({ key, operator: 'Exists', effect: 'NoExecute' })),
+    ...[UNSCHEDULABLE_TAINT, ...shortages.map((name) => `node.kubernetes.io/${name}`)].map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
+  ];
+}
+
+export function daemonClassOf({ namespace, labels, spec }: Workload): PodClass {
+  return new PodClass(namespace, labels, { ...spec, tolerations: [...addedTolerations(spec), ...spec.tolerations ?? []] });
+}
+
+/** Starts each DaemonSet's pod on a node, where it fits. No drill moves them. */
+export function startDaemons(daemons: readonly PodClass[], node: number, cluster: Cluster, scheduler: Scheduler): void {
+  for (const podClass of daemons) {
+    const pod = new Pod(podClass);
+    if (!scheduler.fits(pod, node)) continue;
+    pod.phase = Phase.READY;
+    cluster.bind(pod, node);
+  }
+}

@@ -1,0 +1,50 @@
+import { type Filter, keepIf } from './filter';
+import { maxOf } from '../collections';
+import type { Demand } from '../demand';
+import type { Ledger } from '../ledger';
+import type { SimNode } from '../nodes';
+
+export function resourceFilter(demand: Demand, ledger: Ledger): Filter {
+  // A pod that asks for none of a resource fits even where it is overbooked.
+  const cpu = demand.cpu || -Infinity;
+  const memory = demand.memory || -Infinity;
+  const { freePods, freeCpu, freeMemory } = ledger;
+  return {
+    keep(nodes, from, to) {
+      let end = from;
+      for (let i = from; i < to; i++) {
+        const node = nodes[i];
+        if (freePods[node] >= 1 && freeCpu[node] >= cpu && freeMemory[node] >= memory) nodes[end++] = node;
+      }
+      for (const [name, amount] of demand.others) {
+        const free = ledger.free(name);
+        end = keepIf(nodes, from, end, (node) => free[node] >= amount);
+      }
+      return end;
+    },
+    explain(refused) {
+      const needs = [['cpu', cpu], ['memory', memory], ...demand.others, ['pods', 1]] as const;
+      const shortages = needs.map(([name, amount]) => ({ name, text: shortage(name, amount, ledger.free(name), refused) })).filter(({ text }) => text);
+      const lowered = shortages.map(({ name }) => name).filter((name) => name !== 'pods');
+      return {
+        filter: 'resources',
+        state: 'full',
+        detail: shortages.map(({ text }) => text).join('; '),
+        remedy: lowered.length > 0 ? `Add nodes, or lower the request for ${lowered.join(' and ')}.` : 'Add nodes, or raise their limit on pods.',
+      };
+    },
+  };
+}
+
+function shortage(name: string, amount: number, free: Float64Array, nodes: readonly SimNode[]): string | undefined {
+  const short = nodes.filter(({ index }) => free[index] < amount);
+  if (short.length === 0) return undefined;
+  if (name === 'pods') return 'no further pod is allowed';
+  return `a pod needs ${formatAmount(name, amount)} ${name}, with at most ${formatAmount(name, maxOf(short, ({ index }) => free[index]))} free`;
+}
+
+function formatAmount(resource: string, amount: number): string {
+  if (resource === 'cpu') return amount % 1000 === 0 ? `${amount / 1000}` : `${amount}m`;
+  if (amount < 2 ** 20) return `${amount}`;
+  return amount % 2 ** 30 === 0 ? `${amount / 2 ** 30}Gi` : `${Math.floor(amount / 2 ** 20)}Mi`;
+}

@@ -1,0 +1,105 @@
+import { type Filter, keepIf, type Reason } from './filter';
+import type { Cluster } from '../cluster';
+import type { SimNode } from '../nodes';
+import { counted, listed, nodesAre, topologyName } from '../phrases';
+import type { Spread } from '../spread';
+import { NO_DOMAIN } from '../topology';
+
+function soften({ constraint }: Spread): string {
+  const also = constraint.minDomains === undefined ? '' : ' and remove its minDomains';
+  return `set whenUnsatisfiable: ScheduleAnyway on the ${topologyName(constraint.topologyKey)} constraint${also}`;
+}
+
+/** A hard constraint rules out every node that lacks its key. */
+export function topologyLabelFilter(spread: Spread): Filter {
+  const { domainOf, key } = spread.membership.topology;
+  return {
+    keep: (nodes, from, to) => keepIf(nodes, from, to, (node) => domainOf[node] !== NO_DOMAIN),
+    explain: () => ({
+      filter: 'topology-label',
+      state: `without the label ${key}`,
+      detail: 'a hard spread constraint needs it',
+      remedy: `Label the nodes with ${key}, or ${soften(spread)}.`,
+    }),
+  };
+}
+
+function tooFewDomains({ constraint, membership }: Spread): boolean {
+  return membership.domains < (constraint.minDomains ?? 1);
+}
+
+/** The pods in the emptiest domain. */
+function minimum(spread: Spread): number {
+  const { membership: { domains, nodesIn }, tally: { occupied, counts } } = spread;
+  if (occupied < domains || tooFewDomains(spread)) return 0;
+  let least = Infinity;
+  for (let domain = 0; domain < counts.length; domain++) {
+    if (nodesIn[domain] > 0 && counts[domain] < least) least = counts[domain];
+  }
+  return least;
+}
+
+export function topologySpreadFilter(spread: Spread, cluster: Cluster): Filter {
+  const { tally, constraint, countsItself } = spread;
+  const { domainOf } = tally.topology;
+  return {
+    tallies: [tally],
+    keep(nodes, from, to) {
+      const { counts } = tally;
+      const most = minimum(spread) + constraint.maxSkew - Number(countsItself);
+      let end = from;
+      for (let i = from; i < to; i++) {
+        if (counts[domainOf[nodes[i]]] <= most) nodes[end++] = nodes[i];
+      }
+      return end;
+    },
+    explain: (_refused, _pod, earlier) => ({
+      filter: 'topology-spread',
+      state: `ruled out by its hard ${topologyName(constraint.topologyKey)} spread`,
+      ...tooFewDomains(spread) ? belowMinDomains(spread) : heldBack(spread, cluster, earlier),
+    }),
+  };
+}
+
+type Diagnosis = Pick<Reason, 'cause' | 'remedy'>;
+
+function belowMinDomains({ constraint: { topologyKey, minDomains, maxSkew }, membership: { domains } }: Spread): Diagnosis {
+  const name = topologyName(topologyKey);
+  return {
+    cause: `minDomains is ${minDomains}, but it has ${counted(domains, `${name} domain`)}, so each holds at most ${counted(maxSkew, 'pod')} (maxSkew)`,
+    remedy: `Lower minDomains to ${Math.max(domains, 1)}, or add nodes in more ${name} domains.`,
+  };
+}
+
+/** The emptiest domain would take the pod as far as spread goes, so its nodes fail for another reason, which is the one to tell. */
+function heldBack(spread: Spread, cluster: Cluster, earlier: ReadonlyMap<SimNode, Reason>): Diagnosis {
+  const { constraint, membership, tally } = spread;
+  const { domainOf, values } = tally.topology;
+  const least = minimum(spread);
+  const emptiest = [...earlier.keys()]
+    .filter(({ index }) => membership.includes(index, cluster.conditions[index]) && tally.counts[domainOf[index]] === least);
+  if (emptiest.length === 0) return { remedy: `Raise maxSkew, or ${soften(spread)}.` };
+
+  // A node that got further is the nearer miss, and the policies would not remove its domain.
+  const reason = earlier.get(emptiest.at(-1)!)!;
+  const nodes = emptiest.filter((node) => earlier.get(node) === reason);
+  const name = topologyName(constraint.topologyKey);
+  const domains = [...new Set(nodes.map(({ index }) => values[domainOf[index]]))];
+  const [article, noun] = domains.length === 1 ? [least === 0 ? 'an ' : 'a ', 'domain'] : ['', 'domains'];
+  const as = least === 0 ? `${article}empty ${name} ${noun}` : `${article}${name} ${noun} with only ${counted(least, 'pod')}`;
+  return {
+    cause: `${nodesAre(nodes)} ${reason.state}, but ${nodes.length === 1 ? 'counts' : 'count'} as ${as}`
+      + `${name === 'hostname' ? '' : ` (${listed(domains)})`}, which caps the others at ${counted(least + constraint.maxSkew, 'pod')} each`,
+    remedy: remedyFor(reason, spread),
+  };
+}
+
+function remedyFor({ filter }: Reason, spread: Spread): string {
+  const { topologyKey, nodeTaintsPolicy } = spread.constraint;
+  const name = topologyName(topologyKey);
+  if (filter === 'node-affinity') return `Set nodeAffinityPolicy: Honor on the ${name} constraint.`;
+  if (['taints', 'cordon', 'unreachable'].includes(filter) && nodeTaintsPolicy !== 'Honor') {
+    return `Set nodeTaintsPolicy: Honor on the ${name} constraint.`;
+  }
+  return `Make room in that domain, or ${soften(spread)}.`;
+}

@@ -1,0 +1,50 @@
+import { sumOf } from './collections';
+import { deployDrill } from './drills/deploy';
+import { drainDrill } from './drills/drain';
+import { maximumDrill } from './drills/maximum';
+import { rolloutDrill } from './drills/rollout';
+import { zoneLossDrill } from './drills/zone-loss';
+import { Model, type SimulationInput } from './model';
+import { orderOf } from './order';
+import type { Outcomes } from './outcome';
+import { Rehearsal } from './rehearsal';
+import { candidatesWanted } from './scheduler';
+
+const DRILLS = [deployDrill, rolloutDrill, drainDrill, zoneLossDrill, maximumDrill];
+
+const MIN_ORDERS = 3;
+const MAX_ORDERS = 400;
+
+/** In nodes scored for one pod, over all orders. A pod's way through controllers and kubelet costs about as much as `POD_OVERHEAD` of those. */
+const WORK_BUDGET = 1_000_000;
+const POD_OVERHEAD = 100;
+
+/** Small inputs get many orders, since a single tie can decide there. The number depends on the input alone, never on the clock. */
+function seedsFor({ nodes, workloads }: SimulationInput): number[] {
+  const pods = sumOf(workloads, ({ replicas, maxReplicas = 0 }) => replicas + maxReplicas / 4);
+  const work = pods * (POD_OVERHEAD + Math.min(nodes.length, candidatesWanted(nodes.length))) + nodes.length;
+  return Array.from({ length: Math.min(MAX_ORDERS, Math.max(MIN_ORDERS, Math.floor(WORK_BUDGET / work))) }, (_, seed) => seed);
+}
+
+export interface SimulationOptions {
+  readonly onProgress?: (done: number, total: number) => void;
+
+  /** The orders to try, in place of the usual ones. */
+  readonly seeds?: readonly number[];
+}
+
+/** Runs every drill under several orders, and keeps each workload's worst. */
+export function simulate(input: SimulationInput, { onProgress, seeds = seedsFor(input) }: SimulationOptions = {}): Outcomes {
+  const model = new Model(input);
+  const outcomes: Outcomes = new Map(input.workloads.map((workload) => [workload, { afterLoss: new Map() }]));
+  let done = 0;
+  for (const seed of seeds) {
+    const rehearsal = new Rehearsal(model, orderOf(seed));
+    for (const drill of DRILLS) {
+      drill(rehearsal, outcomes);
+      onProgress?.(++done, seeds.length * DRILLS.length);
+    }
+    rehearsal.clear();
+  }
+  return outcomes;
+}

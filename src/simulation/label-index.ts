@@ -1,0 +1,42 @@
+import { cached, groupBy, sumOf } from './collections';
+import { labelValue, matchesSelector } from '../kubernetes/selectors';
+import type { LabelSelector, Labels } from '../kubernetes/types';
+
+export interface Labelled {
+  readonly namespace: string;
+  readonly labels: Labels;
+}
+
+/** Finds what a selector matches by way of its rarest label, without trying every item. */
+export class LabelIndex<T extends Labelled> {
+  private readonly byNamespace: Map<string, T[]>;
+
+  /** Namespace, label, value. A label is indexed when a selector first asks for it. */
+  private readonly byLabel = new Map<string, Map<string, Map<string | undefined, T[]>>>();
+
+  constructor(items: Iterable<T>) {
+    this.byNamespace = groupBy(items, (item) => item.namespace);
+  }
+
+  public get namespaces(): string[] {
+    return [...this.byNamespace.keys()];
+  }
+
+  public select(namespace: string, selector: LabelSelector | undefined): T[] {
+    const all = this.byNamespace.get(namespace);
+    if (selector === undefined || all === undefined) return [];
+    const wanted: (readonly [string, readonly string[]])[] = [
+      ...Object.entries(selector.matchLabels ?? {}).map(([key, value]) => [key, [value]] as const),
+      ...(selector.matchExpressions ?? []).filter(({ operator }) => operator === 'In').map(({ key, values }) => [key, [...new Set(values)]] as const),
+    ];
+    const labels = cached(this.byLabel, namespace, () => new Map<string, Map<string | undefined, T[]>>());
+    const size = (lists: readonly T[][]): number => sumOf(lists, (list) => list.length);
+    let candidates = [all];
+    for (const [key, values] of wanted) {
+      const byValue = cached(labels, key, () => groupBy(all, (item) => labelValue(item.labels, key)));
+      const lists = values.map((value) => byValue.get(value) ?? []);
+      if (size(lists) < size(candidates)) candidates = lists;
+    }
+    return candidates.flatMap((list) => list.filter((item) => matchesSelector(selector, item.labels)));
+  }
+}

@@ -1,0 +1,42 @@
+import { cached } from './collections';
+import { amountOf, type Demand } from './demand';
+import type { SimNode } from './nodes';
+
+/** What each node has, and has left, of each resource. Every array is by node. */
+export class Ledger {
+  public readonly cpu: Float64Array;
+  public readonly memory: Float64Array;
+  public readonly freeCpu: Float64Array;
+  public readonly freeMemory: Float64Array;
+  public readonly freePods: Float64Array;
+
+  /** What is left by the least-allocated score's reckoning. */
+  public readonly scoredFreeCpu: Float64Array;
+  public readonly scoredFreeMemory: Float64Array;
+
+  private readonly freeByName = new Map<string, Float64Array>();
+
+  constructor(private readonly nodes: readonly SimNode[]) {
+    this.freeCpu = this.free('cpu');
+    this.freeMemory = this.free('memory');
+    this.freePods = this.free('pods');
+    this.cpu = this.freeCpu.slice();
+    this.memory = this.freeMemory.slice();
+    this.scoredFreeCpu = this.freeCpu.slice();
+    this.scoredFreeMemory = this.freeMemory.slice();
+  }
+
+  public free(resource: string): Float64Array {
+    return cached(this.freeByName, resource, () => Float64Array.from(this.nodes, (node) => amountOf(resource, node.allocatable[resource])));
+  }
+
+  /** Books a pod in (1) or out (-1). */
+  public book(demand: Demand, node: number, change: 1 | -1): void {
+    this.freePods[node] -= change;
+    this.freeCpu[node] -= change * demand.cpu;
+    this.freeMemory[node] -= change * demand.memory;
+    this.scoredFreeCpu[node] -= change * demand.scoredCpu;
+    this.scoredFreeMemory[node] -= change * demand.scoredMemory;
+    for (const [resource, amount] of demand.others) this.free(resource)[node] -= change * amount;
+  }
+}

@@ -1,0 +1,79 @@
+import { type Budget, budgetsByWorkload, type Role } from './budget';
+import { Cluster } from './cluster';
+import type { Revisions } from './controllers/controller';
+import { daemonClassOf, startDaemons } from './controllers/daemon-set';
+import type { Labelled } from './label-index';
+import type { SimNode } from './nodes';
+import { Phase, Pod, PodClass, withLabelKeys } from './pods';
+import { profilesOf } from './profile';
+import { Scheduler } from './scheduler';
+import type { Workload } from './workload';
+import type { Labels, PodSpec } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
+
+/** A pod that is on a node already, and stays there. */
+export interface ExistingPod extends Labelled {
+  readonly spec: PodSpec;
+  readonly terminating: boolean;
+}
+
+export interface SimulationInput {
+  readonly nodes: readonly SimNode[];
+  readonly existingPods: readonly ExistingPod[];
+  readonly daemonSets: readonly Workload[];
+
+  /** Those with replicas, in the order in which they are deployed. */
+  readonly workloads: readonly Workload[];
+  readonly budgets: readonly Budget[];
+  readonly namespaceLabels: ReadonlyMap<string, Labels>;
+  readonly version?: MinorVersion;
+}
+
+/** A cluster with its existing pods and DaemonSets in place. All orders and drills share it, and leave it as they found it. */
+export class Model {
+  public readonly cluster: Cluster;
+  public readonly scheduler: Scheduler;
+  public readonly revisions: ReadonlyMap<Workload, Revisions>;
+  public readonly budgets: ReadonlyMap<Workload, Record<Role, Budget[]>>;
+  public readonly daemons: readonly PodClass[];
+
+  constructor({ nodes, existingPods, daemonSets, workloads, budgets, namespaceLabels, version }: SimulationInput) {
+    const cluster = this.cluster = new Cluster(nodes);
+    this.revisions = new Map(workloads.map((workload) => [workload, revisionsOf(workload)]));
+    this.budgets = budgetsByWorkload(budgets);
+    this.daemons = daemonSets.map(daemonClassOf);
+
+    const existing = existingPods.map(({ namespace, labels, spec }) => new PodClass(namespace, labels, spec));
+    const scheduled = [...this.revisions.values()].flatMap(({ first, next }) => [first, next]).concat(this.daemons);
+    this.scheduler = new Scheduler(cluster, profilesOf(scheduled, { cluster, existing, namespaceLabels, version }));
+
+    const present = cluster.presentNodes();
+    const numbers = new Map(present.map(({ name, index }) => [name, index]));
+    existing.forEach((podClass, i) => {
+      const node = numbers.get(podClass.spec.nodeName!);
+      if (node !== undefined) this.placeExisting(podClass, node, existingPods[i].terminating);
+    });
+    for (const { index } of present) startDaemons(this.daemons, index, cluster, this.scheduler);
+  }
+
+  private placeExisting(podClass: PodClass, node: number, terminating: boolean): void {
+    // Most existing pods only take up room, and drills are quicker for not meeting them.
+    if (podClass.tallies.length + podClass.hostPorts.length === 0) {
+      this.cluster.ledger.book(podClass.demand, node, 1);
+      return;
+    }
+    const pod = new Pod(podClass);
+    this.cluster.bind(pod, node);
+    if (terminating) this.cluster.retire(pod);
+    pod.phase = terminating ? Phase.TERMINATING : Phase.READY;
+  }
+}
+
+function revisionsOf({ namespace, labels, spec, set: { controller, selector, revisionLabel } }: Workload): Revisions {
+  const revision = (podLabels: Labels): PodClass => {
+    // A Deployment's ReplicaSets select by revision, and a StatefulSet does not.
+    const keys = controller === 'Deployment' && revisionLabel !== undefined ? [revisionLabel] : [];
+    return new PodClass(namespace, podLabels, spec, withLabelKeys(selector, keys, podLabels));
+  };
+  return { first: revision(labels), next: revision(revisionLabel === undefined ? labels : { ...labels, [revisionLabel]: `${labels[revisionLabel]}'` }) };
+}

@@ -1,0 +1,91 @@
+import { type Demand, demandOf, isSidecar } from './demand';
+import type { Labelled } from './label-index';
+import type { Tally } from './topology';
+import type { Workload } from './workload';
+import { labelValue } from '../kubernetes/selectors';
+import type { LabelSelector, Labels, PodSpec } from '../kubernetes/types';
+
+export const NO_NODE = -1;
+
+export interface HostPort {
+  readonly port: number;
+  readonly protocol: string;
+
+  /** Undefined for all of the node's addresses. */
+  readonly address?: string;
+}
+
+/** Pods that the scheduler cannot tell apart: one revision of a workload, or one existing pod. */
+export class PodClass implements Labelled {
+  public readonly demand: Demand;
+  public readonly hostPorts: readonly HostPort[];
+
+  /** Those that count its pods. */
+  public readonly tallies: Tally[] = [];
+
+  /** `ownerSelector` is that of its ReplicaSet or StatefulSet, by which the scheduler spreads pods that have no constraints. */
+  constructor(
+    public readonly namespace: string,
+    public readonly labels: Labels,
+    public readonly spec: PodSpec,
+    public readonly ownerSelector?: LabelSelector,
+  ) {
+    this.demand = demandOf(spec);
+    this.hostPorts = hostPortsOf(spec);
+  }
+}
+
+export enum Phase {
+  PENDING,
+
+  /** Bound, and not ready yet. */
+  STARTING,
+  READY,
+  TERMINATING,
+  GONE,
+}
+
+/** A zonal volume. It has no zone until the first pod that uses it is bound. */
+export interface Volume {
+  zone?: string;
+}
+
+export interface PodOwner {
+  readonly workload: Workload;
+  phaseChanged(pod: Pod, from: Phase): void;
+}
+
+export class Pod {
+  public node = NO_NODE;
+  public phase = Phase.PENDING;
+
+  constructor(
+    public readonly podClass: PodClass,
+    public readonly owner?: PodOwner,
+    public readonly volumes: readonly Volume[] = [],
+    public readonly ordinal = 0,
+  ) {}
+}
+
+/** A selector narrowed to pods that share (`In`) or do not share (`NotIn`) these labels' values with a pod. */
+export function withLabelKeys(
+  selector: LabelSelector | undefined,
+  keys: readonly string[] | undefined,
+  labels: Labels,
+  operator: 'In' | 'NotIn' = 'In',
+): LabelSelector | undefined {
+  if (selector === undefined || !keys?.length) return selector;
+  const added = keys.filter((key) => labelValue(labels, key) !== undefined).map((key) => ({ key, operator, values: [labels[key]] }));
+  return { ...selector, matchExpressions: [...selector.matchExpressions ?? [], ...added] };
+}
+
+function hostPortsOf({ containers = [], initContainers = [], hostNetwork }: PodSpec): HostPort[] {
+  const found: HostPort[] = [];
+  for (const { ports = [] } of initContainers.filter(isSidecar).concat(containers)) {
+    for (const { hostPort, containerPort, protocol, hostIP } of ports) {
+      const port = hostPort || (hostNetwork ? containerPort : undefined);
+      if (port) found.push({ port, protocol: protocol || 'TCP', address: !hostIP || hostIP === '0.0.0.0' ? undefined : hostIP });
+    }
+  }
+  return found;
+}

@@ -1,0 +1,51 @@
+import { affinityTies } from './affinity';
+import { Census } from './census';
+import type { Cluster } from './cluster';
+import { filtersOf, fixedFiltersOf } from './filters';
+import type { Filter, FixedFilter } from './filters/filter';
+import type { PodClass } from './pods';
+import { scoresOf } from './scores';
+import type { Score } from './scores/score';
+import { spreadsOf } from './spread';
+import type { Tally } from './topology';
+import type { Labels } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
+
+/** All that can be worked out about scheduling a class before any pod is bound. */
+export interface Profile {
+  readonly fixedFilters: readonly FixedFilter[];
+
+  /** The nodes that pass those. */
+  readonly eligible: Int32Array;
+  readonly filters: readonly Filter[];
+
+  /** The filters' tallies. */
+  readonly watched: readonly Tally[];
+  readonly scores: readonly Score[];
+}
+
+export interface ProfileContext {
+  readonly cluster: Cluster;
+
+  /** Pods that are on nodes already. */
+  readonly existing: readonly PodClass[];
+  readonly namespaceLabels: ReadonlyMap<string, Labels>;
+  readonly version?: MinorVersion;
+}
+
+export function profilesOf(scheduled: readonly PodClass[], { cluster, existing, namespaceLabels, version }: ProfileContext): Map<PodClass, Profile> {
+  const all = scheduled.concat(existing);
+  const census = new Census(all, namespaceLabels);
+  return new Map([...affinityTies(scheduled, all, census, cluster)].map(([podClass, ties]) => {
+    const spreads = spreadsOf(podClass, census, cluster);
+    const fixedFilters = fixedFiltersOf(podClass.spec);
+    const filters = filtersOf(podClass, ties, spreads, cluster);
+    return [podClass, {
+      fixedFilters,
+      eligible: cluster.select(JSON.stringify(fixedFilters.map(({ reads }) => reads)), (node) => fixedFilters.every((each) => each.passes(node))),
+      filters,
+      watched: filters.flatMap(({ tallies }) => tallies ?? []),
+      scores: scoresOf(podClass, ties, spreads, cluster, version),
+    }];
+  }));
+}

@@ -1,0 +1,101 @@
+import type { Cluster } from './cluster';
+import { sumOf } from './collections';
+import type { Pod, PodClass } from './pods';
+import type { Profile } from './profile';
+import type { Candidates } from './scores/score';
+
+const MIN_CANDIDATES = 100;
+
+/** How many fitting nodes the scheduler looks for before it scores them: all up to 100, then from half of them down to a twentieth. */
+export function candidatesWanted(nodes: number): number {
+  return Math.max(MIN_CANDIDATES, Math.floor(nodes * Math.max(5, 50 - Math.floor(nodes / 125)) / 100));
+}
+
+/** The place of the first number that is at least `bound` in a sorted array. */
+function firstAtLeast(sorted: Int32Array, bound: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (sorted[middle] < bound) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** kube-scheduler with its default profile. */
+export class Scheduler {
+  /** The node at which the next search starts: where the last one ended. */
+  public nextStart = 0;
+
+  private readonly candidates: Candidates;
+
+  constructor(private readonly cluster: Cluster, private readonly profiles: ReadonlyMap<PodClass, Profile>) {
+    const { length } = cluster.nodes;
+    this.candidates = { nodes: new Int32Array(length), count: 0, totals: new Float64Array(length), scratch: new Float64Array(length) };
+  }
+
+  public profileOf(podClass: PodClass): Profile {
+    return this.profiles.get(podClass)!;
+  }
+
+  /** Stays the same for as long as a refused pod of the class would be refused again. */
+  public prospects(podClass: PodClass): number {
+    return this.cluster.openings + sumOf(this.profileOf(podClass).watched, ({ changes }) => changes);
+  }
+
+  public isEligible(podClass: PodClass, node: number): boolean {
+    const { eligible } = this.profileOf(podClass);
+    return eligible[firstAtLeast(eligible, node)] === node;
+  }
+
+  public fits(pod: Pod, node: number): boolean {
+    this.candidates.nodes[0] = node;
+    return this.isEligible(pod.podClass, node) && this.filter(pod, this.profileOf(pod.podClass), 0, 1) === 1;
+  }
+
+  /** The nodes that tie for the best score; none when the pod fits nowhere. The next call overwrites them. */
+  public bestNodes(pod: Pod): Int32Array {
+    const profile = this.profileOf(pod.podClass);
+    const { candidates } = this;
+    const { nodes, totals } = candidates;
+    const count = candidates.count = this.findCandidates(pod, profile);
+    if (count <= 1) return nodes.subarray(0, count);
+
+    totals.fill(0, 0, count);
+    for (const score of profile.scores) score(candidates);
+    let best = -Infinity;
+    let ties = 0;
+    for (let i = 0; i < count; i++) {
+      if (totals[i] < best) continue;
+      if (totals[i] > best) ties = 0;
+      best = totals[i];
+      nodes[ties++] = nodes[i];
+    }
+    return nodes.subarray(0, ties);
+  }
+
+  private findCandidates(pod: Pod, profile: Profile): number {
+    const { eligible } = profile;
+    const { nodes } = this.candidates;
+    const wanted = candidatesWanted(this.cluster.size);
+    let at = firstAtLeast(eligible, this.nextStart);
+    let found = 0;
+    for (let left = eligible.length; left > 0 && found < wanted;) {
+      at %= eligible.length;
+      const batch = Math.min(left, eligible.length - at, Math.max(wanted - found, MIN_CANDIDATES));
+      for (let i = 0; i < batch; i++) nodes[found + i] = eligible[at + i];
+      found = this.filter(pod, profile, found, found + batch);
+      at += batch;
+      left -= batch;
+    }
+    if (found < wanted) return found;
+    this.nextStart = nodes[wanted - 1] + 1;
+    return wanted;
+  }
+
+  private filter(pod: Pod, { filters }: Profile, from: number, to: number): number {
+    let end = to;
+    for (let i = 0; i < filters.length && end > from; i++) end = filters[i].keep(this.candidates.nodes, from, end, pod);
+    return end;
+  }
+}

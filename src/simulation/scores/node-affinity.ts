@@ -1,0 +1,14 @@
+import { scaledToGreatest, type Score } from './score';
+import type { PodSpec } from '../../kubernetes/types';
+import type { Cluster } from '../cluster';
+import { sumOf } from '../collections';
+import { matchesTerm } from '../node-selection';
+
+const WEIGHT = 2;
+
+export function nodeAffinityScore({ affinity }: PodSpec, cluster: Cluster): Score | undefined {
+  const terms = affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
+  const preferred = cluster.measure(JSON.stringify(['preferences', terms]), (node) =>
+    sumOf(terms, ({ weight, preference }) => matchesTerm(preference, node) ? weight : 0));
+  return preferred && scaledToGreatest(preferred, WEIGHT);
+}

@@ -1,0 +1,47 @@
+import { Condition } from './nodes';
+import type { PodSpec, Taint, Toleration } from '../kubernetes/types';
+import { UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../kubernetes/well-known';
+
+export const CORDON: Taint = { key: UNSCHEDULABLE_TAINT, effect: 'NoSchedule' };
+const UNREACHABLE_NO_SCHEDULE: Taint = { key: UNREACHABLE_TAINT, effect: 'NoSchedule' };
+export const UNREACHABLE_NO_EXECUTE: Taint = { key: UNREACHABLE_TAINT, effect: 'NoExecute' };
+
+/** The first toleration that covers a taint. It is the one whose `tolerationSeconds` counts. */
+export function tolerationFor({ tolerations }: PodSpec, taint: Taint): Toleration | undefined {
+  return tolerations?.find(({ key, operator, value, effect }) =>
+    (!effect || effect === taint.effect) && (!key || key === taint.key) && (operator === 'Exists' || (value ?? '') === (taint.value ?? '')));
+}
+
+export function tolerates(spec: PodSpec, taint: Taint): boolean {
+  return tolerationFor(spec, taint) !== undefined;
+}
+
+export function toleratesForever(spec: PodSpec, taint: Taint): boolean {
+  const toleration = tolerationFor(spec, taint);
+  return toleration !== undefined && toleration.tolerationSeconds === undefined;
+}
+
+/** The first of a node's taints that keeps a pod off it. */
+export function repellingTaint(spec: PodSpec, taints: readonly Taint[]): Taint | undefined {
+  return taints.find((taint) => taint.effect !== 'PreferNoSchedule' && !tolerates(spec, taint));
+}
+
+export function formatTaint({ key, value, effect }: Taint): string {
+  return `${key}${value ? `=${value}` : ''}:${effect}`;
+}
+
+function conditionFlags(cordoned: boolean, unreachable: boolean): Uint8Array {
+  const flags = new Uint8Array(Condition.SPARE + 1);
+  flags[Condition.UP] = 1;
+  flags[Condition.CORDONED] = Number(cordoned);
+  flags[Condition.UNREACHABLE] = Number(unreachable);
+  return flags;
+}
+
+/** By condition, a 1 for each but spare. */
+export const CONDITIONS_PRESENT = conditionFlags(true, true);
+
+/** By condition, a 1 for those whose taints a pod tolerates. */
+export function conditionsOpenTo(spec: PodSpec): Uint8Array {
+  return conditionFlags(tolerates(spec, CORDON), tolerates(spec, UNREACHABLE_NO_SCHEDULE) && tolerates(spec, UNREACHABLE_NO_EXECUTE));
+}
