@@ -1,1 +1,2 @@
-export {};
+export * from './coredns-deployment';
+export * from './props';

@@ -5,6 +5,9 @@ import { quickJson } from './quick-json';
 import { keepText } from './yaml-text';
 import type { PodDisruptionBudgetSpec } from '../kubernetes/types';
 
+/** The construct id of the budget of one of our own workloads. */
+export const BUDGET_ID = 'DisruptionBudget';
+
 /** A PodDisruptionBudget of ours. Its spec is decided at synth. */
 export class BudgetObject extends ApiObject {
   public spec?: PodDisruptionBudgetSpec;

@@ -1,6 +1,6 @@
-import { Size, SizeRoundingBehavior } from 'cdk8s';
 import { k8s, PersistentVolumeAccessMode, PersistentVolumeClaimProps, PersistentVolumeMode } from 'cdk8s-plus-28';
 import { isRecord, listOf, oneOf, Reader, refine, refuse, struct, when } from '../placement/readers';
+import { sizeQuantity } from '../placement/sizes';
 import { dnsLabel, labels, objectName } from '../placement/syntax';
 
 /** A claim that each member of a StatefulSet gets. `storage` is required, and `accessModes` defaults to `READ_WRITE_ONCE`. */
@@ -8,17 +8,6 @@ export interface VolumeClaimTemplateProps extends PersistentVolumeClaimProps {
   /** The name of the volume in the pod. A member's claim is named `<name>-<pod>`. */
   readonly name: string;
 }
-
-const BINARY_UNITS = [['Ti', 2 ** 30], ['Gi', 2 ** 20], ['Mi', 2 ** 10], ['Ki', 1]] as const;
-
-/** A `Size`, spelt as the API server stores it, so that applying it again changes nothing. */
-export const sizeQuantity: Reader<string> = (value, prop, errors) => {
-  const isSize = isRecord(value) && typeof value.toKibibytes === 'function';
-  const kibibytes = isSize ? Math.ceil((value as unknown as Size).toKibibytes({ rounding: SizeRoundingBehavior.NONE })) : 0;
-  if (!Number.isSafeInteger(kibibytes) || kibibytes <= 0) return refuse(errors, prop, value, 'use a Size above zero, such as Size.gibibytes(10)');
-  const [suffix, unit] = BINARY_UNITS.find(([, size]) => kibibytes % size === 0)!;
-  return `${kibibytes / unit}${suffix}`;
-};
 
 const accessModes = refine(
   listOf(oneOf('PersistentVolumeAccessMode', PersistentVolumeAccessMode)),

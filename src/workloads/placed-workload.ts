@@ -1,7 +1,7 @@
 import { ApiObject, ApiObjectMetadata } from 'cdk8s';
 import { Deployment, k8s, LabelSelector, Pod, PodSelectorConfig, Resource, StatefulSet } from 'cdk8s-plus-28';
 import { markOurs } from './api-objects';
-import { BudgetObject } from './budget-object';
+import { BUDGET_ID, BudgetObject } from './budget-object';
 import { withContainerDefaults } from './container-defaults';
 import { followPatchedSelector, isPatched, WorkloadJson } from './patched';
 import { inheritedLayers } from './placement-defaults';
@@ -15,8 +15,6 @@ import { isEmptySelector } from '../kubernetes/selectors';
 import type { PodSpec } from '../kubernetes/types';
 import { placementFields } from '../placement/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../placement/resolve';
-
-const BUDGET_ID = 'DisruptionBudget';
 
 /** What sets one workload class apart. */
 export interface WorkloadKind extends PlacementProfile {
