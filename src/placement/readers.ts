@@ -17,7 +17,7 @@ export function show(value: unknown): string {
   if (value === undefined) return 'missing';
   return typeof value === 'string' && value.length <= 300
     ? JSON.stringify(value)
-    : inspect(value, { depth: 1, breakLength: Infinity, maxStringLength: 80, maxArrayLength: 20 });
+    : inspect(value, { depth: 1, compact: true, breakLength: Infinity, maxStringLength: 80, maxArrayLength: 20 });
 }
 
 /** The one shape of our errors: the prop, its value and the fix. */
