@@ -1,7 +1,7 @@
+import { kube, podSetOf, siblings } from './objects';
 import { matchesSelector } from '../../src/kubernetes/selectors';
 import { hasPodTemplate, layoutOf, podSetsOf } from '../../src/targets';
 import { BUILT_IN_TARGETS } from '../../src/targets/kinds';
-import { kube, podSetOf, siblings } from './objects';
 
 const template = { metadata: { labels: { app: 'web' } }, spec: { containers: [{ name: 'web' }] } };
 const spec = { selector: { matchLabels: { app: 'web' } }, template };

@@ -1,6 +1,6 @@
 import { cached, describe, Entry, Inventory } from './inventory';
 import type { Workload, Workloads } from './workloads';
-import { isEmptySelector } from '../../kubernetes/selectors';
+import { matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import type { ResolvedBudget } from '../../placement/budget';
 import { decideBudgets, LabelledPods } from '../../placement/budget-coverage';
@@ -17,7 +17,7 @@ export interface BudgetWish {
 /** Pods that a budget's selector might catch by accident. */
 interface Neighbour extends LabelledPods {
   readonly owner: Entry;
-  readonly unscalable: boolean;
+  readonly unscalable?: boolean;
 }
 
 /** Percentages round up, so any share of one pod is that pod. */
@@ -33,24 +33,22 @@ function autoscalerMinimums(inventory: Inventory): Map<string, number> {
   }));
 }
 
-/** Works out which of a Placement's workloads may have a budget, and a selector for it that catches no other pods. */
+/** Works out which workloads may have a budget, and a selector for it that catches no other pods. */
 export class BudgetClaims {
-  private readonly neighbours = new PodIndex<Neighbour>();
+  private index?: PodIndex<Neighbour>;
   private readonly names = new Map<unknown, Set<string>>();
   private minimums?: Map<string, number>;
 
-  public constructor(private readonly inventory: Inventory, private readonly workloads: Workloads) {}
+  public constructor(private readonly workloads: Workloads) {}
 
   public claim(wishes: readonly BudgetWish[], errors: string[]): BudgetClaim[] {
-    const scalable = wishes.filter(({ workload }) => !workload.target.unscalable && !isEmptySelector(workload.pods.selector));
-    if (scalable.some(({ budget }) => budget !== undefined)) {
-      for (const owner of this.workloads.entriesOf((target) => target.unscalable)) this.addNeighbour(owner, true);
-      for (const { workload } of scalable) this.addNeighbour(workload.owner, false);
-    }
+    const scalable = wishes.filter(({ workload }) => !workload.target.unscalable);
     const refusals: string[] = [];
     const claims = scalable.map(({ workload, budget }) => {
-      const selector = budget ? this.narrowedSelector(workload, budget) : workload.pods.selector;
-      const reason = budget && this.reasonAgainst(workload, budget, selector);
+      const others = budget ? this.othersSelectedBy(workload) : [];
+      const selector = budget ? this.narrowedSelector(workload, budget, others) : workload.pods.selector;
+      const caught = others.find((other) => other.unscalable && matchesSelector(selector, other.labels));
+      const reason = budget && this.reasonAgainst(workload, budget, caught);
       if (reason !== undefined && budget?.requested) refusals.push(`disruptionBudget asks for a budget, but ${describe(workload.owner)} ${reason}.`);
       return this.claimFor(workload, selector, reason === undefined ? budget : undefined);
     });
@@ -63,34 +61,41 @@ export class BudgetClaims {
     return this.workloads.podsOf(owner)?.template.metadata?.labels ?? {};
   }
 
-  private addNeighbour(owner: Entry, unscalable: boolean): void {
-    const labels = this.labelsOf(owner);
-    // A selector is narrowed by the first label that tells the pods apart, and this one does for all Jobs.
-    const ordered = JOB_NAME_LABEL in labels ? { [JOB_NAME_LABEL]: '', ...labels } : labels;
-    this.neighbours.add({ namespace: owner.namespace, labels: ordered, owner, unscalable });
+  /** The pods of every workload in the app, placed or not. */
+  private get neighbours(): PodIndex<Neighbour> {
+    if (this.index !== undefined) return this.index;
+    this.index = new PodIndex();
+    for (const owner of this.workloads.entriesOf(() => true)) {
+      const labels = this.labelsOf(owner);
+      // A selector is narrowed by the first label that tells the pods apart, and this one does for all Jobs.
+      const ordered = JOB_NAME_LABEL in labels ? { [JOB_NAME_LABEL]: '', ...labels } : labels;
+      this.index.add({ namespace: owner.namespace, labels: ordered, owner, unscalable: this.workloads.targetOf(owner)?.unscalable });
+    }
+    return this.index;
   }
 
-  private narrowedSelector({ owner, pods: { selector } }: Workload, budget: ResolvedBudget): LabelSelector {
-    const { namespace, json } = owner;
-    const others = this.neighbours.matching(namespace, selector)
-      .filter((other) => other.owner.json.kind !== json.kind || other.owner.json.metadata?.name !== json.metadata?.name);
+  private othersSelectedBy({ owner: { namespace, json }, pods }: Workload): Neighbour[] {
+    return this.neighbours.matching(namespace, pods.selector)
+      .filter(({ owner }) => owner.json.kind !== json.kind || owner.json.metadata?.name !== json.metadata?.name);
+  }
+
+  private narrowedSelector({ owner, pods: { selector } }: Workload, budget: ResolvedBudget, others: readonly Neighbour[]): LabelSelector {
     if (others.length === 0) return selector;
-    const request = { name: '', path: '', namespace, selector, labels: this.labelsOf(owner), budget };
+    const request = { name: '', path: '', namespace: owner.namespace, selector, labels: this.labelsOf(owner), budget };
     return decideBudgets([request], [], others).get(request)?.spec?.selector ?? selector;
   }
 
-  private reasonAgainst({ owner, pods }: Workload, { spec }: ResolvedBudget, selector: LabelSelector): string | undefined {
+  private reasonAgainst({ owner, pods }: Workload, { spec }: ResolvedBudget, caught: Neighbour | undefined): string | undefined {
     const { json, namespace } = owner;
     if (this.workloads.targetOf(owner)?.hasOperatorBudget?.(json)) {
       return 'gets a PodDisruptionBudget from its operator, and a pod under two budgets cannot be evicted: remove disruptionBudget';
     }
     if (json.metadata?.name === undefined) return 'has no name to give it: set its metadata.name';
     if (blocksOnePod(spec)) {
-      this.minimums ??= autoscalerMinimums(this.inventory);
+      this.minimums ??= autoscalerMinimums(this.workloads.inventory);
       const replicas = this.minimums.get(`${namespace}/${json.kind}/${json.metadata.name}`) ?? pods.replicas ?? 1;
       if (replicas <= 1) return 'may have a single pod, which this budget would never let go: use maxUnavailable of 1 or more, or add a replica';
     }
-    const caught = this.neighbours.matching(namespace, selector).find((other) => other.unscalable);
     return caught && `has the very pod labels of ${describe(caught.owner)}, whose pods no budget may select: give one of the two a label of its own`;
   }
 

@@ -1,10 +1,10 @@
+import { selectorLabelsWith } from './placeholders';
 import { WorkloadBehavior } from './props';
 import type { KubeObject, LabelSelector, Labels } from '../../kubernetes/types';
 import { flag, oneOf, Reader, refine, refuse, struct, StructOf, when } from '../../placement/readers';
 import { labelKey, objectName } from '../../placement/syntax';
 import { isMap, Layout, Path, placementFieldsUnder, templateOf, valueAt } from '../../targets/layout';
 import { nameOf, Target } from '../../targets/target';
-import { selectorLabelsWith } from './placeholders';
 
 const NAME = /\{name\}/g;
 
@@ -36,7 +36,12 @@ type Description = StructOf<typeof FIELDS>;
 const EXCLUSIVE = [['podSpecPath', 'fieldPaths'], ['selectorPath', 'selectorLabels']] as const;
 
 /** A `WorkloadKind` as a target. */
-export const customKind: Reader<Target> = refine(struct(FIELDS, { required: ['apiGroup', 'kind'] }), (description, prop, errors) => {
+export interface CustomKind extends Target {
+  /** The same text for two that behave the same. */
+  readonly description: string;
+}
+
+export const customKind: Reader<CustomKind> = refine(struct(FIELDS, { required: ['apiGroup', 'kind'] }), (description, prop, errors) => {
   for (const [one, other] of EXCLUSIVE) {
     if (description[one] && description[other]) refuse(errors, `${prop}.${one}`, description[one].join('.'), `set ${one} or ${other}, not both`);
   }
@@ -47,6 +52,7 @@ export const customKind: Reader<Target> = refine(struct(FIELDS, { required: ['ap
     group,
     kind,
     layout,
+    description: JSON.stringify(description),
     unscalable: behavior === WorkloadBehavior.JOB || behavior === WorkloadBehavior.DAEMON_SET,
     hasOperatorBudget: () => operatorBudget,
     podSets(object) {

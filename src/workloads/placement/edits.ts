@@ -34,13 +34,18 @@ export function readField<T>(root: unknown, path: Path | undefined, shape: keyof
 
 /** `root` with the edits made. It is not changed, and shares all that they leave alone. */
 export function applyEdits<T>(root: T, edits: readonly Edit[]): T {
-  return edits.reduce((result, { path, value }) => withValue(result, path, 0, value) as T, root);
-}
-
-function withValue(node: unknown, path: Path, depth: number, value: unknown): unknown {
-  if (depth === path.length) return value;
-  const key = path[depth];
-  if (Array.isArray(node) && node.length > 0) return node.map((item, index) => String(index) === key ? withValue(item, path, depth + 1, value) : item);
-  const map = isMap(node) ? node : {};
-  return { ...map, [key]: withValue(map[key], path, depth + 1, value) };
+  // Each map or list on the way is copied once, so that a long List takes linear time.
+  const copies = new Set<unknown>();
+  const writable = (node: unknown): Record<string, unknown> => {
+    if (copies.has(node)) return node as Record<string, unknown>;
+    const copy = Array.isArray(node) && node.length > 0 ? [...node] : { ...isMap(node) && node };
+    copies.add(copy);
+    return copy as Record<string, unknown>;
+  };
+  const result = writable(root);
+  for (const { path, value } of edits) {
+    const parent = path.slice(0, -1).reduce((node, key) => node[key] = writable(node[key]), result);
+    parent[path[path.length - 1]] = value;
+  }
+  return result as T;
 }

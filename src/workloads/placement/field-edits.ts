@@ -2,7 +2,7 @@ import { applyEdits, Edit, readField } from './edits';
 import type { Workload } from './workloads';
 import { requireNodeLabels } from '../../kubernetes/node-affinity';
 import { isEmptySelector } from '../../kubernetes/selectors';
-import type { Affinity, KubeObject, Labels, NodeAffinity, PodAffinity, WeightedPodAffinityTerm } from '../../kubernetes/types';
+import type { Affinity, KubeObject, LabelSelector, Labels, NodeAffinity, PodAffinity, WeightedPodAffinityTerm } from '../../kubernetes/types';
 import type { SpreadPods } from '../../placement/constraints';
 import { WhenUnsatisfiable } from '../../placement/options';
 import { PlacementFields, placementFields } from '../../placement/pod-fields';
@@ -25,12 +25,20 @@ function readFields(object: KubeObject, layout: Layout, errors: string[]): Place
   };
 }
 
+function isUsable(selector: LabelSelector): boolean {
+  const faults: string[] = [];
+  readField(selector, ['matchLabels'], 'a map', faults);
+  readField(selector, ['matchExpressions'], 'a list of maps', faults);
+  return faults.length === 0 && !isEmptySelector(selector);
+}
+
 /** Undefined for pods that do not spread. */
 function spreadPodsOf({ pods, target }: Workload, errors: string[]): SpreadPods | undefined {
   if (target.unscalable) return undefined;
   const { selector, controller, revisionLabel, partitionLabel } = pods;
-  if (isEmptySelector(selector)) {
-    return refuse(errors, target.layout.selector?.join('.') ?? 'the selector', selector, 'an empty selector matches every pod of the namespace; give it a label');
+  if (!isUsable(selector)) {
+    const fix = 'an empty selector matches every pod of the namespace; give it a map of matchLabels or a list of matchExpressions';
+    return refuse(errors, target.layout.selector?.join('.') ?? 'the selector', selector, fix);
   }
   // Without surge the revision would only hide the members from each other.
   return { selector, revisionLabel: partitionLabel ?? (controller === 'Deployment' ? revisionLabel : undefined) };
@@ -59,9 +67,9 @@ function withZoneTerm(affinity: Affinity | undefined, placement: ResolvedPlaceme
   return placementFields({ ...placement, spreads }, { affinity }, pods, []).affinity ?? affinity;
 }
 
-/** Anti-affinity can stand in for the two soft constraints, and for no other. */
+/** Anti-affinity can stand in for the two default constraints, and for no other. */
 function needsConstraints({ spreads }: ResolvedPlacement): boolean {
-  return spreads.some(({ role, whenUnsatisfiable }) => role === 'extra' || whenUnsatisfiable === WhenUnsatisfiable.DO_NOT_SCHEDULE);
+  return spreads.some(({ role, own, whenUnsatisfiable }) => role === 'extra' || own || whenUnsatisfiable === WhenUnsatisfiable.DO_NOT_SCHEDULE);
 }
 
 /** The edits that place a workload, with paths from its own root. */
@@ -93,8 +101,9 @@ export function fieldEdits(workload: Workload, placement: ResolvedPlacement, sib
 
   const merged = fields.affinity ?? theirs.affinity;
   const affinity = pods && target.jobPicksZone ? withZoneTerm(merged, placement, pods) : merged;
-  if (layout.podAntiAffinity !== undefined && affinity !== theirs.affinity) {
-    const written = readField<PodAffinity>(object, layout.podAntiAffinity, 'a map', errors);
+  const written = readField<PodAffinity>(object, layout.podAntiAffinity, 'a map', errors);
+  // Written back even when unchanged: cdk8s-plus repeats the terms of `spread: true` at each serialization, and reading was one.
+  if (layout.podAntiAffinity !== undefined && (affinity ?? written) !== undefined) {
     edits.push({ path: layout.podAntiAffinity, value: { ...written, ...affinity?.podAntiAffinity } });
   }
   return edits.length === 0 ? [] : [...implied, ...edits];

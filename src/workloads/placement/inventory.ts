@@ -5,6 +5,7 @@ import type { Path, Siblings } from '../../targets';
 import { isMap } from '../../targets/layout';
 import { isOurs, originalJson } from '../api-objects';
 import { DEFAULT_NAMESPACE } from '../app-budgets';
+import { quickJson } from '../quick-json';
 
 /** An object that others wrote: the output of an `ApiObject`, or one item of it where that is a list. */
 export interface Entry {
@@ -37,6 +38,20 @@ function entriesIn(holder: ApiObject, json: KubeObject, path: Path): Entry[] {
   return items.flatMap((item, index) => isMap(item) ? entriesIn(holder, { ...implied, ...item }, [...path, 'items', String(index)]) : []);
 }
 
+/** cdk8s-plus repeats the terms of `spread: true` at each serialization, so such a workload is read only where it is a target. */
+function changesWhenRead(object: ApiObject): boolean {
+  return Reflect.get(object.node.scope!, 'spread') === true;
+}
+
+const PLAIN_KEYS = new Set(['apiVersion', 'kind', 'metadata', 'spec']);
+
+/** A placed object is serialized twice, to read it and to write it. For one that is only data, as included ones are, both can be quick. */
+function serializeQuickly(object: ApiObject): void {
+  const props: KubeObject | undefined = Reflect.get(object, 'props');
+  if (object.toJson !== ApiObject.prototype.toJson || props?.spec == null || !Object.keys(props).every((key) => PLAIN_KEYS.has(key))) return;
+  object.toJson = () => quickJson(object, () => props.spec);
+}
+
 export function cached<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
   if (!cache.has(key)) cache.set(key, make());
   return cache.get(key) as V;
@@ -50,11 +65,16 @@ export class Inventory {
   private readonly near = new Map<Chart, Map<string, KubeObject[]>>();
 
   public constructor(app: IConstruct) {
-    for (const object of foreignObjectsUnder(app)) cached(this.holders, isList(object) ? 'List' : object.kind, () => []).push(object);
+    for (const object of foreignObjectsUnder(app)) {
+      if (!changesWhenRead(object)) cached(this.holders, isList(object) ? 'List' : object.kind, () => []).push(object);
+    }
   }
 
   public entriesOf(holder: ApiObject): readonly Entry[] {
-    return cached(this.entries, holder, () => entriesIn(holder, originalJson(holder), []));
+    return cached(this.entries, holder, () => {
+      serializeQuickly(holder);
+      return entriesIn(holder, originalJson(holder), []);
+    });
   }
 
   public ofKind(kind: string): readonly Entry[] {

@@ -1,5 +1,7 @@
 import type { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
 import { BudgetClaims, BudgetWish } from './budget-claims';
+import type { CustomKind } from './custom-kind';
 import type { Edit } from './edits';
 import { fieldEdits } from './field-edits';
 import { cached, describe, Inventory } from './inventory';
@@ -7,15 +9,35 @@ import { Selection, selectWorkloads } from './select';
 import { Workload, Workloads } from './workloads';
 import type { PlacementLayer } from '../../placement/layer';
 import { ResolvedPlacement, resolvePlacement } from '../../placement/resolve';
+import { BUILT_IN_TARGETS } from '../../targets/kinds';
 import { inheritedLayers } from '../placement-defaults';
 import type { Plan } from '../plan';
 
 /** The path of the Placement that has each item of each object. Installed copies of the library share it. */
 export type Placers = Map<ApiObject, Map<string, string>>;
 
+/** What the Placements of an app share in one synth, so that many small ones cost no more than one large one. */
+export class Survey {
+  private readonly inventory: Inventory;
+  private readonly views = new Map<string, { workloads: Workloads; budgets: BudgetClaims }>();
+
+  public constructor(app: IConstruct) {
+    this.inventory = new Inventory(app);
+  }
+
+  /** The app as a Placement with these kinds sees it. */
+  public viewWith(customKinds: readonly CustomKind[]): { workloads: Workloads; budgets: BudgetClaims } {
+    return cached(this.views, customKinds.map(({ description }) => description).join(), () => {
+      const workloads = new Workloads(this.inventory, [...customKinds, ...BUILT_IN_TARGETS]);
+      return { workloads, budgets: new BudgetClaims(workloads) };
+    });
+  }
+}
+
 export interface PlacementRequest extends Selection {
   /** The Placement's construct path. */
   readonly path: string;
+  readonly customKinds: readonly CustomKind[];
   readonly own: PlacementLayer;
 }
 
@@ -29,7 +51,8 @@ function resolver(own: PlacementLayer, errors: string[]): (workload: Workload) =
   return ({ entry, pods }) => {
     const inherited = inheritedLayers(entry.holder);
     const maxUnavailable = pods.controller === 'StatefulSet' ? 1 : '25%';
-    return cached(cached(results, inherited.at(-1), () => new Map()), maxUnavailable, () => resolvePlacement({ maxUnavailable }, inherited, own, errors));
+    const alike = cached(results, inherited.at(-1), () => new Map());
+    return cached(alike, maxUnavailable, () => resolvePlacement({ maxUnavailable }, inherited, own, errors));
   };
 }
 
@@ -38,14 +61,14 @@ function withoutNodeSelector(placement: ResolvedPlacement): ResolvedPlacement {
   return { ...placement, nodeSelector: {}, own: { ...placement.own, nodeSelector: {} } };
 }
 
-/** Decides all that one Placement does in one synth, and changes nothing but `placers`. */
-export function planPlacement(request: PlacementRequest, inventory: Inventory, placers: Placers): PlacementPlan {
+/** Decides all that one Placement does in one synth, and changes no construct. */
+export function planPlacement(request: PlacementRequest, survey: Survey, placers: Placers): PlacementPlan {
   const errors: string[] = [];
-  const workloads = new Workloads(inventory, request.kinds);
+  const { workloads, budgets } = survey.viewWith(request.customKinds);
   const resolve = resolver(request.own, errors);
   const edits = new Map<ApiObject, Edit[]>();
   const wishes: BudgetWish[] = [];
-  for (const workload of selectWorkloads(request, inventory, workloads, errors)) {
+  for (const workload of selectWorkloads(request, workloads, errors)) {
     const { entry, pods } = workload;
     const placer = cached(cached(placers, entry.holder, () => new Map()), entry.path.join('.'), () => request.path);
     if (placer !== request.path) {
@@ -55,11 +78,11 @@ export function planPlacement(request: PlacementRequest, inventory: Inventory, p
     const resolved = resolve(workload);
     const placement = pods.controller === 'DaemonSet' && request.names === undefined ? withoutNodeSelector(resolved) : resolved;
     const found: string[] = [];
-    const made = fieldEdits(workload, placement, inventory.siblingsOf(entry), found);
+    const made = fieldEdits(workload, placement, workloads.inventory.siblingsOf(entry), found);
     cached(edits, entry.holder, () => []).push(...made.map(({ path, value }) => ({ path: [...entry.path, ...path], value })));
-    errors.push(...found.map((error) => `${describe(entry)}: ${error}`));
-    wishes.push({ workload, budget: placement.budget });
+    errors.push(...[...new Set(found)].map((error) => `${describe(entry)}: ${error}`));
+    if (found.length === 0) wishes.push({ workload, budget: placement.budget });
   }
-  const claims = new BudgetClaims(inventory, workloads).claim(wishes, errors);
+  const claims = budgets.claim(wishes, errors);
   return { errors, claims, edits };
 }

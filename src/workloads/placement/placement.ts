@@ -1,14 +1,12 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { customKind } from './custom-kind';
-import { applyEdits } from './edits';
+import { applyEdits, Edit } from './edits';
 import { helmValues } from './helm-values';
-import { Inventory } from './inventory';
-import { PlacementPlan, PlacementRequest, Placers, planPlacement } from './placement-plan';
+import { PlacementPlan, PlacementRequest, Placers, planPlacement, Survey } from './placement-plan';
 import type { HelmValuesOptions, PlacementProps } from './props';
 import { PLACEMENT_FIELDS } from '../../placement/layer';
 import { listOf, Reader, refuse, struct, text } from '../../placement/readers';
-import { BUILT_IN_TARGETS } from '../../targets/kinds';
 import { rewriteJson } from '../api-objects';
 import { planAtSynth } from '../plan';
 import { oncePerSynth } from '../synthesis';
@@ -42,7 +40,7 @@ function readProps(self: IConstruct, props: unknown, errors: string[]): Placemen
     const first = customKinds.findIndex((other) => other.group === group && other.kind === kind);
     if (first < index) refuse(errors, `customKinds[${index}].kind`, kind, `customKinds[${first}] describes it already; remove one of the two`);
   });
-  return { path: self.node.path, targets, names, kinds: [...customKinds, ...BUILT_IN_TARGETS], own };
+  return { path: self.node.path, targets, names, customKinds, own };
 }
 
 /**
@@ -67,16 +65,17 @@ export class Placement extends Construct {
     super(scope, id);
     const propErrors: string[] = [];
     const request = readProps(this, props, propErrors);
-    const inventory = oncePerSynth(this, () => new Inventory(this.node.root), Inventory);
+    const survey = oncePerSynth(this, () => new Survey(this.node.root), Survey);
     const placers = oncePerSynth(this, (): Placers => new Map(), PLACERS);
     const rewritten = new WeakSet<ApiObject>();
     let latest: PlacementPlan['edits'] = new Map();
+    const editsOf = (object: ApiObject): Edit[] => latest.get(object)?.map(({ path, value }) => ({ path, value: keepText(this, value) })) ?? [];
 
     planAtSynth(this, () => {
-      const { errors, claims, edits } = planPlacement(request, inventory(), placers());
+      const { errors, claims, edits } = planPlacement(request, survey(), placers());
       latest = edits;
       for (const object of edits.keys()) {
-        if (!rewritten.has(object)) rewriteJson(object, (json) => keepText(object, applyEdits(json, latest.get(object) ?? [])));
+        if (!rewritten.has(object)) rewriteJson(object, (json) => applyEdits(json, editsOf(object)));
         rewritten.add(object);
       }
       return { errors: [...propErrors, ...errors], claims };

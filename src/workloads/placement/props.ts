@@ -38,7 +38,7 @@ export interface WorkloadFieldPaths {
 
   /**
    * The path of the list of spread constraints.
-   * @default - none: the default constraints are left out, and a hard or an extra one is an error
+   * @default - none: the default constraints are left out, and one that is asked for is an error
    */
   readonly topologySpreadConstraints?: string;
 

@@ -1,24 +1,23 @@
 import type { IConstruct } from 'constructs';
-import { describe, Entry, foreignObjectsUnder, Inventory, isList } from './inventory';
+import { describe, Entry, foreignObjectsUnder, isList } from './inventory';
 import type { Workload, Workloads } from './workloads';
 import { refuse } from '../../placement/readers';
-import { hasPodTemplate, Target, targetOf } from '../../targets';
+import { hasPodTemplate } from '../../targets';
 import { apiGroupOf } from '../../targets/target';
 import { mayMakePods } from '../../targets/unknown-kinds';
 
 export interface Selection {
   readonly targets: readonly IConstruct[];
   readonly names?: readonly string[];
-  readonly kinds: readonly Target[];
 }
 
 const MAX_NAMES_SHOWN = 10;
 
 /** The objects under a scope that make pods, whether we know their kind or not. */
-function podMakersUnder(scope: IConstruct, kinds: readonly Target[], inventory: Inventory, workloads: Workloads): Entry[] {
+function podMakersUnder(scope: IConstruct, workloads: Workloads): Entry[] {
   return foreignObjectsUnder(scope)
-    .filter((object) => isList(object) || mayMakePods(object) || targetOf(object, kinds))
-    .flatMap((object) => inventory.entriesOf(object))
+    .filter((object) => isList(object) || mayMakePods(object) || workloads.targetOf({ json: object }))
+    .flatMap((object) => workloads.inventory.entriesOf(object))
     .filter((entry) => workloads.targetOf(entry) !== undefined || (typeof entry.json.apiVersion === 'string' && hasPodTemplate(entry.json)));
 }
 
@@ -29,9 +28,9 @@ function unknownKind(entry: Entry): string {
 }
 
 /** The workloads that `targets` and `names` pick, each once. */
-export function selectWorkloads({ targets, names, kinds }: Selection, inventory: Inventory, workloads: Workloads, errors: string[]): Workload[] {
+export function selectWorkloads({ targets, names }: Selection, workloads: Workloads, errors: string[]): Workload[] {
   const entries = new Set(targets.flatMap((scope) => {
-    const found = podMakersUnder(scope, kinds, inventory, workloads);
+    const found = podMakersUnder(scope, workloads);
     if (found.length === 0) {
       errors.push(`The target ${scope.node.path || 'app'} holds no workload to place: remove it from targets, or describe its kind in customKinds. `
         + 'The constructs of cdk8s-ha take placement from their own props.');

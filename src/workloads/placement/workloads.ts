@@ -1,4 +1,5 @@
 import { cached, describe, Entry, Inventory } from './inventory';
+import type { KubeObject } from '../../kubernetes/types';
 import { PodSet, Target, targetOf } from '../../targets';
 import { apiGroupOf } from '../../targets/target';
 
@@ -19,7 +20,7 @@ export class Workloads {
   private readonly borrowers = new Map<Entry, Entry>();
   private readonly pods = new Map<Entry, PodSet | undefined>();
 
-  public constructor(private readonly inventory: Inventory, private readonly targets: readonly Target[]) {
+  public constructor(public readonly inventory: Inventory, private readonly targets: readonly Target[]) {
     const named = new Map<string, Map<string, Entry[]>>();
     for (const borrower of this.entriesOf((target) => target.borrowsTemplate)) {
       const { kind, name } = this.podsOf(borrower)?.supersedes ?? {};
@@ -32,7 +33,7 @@ export class Workloads {
     }
   }
 
-  public targetOf({ json }: Entry): Target | undefined {
+  public targetOf({ json }: { readonly json: Pick<KubeObject, 'apiVersion' | 'kind'> }): Target | undefined {
     return typeof json.apiVersion === 'string' ? targetOf(json, this.targets) : undefined;
   }
 
