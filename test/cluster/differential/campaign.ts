@@ -1,13 +1,15 @@
 // Judges generated cases by the check and by a real control plane, and counts how they agree.
 //
-//   npm run campaign -- [--from 1] [--to 300] [--version 1.34] [--shrink]
+//   npm run campaign -- [--from 1] [--to 300] [--version 1.34] [--shrink | --decisions]
 //
-// What the plane did is kept in .campaign/, so that a mended model is judged again in seconds.
+// With --decisions it compares the scheduler's single decisions instead. Otherwise, what the plane did is kept
+// in .campaign/, so that a mended model is judged again in seconds.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parseArgs } from 'node:util';
 import { compare, disagrees, Results, wentWrong } from './compare';
+import { agrees, compareDecisions, Decision } from './decisions';
 import { Case, generateCase } from './generate';
 import { mapSome, varyPace } from './run';
 import { shrink } from './shrink';
@@ -22,6 +24,7 @@ const { values: options } = parseArgs({
     from: { type: 'string', default: '1' },
     to: { type: 'string', default: '300' },
     version: { type: 'string', default: LATEST },
+    decisions: { type: 'boolean', default: false },
     shrink: { type: 'boolean', default: false },
   },
 });
@@ -54,17 +57,27 @@ async function keepShrunk({ seed, input, agreement }) {
   console.log(`seed ${seed} is shrunk to ${file}. Once the model is mended, move it to test/simulation/disagreements.`);
 }
 
-async function main() {
+async function countWrongDecisions(seeds: number[]) {
+  const own = await ControlPlane.start({ version });
+  const decisions: Decision[] = (await mapSome(seeds, 1, (seed) => compareDecisions(own, seed))).flat();
+  const wrong = decisions.filter((each) => !agrees(each));
+  for (const each of wrong) console.log(JSON.stringify(each));
+  const having = (best) => decisions.filter((each) => each.best.length === best).length;
+  console.log(`${decisions.length} decisions on ${version}, ${having(1)} with one best node and ${having(0)} with none: ${wrong.length} disagree`);
+  return wrong.length;
+}
+
+async function countWrongCases(seeds: number[]) {
   fs.mkdirSync(FOLDER, { recursive: true });
-  const seeds = Array.from({ length: Number(options.to) - Number(options.from) + 1 }, (_, i) => Number(options.from) + i);
   const cases = await mapSome(seeds, CASES_AT_ONCE, judge);
   const count = (agreement) => `${cases.filter((each) => each.agreement === agreement).length} ${agreement}`;
   console.log(`${cases.length} cases on ${version}, of which ${cases.filter(({ wrong }) => wrong).length} go wrong in some drill:`,
     ['same', 'tie', 'false alarm', 'false green'].map(count).join(', '));
   const disagreements = cases.filter(({ agreement }) => disagrees(agreement));
   for (const each of options.shrink ? disagreements : []) await keepShrunk(each);
-  process.exit(disagreements.length > 0 ? 1 : 0);
+  return disagreements.length;
 }
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
-void main();
+const allSeeds = Array.from({ length: Number(options.to) - Number(options.from) + 1 }, (_, i) => Number(options.from) + i);
+void (options.decisions ? countWrongDecisions : countWrongCases)(allSeeds).then((wrong) => process.exit(wrong > 0 ? 1 : 0));

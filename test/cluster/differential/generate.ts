@@ -51,7 +51,8 @@ export function generateCluster(dice: Dice): Case {
         pods: dice.chance(0.05) ? '3' : '110',
       }));
       const used = dice.pick([0, 0, 0, 0, 0, 0.3, 0.6, 0.95, 1]);
-      if (used > 0) objects.push(existingPod(`filler-${zone}${i}`, `${zone}${i}`, { containers: [container({ cpu: `${cpu * used * 1000}m`, memory: '1Gi' })] }));
+      const containers = [container({ cpu: `${cpu * used * 1000}m`, memory: '1Gi' })];
+      if (used > 0) objects.push(existingPod(`${used > 0.9 ? 'full' : 'busy'}-${zone}${i}`, `${zone}${i}`, { containers }));
     }
   }
   return { nodes, objects };
@@ -111,7 +112,7 @@ export function generatePod(dice: Dice, name, others, revisionLabel, strictness)
 }
 
 function generateWorkload(dice: Dice, name, others, strictness) {
-  const replicas = dice.pick([1, 2, 2, 3, 3, 3, 4, 5, 6, 8]);
+  const replicas = dice.pick([1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 8]);
   if (dice.chance(0.3)) {
     const pod = generatePod(dice, name, others, 'controller-revision-hash', strictness);
     return statefulSet(replicas, pod, { name, podManagementPolicy: dice.pick(['OrderedReady', 'Parallel']) });
@@ -122,9 +123,11 @@ function generateWorkload(dice: Dice, name, others, strictness) {
 }
 
 /** One pod a node, and about as many pods as nodes: where rollouts and drains run out of room. */
-function crowd(dice: Dice, { metadata, spec }, nodes) {
+function crowd(dice: Dice, { metadata, spec }, nodes, objects) {
   const pod = spec.template.spec;
-  spec.replicas = Math.max(1, nodes.filter((each) => each.spec.taints.length === 0).length - dice.pick([0, 1, 1, 2]));
+  const usable = nodes.filter((each) => each.spec.taints.length === 0 && !objects.some(({ metadata: { name } }) => name === `full-${each.metadata.name}`));
+  spec.replicas = Math.max(1, usable.length - dice.pick([0, 0, 0, 1]));
+  if (spec.strategy) spec.strategy = { rollingUpdate: { maxSurge: 1, maxUnavailable: dice.pick([0, 0, 1]) } };
   if (dice.chance(0.3)) pod.containers[0].ports = [{ containerPort: 8080, hostPort: 8080 }];
   else pod.affinity.podAntiAffinity = required({ topologyKey: HOST, labelSelector: app(metadata.name) });
 }
@@ -139,11 +142,11 @@ function generateBudget(dice: Dice, { metadata: { name }, spec: { replicas } }, 
 export function generateCase(seed: number): Case {
   const dice = new Dice(seed);
   const { nodes, objects } = generateCluster(dice);
-  const strictness = dice.pick([0.05, 0.15, 0.3, 0.6]);
+  const strictness = dice.pick([0, 0.1, 0.25, 0.5]);
   const names = NAMES.slice(0, dice.pick([1, 1, 2, 2, 3]));
   for (const name of names) {
     const workload = generateWorkload(dice, name, names.filter((other) => other !== name), strictness);
-    if (dice.chance(0.3 * strictness)) crowd(dice, workload, nodes);
+    if (dice.chance(0.6 * strictness)) crowd(dice, workload, nodes, objects);
     objects.push(workload, ...dice.chance(0.7) ? [generateBudget(dice, workload, names, strictness)] : []);
   }
   // Without the fields that stayed undefined.

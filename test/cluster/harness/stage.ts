@@ -64,7 +64,7 @@ export class Stage {
 
   /** Waits until nothing more will happen by itself. */
   async settle() {
-    const { mirror, kubelet } = this.plane;
+    const { api, mirror, kubelet } = this.plane;
     const start = Date.now();
     const mirrored = ({ kind, metadata }) => this.list(kind)
       .some((each) => each.metadata.uid === metadata.uid && Number(each.metadata.resourceVersion) >= Number(metadata.resourceVersion));
@@ -72,7 +72,11 @@ export class Stage {
     await until('the stage to settle', async () => {
       const changedAt = mirror.changedAt(this.namespaces);
       const pending = this.pending().length > 0;
-      if (Date.now() - Math.max(start, changedAt) < (pending ? QUIET_WITH_PENDING_MS : QUIET_MS) || owed()) return false;
+      if (Date.now() - Math.max(start, changedAt) < (pending ? QUIET_WITH_PENDING_MS : QUIET_MS)) return false;
+      const waiting = owed();
+      // Of two budgets on one pod, the controller updates only one when the pod changes. A touch makes it look at the other.
+      if (waiting?.kind === 'PodDisruptionBudget') await api.request('PATCH', objectUrl(waiting), { metadata: { annotations: { touched: `${Date.now()}` } } });
+      if (waiting) return false;
       if (pending) await this.plane.schedulerCaughtUp();
       return mirror.changedAt(this.namespaces) === changedAt;
     }).catch((error) => {
