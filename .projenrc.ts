@@ -25,7 +25,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: ['commander@^14', 'js-yaml@^4', 'picocolors@^1', 'cli-progress@^3'],
   devDeps: ['@types/js-yaml@^4', '@types/cli-progress@^3', 'fast-check@^4', 'playwright-core', 'tsx', 'cdk8s-cli'],
-  bin: { 'cdk8s-ha': 'bin/cdk8s-ha' },
+  bin: { 'cdk8s-ha': 'lib/check/cli.js' },
 
   sampleCode: false,
   depsUpgrade: false,

@@ -1,1 +1,6 @@
-export {};
+export * from './availability-check';
+export * from './availability-validation';
+export * from './options';
+export * from '../kubernetes/node-pool';
+export * from '../report/report';
+export * from '../rules/finding';

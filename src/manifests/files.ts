@@ -1,0 +1,111 @@
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from './input-error';
+import { formatBytes, LIMITS } from './limits';
+
+export const STDIN = '-';
+const MANIFEST_EXTENSIONS = ['.yaml', '.yml', '.json'];
+const FIRST_BUFFER_BYTES = 2 ** 20;
+const PIPE_WAIT_MS = 5;
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'no such file or folder',
+  EACCES: 'permission denied',
+  EISDIR: 'is a folder, but a file is needed here',
+  ELOOP: 'is a symbolic link that leads back to itself',
+};
+
+/** What messages and reports call a path. */
+export function displayName(path: string): string {
+  return path === STDIN ? '<stdin>' : path;
+}
+
+function onFile<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new InputError(`${displayName(path)}: ${CAUSES[code] ?? `cannot be read (${code})`}.`);
+  }
+}
+
+/** Another process may have left a shared pipe non-blocking. */
+function readWaiting(descriptor: number, buffer: Buffer, offset: number): number {
+  for (;;) {
+    try {
+      return readSync(descriptor, buffer, offset, buffer.length - offset, null);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'EOF') return 0;
+      if (code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_WAIT_MS);
+    }
+  }
+}
+
+/** Unlike `readFileSync`, this stops an endless pipe, and does not hold a large one twice. */
+function readToLimit(descriptor: number): Buffer | undefined {
+  const { size } = fstatSync(descriptor);
+  if (size > LIMITS.fileBytes) return undefined;
+  let buffer = Buffer.allocUnsafe(size > 0 ? size + 1 : FIRST_BUFFER_BYTES);
+  for (let length = 0; length <= LIMITS.fileBytes;) {
+    if (length === buffer.length) {
+      const larger = Buffer.allocUnsafe(Math.min(length * 16, LIMITS.fileBytes + 1));
+      buffer.copy(larger);
+      buffer = larger;
+    }
+    const count = readWaiting(descriptor, buffer, length);
+    if (count === 0) return buffer.subarray(0, length);
+    length += count;
+  }
+  return undefined;
+}
+
+/** A file as UTF-8 without a byte order mark. It stays bytes because a dump can outgrow the longest string. */
+export function readBytes(path: string): Buffer {
+  const bytes = onFile(path, () => {
+    const descriptor = path === STDIN ? 0 : openSync(path, 'r');
+    try {
+      return readToLimit(descriptor);
+    } finally {
+      if (path !== STDIN) closeSync(descriptor);
+    }
+  });
+  if (bytes === undefined) {
+    throw new InputError(`${displayName(path)}: is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it, or dump fewer namespaces at a time.`);
+  }
+  const mark = bytes.toString('hex', 0, 3);
+  // Windows PowerShell redirects output as UTF-16, and kubectl reads that.
+  const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[mark.slice(0, 4)];
+  if (utf16 !== undefined) return onFile(path, () => Buffer.from(new TextDecoder(utf16).decode(bytes)));
+  return mark === 'efbbbf' ? bytes.subarray(3) : bytes;
+}
+
+/** The same for every path to one file. */
+export function identity(path: string): string {
+  try {
+    return path === STDIN ? path : realpathSync(path);
+  } catch {
+    // A pipe has no real path, and a missing file is reported when it is read.
+    return path;
+  }
+}
+
+/** The files under a folder in path order, but for hidden ones and node_modules. */
+export function filesUnder(folder: string, extensions = MANIFEST_EXTENSIONS, visited = new Set<string>()): string[] {
+  const real = identity(folder);
+  if (visited.has(real)) return [];
+  visited.add(real);
+  const names = onFile(folder, () => readdirSync(folder)).filter((name) => !name.startsWith('.') && name !== 'node_modules');
+  return names.sort().flatMap((name) => {
+    const path = join(folder, name);
+    if (existsSync(path) && statSync(path).isDirectory()) return filesUnder(path, extensions, visited);
+    return extensions.some((extension) => name.toLowerCase().endsWith(extension.toLowerCase())) ? [path] : [];
+  });
+}
+
+export function isFolder(path: string): boolean {
+  return path !== STDIN && onFile(path, () => statSync(path).isDirectory());
+}

@@ -1,0 +1,8 @@
+/** Input that cannot be checked. Its message is complete, so it is shown without a stack. */
+export class InputError extends Error {
+  public static at(file: string, line: number, cause: string): InputError {
+    return new InputError(`${file}:${line}: ${cause}`);
+  }
+
+  public override readonly name = 'InputError';
+}

@@ -1,0 +1,52 @@
+import { anything, mapping, Misfit, type Shape, within } from './shape';
+
+export type Fields = Readonly<Record<string, Shape>>;
+
+export interface StructOptions {
+  readonly required?: readonly string[];
+
+  /** The fields are all that there are, so any other is a mistake. */
+  readonly closed?: boolean;
+
+  /** Fields that a slip of indentation puts here, and where they belong. */
+  readonly misplaced?: { readonly fields: readonly string[]; readonly home: string };
+}
+
+/** Equal but for letter case and one added, lost, changed or swapped letter. */
+export function isNear(typed: string, known: string): boolean {
+  const [a, b] = [typed.toLowerCase(), known.toLowerCase()];
+  if (a === b || b.length < 6 || Math.abs(a.length - b.length) > 1) return a === b;
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  const swapped = a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
+  return swapped || a.slice(at + 1) === b.slice(at + 1) || a.slice(at) === b.slice(at + 1) || a.slice(at + 1) === b.slice(at);
+}
+
+/** A mapping with known fields, of which `T` is the type. */
+export function struct<T = Record<string, unknown>>(fields: Fields, { required = [], closed, misplaced }: StructOptions = {}): Shape<T> {
+  const names = Object.keys(fields);
+
+  const refuseMistake = (key: string): void => {
+    if (misplaced?.fields.includes(key)) throw new Misfit(`is not a field here. It belongs ${misplaced.home}.`, key);
+    const meant = names.find((name) => isNear(key, name));
+    if (meant !== undefined) throw new Misfit(`is not a field. Did you mean ${meant}?`, key);
+    if (closed) throw new Misfit(`is not a field. The fields here are ${names.join(', ')}.`, key);
+  };
+
+  return (value, written) => {
+    const source = mapping(value);
+    const result: Record<string, unknown> = {};
+    for (const key of written ? Object.keys(source) : names) {
+      const given = source[key];
+      if (given === null || given === undefined || key === '__proto__') continue;
+      const known = !written || Object.hasOwn(fields, key);
+      if (!known) refuseMistake(key);
+      const read = known ? within(key, fields[key], given, written) : anything(given);
+      if (read !== undefined) result[key] = read;
+    }
+    for (const key of required) {
+      if (result[key] === undefined) throw new Misfit('is required.', key);
+    }
+    return result as T;
+  };
+}

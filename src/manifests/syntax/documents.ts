@@ -1,0 +1,155 @@
+import { locator, type Path } from './locate';
+import type { DocumentPiece, Piece } from './piece';
+import { splitJson } from './split-json';
+import { splitYaml } from './split-yaml';
+import { YamlParser } from './yaml';
+import { displayName, readBytes } from '../files';
+import { InputError } from '../input-error';
+import { formatBytes, LIMITS } from '../limits';
+
+/** A parsed value, not yet validated, and where it stands. */
+export interface Entry {
+  readonly value: unknown;
+  readonly file: string;
+  readonly line: number;
+
+  /** The line of a field of the value. */
+  lineOf(path: Path): number;
+}
+
+export interface Document extends Entry {
+  /** The elements of a List's `items`, parsed one at a time. `value` may then lack them. */
+  readonly items?: Iterable<Entry>;
+}
+
+export interface ReadOptions {
+  /** Takes what the user should know, but does not stop the check. */
+  readonly note: (text: string) => void;
+  readonly onProgress?: (file: string, done: number, total: number) => void;
+
+  /** Shortens the YAML of a List's item by what the reader will not look at. */
+  readonly abridge?: (item: string) => string;
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The elements of the list at `path` in an entry. */
+export function elementsOf(entry: Entry, list: readonly unknown[], path: Path = []): Entry[] {
+  return list.map((value, index) => ({
+    value,
+    file: entry.file,
+    get line() { return entry.lineOf([...path, index]); },
+    lineOf: (rest) => entry.lineOf([...path, index, ...rest]),
+  }));
+}
+
+/** A kind such as `IPAllowList` is no List: it has no `items`. */
+function isList(value: unknown): value is Record<string, unknown> {
+  if (!isMapping(value)) return false;
+  const { kind = 'List', items } = value;
+  return value.kind === 'List' || (typeof kind === 'string' && kind.endsWith('List') && (items === null || Array.isArray(items)));
+}
+
+/** The line, from 0, of the first content; undefined when there are only comments, directives and markers. */
+function firstContentLine(text: string): number | undefined {
+  const at = text.search(/^(?!%|(?:---|\.\.\.)[ \t]*(?:#.*)?$)[ \t]*[^\s#]/m);
+  return at < 0 ? undefined : text.slice(0, at).split(/\r\n?|\n/).length - 1;
+}
+
+/** Reads YAML or JSON a document at a time, and a List an item at a time, so that a dump is never in memory as objects. */
+class DocumentReader {
+  private readonly jsonPieces: DocumentPiece[] | undefined;
+  private readonly yaml: YamlParser;
+
+  public constructor(private readonly file: string, private readonly bytes: Buffer, private readonly options: ReadOptions) {
+    this.jsonPieces = splitJson(file, bytes);
+    this.yaml = new YamlParser(file, options.note);
+  }
+
+  public *documents(): Generator<Document> {
+    for (const piece of this.jsonPieces ?? splitYaml(this.bytes)) {
+      const list = this.withoutItems(piece);
+      if (list === undefined) yield* this.whole(piece);
+      else yield { value: list, file: this.file, line: piece.line, lineOf: () => piece.line, items: this.items(piece) };
+    }
+  }
+
+  private whole(piece: Piece): Document[] {
+    const text = this.text(piece);
+    const firstLine = firstContentLine(text);
+    if (firstLine === undefined) return [];
+    const locate = locator(text);
+    return this.parse(text, piece.line).map((value, index): Document => {
+      const line = piece.line + (index === 0 ? firstLine : locate([index]));
+      const entry = { value, file: this.file, line, lineOf: (path: Path) => Math.max(line, piece.line + locate([index, ...path])) };
+      if (!isList(value)) return entry;
+      const items = value.items ?? [];
+      if (!Array.isArray(items)) throw InputError.at(this.file, entry.lineOf(['items']), 'the items of a List must be a list.');
+      return { ...entry, items: elementsOf(entry, items, ['items']) };
+    }).filter(({ value }) => value !== null && value !== undefined);
+  }
+
+  /** The List around a piece's items. Undefined when the piece has to be parsed as a whole. */
+  private withoutItems(piece: DocumentPiece): unknown {
+    if (piece.items.length === 0) return undefined;
+    const text = this.text({ ...piece, end: piece.items[0].start }) + this.text({ ...piece, start: piece.items[piece.items.length - 1].end });
+    try {
+      const [list, ...others] = this.parse(text, piece.line);
+      return isList(list) && others.length === 0 && !(list.items as unknown[] | null)?.length ? list : undefined;
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  }
+
+  private *items(list: DocumentPiece): Generator<Entry> {
+    for (const [index, piece] of list.items.entries()) {
+      let entry: Entry;
+      try {
+        entry = this.item(piece);
+      } catch (error) {
+        // An item may lean on another, through an alias. Only the whole document can tell.
+        if (!(error instanceof InputError) || list.end - list.start > LIMITS.documentBytes) throw error;
+        yield* [...this.whole(list)[0].items ?? []].slice(index);
+        return;
+      }
+      this.options.onProgress?.(this.file, piece.end, this.bytes.length);
+      yield entry;
+    }
+  }
+
+  private item(piece: Piece): Entry {
+    const text = this.text(piece);
+    const lineAt = (path: Path): number => piece.line + locator(text)([0, ...path]);
+    const place = { file: this.file, line: piece.line };
+    if (this.jsonPieces !== undefined) return { ...place, value: this.parse(text, piece.line)[0], lineOf: lineAt };
+    const [[value]] = this.yaml.parse(this.options.abridge?.(text) ?? text, piece.line) as unknown[][];
+    return { ...place, value, lineOf: (path) => lineAt([0, ...path]) };
+  }
+
+  private parse(text: string, line: number): unknown[] {
+    if (this.jsonPieces === undefined) return this.yaml.parse(text, line);
+    try {
+      return [JSON.parse(text)];
+    } catch {
+      // kubectl also tries YAML next, and that parser says on which line the fault is.
+      return this.yaml.parse(text, line);
+    }
+  }
+
+  private text({ start, end, line }: Piece): string {
+    if (end - start > LIMITS.documentBytes) {
+      throw InputError.at(this.file, line, `this document is larger than the limit of ${formatBytes(LIMITS.documentBytes)}. Only a List as kubectl prints it may be larger.`);
+    }
+    const text = this.bytes.toString('utf8', start, end);
+    // Concatenated files keep their byte order marks.
+    return text.includes('\uFEFF') ? text.replace(/^\uFEFF/gm, '') : text;
+  }
+}
+
+/** The documents of a file or of standard input, but for empty ones. */
+export function readDocuments(path: string, options: ReadOptions): Generator<Document> {
+  return new DocumentReader(displayName(path), readBytes(path), options).documents();
+}
