@@ -52,7 +52,8 @@ function compare(title: string, objectsOf: (name: string) => object[]): string[]
     const [placedText, plainText, byHandText] = VARIANTS
       .map((variant) => fs.readFileSync(path.join(scratch, variant, 'included.k8s.yaml'), 'utf8'));
     assert.ok(placedText === byHandText, 'Placement and the patches must write the same file');
-    return [title, ...[placed, plain, placed / plain, placedText.length / plainText.length, byHand, placed / byHand].map((figure) => figure.toFixed(2))];
+    const figures = [placed, plain, placed / plain, placedText.length / plainText.length, byHand, placed / byHand];
+    return [title, ...figures.map((figure) => figure.toFixed(2))];
   } finally {
     fs.rmSync(scratch, { recursive: true });
   }

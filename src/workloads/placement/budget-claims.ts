@@ -1,3 +1,4 @@
+import { budgetsInReleases, releaseKeys } from './helm-releases';
 import { cached, describe, Entry, Inventory } from './inventory';
 import type { Workload, Workloads } from './workloads';
 import { matchesSelector } from '../../kubernetes/selectors';
@@ -37,6 +38,7 @@ function autoscalerMinimums(inventory: Inventory): Map<string, number> {
 export class BudgetClaims {
   private index?: PodIndex<Neighbour>;
   private readonly names = new Map<unknown, Set<string>>();
+  private releaseBudgets?: ReturnType<typeof budgetsInReleases>;
   private minimums?: Map<string, number>;
 
   public constructor(private readonly workloads: Workloads) {}
@@ -69,20 +71,29 @@ export class BudgetClaims {
       const labels = this.labelsOf(owner);
       // A selector is narrowed by the first label that tells the pods apart, and this one does for all Jobs.
       const ordered = JOB_NAME_LABEL in labels ? { [JOB_NAME_LABEL]: '', ...labels } : labels;
-      this.index.add({ namespace: owner.namespace, labels: ordered, owner, unscalable: this.workloads.targetOf(owner)?.unscalable });
+      const unscalable = this.workloads.targetOf(owner)?.unscalable;
+      for (const namespace of [owner.namespace, ...releaseKeys(owner).own]) this.index.add({ namespace, labels: ordered, owner, unscalable });
     }
     return this.index;
   }
 
-  private othersSelectedBy({ owner: { namespace, json }, pods }: Workload): Neighbour[] {
-    return this.neighbours.matching(namespace, pods.selector)
+  private othersSelectedBy({ owner: self, pods }: Workload): Neighbour[] {
+    const { namespace, json } = self;
+    return [namespace, ...releaseKeys(self).others].flatMap((key) => this.neighbours.matching(key, pods.selector))
       .filter(({ owner }) => owner.json.kind !== json.kind || owner.json.metadata?.name !== json.metadata?.name);
   }
 
   private narrowedSelector({ owner, pods: { selector } }: Workload, budget: ResolvedBudget, others: readonly Neighbour[]): LabelSelector {
     if (others.length === 0) return selector;
     const request = { name: '', path: '', namespace: owner.namespace, selector, labels: this.labelsOf(owner), budget };
-    return decideBudgets([request], [], others).get(request)?.spec?.selector ?? selector;
+    const beside = others.map(({ labels }) => ({ namespace: owner.namespace, labels }));
+    return decideBudgets([request], [], beside).get(request)?.spec?.selector ?? selector;
+  }
+
+  /** A budget that covers the pods only once both are in their Helm release's namespace. */
+  private coverInRelease(owner: Entry): Entry | undefined {
+    this.releaseBudgets ??= budgetsInReleases(this.workloads.inventory);
+    return releaseKeys(owner).others.flatMap((key) => this.releaseBudgets!.matching(key, this.labelsOf(owner)))[0]?.entry;
   }
 
   private reasonAgainst({ owner, pods }: Workload, { spec }: ResolvedBudget, caught: Neighbour | undefined): string | undefined {
@@ -90,6 +101,8 @@ export class BudgetClaims {
     if (this.workloads.targetOf(owner)?.hasOperatorBudget?.(json)) {
       return 'gets a PodDisruptionBudget from its operator, and a pod under two budgets cannot be evicted: remove disruptionBudget';
     }
+    const cover = this.coverInRelease(owner);
+    if (cover !== undefined) return `is covered by ${describe(cover)}, and a pod under two budgets cannot be evicted: remove one of the two`;
     if (json.metadata?.name === undefined) return 'has no name to give it: set its metadata.name';
     if (blocksOnePod(spec)) {
       this.minimums ??= autoscalerMinimums(this.workloads.inventory);

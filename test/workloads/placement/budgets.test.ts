@@ -1,5 +1,6 @@
 import { Chart, Testing } from 'cdk8s';
 import { PercentOrAbsolute } from 'cdk8s-plus-28';
+import { Construct } from 'constructs';
 import { add, budgetsIn, custom, deployment, job, place, template, workload } from './support';
 import { PlacementDefaults } from '../../../src';
 import { matchesSelector } from '../../../src/kubernetes/selectors';
@@ -58,6 +59,25 @@ test('so is one that matches a workload that is not placed, and has a budget of 
   const worker = deployment('worker', {}, { selector: { matchLabels: labels }, template: template(labels) });
   const budgets = budgetsIn(place([deployment(), worker, theirs({ matchLabels: labels })], { names: ['web'] }));
   expect(budgets.map(({ spec }) => matchesSelector(spec.selector, labels))).toEqual([false, true]);
+});
+
+describe('in a Helm release whose objects differ in naming its namespace', () => {
+  const named = (object) => ({ ...object, metadata: { ...object.metadata, namespace: 'edge' } });
+  const budgetsOf = (...objects) => {
+    const chart = Testing.chart();
+    add(Object.assign(new Construct(chart, 'helm'), { releaseName: 'edge' }), ...objects);
+    return budgetsIn(place([], {}, chart));
+  };
+
+  test("the chart's budget covers the pods", () => {
+    expect(namesOf(budgetsOf(deployment(), named(theirs({}))))).toEqual(['theirs']);
+    expect(namesOf(budgetsOf(named(deployment()), theirs({})))).toEqual(['theirs']);
+  });
+
+  test('our budget leaves out the hook', () => {
+    const [{ spec }] = budgetsOf(named(deployment()), job('hook', { app: 'web' }));
+    expect(spec.selector.matchExpressions).toEqual([{ key: 'job-name', operator: 'DoesNotExist' }]);
+  });
 });
 
 test('workloads of two kinds with one name get two names for their budgets', () => {

@@ -1,0 +1,22 @@
+import type { Entry, Inventory } from './inventory';
+import type { LabelSelector } from '../../kubernetes/types';
+import { SelectorIndex } from '../../placement/label-index';
+
+// Charts often write the release's namespace on some objects and none on others, though all end up in the same one.
+
+/** Stand-ins for a namespace in an index: `own` to file an object under, `others` to find those of its release that differ in naming one. */
+export function releaseKeys({ holder, json }: Entry): { own: string[]; others: string[] } {
+  const { scope } = holder.node;
+  if (scope === undefined || !('releaseName' in scope)) return { own: [], others: [] };
+  const [named, unnamed] = [[`named:${scope.node.path}`], [`unnamed:${scope.node.path}`]];
+  return json.metadata?.namespace ? { own: named, others: unnamed } : { own: unnamed, others: named };
+}
+
+export function budgetsInReleases(inventory: Inventory): SelectorIndex<{ namespace: string; selector: LabelSelector; entry: Entry }> {
+  const index: ReturnType<typeof budgetsInReleases> = new SelectorIndex();
+  for (const entry of inventory.ofKind('PodDisruptionBudget')) {
+    const selector = entry.json.spec?.selector;
+    if (selector) releaseKeys(entry).own.forEach((namespace) => index.add({ namespace, selector, entry }));
+  }
+  return index;
+}
