@@ -34,7 +34,8 @@ function runOnce(args: readonly string[], { exitCodes = [0], cwd }: MeasureOptio
 
 function median(costs: readonly Cost[], key: keyof Cost): number {
   const sorted = costs.map((cost) => cost[key]).sort((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
 
 /** The median cost of `node ARGS` for each list of arguments. The commands take turns, so that noise hits them alike. */

@@ -1,6 +1,6 @@
 import { App, AppProps, Chart } from 'cdk8s';
-import { CoreDnsDeployment, CoreDnsDistribution, PlacementDefaults } from 'cdk8s-ha';
 import { TaintEffect } from 'cdk8s-plus-28';
+import { CoreDnsDeployment, CoreDnsDistribution, PlacementDefaults } from 'cdk8s-ha';
 
 /** The DNS of a kubespray cluster that is split into environments: it serves them all, and runs on production nodes only. */
 export function createApp(props?: AppProps): App {

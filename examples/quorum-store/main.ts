@@ -1,6 +1,6 @@
 import { App, AppProps, Chart, Size } from 'cdk8s';
-import { HighlyAvailableStatefulSet } from 'cdk8s-ha';
 import { PodManagementPolicy, Probe } from 'cdk8s-plus-28';
+import { HighlyAvailableStatefulSet } from 'cdk8s-ha';
 
 /** A replicated store of five members that keeps its majority when any one of three zones is lost. */
 export function createApp(props?: AppProps): App {

@@ -1,6 +1,6 @@
 import { App, AppProps, Chart, Size } from 'cdk8s';
-import { HighlyAvailableDeployment, PlacementDefaults } from 'cdk8s-ha';
 import { Cpu, HorizontalPodAutoscaler, Probe, TaintEffect } from 'cdk8s-plus-28';
+import { HighlyAvailableDeployment, PlacementDefaults } from 'cdk8s-ha';
 
 /** A web front end of a fixed size and an autoscaled API, both kept on production nodes. */
 export function createApp(props?: AppProps): App {

@@ -21,7 +21,9 @@ function linearParams({ coresPerReplica = 256, nodesPerReplica = 16, minReplicas
 }
 
 /** It has no `--nodelabels`: DNS serves every node, wherever its pods run. */
-export function autoscalerPodSpec({ name, autoscalerName }: Distribution, { image = DEFAULT_IMAGE }: CoreDnsAutoscaling, nodes: PlacementFields): object {
+export function autoscalerPodSpec(
+  { name, autoscalerName }: Distribution, { image = DEFAULT_IMAGE }: CoreDnsAutoscaling, nodes: PlacementFields,
+): object {
   return {
     ...nodes,
     containers: [{

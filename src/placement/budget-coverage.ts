@@ -89,7 +89,8 @@ export function decideBudgets<R extends BudgetRequest>(
           + 'rename one of the two, or set disruptionBudget: { enabled: false }.',
       };
     }
-    const covered = workloads.matching(namespace, request.selector).filter((other) => other !== request && !areTwins(request, other) && coverOf(other));
+    const covered = workloads.matching(namespace, request.selector)
+      .filter((other) => other !== request && !areTwins(request, other) && coverOf(other));
     const selector = selectorWithout(request, [...jobPods.matching(namespace, request.selector), ...covered]);
     add({ name, namespace, selector, path, chart });
     return { spec: { ...spec, selector } };

@@ -4,7 +4,7 @@ import { NodeInclusionPolicy, WhenUnsatisfiable } from './options';
 import { refuse } from './readers';
 import { overrideSpread, ResolvedSpread } from './spread';
 import { formatSelector, labelValue } from '../kubernetes/selectors';
-import type { LabelSelector, TopologySpreadConstraint, WeightedPodAffinityTerm } from '../kubernetes/types';
+import type { LabelSelector, Requirement, TopologySpreadConstraint, WeightedPodAffinityTerm } from '../kubernetes/types';
 import { MinorVersion, SINCE } from '../kubernetes/version';
 
 /** The pods that spread. */
@@ -19,8 +19,9 @@ const ANTI_AFFINITY_WEIGHTS = { zone: 100, hostname: 50 };
 
 /** A copy that shares nothing, because the YAML writer turns an object that appears twice into an alias. */
 export function copySelector({ matchExpressions, matchLabels }: LabelSelector): LabelSelector {
+  const copy = (entry: Requirement): Requirement => ({ ...entry, ...entry.values && { values: [...entry.values] } });
   return {
-    ...matchExpressions?.length && { matchExpressions: matchExpressions.map((entry) => ({ ...entry, ...entry.values && { values: [...entry.values] } })) },
+    ...matchExpressions?.length && { matchExpressions: matchExpressions.map(copy) },
     ...matchLabels && Object.keys(matchLabels).length > 0 && { matchLabels: { ...matchLabels } },
   };
 }

@@ -75,5 +75,10 @@ export function withClaimMounts(spec: k8s.PodSpec, templateNames: readonly strin
       : mount),
   });
   const rest = volumes.filter(({ name }) => !templateOf.has(name));
-  return { ...spec, containers: spec.containers.map(remount), initContainers: spec.initContainers?.map(remount), volumes: rest.length > 0 ? rest : undefined };
+  return {
+    ...spec,
+    containers: spec.containers.map(remount),
+    initContainers: spec.initContainers?.map(remount),
+    volumes: rest.length > 0 ? rest : undefined,
+  };
 }

@@ -6,7 +6,7 @@ import { withContainerDefaults } from './container-defaults';
 import { followPatchedSelector, isPatched, WorkloadJson } from './patched';
 import { inheritedLayers } from './placement-defaults';
 import { Plan, planAtSynth } from './plan';
-import { quickJson } from './quick-json';
+import { quickWorkloadJson } from './quick-json';
 import { restoreDropped } from './schema-filter';
 import { checkWorkload } from './workload-checks';
 import type { WorkloadSettings } from './workload-props';
@@ -91,7 +91,9 @@ export class PlacedWorkload {
   }
 
   private toJson(): WorkloadJson {
-    const whole = quickJson(this.object, () => this.workload._toKube());
+    const quick = quickWorkloadJson(this.object, () => this.workload._toKube());
+    if (quick !== undefined) return quick as WorkloadJson;
+    const whole = ApiObject.prototype.toJson.call(this.object);
     const json = this.props.kind.manifest(whole);
     restoreDropped(whole, json);
     if (isPatched(this.object)) followPatchedSelector(json as unknown as WorkloadJson, this.workload._toLabelSelector());
@@ -122,7 +124,8 @@ export class PlacedWorkload {
     if (!spec?.selector || isEmptySelector(spec.selector)) return { errors, claims: [] };
 
     this.keepSelectorText();
-    const claim = { name: metadata!.name!, namespace: metadata!.namespace, selector: spec.selector, podLabels: spec.template?.metadata?.labels ?? {} };
+    const podLabels = spec.template?.metadata?.labels ?? {};
+    const claim = { name: metadata!.name!, namespace: metadata!.namespace, selector: spec.selector, podLabels };
     return { errors, claims: [{ ...claim, scope: this.workload, id: BUDGET_ID, budget: placement.budget }] };
   }
 

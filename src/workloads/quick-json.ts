@@ -1,37 +1,55 @@
+// cdk8s offers every value to every resolver, and cdk8s-plus then copies it again through its schema: together a third of a synth's time.
+// An object of plain data without patches needs neither, and gives the same output from one copy.
 import { ApiObject, App } from 'cdk8s';
 import { isPatched } from './patched';
 
+type Json = Record<string, any>;
+
 const BUILT_IN_RESOLVERS = 3;
 
-/** Stands for a value that only cdk8s can resolve. */
-const UNRESOLVED = Symbol('unresolved');
+/** The keys of a workload that the 1.28 schema filter spells differently, but for the one that every pod has. */
+const RESPELT = new Set(['hostIpc', 'hostPid', 'hostIp', 'downwardApi', 'scaleIo', 'volumeId', 'diskUri', 'targetWwNs', 'datasetUuid', 'pdId', 'storagePolicyId']);
 
-function sortedCopy(value: unknown): unknown {
+/** Stands for a value that has to go the long way. */
+const NOT_PLAIN = Symbol('not plain');
+
+function sortedCopy(value: unknown, filtered: boolean): unknown {
   if (typeof value !== 'object' || value === null) return value ?? undefined;
   if (Array.isArray(value)) {
-    const items = value.map(sortedCopy);
-    return items.includes(UNRESOLVED) ? UNRESOLVED : items;
+    const items = value.map((item) => sortedCopy(item, filtered));
+    return items.includes(NOT_PLAIN) ? NOT_PLAIN : items;
   }
-  const fields = value as Record<string, unknown>;
-  if (typeof fields.resolve === 'function') return UNRESOLVED;
-  // Quantity and IntOrString wrap their value. Any other class is a Lazy, or an error that cdk8s reports.
-  if (value.constructor !== Object) return ['string', 'number'].includes(typeof fields.value) ? { value: fields.value } : UNRESOLVED;
-  const copy: Record<string, unknown> = {};
-  for (const key of Object.keys(fields).sort()) {
-    const entry = sortedCopy(fields[key]);
-    if (entry === UNRESOLVED) return UNRESOLVED;
-    if (entry !== undefined) copy[key] = entry;
+  const fields = value as Json;
+  if (typeof fields.resolve === 'function') return NOT_PLAIN;
+  if (value.constructor !== Object) {
+    // Quantity and IntOrString wrap their value. Any other class is a Lazy, or an error that cdk8s reports.
+    if (typeof fields.value !== 'string' && typeof fields.value !== 'number') return NOT_PLAIN;
+    return filtered ? fields.value : { value: fields.value };
+  }
+  const keys = Object.keys(fields).sort();
+  if (filtered && keys.length === 1 && keys[0] === 'value') return NOT_PLAIN;
+  const copy: Json = {};
+  for (const key of keys) {
+    const entry = sortedCopy(fields[key], filtered);
+    if (entry === undefined) continue;
+    if (entry === NOT_PLAIN || (filtered && RESPELT.has(key))) return NOT_PLAIN;
+    copy[filtered && key === 'setHostnameAsFqdn' && typeof entry === 'boolean' ? 'setHostnameAsFQDN' : key] = entry;
   }
   return copy;
 }
 
-/**
- * What `ApiObject.toJson()` gives for an object whose spec is `spec()`.
- * cdk8s offers every value to every resolver, a fifth of a synth's time, so an object of plain data without patches is copied here.
- */
-export function quickJson(object: ApiObject, spec: () => unknown): Record<string, any> {
-  const plain = !isPatched(object) && App.of(object).resolvers.length === BUILT_IN_RESOLVERS && !process.env.CDK8S_DISABLE_SORT;
-  const copy = plain ? sortedCopy(spec()) : UNRESOLVED;
-  if (copy === UNRESOLVED) return ApiObject.prototype.toJson.call(object);
-  return { apiVersion: object.apiVersion, kind: object.kind, metadata: object.metadata.toJson(), spec: copy };
+function plainJson(object: ApiObject, spec: () => unknown, filtered: boolean): Json | undefined {
+  if (isPatched(object) || App.of(object).resolvers.length !== BUILT_IN_RESOLVERS || process.env.CDK8S_DISABLE_SORT) return undefined;
+  const copy = sortedCopy(spec(), filtered);
+  return copy === NOT_PLAIN ? undefined : { apiVersion: object.apiVersion, kind: object.kind, metadata: object.metadata.toJson(), spec: copy };
+}
+
+/** What `ApiObject.toJson()` gives for an object whose spec is `spec()`. */
+export function quickJson(object: ApiObject, spec: () => unknown): Json {
+  return plainJson(object, spec, false) ?? ApiObject.prototype.toJson.call(object);
+}
+
+/** What a cdk8s-plus Deployment or StatefulSet gives after its schema filter, with nothing dropped. Undefined unless it is plain. */
+export function quickWorkloadJson(object: ApiObject, spec: () => unknown): Json | undefined {
+  return plainJson(object, spec, true);
 }

@@ -32,7 +32,8 @@ function quote(value: unknown): unknown {
   if (typeof value === 'string') return quoted(value);
   if (Array.isArray(value)) return value.map(quote);
   const entries = Object.entries(value as object).map(([key, entry]) => [quote(key), quote(entry)] as const);
-  return entries.every(([key]) => typeof key === 'string') ? Object.fromEntries(entries) : new Map(entries);
+  // Only a Map takes a node as a key. Bare, it would be written as a list of pairs.
+  return entries.every(([key]) => typeof key === 'string') ? Object.fromEntries(entries) : { toJSON: () => new Map(entries) };
 }
 
 /**

@@ -19,8 +19,9 @@ test('the indexes find what trying everything finds', () => {
     selectors.forEach((each) => bySelector.add(each));
     pods.forEach((each) => byPod.add(each));
     const match = (one, pod) => one.namespace === pod.namespace && matchesSelector(one.selector, pod.labels);
-    for (const pod of pods) expect(new Set(bySelector.matching(pod.namespace, pod.labels))).toEqual(new Set(selectors.filter((one) => match(one, pod))));
-    for (const one of selectors) expect(new Set(byPod.matching(one.namespace, one.selector))).toEqual(new Set(pods.filter((pod) => match(one, pod))));
+    const expectSame = (found, all) => expect(new Set(found)).toEqual(new Set(all));
+    for (const pod of pods) expectSame(bySelector.matching(pod.namespace, pod.labels), selectors.filter((one) => match(one, pod)));
+    for (const one of selectors) expectSame(byPod.matching(one.namespace, one.selector), pods.filter((pod) => match(one, pod)));
   }), { ...PARAMETERS, numRuns: 100 });
 });
 

@@ -10,13 +10,14 @@ const name = fc.constantFrom('a', 'b', 'c');
 const spreadFields = { enabled: fc.boolean(), maxSkew: fc.integer({ min: 1, max: 4 }), nodeTaintsPolicy: fc.constantFrom('Honor', 'Ignore') };
 const hardness = fc.constantFrom({}, { whenUnsatisfiable: 'ScheduleAnyway' }, { whenUnsatisfiable: 'DoNotSchedule' }, { whenUnsatisfiable: 'DoNotSchedule', minDomains: 3 });
 const spread = fc.tuple(some(spreadFields), hardness).map(([fields, more]) => ({ ...fields, ...more }));
+const extraSpread = fc.tuple(name, spread).map(([topologyKey, rest]) => ({ topologyKey, ...rest }));
 const layer = some({
   environment: name,
   nodeSelector: fc.dictionary(name, name, { noNullPrototype: true }),
   priorityClassName: name,
   extraTolerations: fc.array(fc.record({ key: name, operator: fc.constant('Exists'), tolerationSeconds: fc.nat(2) }), { maxLength: 3 }),
   zoneSpread: spread,
-  extraSpread: fc.uniqueArray(fc.tuple(name, spread).map(([topologyKey, rest]) => ({ topologyKey, ...rest })), { selector: (entry) => entry.topologyKey }),
+  extraSpread: fc.uniqueArray(extraSpread, { selector: (entry) => entry.topologyKey }),
   disruptionBudget: fc.constantFrom({ enabled: false }, { enabled: true }, { minAvailable: 2 }, { maxUnavailable: '10%' }),
 }) as fc.Arbitrary<PlacementLayer>;
 const layers = fc.array(layer, { minLength: 1, maxLength: 4 });
@@ -46,7 +47,8 @@ test('the nearest layer wins, key by key', holds((all) => {
 test('spreads merge by topology, and a nearer soft setting drops minDomains', holds((all) => {
   const constraints = render(all).topologySpreadConstraints;
   for (const key of ['topology.kubernetes.io/zone', 'a', 'b', 'c']) {
-    const settings = all.map((each) => key.length > 1 ? each.zoneSpread : each.extraSpread?.find(({ topologyKey }) => topologyKey === key)).filter(Boolean);
+    const settings = all.map((each) => key.length > 1 ? each.zoneSpread : each.extraSpread?.find(({ topologyKey }) => topologyKey === key))
+      .filter(Boolean);
     const present = (key.length > 1 || settings.length > 0) && nearest(settings, (each) => each.enabled) !== false;
     const sinceSoft = settings.slice(settings.map((each) => each.whenUnsatisfiable).lastIndexOf('ScheduleAnyway') + 1);
     expect(constraints.filter(({ topologyKey }) => topologyKey === key)).toEqual(!present ? [] : [{

@@ -3,7 +3,8 @@ import * as plus from 'cdk8s-plus-28';
 import { containers, HOSTNAME, ofKind, output, synthWeb, web, ZONE } from './synth';
 import { HighlyAvailableDeployment, PlacementDefaults } from '../../src';
 
-const NOTHING_ADDED = { zoneSpread: { enabled: false }, hostnameSpread: { enabled: false }, disruptionBudget: { enabled: false }, defaultReadinessProbe: false };
+const OFF = { enabled: false };
+const NOTHING_ADDED = { zoneSpread: OFF, hostnameSpread: OFF, disruptionBudget: OFF, defaultReadinessProbe: false };
 
 function richApp(Class, extra, app = Testing.app()) {
   const chart = new Chart(app, 'shop', { namespace: 'shop', labels: { team: 'a' } });
@@ -14,9 +15,9 @@ function richApp(Class, extra, app = Testing.app()) {
     isolate: true,
     podMetadata: { labels: { b: '1', a: '2' }, annotations: { note: '' } },
     dns: { hostnameAsFQDN: true, searches: ['example.org'] },
-    containers: [{ image: 'example.org/web', ports: [{ number: 80, hostIp: '192.0.2.1' }], envVariables: { A: plus.EnvValue.fromValue('1') } }],
+    containers: [{ image: 'example.org/web', portNumber: 80, envVariables: { A: plus.EnvValue.fromValue('1') } }],
     initContainers: [{ image: 'example.org/sidecar', restartPolicy: plus.ContainerRestartPolicy.ALWAYS }],
-    volumes: [plus.Volume.fromAzureDisk(chart, 'disk', 'disk', 'uri'), plus.Volume.fromEmptyDir(chart, 'tmp', 'tmp', { sizeLimit: Size.mebibytes(5) })],
+    volumes: [plus.Volume.fromEmptyDir(chart, 'tmp', 'tmp', { sizeLimit: Size.mebibytes(5) })],
     ...extra,
   });
   deployment.scheduling.attract(plus.Node.labeled(plus.NodeLabelQuery.is('disk', 'ssd')));
@@ -29,6 +30,18 @@ test('with our additions off, the bytes are those of cdk8s-plus, with a resolver
   const resolving = () => new App({ resolvers: [{ resolve: (context) => context.value === 'example.org/web' && context.replaceValue('resolved') }] });
   expect(richApp(HighlyAvailableDeployment, NOTHING_ADDED, resolving())).toBe(richApp(plus.Deployment, {}, resolving()));
   expect(richApp(HighlyAvailableDeployment, {}, resolving())).toContain('image: resolved');
+});
+
+test('keys that the schema respells come out as in cdk8s-plus', () => {
+  const respelt = { containers: [{ image: 'example.org/web', ports: [{ number: 80, hostIp: '192.0.2.1' }] }] };
+  expect(richApp(HighlyAvailableDeployment, { ...NOTHING_ADDED, ...respelt })).toBe(richApp(plus.Deployment, respelt));
+});
+
+test('an object of plain data has the output that it would have with a patch', () => {
+  const { chart, deployment } = web({ kubernetesVersion: '1.34', environment: 'production', extraTolerations: [{ key: 'a' }] });
+  const plain = JSON.stringify(Testing.synth(chart));
+  ApiObject.of(deployment).addJsonPatch(JsonPatch.test('/kind', 'Deployment'));
+  expect(JSON.stringify(Testing.synth(chart))).toBe(plain);
 });
 
 test('lazy values and tokens resolve', () => {

@@ -140,7 +140,8 @@ describe('containers', () => {
     synthWeb({ kubernetesVersion: '1.30', containers: [{ image: 'example.org/web', ...container }], ...props }).pod.containers[0];
 
   test('one with portNumber gets a TCP readiness probe and sleeps five seconds', () => {
-    expect(containerOf({ portNumber: 9000 })).toMatchObject({ readinessProbe: { tcpSocket: { port: 9000 } }, lifecycle: { preStop: { sleep: { seconds: 5 } } } });
+    expect(containerOf({ portNumber: 9000 }))
+      .toMatchObject({ readinessProbe: { tcpSocket: { port: 9000 } }, lifecycle: { preStop: { sleep: { seconds: 5 } } } });
   });
 
   test('one with other ports only sleeps, and one without gets neither', () => {

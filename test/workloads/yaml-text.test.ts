@@ -11,7 +11,7 @@ test.each(NUMBER_LIKE)('%s is written in quotes, as a value and as a key', (text
   });
   expect(error).toBeUndefined();
   expect(yaml).toContain(`environment: "${text}"`);
-  expect(yaml).toContain(`"${text}": x`);
+  expect(yaml).toMatch(new RegExp(`^ +"${text}": x$`, 'm'));
   expect(new Set(yaml.match(/ app: .*/g))).toEqual(new Set([` app: "${text}"`]));
 });
 
