@@ -21,6 +21,8 @@ export class Cluster {
   private readonly topologies = new Map<string, Topology>();
   private readonly selections = new Map<string, Int32Array>();
   private readonly measures = new Map<string, { values?: Float64Array }>();
+  private readonly traitIds = new Map<ArrayLike<number>, number>();
+  private readonly cellsByTraits = new Map<string, Int32Array>();
   private readonly memberships = new Map<string, Membership>();
 
   constructor(public readonly nodes: readonly SimNode[]) {
@@ -56,6 +58,15 @@ export class Cluster {
       const membership = new Membership(this.topology(key), Uint8Array.from(this.nodes, (node) => Number(isCandidate(node))), conditions);
       for (const { index } of this.nodes) membership.count(index, this.conditions[index], 1);
       return membership;
+    });
+  }
+
+  /** By node, a number that is equal for nodes that are equal in each of these arrays. */
+  public cells(traits: readonly ArrayLike<number>[]): Int32Array {
+    const identity = traits.map((trait) => cached(this.traitIds, trait, () => this.traitIds.size)).join();
+    return cached(this.cellsByTraits, identity, () => {
+      const cells = new Map<string, number>();
+      return Int32Array.from(this.nodes, ({ index }) => cached(cells, traits.map((trait) => trait[index]).join(), () => cells.size));
     });
   }
 

@@ -2,6 +2,10 @@ import { cached } from './collections';
 import { amountOf, type Demand } from './demand';
 import type { SimNode } from './nodes';
 
+function percentage(left: number, all: number): number {
+  return all === 0 ? 100 : Math.max(0, Math.floor(left * 100 / all));
+}
+
 /** What each node has, and has left, of each resource. Every array is by node. */
 export class Ledger {
   public readonly cpu: Float64Array;
@@ -14,6 +18,9 @@ export class Ledger {
   public readonly scoredFreeCpu: Float64Array;
   public readonly scoredFreeMemory: Float64Array;
 
+  /** The mean percentage of those two. No pod's least-allocated score exceeds it. */
+  public readonly headroom: Float64Array;
+
   private readonly freeByName = new Map<string, Float64Array>();
 
   constructor(private readonly nodes: readonly SimNode[]) {
@@ -24,6 +31,7 @@ export class Ledger {
     this.memory = this.freeMemory.slice();
     this.scoredFreeCpu = this.freeCpu.slice();
     this.scoredFreeMemory = this.freeMemory.slice();
+    this.headroom = new Float64Array(nodes.length).fill(100);
   }
 
   public free(resource: string): Float64Array {
@@ -37,6 +45,7 @@ export class Ledger {
     this.freeMemory[node] -= change * demand.memory;
     this.scoredFreeCpu[node] -= change * demand.scoredCpu;
     this.scoredFreeMemory[node] -= change * demand.scoredMemory;
+    this.headroom[node] = (percentage(this.scoredFreeCpu[node], this.cpu[node]) + percentage(this.scoredFreeMemory[node], this.memory[node])) / 2;
     for (const [resource, amount] of demand.others) this.free(resource)[node] -= change * amount;
   }
 }

@@ -4,8 +4,7 @@ import type { Cluster } from './cluster';
 import { filtersOf, fixedFiltersOf } from './filters';
 import type { Filter, FixedFilter } from './filters/filter';
 import type { PodClass } from './pods';
-import { scoresOf } from './scores';
-import type { Score } from './scores/score';
+import { type Scoring, scoringOf } from './scores';
 import { spreadsOf } from './spread';
 import type { Tally } from './topology';
 import type { Labels } from '../kubernetes/types';
@@ -21,7 +20,7 @@ export interface Profile {
 
   /** The filters' tallies. */
   readonly watched: readonly Tally[];
-  readonly scores: readonly Score[];
+  readonly scoring: Scoring;
 }
 
 export interface ProfileContext {
@@ -45,7 +44,7 @@ export function profilesOf(scheduled: readonly PodClass[], { cluster, existing, 
       eligible: cluster.select(JSON.stringify(fixedFilters.map(({ reads }) => reads)), (node) => fixedFilters.every((each) => each.passes(node))),
       filters,
       watched: filters.flatMap(({ tallies }) => tallies ?? []),
-      scores: scoresOf(podClass, ties, spreads, cluster, version),
+      scoring: scoringOf(podClass, ties, spreads, cluster, version),
     }];
   }));
 }

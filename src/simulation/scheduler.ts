@@ -2,7 +2,7 @@ import type { Cluster } from './cluster';
 import { sumOf } from './collections';
 import type { Pod, PodClass } from './pods';
 import type { Profile } from './profile';
-import type { Candidates } from './scores/score';
+import { Ranking } from './scores/ranking';
 
 const MIN_CANDIDATES = 100;
 
@@ -13,7 +13,8 @@ export function candidatesWanted(nodes: number): number {
 
 /** The place of the first number that is at least `bound` in a sorted array. */
 function firstAtLeast(sorted: Int32Array, bound: number): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
     if (sorted[middle] < bound) low = middle + 1;
@@ -27,11 +28,12 @@ export class Scheduler {
   /** The node at which the next search starts: where the last one ended. */
   public nextStart = 0;
 
-  private readonly candidates: Candidates;
+  private readonly candidates: Int32Array;
+  private readonly ranking: Ranking;
 
   constructor(private readonly cluster: Cluster, private readonly profiles: ReadonlyMap<PodClass, Profile>) {
-    const { length } = cluster.nodes;
-    this.candidates = { nodes: new Int32Array(length), count: 0, totals: new Float64Array(length), scratch: new Float64Array(length) };
+    this.candidates = new Int32Array(cluster.nodes.length);
+    this.ranking = new Ranking(cluster.nodes.length);
   }
 
   public profileOf(podClass: PodClass): Profile {
@@ -49,41 +51,27 @@ export class Scheduler {
   }
 
   public fits(pod: Pod, node: number): boolean {
-    this.candidates.nodes[0] = node;
+    this.candidates[0] = node;
     return this.isEligible(pod.podClass, node) && this.filter(pod, this.profileOf(pod.podClass), 0, 1) === 1;
   }
 
   /** The nodes that tie for the best score; none when the pod fits nowhere. The next call overwrites them. */
   public bestNodes(pod: Pod): Int32Array {
     const profile = this.profileOf(pod.podClass);
-    const { candidates } = this;
-    const { nodes, totals } = candidates;
-    const count = candidates.count = this.findCandidates(pod, profile);
-    if (count <= 1) return nodes.subarray(0, count);
-
-    totals.fill(0, 0, count);
-    for (const score of profile.scores) score(candidates);
-    let best = -Infinity;
-    let ties = 0;
-    for (let i = 0; i < count; i++) {
-      if (totals[i] < best) continue;
-      if (totals[i] > best) ties = 0;
-      best = totals[i];
-      nodes[ties++] = nodes[i];
-    }
-    return nodes.subarray(0, ties);
+    const count = this.findCandidates(pod, profile);
+    return this.candidates.subarray(0, count > 1 ? this.ranking.keepBest(this.candidates, count, profile.scoring) : count);
   }
 
   private findCandidates(pod: Pod, profile: Profile): number {
     const { eligible } = profile;
-    const { nodes } = this.candidates;
+    const nodes = this.candidates;
     const wanted = candidatesWanted(this.cluster.size);
     let at = firstAtLeast(eligible, this.nextStart);
     let found = 0;
     for (let left = eligible.length; left > 0 && found < wanted;) {
       at %= eligible.length;
       const batch = Math.min(left, eligible.length - at, Math.max(wanted - found, MIN_CANDIDATES));
-      for (let i = 0; i < batch; i++) nodes[found + i] = eligible[at + i];
+      nodes.set(eligible.subarray(at, at + batch), found);
       found = this.filter(pod, profile, found, found + batch);
       at += batch;
       left -= batch;
@@ -95,7 +83,7 @@ export class Scheduler {
 
   private filter(pod: Pod, { filters }: Profile, from: number, to: number): number {
     let end = to;
-    for (let i = 0; i < filters.length && end > from; i++) end = filters[i].keep(this.candidates.nodes, from, end, pod);
+    for (let i = 0; i < filters.length && end > from; i++) end = filters[i].keep(this.candidates, from, end, pod);
     return end;
   }
 }

@@ -13,6 +13,9 @@ export class Topology {
   /** The label's value, by domain. */
   public readonly values: readonly string[];
 
+  /** By node, a 1 for those that have the label. */
+  public readonly labelled: Int32Array;
+
   /** Some node lacks the label. */
   public readonly partial: boolean;
 
@@ -26,6 +29,7 @@ export class Topology {
     const domains = new Map<string | undefined, number>([[undefined, NO_DOMAIN]]);
     this.domainOf = Int32Array.from(nodes, (node) => cached(domains, labelValue(node.labels, key), () => domains.size));
     this.values = [...domains.keys()].map((value) => value ?? '');
+    this.labelled = this.domainOf.map((domain) => Number(domain !== NO_DOMAIN));
     this.partial = this.domainOf.includes(NO_DOMAIN);
     this.zeros = new Int32Array(domains.size);
   }

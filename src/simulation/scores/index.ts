@@ -1,22 +1,36 @@
 import { nodeAffinityScore } from './node-affinity';
 import { podAffinityScore } from './pod-affinity';
-import { resourceScore } from './resources';
+import { ResourceScore } from './resources';
 import type { Score } from './score';
 import { taintScore } from './taints';
 import { topologySpreadScore } from './topology-spread';
 import type { MinorVersion } from '../../kubernetes/version';
+import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import type { AffinityTies } from '../affinity';
 import type { Cluster } from '../cluster';
 import type { PodClass } from '../pods';
 import type { Spreads } from '../spread';
+import type { Tally } from '../topology';
 
-/** The default profile's scores that can tell nodes apart for a class. Image locality is not among them. */
-export function scoresOf({ spec, demand }: PodClass, ties: AffinityTies, spreads: Spreads, cluster: Cluster, version?: MinorVersion): Score[] {
-  return [
-    taintScore(spec, cluster),
-    nodeAffinityScore(spec, cluster),
-    topologySpreadScore(spreads),
-    podAffinityScore(ties),
-    resourceScore(demand, cluster.ledger, version),
-  ].filter((score) => score !== undefined);
+/** The default profile's scores, as far as they can tell nodes apart for a class. Image locality is not among them. */
+export interface Scoring {
+  readonly scores: readonly Score[];
+  readonly resources: ResourceScore;
+
+  /** By node. Nodes of one cell look alike to `scores`, but for those with a pod in one of `hostTallies`. */
+  readonly cellOf: Int32Array;
+  readonly hostTallies: readonly Tally[];
+}
+
+export function scoringOf({ spec, demand }: PodClass, ties: AffinityTies, spreads: Spreads, cluster: Cluster, version?: MinorVersion): Scoring {
+  const scores = [taintScore(spec, cluster), nodeAffinityScore(spec, cluster), topologySpreadScore(spreads), podAffinityScore(ties)]
+    .filter((score) => score !== undefined);
+  const tallies = [...new Set(scores.flatMap((score) => score.tallies ?? []))];
+  const traits = tallies.map(({ topology }) => topology.key === HOSTNAME_LABEL ? topology.labelled : topology.domainOf);
+  return {
+    scores,
+    resources: new ResourceScore(demand, cluster.ledger, version),
+    cellOf: cluster.cells([...new Set(traits), ...scores.flatMap(({ values }) => values ? [values] : [])]),
+    hostTallies: tallies.filter(({ topology }) => topology.key === HOSTNAME_LABEL),
+  };
 }

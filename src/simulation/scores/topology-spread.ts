@@ -1,4 +1,4 @@
-import { type Candidates, MAX_SCORE, type Score } from './score';
+import { type Groups, MAX_SCORE, type Score } from './score';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import type { Spread, Spreads } from '../spread';
 import { NO_DOMAIN } from '../topology';
@@ -9,20 +9,19 @@ const WEIGHT = 2;
 const IGNORED = -Infinity;
 
 export function topologySpreadScore({ soft, builtIn }: Spreads): Score | undefined {
-  if (soft.length === 0) return undefined;
-  const partial = builtIn ? [] : soft.map(({ tally }) => tally.topology).filter((topology) => topology.partial);
-  return (candidates) => {
-    const { nodes, count, totals, scratch: penalties } = candidates;
-    penalties.fill(0, 0, count);
-    let scored = count;
-    for (const { domainOf } of partial) {
-      for (let i = 0; i < count; i++) {
-        if (domainOf[nodes[i]] !== NO_DOMAIN || penalties[i] === IGNORED) continue;
-        penalties[i] = IGNORED;
-        scored--;
+  const tallies = soft.map(({ tally }) => tally);
+  const partial = builtIn ? [] : tallies.map(({ topology }) => topology).filter((topology) => topology.partial);
+  const add = (groups: Groups): void => {
+    const { nodes, sizes, count, totals, scratch: penalties } = groups;
+    let scoredNodes = 0;
+    for (let i = 0; i < count; i++) {
+      penalties[i] = 0;
+      for (const { domainOf } of partial) {
+        if (domainOf[nodes[i]] === NO_DOMAIN) penalties[i] = IGNORED;
       }
+      if (penalties[i] !== IGNORED) scoredNodes += sizes[i];
     }
-    for (const spread of soft) addPenalties(spread, candidates, scored);
+    for (const spread of soft) addPenalties(spread, groups, scoredNodes);
 
     let least = Infinity;
     let most = 0;
@@ -35,13 +34,14 @@ export function topologySpreadScore({ soft, builtIn }: Spreads): Score | undefin
       if (penalties[i] !== IGNORED) totals[i] += WEIGHT * (most === 0 ? MAX_SCORE : Math.floor(MAX_SCORE * (most + least - penalties[i]) / most));
     }
   };
+  return soft.length > 0 ? { tallies, add } : undefined;
 }
 
 /** A pod weighs more in a topology of many domains, so that the many pods of a zone do not drown out the few of a node. */
-function addPenalties({ constraint, tally }: Spread, candidates: Candidates, scored: number): void {
-  const { nodes, count, scratch: penalties } = candidates;
+function addPenalties({ constraint, tally }: Spread, groups: Groups, scoredNodes: number): void {
+  const { nodes, count, scratch: penalties } = groups;
   const { counts, topology: { key, domainOf } } = tally;
-  const perPod = Math.log(2 + (key === HOSTNAME_LABEL ? scored : domainsAmong(candidates, domainOf, counts.length)));
+  const perPod = Math.log(2 + (key === HOSTNAME_LABEL ? scoredNodes : domainsAmong(groups, domainOf, counts.length)));
   const slack = constraint.maxSkew - 1;
   for (let i = 0; i < count; i++) {
     const domain = domainOf[nodes[i]];
@@ -49,13 +49,13 @@ function addPenalties({ constraint, tally }: Spread, candidates: Candidates, sco
   }
 }
 
-function domainsAmong({ nodes, count, scratch: penalties }: Candidates, domainOf: Int32Array, allDomains: number): number {
-  const seen = new Uint8Array(allDomains);
+function domainsAmong({ nodes, count, scratch: penalties }: Groups, domainOf: Int32Array, allDomains: number): number {
+  const seen = new Array<boolean>(allDomains);
   let domains = 0;
   for (let i = 0; i < count; i++) {
     const domain = domainOf[nodes[i]];
-    if (seen[domain] === 1 || penalties[i] === IGNORED) continue;
-    seen[domain] = 1;
+    if (seen[domain] || penalties[i] === IGNORED) continue;
+    seen[domain] = true;
     domains++;
   }
   return domains;
