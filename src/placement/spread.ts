@@ -70,8 +70,19 @@ function mergeSpread({ role, prop, topologyKey, hard, settingsIn }: Topology, la
   return spread;
 }
 
+const builtIn = new WeakMap<SpreadProfile, readonly ResolvedSpread[]>();
+
+/** Most workloads change nothing, and share these. */
+function builtInSpreads(profile: SpreadProfile): readonly ResolvedSpread[] {
+  if (!builtIn.has(profile)) builtIn.set(profile, topologiesOf(profile, []).map((topology) => mergeSpread(topology, [{}])));
+  return builtIn.get(profile)!;
+}
+
 /** The enabled spreads: zone, hostname, then the extra ones. `layers` go from far to near and end with the construct's own. */
-export function resolveSpreads(profile: SpreadProfile, layers: readonly PlacementLayer[], version: MinorVersion, errors: string[]): ResolvedSpread[] {
+export function resolveSpreads(
+  profile: SpreadProfile, layers: readonly PlacementLayer[], version: MinorVersion, errors: string[],
+): readonly ResolvedSpread[] {
+  if (!layers.some((layer) => layer.zoneSpread ?? layer.hostnameSpread ?? layer.extraSpread)) return builtInSpreads(profile);
   const earlier: ResolvedSpread[] = [];
   return topologiesOf(profile, layers).flatMap((topology) => {
     const spread = mergeSpread(topology, layers);

@@ -13,6 +13,7 @@ import type { WorkloadSettings } from './workload-props';
 import { keepText, keepTextOf, needsQuotes } from './yaml-text';
 import { isEmptySelector } from '../kubernetes/selectors';
 import type { PodSpec } from '../kubernetes/types';
+import type { SpreadPods } from '../placement/constraints';
 import { placementFields } from '../placement/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../placement/resolve';
 
@@ -29,16 +30,23 @@ export interface PlacedWorkloadProps {
   readonly settings: WorkloadSettings;
   readonly propErrors: readonly string[];
 
-  /** The pod spec as the base class renders it. */
+  /** A fresh pod spec, as the base class renders it. */
   readonly basePodSpec: () => k8s.PodSpec;
 
   /** More checks, at synth. */
   readonly check?: (placement: ResolvedPlacement, errors: string[]) => void;
 }
 
+interface Resolution {
+  readonly layerCount: number;
+  readonly placement: ResolvedPlacement;
+  readonly errors: readonly string[];
+}
+
 /** All that our Deployment and StatefulSet share. Each extends a class of cdk8s-plus, so they cannot share a base class. */
 export class PlacedWorkload {
   private readonly object: ApiObject;
+  private resolution?: Resolution;
 
   public constructor(private readonly workload: Deployment | StatefulSet, private readonly props: PlacedWorkloadProps) {
     this.object = ApiObject.of(workload);
@@ -70,24 +78,31 @@ export class PlacedWorkload {
     return { ...metadata, labels: { ...this.workload.matchLabels, ...metadata?.labels } };
   }
 
-  public resolve(errors: string[] = []): ResolvedPlacement {
-    return resolvePlacement(this.props.kind, inheritedLayers(this.workload), this.props.settings, errors);
+  /** Merges the layers, and does so again only when `PlacementDefaults` have changed. */
+  public resolve(): Resolution {
+    const layers = inheritedLayers(this.workload);
+    // Layers are only ever added.
+    if (this.resolution?.layerCount === layers.length) return this.resolution;
+    const errors = [...this.props.propErrors];
+    return this.resolution = { layerCount: layers.length, placement: resolvePlacement(this.props.kind, layers, this.props.settings, errors), errors };
   }
 
   public podSpec(): k8s.PodSpec {
-    const errors = [...this.props.propErrors];
-    const spec = this.place(this.resolve(errors), errors);
+    const { placement, errors: [...errors] } = this.resolve();
+    const spec = this.unplacedPodSpec(placement, errors);
+    Object.assign(spec, placementFields(placement, spec, this.pods(), errors));
     // A synth has reported these already. This stops a direct call of toJson().
     if (errors.length > 0) throw new Error(errors.join('\n'));
     return spec;
   }
 
-  private place(placement: ResolvedPlacement, errors: string[]): k8s.PodSpec {
-    const { kind, settings, basePodSpec } = this.props;
-    const spec = basePodSpec();
-    const pods = { selector: this.workload._toLabelSelector(), revisionLabel: kind.revisionLabel };
-    const containers = withContainerDefaults(spec, this.workload.containers, settings, placement.version, errors);
-    return { ...spec, ...placementFields(placement, spec, pods, errors), containers } as k8s.PodSpec;
+  private pods(): SpreadPods {
+    return { selector: this.workload._toLabelSelector(), revisionLabel: this.props.kind.revisionLabel };
+  }
+
+  private unplacedPodSpec({ version }: ResolvedPlacement, errors: string[]): k8s.PodSpec {
+    const spec = this.props.basePodSpec();
+    return Object.assign(spec, { containers: withContainerDefaults(spec, this.workload.containers, this.props.settings, version, errors) });
   }
 
   private toJson(): WorkloadJson {
@@ -108,12 +123,13 @@ export class PlacedWorkload {
   }
 
   private plan(): Plan {
-    const errors = [...this.props.propErrors];
-    const placement = this.resolve(errors);
+    const { placement, errors: [...errors] } = this.resolve();
     this.props.check?.(placement, errors);
+    // Only keys that a user gave can clash with the selector.
+    if (placement.spreads.some((spread) => spread.matchLabelKeys)) placementFields(placement, {}, this.pods(), errors);
     let json: WorkloadJson;
     try {
-      const spec = this.place(placement, errors);
+      const spec = this.unplacedPodSpec(placement, errors);
       json = errors.length === 0 && isPatched(this.object) ? this.toJson() : this.outline(spec);
     } catch (error) {
       // Left to the writer, an error of cdk8s-plus or of a patch would come after other charts' files.

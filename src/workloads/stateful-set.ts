@@ -112,7 +112,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
     return {
       ...spec,
       // cdk8s-plus always writes it, also for an API server that lacks the field.
-      minReadySeconds: this._placed!.resolve().version < SINCE.statefulSetMinReadySeconds ? undefined : spec.minReadySeconds,
+      minReadySeconds: this._placed!.resolve().placement.version < SINCE.statefulSetMinReadySeconds ? undefined : spec.minReadySeconds,
       template: { ...spec.template, metadata: this._placed!.withSelectorLabels(spec.template.metadata) },
       volumeClaimTemplates: this._claimTemplates.length > 0 ? this._claimTemplates : undefined,
     };
