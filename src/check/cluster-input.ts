@@ -40,5 +40,7 @@ export function readCluster(options: AvailabilityCheckOptions, reading: ReadOpti
   if (podsFile === undefined && ofNodes.pods.length > 0) {
     reading.note(`The pods in ${displayName(nodesFile!)} were not counted. To count them, give it as --pods or podsFile too.`);
   }
+  const bare = ofNodes.nodes.find(({ status }) => status?.allocatable?.pods === undefined);
+  if (bare !== undefined) reading.note(`Node ${bare.metadata?.name} in ${displayName(nodesFile!)} has no status.allocatable.pods, which every real node states.`);
   return { nodes: ofNodes.nodes, pods: ofPods.pods, namespaces: [...ofNodes.namespaces, ...shared ? [] : ofPods.namespaces], nodePools };
 }

@@ -1,3 +1,4 @@
+import { abridge } from './abridge';
 import { displayName } from './files';
 import { InputError } from './input-error';
 import { formatCount, LIMITS } from './limits';
@@ -16,18 +17,6 @@ export interface Dump {
 }
 
 export type DumpKind = 'Node' | 'Pod';
-
-/** The bulk of an item as kubectl prints it: blocks under `metadata` or `status`, and under a container, that are never read. */
-const UNREAD_BLOCKS = new RegExp([
-  '^ {4}(?:annotations|managedFields|images|addresses|volumes|(?:initC|c)ontainerStatuses):\\r?\\n(?: {4}[ -].*\\r?\\n)+',
-  '^ {6}(?:env|volumeMounts|args|command):\\r?\\n {6}- .*\\r?\\n(?: {6}[ -].*\\r?\\n)*',
-].join('|'), 'gm');
-const MAX_ABRIDGED_LENGTH = 2 ** 20;
-
-function abridge(item: string): string {
-  const printedByKubectl = item.startsWith('- apiVersion: v1') && item.length < MAX_ABRIDGED_LENGTH && !/^ {3}\S/m.test(item);
-  return printedByKubectl ? item.replace(UNREAD_BLOCKS, '') : item;
-}
 
 function subjectOf(entry: Entry, kind: string): string {
   const { metadata } = entry.value as Record<string, unknown>;

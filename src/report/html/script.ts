@@ -17,7 +17,8 @@ function element(tag, className, ...children) {
 
 function dot(index, moved) {
   const pod = element('span', moved ? 'pod moved' : 'pod');
-  pod.style.setProperty('--hue', 'hsl(' + (215 + index * 137.5) % 360 + ' 62% 48%)');
+  // No red or green: those are for verdicts.
+  pod.style.setProperty('--hue', 'hsl(' + (175 + (40 + index * 93) % 150) + ' 62% ' + [50, 58, 36][index % 3] + '%)');
   pod.title = workloads[index].name;
   return pod;
 }
