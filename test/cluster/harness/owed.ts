@@ -16,9 +16,13 @@ function replicaSetOwed({ spec, status }, pods) {
   return live !== spec.replicas || status.replicas !== live || (status.readyReplicas ?? 0) !== pods.filter(isReady).length;
 }
 
-function deploymentOwed({ status }, replicaSets) {
+function deploymentOwed({ spec, status }, replicaSets, pods) {
+  // Only a pod that waits for a node can hold a rollout up, also between the two halves of a Recreate.
+  const active = replicaSets.filter((set) => set.spec.replicas > 0);
+  const midway = active.length > 1 || (active[0]?.spec.replicas ?? 0) !== spec.replicas;
+  if (midway && !spec.paused && pods.every((pod) => pod.spec.nodeName)) return true;
   const sum = (field) => replicaSets.reduce((total, set) => total + (set.status[field] ?? 0), 0);
-  return replicaSets.length === 0 || ['replicas', 'readyReplicas'].some((field) => (status[field] ?? 0) !== sum(field));
+  return ['replicas', 'readyReplicas'].some((field) => (status[field] ?? 0) !== sum(field));
 }
 
 function statefulSetOwed({ spec, status }, pods) {
@@ -39,7 +43,7 @@ export function firstOwed(list: (kind: string) => any[], deadNodes: Set<string>)
   const unseen = (object) => object.status.observedGeneration !== object.metadata.generation;
   return pods.find((pod) => podOwed(pod, deadNodes))
     ?? replicaSets.find((set) => unseen(set) || replicaSetOwed(set, pods.filter(ownedBy(set))))
-    ?? list('Deployment').find((each) => unseen(each) || deploymentOwed(each, replicaSets.filter(ownedBy(each))))
+    ?? list('Deployment').find((each) => unseen(each) || deploymentOwed(each, replicaSets.filter(ownedBy(each)), pods))
     ?? list('StatefulSet').find((set) => unseen(set) || statefulSetOwed(set, pods.filter(ownedBy(set))))
     ?? list('PodDisruptionBudget').find((budget) => unseen(budget) || budgetOwed(budget, pods));
 }
