@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { App, AppProps, Chart, Size } from 'cdk8s';
-import { AvailabilityCheck, FailOn, HighlyAvailableDeployment } from 'cdk8s-ha';
 import { Cpu, Deployment } from 'cdk8s-plus-28';
+import { AvailabilityCheck, FailOn, HighlyAvailableDeployment } from 'cdk8s-ha';
 
 export const NODES_FILE = join(__dirname, 'nodes.yaml');
 

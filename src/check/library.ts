@@ -1,14 +1,13 @@
 import type { App } from 'cdk8s';
-import { type AvailabilityCheckOptions, FailOn, ReportFormat } from './options';
+import { type AvailabilityCheckOptions, ReportFormat } from './options';
 import { render } from './render';
-import { DEFAULT_PATH, runCheck } from './run';
+import { DEFAULT_PATH, fails, runCheck } from './run';
 import { validateOptions } from './validate-options';
 import { watchWrites } from './written-files';
 import { InputError } from '../manifests/input-error';
 import { activeFindings, describeUnused, type Outcome, summary } from '../report/outcome';
 import type { AvailabilityReport } from '../report/report';
 import { formatText, printable } from '../report/text';
-import { Severity } from '../rules/finding';
 
 // What AvailabilityCheck and AvailabilityValidation do. They load this file only when they are used.
 
@@ -59,10 +58,9 @@ export function validate(context: ValidationContext, options: AvailabilityCheckO
   const { report } = outcome;
   printUnlessText(outcome, options);
   for (const { rule, severity, object, file, line, message, remedy } of activeFindings(report)) {
-    const advisory = options.failOn === FailOn.NEVER || (severity === Severity.WARNING && options.failOn !== FailOn.WARNING);
     context.report.addViolation({
       ruleName: rule,
-      recommendation: printable(advisory ? `${message} This ${severity} does not fail the synth.` : message),
+      recommendation: printable(fails(severity, options.failOn) ? message : `${message} This ${severity} does not fail the synth.`),
       fix: printable(remedy),
       violatingResources: [{ resourceName: object.split('/').slice(2).join('/'), manifestPath: file, locations: [printable(`${object}, line ${line}`)] }],
     });

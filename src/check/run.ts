@@ -26,13 +26,17 @@ export interface RunContext {
   readonly notes?: readonly string[];
 }
 
+export function fails(severity: Severity, failOn = FailOn.ERROR): boolean {
+  return failOn === FailOn.WARNING || (failOn === FailOn.ERROR && severity === Severity.ERROR);
+}
+
 function noWorkload(paths: readonly string[], { objects, skippedDocuments }: Manifests): InputError {
   const node = objects.find(({ object }) => object.kind === 'Node');
   if (node !== undefined) {
     return InputError.at(node.file, node.line, 'here is a Node, and there is no workload. Are the files given the wrong way round? Nodes go with --nodes or nodesFile.');
   }
   const read = `${plural(objects.length, 'other object')}${skippedDocuments > 0 ? ` and ${plural(skippedDocuments, 'document')} without a kind` : ''}`;
-  return new InputError(`${paths.map(displayName).join(', ')}: no workload to check, only ${read}. Give the files or folders that hold the rendered manifests.`);
+  return new InputError(`${paths.map(displayName).join(', ')}: no workload to check; found ${read}. Give the files or folders that hold the rendered manifests.`);
 }
 
 function notesOn(analysis: Analysis, { objects, skippedDocuments }: Manifests): string[] {
@@ -56,7 +60,7 @@ function withNamespaces(objects: readonly SourcedObject[], dumped: readonly Sour
 
 /** Reads, simulates and judges. The options are valid; bad input is an InputError. */
 export function runCheck(paths: readonly string[], options: AvailabilityCheckOptions, { onProgress, notes = [] }: RunContext = {}): Outcome {
-  const { nodesFile, podsFile, nodePoolsFile, ignoreFile, namespace = 'default', topologyKey = ZONE_LABEL, failOn = FailOn.ERROR } = options;
+  const { nodesFile, podsFile, nodePoolsFile, ignoreFile, namespace = 'default', topologyKey = ZONE_LABEL, failOn } = options;
   const otherFiles = [nodesFile, podsFile === nodesFile ? undefined : podsFile, nodePoolsFile, ignoreFile].filter((file) => file !== undefined);
   if (otherFiles.filter((file) => file === STDIN).length + Number(paths.includes(STDIN)) > 1) {
     throw new InputError('Standard input (-) is named twice, but can be read only once. Put one of the inputs in a file.');
@@ -87,10 +91,9 @@ export function runCheck(paths: readonly string[], options: AvailabilityCheckOpt
   }
 
   const { findings, annotated, unused } = suppress(analysis.findings, annotations, entries);
-  const fails = failOn !== FailOn.NEVER && findings.some(({ severity, suppressed }) => !suppressed && (failOn === FailOn.WARNING || severity === Severity.ERROR));
   const report = {
     formatVersion: 1,
-    passed: !fails,
+    passed: !findings.some(({ severity, suppressed }) => !suppressed && fails(severity, failOn)),
     drilled: analysis.drilled,
     ...(analysis.kubernetesVersion !== undefined && { kubernetesVersion: `1.${analysis.kubernetesVersion}` }),
     workloads: analysis.workloads.map(({ result }) => result),

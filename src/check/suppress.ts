@@ -13,7 +13,9 @@ const ANNOTATION_PREFIX = 'ignore.cdk8s-ha/';
 const ignoreKeys = (annotations: object | undefined): string[] => Object.keys(annotations ?? {}).filter((key) => key.startsWith(ANNOTATION_PREFIX));
 
 /** The `ignore.cdk8s-ha/RULE` annotations of the objects, as entries. */
-export function annotatedEntries(objects: readonly SourcedObject[], namespace: string, ruleIds: readonly string[], note: (text: string) => void): IgnoreEntry[] {
+export function annotatedEntries(
+  objects: readonly SourcedObject[], namespace: string, ruleIds: readonly string[], note: (text: string) => void,
+): IgnoreEntry[] {
   return objects.flatMap(({ object, file, line }) => {
     const { annotations = {}, namespace: own = namespace } = object.metadata ?? {};
     const subject = `${object.kind} ${nameOf(object)}`;

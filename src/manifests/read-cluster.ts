@@ -4,6 +4,7 @@ import { InputError } from './input-error';
 import { formatCount, LIMITS } from './limits';
 import { namespace, node, pod } from './shapes/cluster';
 import { fit } from './shapes/shape';
+import { meansKind } from './shapes/struct';
 import { type Entry, isMapping, type ReadOptions } from './syntax/documents';
 import { readObjects } from './syntax/objects';
 import type { Node, Pod } from '../kubernetes/types';
@@ -17,6 +18,18 @@ export interface Dump {
 }
 
 export type DumpKind = 'Node' | 'Pod';
+
+const CORE_KINDS = ['Pod', 'Node', 'Namespace'];
+
+/** Other groups have a Node too. A misspelled kind is refused, or the cluster would lack that object without a word. */
+function coreKindOf({ value, file, line }: Entry): string | undefined {
+  if (!isMapping(value) || typeof value.kind !== 'string' || String(value.apiVersion).includes('/')) return undefined;
+  const typed = value.kind;
+  if (CORE_KINDS.includes(typed)) return typed;
+  const meant = [...CORE_KINDS, 'List'].find((kind) => meansKind(typed, kind));
+  if (meant !== undefined) throw InputError.at(file, line, `the kind of this object must be spelled ${meant}.`);
+  return undefined;
+}
 
 function subjectOf(entry: Entry, kind: string): string {
   const { metadata } = entry.value as Record<string, unknown>;
@@ -60,14 +73,12 @@ export function readDumps(paths: readonly string[], wanted: readonly DumpKind[],
     let other: Entry | undefined;
     let listed = false;
     for (const entry of readObjects(path, { ...options, abridge, itemKind, onList: () => { listed = true; } })) {
-      const { kind, apiVersion = 'v1' } = isMapping(entry.value) ? entry.value : { kind: undefined };
+      const kind = coreKindOf(entry);
       const subject = (): string => subjectOf(entry, String(kind));
-      if (apiVersion === 'v1') {
-        kinds.add(kind);
-        if (kind === 'Node') addNode(entry, fit(entry, node, false, subject));
-        if (kind === 'Pod') addPod(entry, fit(entry, pod, false, subject));
-        if (kind === 'Namespace') dump.namespaces.push({ object: fit(entry, namespace, false, subject), file: entry.file, line: entry.line });
-      }
+      kinds.add(kind);
+      if (kind === 'Node') addNode(entry, fit(entry, node, false, subject));
+      if (kind === 'Pod') addPod(entry, fit(entry, pod, false, subject));
+      if (kind === 'Namespace') dump.namespaces.push({ object: fit(entry, namespace, false, subject), file: entry.file, line: entry.line });
       other ??= entry;
     }
     const useful = wanted.some((kind) => kinds.has(kind)) || (paths.length > 1 && kinds.has('Namespace'));

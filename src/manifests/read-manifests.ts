@@ -5,6 +5,7 @@ import { InputError } from './input-error';
 import { formatCount, LIMITS } from './limits';
 import { KNOWN_KINDS, type KnownKind, otherKind } from './shapes/kinds';
 import { fit, quote } from './shapes/shape';
+import { meansKind } from './shapes/struct';
 import { type Entry, isMapping, type ReadOptions } from './syntax/documents';
 import { readObjects } from './syntax/objects';
 import type { KubeObject } from '../kubernetes/types';
@@ -14,7 +15,7 @@ import { valueAt } from '../targets/layout';
 import { apiGroupOf } from '../targets/target';
 
 const MAX_ERRORS = 10;
-const BUILT_IN_GROUP = /^[^.]*$|\.k8s\.io$/;
+const BUILT_IN_GROUP = /^[^.]*$|^(scheduling|node)\.k8s\.io$/;
 
 export interface ManifestOptions extends ReadOptions {
   /** For objects that name none. */
@@ -46,8 +47,9 @@ function manifestFiles(paths: readonly string[], except: readonly string[]): str
 /** A built-in kind under a wrong version or spelling would otherwise pass unchecked. */
 function knownKindOf(entry: Entry, kind: string, apiVersion: string | undefined): KnownKind | undefined {
   const group = apiGroupOf({ apiVersion: apiVersion ?? '' });
-  const known = KNOWN_KINDS.find((candidate) => candidate.kind.toLowerCase() === kind.toLowerCase()
-    && (candidate.group === group || (candidate.apiVersions !== undefined && BUILT_IN_GROUP.test(group))));
+  const builtIn = BUILT_IN_GROUP.test(group);
+  const candidates = KNOWN_KINDS.filter((candidate) => candidate.group === group || (builtIn && candidate.apiVersions !== undefined));
+  const known = candidates.find((candidate) => candidate.kind === kind) ?? candidates.find((candidate) => meansKind(kind, candidate.kind));
   if (known !== undefined && known.kind !== kind) throw InputError.at(entry.file, entry.lineOf(['kind']), `kind ${quote(kind)} must be spelled ${known.kind}.`);
   if (known?.apiVersions?.includes(apiVersion ?? '') === false) {
     const cause = apiVersion === undefined ? 'needs an apiVersion' : `is not served as ${quote(apiVersion)}`;
@@ -69,6 +71,9 @@ class ManifestReader {
     const version = typeof apiVersion === 'string' ? apiVersion : undefined;
     if (version !== undefined && kind !== undefined && kind !== null && typeof kind !== 'string') {
       throw InputError.at(entry.file, entry.lineOf(['kind']), 'kind must be text.');
+    }
+    if (typeof kind === 'string' && version !== undefined && meansKind(kind, 'List')) {
+      throw InputError.at(entry.file, entry.lineOf(['kind']), `kind ${quote(kind)} must be spelled List.`);
     }
     const known = typeof kind === 'string' && (version ?? metadata) !== undefined ? knownKindOf(entry, kind, version) : undefined;
     if (typeof kind !== 'string' || version === undefined) {
@@ -95,8 +100,7 @@ class ManifestReader {
     }
     const first = this.objects[index];
     // Apps that share a namespace often each declare it.
-    if (kind === 'Namespace') this.objects[index] = sourced;
-    else if (JSON.stringify(first.object) !== JSON.stringify(sourced.object)) {
+    if (kind === 'Namespace') {this.objects[index] = sourced;} else if (JSON.stringify(first.object) !== JSON.stringify(sourced.object)) {
       throw InputError.at(sourced.file, sourced.line,
         `${subject} in namespace ${namespace} is defined twice, differently: here and at ${first.file}:${first.line}. Remove one, or check each environment's manifests alone.`);
     }

@@ -1,6 +1,6 @@
-import { AvailabilityCheck, FailOn } from 'cdk8s-ha';
 import { createApp, createFailingApp, NODES_FILE } from '../../examples/availability-check/main';
 import { scratch } from '../manifests/fixtures';
+import { AvailabilityCheck, FailOn } from 'cdk8s-ha';
 
 const check = new AvailabilityCheck({ nodesFile: NODES_FILE, failOn: FailOn.WARNING });
 

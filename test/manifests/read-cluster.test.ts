@@ -48,6 +48,7 @@ test.each([
   [deployment(), 'Node', ':1: the file holds no Nodes; here is a Deployment. Are the files given the wrong way round?'],
   [list([node('a1')]), 'Pod', ':3: the file holds no Pods; here is a Node'],
   [`NAME STATUS\n${SECRET} Ready\n`, 'Node', 'kubectl get nodes -o yaml'],
+  [list([{ ...node('a1'), kind: 'NODE' }, node('b1')]), 'Node', ':3: the kind of this object must be spelled Node'],
   ['', 'Pod', 'holds no Pods'],
   [yaml(node('a1'), node('a1', 'z')), 'Node', 'Node a1 is listed twice'],
   [list([{ ...dumpedPod('p', 'a'), spec: { containers: SECRET } }]), 'Pod', 'Pod p: spec.containers must be a list, but is text.'],

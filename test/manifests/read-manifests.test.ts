@@ -41,6 +41,8 @@ test.each([
   [{ ...deployment(), apiVersion: 'extensions/v1beta1' }, ':1: a Deployment is not served as "extensions/v1beta1". Use apps/v1.'],
   [{ ...deployment(), apiVersion: null }, 'needs an apiVersion'],
   [{ ...deployment(), kind: 'deployment' }, 'must be spelled Deployment'],
+  [{ ...deployment(), kind: 'Deploymnet.' }, ':2: kind "Deploymnet." must be spelled Deployment'],
+  [{ ...list([deployment()]), kind: 'list' }, 'must be spelled List'],
   [withPod({ containers: [] }), 'needs at least one container'],
   [withPod({ nodeSelector: { 'a/b': true } }), 'nodeSelector["a/b"] must be text, but is a boolean. Put it in quotes.'],
   [withPod({ nodeSelector: { a: 'x'.repeat(64) } }), 'has 64 characters'],

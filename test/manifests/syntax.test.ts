@@ -68,6 +68,8 @@ test.each([
   ['a: 1\nimage: {{ .Values.image }}\n', ':2: this is a template'],
   ['{{- if .Values.on }}\na: 1\n{{- end }}\n', 'helm template'],
   ['kind: A\nspec: 1\nkind: B\n', ':3: a second object'],
+  ['a: 1\nb:\u00a02\nc: 3\n', 'no-break space'],
+  ['```yaml\na: 1\n```\n', ':1: a Markdown code fence'],
   ['a: &a [*a]\n', 'inside its own anchor'],
   [bomb, 'limit of 10,000,000 values'],
   ['['.repeat(100_000), 'limit of 200 levels'],

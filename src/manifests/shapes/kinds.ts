@@ -37,7 +37,9 @@ function autoscalerSpec(min: string, max: string, required: readonly string[]): 
   });
 }
 
-const limitRangeSpec = struct({ limits: listOf(struct({ type: text, min: resourceList, max: resourceList, default: resourceList, defaultRequest: resourceList })) });
+const limitRangeSpec = struct({
+  limits: listOf(struct({ type: text, min: resourceList, max: resourceList, default: resourceList, defaultRequest: resourceList })),
+});
 
 const namedMetadata = checked(metadata, ({ name, generateName }) => {
   if (name === undefined && generateName === undefined) throw new Misfit('is required.', 'name');

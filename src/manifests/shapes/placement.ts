@@ -8,7 +8,9 @@ const weight = integer(1, 100);
 const inclusionPolicy = oneOf('Honor', 'Ignore');
 
 const toleration = checked(
-  struct<Toleration>({ key: orEmpty(text), operator: orEmpty(text), value: text, effect: orEmpty(taintEffect), tolerationSeconds: integer() }, CLOSED),
+  struct<Toleration>({
+    key: orEmpty(text), operator: orEmpty(text), value: text, effect: orEmpty(taintEffect), tolerationSeconds: integer(),
+  }, CLOSED),
   ({ key, operator = 'Equal', value, effect, tolerationSeconds }, written) => {
     // A live cluster may have let in operators that are behind a feature gate.
     if (!written) return;

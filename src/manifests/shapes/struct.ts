@@ -13,13 +13,18 @@ export interface StructOptions {
 }
 
 /** Equal but for letter case and one added, lost, changed or swapped letter. */
-export function isNear(typed: string, known: string): boolean {
+function isNear(typed: string, known: string): boolean {
   const [a, b] = [typed.toLowerCase(), known.toLowerCase()];
   if (a === b || b.length < 6 || Math.abs(a.length - b.length) > 1) return a === b;
   let at = 0;
   while (a[at] === b[at]) at++;
   const swapped = a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
   return swapped || a.slice(at + 1) === b.slice(at + 1) || a.slice(at) === b.slice(at + 1) || a.slice(at + 1) === b.slice(at);
+}
+
+/** Whether a kind is `known`, however badly typed or pasted. */
+export function meansKind(typed: string, known: string): boolean {
+  return isNear(typed.normalize('NFKC').replace(/[^A-Za-z0-9]/g, ''), known);
 }
 
 /** A mapping with known fields, of which `T` is the type. */

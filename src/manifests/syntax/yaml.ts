@@ -15,13 +15,20 @@ const CAUSES: readonly [RegExp, string][] = [
   [/\btag\b/, 'a tag (!name) is malformed or does not fit its value. Put text that starts with ! in quotes.'],
 ];
 
+/** What editors and copying leave behind, for which the parser's own words would not help. */
+const LEFTOVERS: readonly [RegExp, string][] = [
+  [/^[^#"'\n]*\{\{/m, UNRENDERED],
+  [/^(<{7}|={7}|>{7})( |$)/m, 'a merge conflict is not resolved here.'],
+  [/(^ *|[:-])\u00a0/m, 'a no-break space stands at or just above this line, where YAML needs a plain space. Type it again.'],
+  [/^```/m, 'a Markdown code fence (```) is not YAML. Remove it.'],
+  [/^\s*\/\//m, 'a // comment stands at or just above this line. YAML and JSON have none, so remove it.'],
+];
+
 /** Never the library's message, which shows the source around the fault: that may be a secret. */
-function causeOf({ reason, mark }: YAMLException, lines: readonly string[]): string {
-  const nearby = lines.slice(Math.max(0, mark.line - 1), mark.line + 1).join('\n');
-  if (/^[^#"'\n]*\{\{/m.test(nearby)) return UNRENDERED;
-  if (/^(<{7}|={7}|>{7})( |\r?$)/m.test(nearby)) return 'a merge conflict is not resolved here.';
-  if (/^ *\u00a0/m.test(nearby)) return 'a no-break space is used for indentation. Indent with plain spaces.';
-  return CAUSES.find(([pattern]) => pattern.test(reason))?.[1] ?? `not valid YAML or JSON: ${reason}.`;
+function causeOf({ reason }: YAMLException, linesUpToFault: readonly string[]): string {
+  const nearby = linesUpToFault.slice(-3).join('\n');
+  const known = LEFTOVERS.find(([pattern]) => pattern.test(nearby)) ?? CAUSES.find(([pattern]) => pattern.test(reason));
+  return known?.[1] ?? `not valid YAML or JSON: ${reason}.`;
 }
 
 /** Reads the pieces of one file as kubectl would. */
