@@ -6,7 +6,7 @@ import { withContainerDefaults } from './container-defaults';
 import { followPatchedSelector, isPatched, WorkloadJson } from './patched';
 import { inheritedLayers } from './placement-defaults';
 import { Plan, planAtSynth } from './plan';
-import { quickWorkloadJson } from './quick-json';
+import { quickMetadata, quickWorkloadJson } from './quick-json';
 import { restoreDropped } from './schema-filter';
 import { checkWorkload } from './workload-checks';
 import type { WorkloadSettings } from './workload-props';
@@ -118,8 +118,9 @@ export class PlacedWorkload {
   /** The fields that validation reads, without the cost of serializing the rest. */
   private outline(spec: k8s.PodSpec): WorkloadJson {
     const { apiVersion, kind, metadata, podMetadata } = this.workload;
-    const template = { metadata: this.withSelectorLabels(podMetadata.toJson()), spec: spec as PodSpec };
-    return { apiVersion, kind, metadata: metadata.toJson(), spec: { selector: this.workload._toLabelSelector(), template } } as WorkloadJson;
+    const template = { metadata: this.withSelectorLabels(quickMetadata(this.object, podMetadata)), spec: spec as PodSpec };
+    const selector = this.workload._toLabelSelector();
+    return { apiVersion, kind, metadata: quickMetadata(this.object, metadata), spec: { selector, template } } as WorkloadJson;
   }
 
   private plan(): Plan {

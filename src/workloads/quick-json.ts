@@ -1,11 +1,12 @@
 // cdk8s offers every value to every resolver, and cdk8s-plus then copies it again through its schema: together a third of a synth's time.
 // An object of plain data without patches needs neither, and gives the same output from one copy.
-import { ApiObject, App } from 'cdk8s';
+import { ApiObject, ApiObjectMetadataDefinition, App } from 'cdk8s';
 import { isPatched } from './patched';
 
 type Json = Record<string, any>;
 
 const BUILT_IN_RESOLVERS = 3;
+const SIMPLE_METADATA = new Set(['labels', 'name', 'namespace']);
 
 /** The keys of a workload that the 1.28 schema filter spells differently, but for the one that every pod has. */
 const RESPELT = new Set(['hostIpc', 'hostPid', 'hostIp', 'downwardApi', 'scaleIo', 'volumeId', 'diskUri', 'targetWwNs', 'datasetUuid', 'pdId', 'storagePolicyId']);
@@ -38,10 +39,27 @@ function sortedCopy(value: unknown, filtered: boolean): unknown {
   return copy;
 }
 
+function hasPlainOutput(object: ApiObject): boolean {
+  return App.of(object).resolvers.length === BUILT_IN_RESOLVERS && !process.env.CDK8S_DISABLE_SORT;
+}
+
+/** What `metadata.toJson()` gives, for `object`'s own metadata or its pods'. Anything but a name, a namespace and labels goes the long way. */
+export function quickMetadata(object: ApiObject, metadata: ApiObjectMetadataDefinition): Json | undefined {
+  const { annotations, finalizers, labels, name, namespace, ownerReferences, _additionalAttributes: given } = metadata as unknown as Json;
+  const simple = given && labels && finalizers?.length === 0 && ownerReferences?.length === 0 && Object.keys(annotations).length === 0
+    && Object.keys(given).every((key) => SIMPLE_METADATA.has(key))
+    && [name, namespace, ...Object.values(labels)].every((value) => value === undefined || typeof value === 'string');
+  const copy = simple && hasPlainOutput(object) ? sortedCopy({ labels, name, namespace }, false) as Json | symbol : NOT_PLAIN;
+  if (typeof copy === 'symbol') return metadata.toJson();
+  const { labels: kept, ...rest } = copy;
+  return Object.keys(kept).length > 0 ? copy : rest;
+}
+
 function plainJson(object: ApiObject, spec: () => unknown, filtered: boolean): Json | undefined {
-  if (isPatched(object) || App.of(object).resolvers.length !== BUILT_IN_RESOLVERS || process.env.CDK8S_DISABLE_SORT) return undefined;
+  if (isPatched(object) || !hasPlainOutput(object)) return undefined;
   const copy = sortedCopy(spec(), filtered);
-  return copy === NOT_PLAIN ? undefined : { apiVersion: object.apiVersion, kind: object.kind, metadata: object.metadata.toJson(), spec: copy };
+  if (copy === NOT_PLAIN) return undefined;
+  return { apiVersion: object.apiVersion, kind: object.kind, metadata: quickMetadata(object, object.metadata), spec: copy };
 }
 
 /** What `ApiObject.toJson()` gives for an object whose spec is `spec()`. */
