@@ -10,6 +10,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   authorOrganization: true,
   repositoryUrl: 'https://example.invalid/cdk8s-ha.git',
   license: 'Apache-2.0',
+  copyrightOwner: 'The cdk8s-ha authors',
   copyrightPeriod: '2026',
   defaultReleaseBranch: 'main',
   projenrcTs: true,
@@ -24,43 +25,86 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   constructsVersion: '10.5.0',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: ['commander@^14', 'js-yaml@^4', 'picocolors@^1', 'cli-progress@^3'],
-  devDeps: ['@types/js-yaml@^4', '@types/cli-progress@^3', 'fast-check@^4', 'playwright-core', 'tsx', 'cdk8s-cli'],
+  devDeps: ['@types/js-yaml@^4', '@types/cli-progress@^3', 'fast-check@^4', 'playwright-core', 'tsx', 'cdk8s-cli', 'verdaccio@~6.1'],
   bin: { 'cdk8s-ha': 'lib/check/cli.js' },
 
   sampleCode: false,
   depsUpgrade: false,
   pullRequestTemplate: false,
   githubOptions: { mergify: false, pullRequestLint: false },
-  gitignore: ['.tools/'],
-  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'bench'], fileExtensions: ['.ts'] },
+  gitignore: ['.tools/', '.campaign/'],
+  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'bench'], fileExtensions: ['.ts', '.cjs'] },
   jestOptions: {
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
     junitReporting: false,
-    jestConfig: { collectCoverage: false, moduleNameMapper: { '^cdk8s-ha$': '<rootDir>/src' } },
+    jestConfig: {
+      collectCoverage: false,
+      moduleNameMapper: { '^cdk8s-ha$': '<rootDir>/src' },
+      // Looked up through the sandbox, these make the simulation several times slower.
+      sandboxInjectedGlobals: ['Math', 'Number', 'Infinity', 'Map', 'Set'],
+      testTimeout: 60_000,
+    },
   },
 });
 project.addDevDeps('jsii-rosetta@6.0.17');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 
-// Examples and benchmarks import the package by its name, as users do.
+// The package
+project.package.addField('files', ['lib', '.jsii']);
 project.package.addField('exports', {
   '.': { types: './lib/index.d.ts', default: './lib/index.js' },
   './package.json': './package.json',
   './.jsii': './.jsii',
 });
-const sourceByName = { 'cdk8s-ha': ['../src/index.ts'] };
-project.tsconfigDev.file.addOverride('compilerOptions.paths', sourceByName);
-for (const folder of ['examples', 'bench']) {
-  new JsonFile(project, `${folder}/tsconfig.json`, { obj: { extends: '../test/tsconfig.json', include: ['**/*.ts'] } });
-}
-project.eslint?.addOverride({ files: ['test/**', 'examples/**', 'bench/**'], rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk8s-ha$'] }] } });
+// Without it, an install from a git URL would have no lib.
+project.setScript('prepare', 'projen compile');
+project.compileTask.prependExec('rm -rf lib');
+project.compileTask.exec('chmod +x lib/check/cli.js');
 
-// The name of a test file says what it needs: `*.test.ts` only Node, `*.e2e.ts` also the programs of `npm run tools`.
+// Examples and benchmarks import the package by its name, as users do. Editors and tests take that to mean the source.
+project.tsconfigDev.file.addOverride('compilerOptions.paths', { 'cdk8s-ha': ['../src/index.ts'] });
+for (const folder of ['examples', 'bench']) {
+  const obj = { extends: '../test/tsconfig.json', compilerOptions: { allowJs: true }, include: ['**/*.ts', '**/*.cjs'] };
+  new JsonFile(project, `${folder}/tsconfig.json`, { obj });
+}
+
+// Imports point one way. Any folder may use `kubernetes` and `support`.
+const MAY_IMPORT = {
+  support: [],
+  kubernetes: [],
+  placement: [],
+  targets: [],
+  workloads: ['placement', 'targets'],
+  coredns: ['placement', 'workloads'],
+  simulation: ['targets'],
+  rules: ['simulation', 'targets'],
+  manifests: ['rules', 'targets'],
+  report: ['rules'],
+  check: ['manifests', 'report', 'rules', 'targets'],
+};
+const zones = Object.entries(MAY_IMPORT).map(([folder, others]) =>
+  ({ target: `src/${folder}`, from: 'src', except: [folder, 'kubernetes', 'support', ...others].map((name) => `./${name}`) }));
+project.eslint?.addRules({ 'import/no-restricted-paths': ['error', { zones }] });
+project.eslint?.addOverride({ files: ['test/**', 'examples/**', 'bench/**'], rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk8s-ha$'] }] } });
+project.eslint?.addOverride({ files: ['*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } });
+
+// The name of a test file says what it needs: `*.test.ts` only Node, `*.e2e.ts` the built package or the programs of .ci/install-tools.
 project.addTask('test:e2e', {
-  description: 'Run the tests that need a control plane, CoreDNS, helm or a browser',
-  exec: 'jest --ci --runInBand --testTimeout=300000 --testMatch "**/test/**/*.e2e.ts" --',
+  description: 'Run the tests that need the built package, a control plane, CoreDNS, helm or a browser',
+  exec: 'jest --ci --maxWorkers=2 --testTimeout=400000 --testMatch "**/test/**/*.e2e.ts" --',
   receiveArgs: true,
 });
+project.addTask('examples', { description: 'Synthesize every example into dist', exec: 'tsx examples/all.ts' });
+project.addTask('campaign', {
+  description: 'Compare the check with a real control plane on generated cases',
+  exec: 'tsx test/cluster/differential/campaign.ts',
+  receiveArgs: true,
+});
+project.addTask('bench', { description: 'Run the benchmarks', steps: ['synth', 'placement', 'check'].map((name) => ({ exec: `tsx bench/${name}.ts` })) });
+
+project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/api.json . --error-on all');
+project.addTask('compat:update', { description: 'Make the present public API the baseline', exec: 'tsx test/contract/update-api.ts' });
+project.postCompileTask.spawn(project.tasks.tryFind('compat')!);
 
 project.synth();

@@ -5,9 +5,10 @@ import type { CheckedWorkload } from './inventory/workloads';
 import type { Verdict } from './verdict';
 import { keysOf } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
-import type { LabelSelector } from '../kubernetes/types';
+import type { LabelSelector, Labels, ObjectMeta } from '../kubernetes/types';
 import { NAMESPACE_NAME_LABEL } from '../simulation/census';
 import { listed } from '../simulation/phrases';
+import { formatTaint, toleratesForever } from '../simulation/tolerations';
 import { hasPodTemplate, targetOf } from '../targets';
 
 const PER_POD_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'];
@@ -21,35 +22,50 @@ export function unknownWorkloads(catalog: Catalog): Subject[] {
   return catalog.subjects.filter(({ object }) => targetOf(object) === undefined && hasPodTemplate(object));
 }
 
-/** What a workload's own manifest asks for, each as a phrase. */
-export function unmodelledIn(workload: CheckedWorkload, verdict: Verdict | undefined, { namespaceLabels, catalog }: Inventory): string[] {
-  const { spec, set, namespace, unknownClaims } = workload;
+type Phrase = string | false | 0 | undefined;
+
+/** What a workload asks for or meets, each as a phrase. */
+export function unmodelledIn(workload: CheckedWorkload, verdict: Verdict | undefined, inventory: Inventory): string[] {
+  const mesh = meshOf(workload, inventory.catalog);
+  return [
+    ...workload.set.notSimulated ?? [],
+    ...inPodSpec(workload, inventory),
+    mesh && `the sidecar that ${mesh} injects`,
+    ...verdict ? inDrills(workload, verdict) : [],
+  ].filter((phrase): phrase is string => Boolean(phrase));
+}
+
+function inPodSpec({ spec, unknownClaims }: CheckedWorkload, { namespaceLabels, catalog }: Inventory): Phrase[] {
+  const { runtimeClassName, schedulerName } = spec;
   const terms = affinityTermsOf(spec);
   const perPod = [...terms, ...spec.topologySpreadConstraints ?? []].map(({ labelSelector }) => perPodLabelIn(labelSelector)).find(Boolean);
   const namespaceKey = terms.flatMap(({ namespaceSelector }) => keysOf(namespaceSelector)).find((key) => key !== NAMESPACE_NAME_LABEL);
-  const refusals = [verdict?.deployed, verdict?.stuckRollout, verdict?.blockedDrain, ...verdict?.afterLoss.values() ?? []].map((each) => each?.refusal);
-  const { runtimeClassName, schedulerName = 'default-scheduler', priorityClassName } = spec;
-  const knowsRuntimeClass = (): boolean => catalog.all('node.k8s.io', 'RuntimeClass').some(({ name }) => name === runtimeClassName);
-  const mesh = meshOf({ ...namespaceLabels.get(namespace), ...catalog.find('Namespace', namespace, namespace)?.object.metadata?.annotations }, workload);
   return [
-    ...set.notSimulated ?? [],
-    schedulerName !== '' && schedulerName !== 'default-scheduler' && `the scheduler ${schedulerName} (the default one stands in)`,
+    schedulerName && schedulerName !== 'default-scheduler' && `the scheduler ${schedulerName} (the default one stands in)`,
     spec.schedulingGates?.length && 'schedulingGates (they are taken to be lifted)',
     spec.resourceClaims?.length && 'resourceClaims',
-    runtimeClassName && !knowsRuntimeClass() && `the overhead and node selection of RuntimeClass ${runtimeClassName}, which is not among the manifests`,
+    runtimeClassName && catalog.findClusterWide('RuntimeClass', runtimeClassName) === undefined
+      && `the overhead and node selection of RuntimeClass ${runtimeClassName}, which is not among the manifests`,
     unknownClaims.length && `the zone of claim ${listed(unknownClaims)}, which is not among the manifests`,
     perPod && `a selector on ${perPod}`,
     namespaceKey && namespaceLabels.size === 0 && `a namespaceSelector on ${namespaceKey}, since the input has no Namespace`,
-    mesh && `the sidecar that ${mesh} injects`,
-    priorityClassName && refusals.some((refusal) => refusal?.filter === 'resources')
-      && `preemption (with priority class ${priorityClassName} its pods may evict others to make room)`,
-  ].filter((phrase) => typeof phrase === 'string' && phrase !== '') as string[];
+  ];
+}
+
+function inDrills({ spec }: CheckedWorkload, { deployed, stuckRollout, blockedDrain, afterLoss }: Verdict): Phrase[] {
+  const lacksRoom = [deployed, stuckRollout, blockedDrain, ...afterLoss.values()].some((each) => each?.refusal?.filter === 'resources');
+  const expiring = deployed.nodes.flatMap(({ taints }) => taints).find((taint) => taint.effect === 'NoExecute' && !toleratesForever(spec, taint));
+  return [
+    lacksRoom && spec.priorityClassName && `preemption (with priority class ${spec.priorityClassName} its pods may evict others to make room)`,
+    expiring && `that its pods are evicted again and again, since they tolerate ${formatTaint(expiring)} only for a time`,
+  ];
 }
 
 /** A pod's own say overrides its namespace's. */
-function meshOf(onNamespace: Record<string, string>, { set }: CheckedWorkload): string | undefined {
-  const { labels, annotations } = set.template.metadata ?? {};
-  const onPod = { ...annotations, ...labels };
+function meshOf({ set, namespace }: CheckedWorkload, catalog: Catalog): string | undefined {
+  const marksOf = (metadata: ObjectMeta | undefined): Labels => ({ ...metadata?.annotations, ...metadata?.labels });
+  const onPod = marksOf(set.template.metadata);
+  const onNamespace = marksOf(catalog.findClusterWide('Namespace', namespace)?.object.metadata);
   if ((onPod['sidecar.istio.io/inject'] ?? String(onNamespace['istio-injection'] === 'enabled')) === 'true') return 'Istio';
   return (onPod['linkerd.io/inject'] ?? onNamespace['linkerd.io/inject']) === 'enabled' ? 'Linkerd' : undefined;
 }

@@ -80,6 +80,11 @@ test("the version is the option's, else the oldest kubelet's", () => {
   expect(check(nodes, sleeping, { kubernetesVersion: 30 }).findings).toEqual([]);
 });
 
+test('a Service that only serves metrics asks for no readiness probe', () => {
+  const rulesFor = (...names) => check(healthy, [...sound(), object('v1', 'Service', { selector: { app: 'web' }, ports: names.map((name) => ({ name })) })]).rules;
+  expect([rulesFor('http-metrics'), rulesFor('metrics', 'http')]).toEqual([[], ['no-readiness-probe']]);
+});
+
 test('a StatefulSet is unrecovered only when no member survives', () => {
   expect(check(healthy, [statefulSet(3, spreadWell), budget()]).findings).toEqual([]);
 });
@@ -97,6 +102,9 @@ describe('not-simulated', () => {
     ['CloneSet', healthy, [...sound(), object('apps.kruise.io/v1alpha1', 'CloneSet', sound()[0].spec)]],
     ['preemption', healthy, sound(7, { priorityClassName: 'high', containers: [container({ cpu: 16 })] })],
     ['claim data', healthy, sound(3, { volumes: [{ persistentVolumeClaim: { claimName: 'data' } }] })],
+    ['volume', healthy, [...sound(), object('v1', 'PersistentVolume', { nodeAffinity: {} })]],
+    ['again and again', zonedNodes({ a: 1, b: 1 }, { taints: [{ key: 'spot', effect: 'NoExecute' }] }), sound(2, { tolerations: [{ key: 'spot', tolerationSeconds: 60 }] })],
+    ['Linkerd', healthy, [...sound(), { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default', annotations: { 'linkerd.io/inject': 'enabled' } } }]],
     ['Istio', healthy, [...sound(), { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default', labels: { 'istio-injection': 'enabled' } } }]],
   ])('tells of %s, once', (what, nodes, objects) => expect(said(nodes, objects)).toEqual([expect.stringContaining(what)]));
 

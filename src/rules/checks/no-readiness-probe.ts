@@ -1,4 +1,4 @@
-import type { PodSpec } from '../../kubernetes/types';
+import type { Labels, PodSpec } from '../../kubernetes/types';
 import { isSidecar } from '../../simulation/demand';
 import { LabelIndex } from '../../simulation/label-index';
 import { Severity } from '../finding';
@@ -8,6 +8,19 @@ function reportsReadiness({ containers = [], initContainers = [], readinessGates
   return readinessGates.length > 0 || [...containers, ...initContainers.filter(isSidecar)].some(({ readinessProbe }) => readinessProbe);
 }
 
+interface ServiceSpec {
+  readonly selector?: Labels;
+  readonly type?: string;
+  readonly publishNotReadyAddresses?: boolean;
+  readonly ports?: readonly { readonly name?: string }[];
+}
+
+/** A Service that only lets metrics be scraped loses nothing by an early request. */
+function dependsOnReadiness({ selector = {}, type, publishNotReadyAddresses, ports = [] }: ServiceSpec = {}): boolean {
+  const onlyMetrics = ports.length > 0 && ports.every(({ name }) => name?.endsWith('metrics'));
+  return Object.keys(selector).length > 0 && type !== 'ExternalName' && !publishNotReadyAddresses && !onlyMetrics;
+}
+
 export const noReadinessProbe: Rule = {
   id: 'no-readiness-probe',
   severity: Severity.WARNING,
@@ -15,8 +28,7 @@ export const noReadinessProbe: Rule = {
   check({ workloads, catalog }) {
     const unprobed = new LabelIndex(workloads.filter(({ spec }) => spec.containers?.length && !reportsReadiness(spec)));
     return catalog.all('', 'Service').flatMap(({ name, namespace, object: { spec } }) => {
-      // Readiness means nothing to these Services.
-      if (Object.keys(spec?.selector ?? {}).length === 0 || spec.type === 'ExternalName' || spec.publishNotReadyAddresses === true) return [];
+      if (!dependsOnReadiness(spec)) return [];
       return unprobed.select(namespace, { matchLabels: spec.selector }).map(({ subject }) => ({
         subject,
         message: `Service ${name} selects its pods, and no container has a readiness probe, so a new pod gets requests before it can answer.`,

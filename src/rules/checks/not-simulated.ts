@@ -1,4 +1,3 @@
-import { keysOf } from '../../kubernetes/selectors';
 import { Severity } from '../finding';
 import { type Problem, problemsOf, type Rule, type RuleContext } from '../rule';
 import { eligibleAmong } from '../spreading';
@@ -10,7 +9,7 @@ const KARPENTER_LABELS = ['karpenter.sh/nodepool', 'karpenter.sh/provisioner-nam
 /** Said once, on the first workload that may use such nodes, since one option settles it for all. */
 function karpenter({ nodes, hasPools, workloads, catalog }: RuleContext): Problem[] {
   if (hasPools) return [];
-  const made = nodes.filter(({ labels }) => keysOf({ matchLabels: labels }).some((key) => KARPENTER_LABELS.includes(key)));
+  const made = nodes.filter(({ labels }) => KARPENTER_LABELS.some((key) => key in labels));
   const subject = workloads.find((workload) => eligibleAmong(made, workload).length > 0)?.subject ?? catalog.all('karpenter.sh', 'NodePool')[0];
   return subject === undefined ? [] : [{
     subject,
@@ -27,6 +26,8 @@ function bystanders({ catalog, budgets }: RuleContext): Problem[] {
   return ([
     [catalog.all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration').filter(mutatesPods), 'what this webhook changes in new pods'],
     [quotas, 'quotas, which can keep a pod from being created'],
+    [catalog.all('', 'PersistentVolume').filter(({ object }) => object.spec?.nodeAffinity), 'the nodes to which this volume ties its pod'],
+    [catalog.all('storage.k8s.io', 'StorageClass').filter(({ object }) => 'allowedTopologies' in object), 'the zones to which this class limits volumes'],
     [resizers, 'the requests that this autoscaler sets'],
     [budgets.filter(({ spec }) => perPodLabelIn(spec.selector)).map(({ subject }) => subject), 'a budget for single members of a StatefulSet'],
   ] as const).flatMap(([subjects, what]) => subjects.map((subject) => ({ subject, message: `The drills leave out ${what}.`, remedy: TRY_IT })));

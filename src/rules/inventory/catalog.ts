@@ -42,6 +42,11 @@ export class Catalog {
     return this.byId.get(`${kind}/${namespace}/${name}`);
   }
 
+  /** Tools often write a namespace on these too, which the API server ignores. */
+  public findClusterWide(kind: string, name: string): Subject | undefined {
+    return this.byKind.get(kind)?.find((subject) => subject.name === name);
+  }
+
   public siblingsIn(namespace: string): Siblings {
     return {
       ofKind: (kind): KubeObject[] => {

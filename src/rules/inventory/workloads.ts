@@ -23,7 +23,6 @@ export function isJudged({ set, replicas }: Workload): boolean {
 /** Every set of pods that the manifests make, in input order. */
 export function workloadsOf(catalog: Catalog, autoscalers: readonly Autoscaler[], version: MinorVersion | undefined): CheckedWorkload[] {
   const autoscalerOf = new Map(autoscalers.map((each) => [each.target, each]));
-  const runtimeClasses = new Map(catalog.all('node.k8s.io', 'RuntimeClass').map(({ name, object }) => [name, object]));
   const made = catalog.subjects.map((subject) => ({ subject, sets: podSetsOf(subject.object, catalog.siblingsIn(subject.namespace)) ?? [] }));
   const superseded = new Set(made.flatMap(({ subject, sets }) =>
     sets.map(({ supersedes }) => supersedes && catalog.find(supersedes.kind, subject.namespace, supersedes.name))));
@@ -33,7 +32,7 @@ export function workloadsOf(catalog: Catalog, autoscalers: readonly Autoscaler[]
     const written = set.template.spec ?? {};
     const spec = admit(written, {
       version,
-      runtimeClass: runtimeClasses.get(written.runtimeClassName ?? ''),
+      runtimeClass: catalog.findClusterWide('RuntimeClass', written.runtimeClassName ?? '')?.object,
       limitRanges: catalog.siblingsIn(namespace).ofKind('LimitRange'),
     });
     // No real label has a value like this, so no other workload's pods share the revision.

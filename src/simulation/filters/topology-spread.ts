@@ -42,11 +42,16 @@ function minimum(spread: Spread): number {
 export function topologySpreadFilter(spread: Spread, cluster: Cluster): Filter {
   const { tally, constraint, countsItself } = spread;
   const { domainOf } = tally.topology;
+  let most = 0;
+  let countedAt = -1;
   return {
     tallies: [tally],
     keep(nodes, from, to) {
       const { counts } = tally;
-      const most = minimum(spread) + constraint.maxSkew - Number(countsItself);
+      // One search asks for batch after batch, and the minimum can take a pass over all domains.
+      const now = tally.changes + cluster.openings;
+      if (now !== countedAt) most = minimum(spread) + constraint.maxSkew - Number(countsItself);
+      countedAt = now;
       let end = from;
       for (let i = from; i < to; i++) {
         if (counts[domainOf[nodes[i]]] <= most) nodes[end++] = nodes[i];
