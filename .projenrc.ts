@@ -84,7 +84,7 @@ const MAY_IMPORT = {
   check: ['manifests', 'report', 'rules', 'targets'],
 };
 const zones = Object.entries(MAY_IMPORT).map(([folder, others]) =>
-  ({ target: `src/${folder}`, from: 'src', except: [folder, 'kubernetes', 'support', ...others].map((name) => `./${name}`) }));
+  ({ target: `src/${folder}`, from: 'src', except: [...new Set([folder, 'kubernetes', 'support', ...others])].map((name) => `./${name}`) }));
 project.eslint?.addRules({ 'import/no-restricted-paths': ['error', { zones }] });
 project.eslint?.addOverride({ files: ['test/**', 'examples/**', 'bench/**'], rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk8s-ha$'] }] } });
 project.eslint?.addOverride({ files: ['*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } });
@@ -103,7 +103,8 @@ project.addTask('campaign', {
 });
 project.addTask('bench', { description: 'Run the benchmarks', steps: ['synth', 'placement', 'check'].map((name) => ({ exec: `tsx bench/${name}.ts` })) });
 
-project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/api.json . --error-on all');
+project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/api . --error-on all');
+project.gitignore.include('/test/contract/api/.jsii');
 project.addTask('compat:update', { description: 'Make the present public API the baseline', exec: 'tsx test/contract/update-api.ts' });
 project.postCompileTask.spawn(project.tasks.tryFind('compat')!);
 

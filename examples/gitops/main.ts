@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { App, AppProps, Chart, Size, Yaml } from 'cdk8s';
-import { AvailabilityCheck, FailOn, HighlyAvailableDeployment, HighlyAvailableStatefulSet, PlacementDefaults } from 'cdk8s-ha';
 import { Cpu, HorizontalPodAutoscaler, Metric, MetricTarget, Namespace } from 'cdk8s-plus-28';
+import { AvailabilityCheck, FailOn, HighlyAvailableDeployment, HighlyAvailableStatefulSet, PlacementDefaults } from 'cdk8s-ha';
 
 /** All that differs between the clusters. A release changes one tag here, and so one line of YAML. */
 export const ENVIRONMENTS = {

@@ -9,10 +9,11 @@ import { displayName, STDIN } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { type Manifests, readManifests } from '../manifests/read-manifests';
 import { readIgnoreFile } from '../manifests/read-settings';
-import { type Outcome, plural } from '../report/outcome';
+import { type Outcome } from '../report/outcome';
 import { analyze, RULES } from '../rules';
 import type { Analysis, SourcedObject } from '../rules/analysis';
 import { Severity } from '../rules/finding';
+import { counted } from '../support/words';
 
 export const DEFAULT_PATH = 'dist';
 const MAX_INPUT_NOTES = 20;
@@ -35,7 +36,7 @@ function noWorkload(paths: readonly string[], { objects, skippedDocuments }: Man
   if (node !== undefined) {
     return InputError.at(node.file, node.line, 'here is a Node, and there is no workload. Are the files given the wrong way round? Nodes go with --nodes or nodesFile.');
   }
-  const read = `${plural(objects.length, 'other object')}${skippedDocuments > 0 ? ` and ${plural(skippedDocuments, 'document')} without a kind` : ''}`;
+  const read = `${counted(objects.length, 'other object')}${skippedDocuments > 0 ? ` and ${counted(skippedDocuments, 'document')} without a kind` : ''}`;
   return new InputError(`${paths.map(displayName).join(', ')}: no workload to check; found ${read}. Give the files or folders that hold the rendered manifests.`);
 }
 
@@ -45,8 +46,8 @@ function notesOn(analysis: Analysis, { objects, skippedDocuments }: Manifests): 
     !analysis.drilled && 'No nodes or node pools were given, so no drill ran: only the rules that need no cluster did.',
     analysis.kubernetesVersion === undefined && 'No Kubernetes version was given and no kubelet states one, so field-too-new did not run.',
     node !== undefined && `${node.file}:${node.line}: Nodes among the manifests are not used. They go with --nodes or nodesFile.`,
-    analysis.skippedWorkloads > 0 && `Skipped ${plural(analysis.skippedWorkloads, 'workload')}: Jobs, DaemonSets, bare pods and zero replicas get no drills.`,
-    skippedDocuments > 0 && `Skipped ${plural(skippedDocuments, 'document')} without a kind.`,
+    analysis.skippedWorkloads > 0 && `Skipped ${counted(analysis.skippedWorkloads, 'workload')}: Jobs, DaemonSets, bare pods and zero replicas get no drills.`,
+    skippedDocuments > 0 && `Skipped ${counted(skippedDocuments, 'document')} without a kind.`,
   ].filter((note) => typeof note === 'string');
 }
 

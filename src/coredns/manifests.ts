@@ -64,8 +64,8 @@ export function singleReplicaExcuse(reason: string): Labels {
 }
 
 /** `pod` may be a `Lazy`. */
-export function deploymentManifest({ distribution: { name, selector }, replicas }: CoreDnsSettings, pod: unknown): Manifest {
-  const annotations = replicas === undefined ? singleReplicaExcuse('The cluster-proportional autoscaler sets the count.') : undefined;
+export function deploymentManifest({ distribution: { name, selector }, replicas, autoscaling }: CoreDnsSettings, pod: unknown): Manifest {
+  const annotations = replicas ?? autoscaling ? undefined : singleReplicaExcuse("The distribution's own autoscaler sets the count.");
   return namespaced('apps/v1', 'Deployment', { name, labels: { ...selector, 'kubernetes.io/name': 'CoreDNS' }, annotations }, {
     spec: {
       replicas,

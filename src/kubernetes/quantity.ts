@@ -17,7 +17,7 @@ export function parseQuantity(quantity: Quantity, scale = 0): number | undefined
   if (whole + fraction === '' || Math.abs(Number(written ?? 0)) > MAX_EXPONENT) return undefined;
 
   const exponent = (decimal ? DECIMAL_EXPONENTS[decimal] : Number(written ?? 0)) + scale - fraction.length;
-  const digits = BigInt(whole + fraction) << BigInt(binary ? 10 * ('KMGTPE'.indexOf(binary) + 1) : 0);
+  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binary ? 'KMGTPE'.indexOf(binary) + 1 : 0);
   const power = 10n ** BigInt(Math.abs(exponent));
   const value = Number(exponent >= 0 ? digits * power : (digits + power - 1n) / power);
   return sign === '-' && value > 0 ? -value : value;

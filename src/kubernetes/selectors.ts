@@ -50,3 +50,11 @@ export function formatSelector(selector: LabelSelector): string {
 export function keysOf(selector: LabelSelector | undefined): string[] {
   return [...Object.keys(selector?.matchLabels ?? {}), ...(selector?.matchExpressions ?? []).map(({ key }) => key)];
 }
+
+/** The labels that a selector requires, each with the values that it accepts. An index can look pods up by any one of them. */
+export function requiredValues({ matchLabels, matchExpressions }: LabelSelector): [key: string, values: string[]][] {
+  return [
+    ...Object.entries(matchLabels ?? {}).map(([key, value]): [string, string[]] => [key, [value]]),
+    ...(matchExpressions ?? []).filter(({ operator }) => operator === 'In').map(({ key, values }): [string, string[]] => [key, [...new Set(values)]]),
+  ];
+}

@@ -63,7 +63,7 @@ function readToLimit(descriptor: number): Buffer | undefined {
   return undefined;
 }
 
-/** A file as UTF-8 without a byte order mark. It stays bytes because a dump can outgrow the longest string. */
+/** A file without its byte order mark. It stays bytes because a dump can outgrow the longest string. */
 export function readBytes(path: string): Buffer {
   const bytes = onFile(path, () => {
     const descriptor = path === STDIN ? 0 : openSync(path, 'r');
@@ -76,11 +76,7 @@ export function readBytes(path: string): Buffer {
   if (bytes === undefined) {
     throw new InputError(`${displayName(path)}: is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it, or dump fewer namespaces at a time.`);
   }
-  const mark = bytes.toString('hex', 0, 3);
-  // Windows PowerShell redirects output as UTF-16, and kubectl reads that.
-  const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[mark.slice(0, 4)];
-  if (utf16 !== undefined) return onFile(path, () => Buffer.from(new TextDecoder(utf16).decode(bytes)));
-  return mark === 'efbbbf' ? bytes.subarray(3) : bytes;
+  return bytes.toString('hex', 0, 3) === 'efbbbf' ? bytes.subarray(3) : bytes;
 }
 
 /** The same for every path to one file. */

@@ -5,10 +5,11 @@ import { formatCount, LIMITS } from './limits';
 import { namespace, node, pod } from './shapes/cluster';
 import { fit } from './shapes/shape';
 import { meansKind } from './shapes/struct';
-import { type Entry, isMapping, type ReadOptions } from './syntax/documents';
+import { type Entry, type ReadOptions } from './syntax/documents';
 import { readObjects } from './syntax/objects';
 import type { Node, Pod } from '../kubernetes/types';
 import type { SourcedObject } from '../rules/analysis';
+import { isMapping } from '../support/values';
 
 /** What `kubectl get` printed, cut down to names, labels and scheduling fields. */
 export interface Dump {

@@ -4,9 +4,10 @@ import { LIMITS } from './limits';
 import { nodeLabels, quantity, TAINT_FIELDS } from './shapes/common';
 import { checked, fit, integer, listOf, Misfit, nonEmptyText, type Shape, show } from './shapes/shape';
 import { struct } from './shapes/struct';
-import { elementsOf, type Entry, isMapping, readDocuments, type ReadOptions } from './syntax/documents';
+import { elementsOf, type Entry, readDocuments, type ReadOptions } from './syntax/documents';
 import type { NodePool } from '../kubernetes/node-pool';
 import { parseQuantity } from '../kubernetes/quantity';
+import { isMapping } from '../support/values';
 
 const MIN_NODE_MEMORY = 2 ** 20;
 const quantityText: Shape<string> = (value, written) => String(quantity(value, written));

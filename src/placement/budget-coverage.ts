@@ -1,14 +1,9 @@
 import type { ResolvedBudget } from './budget';
 import { copySelector } from './constraints';
-import { PodIndex, SelectorIndex } from './label-index';
+import { SelectorIndex } from './selector-index';
+import { Labelled, LabelIndex } from '../kubernetes/label-index';
 import { labelValue, matchesSelector } from '../kubernetes/selectors';
 import type { LabelSelector, Labels, PodDisruptionBudgetSpec, Requirement } from '../kubernetes/types';
-
-/** Pods made from one template. */
-export interface LabelledPods {
-  readonly namespace: string;
-  readonly labels: Labels;
-}
 
 /** A budget that is in the app. */
 export interface KnownBudget {
@@ -24,7 +19,7 @@ export interface KnownBudget {
 }
 
 /** A workload, and the budget that it wants. */
-export interface BudgetRequest extends KnownBudget, LabelledPods {
+export interface BudgetRequest extends KnownBudget, Labelled {
   readonly budget?: ResolvedBudget;
 }
 
@@ -47,7 +42,8 @@ function difference(ours: Labels, theirs: Labels): Requirement | undefined {
   return key === undefined ? undefined : { key, operator: 'In', values: [ours[key]] };
 }
 
-function selectorWithout(request: BudgetRequest, others: readonly LabelledPods[]): LabelSelector {
+/** A workload's selector, narrowed to leave out those of `others` whose labels differ from its pods'. */
+export function selectorWithout(request: Pick<BudgetRequest, 'selector' | 'labels'>, others: readonly Labelled[]): LabelSelector {
   return others.reduce((selector, other) => {
     const requirement = matchesSelector(selector, other.labels) ? difference(request.labels, other.labels) : undefined;
     return requirement === undefined ? selector : { ...selector, matchExpressions: [...selector.matchExpressions ?? [], requirement] };
@@ -59,7 +55,7 @@ function selectorWithout(request: BudgetRequest, others: readonly LabelledPods[]
  * A budget's selector is narrowed where it would also match `jobs`, or pods that have another budget.
  */
 export function decideBudgets<R extends BudgetRequest>(
-  requests: readonly R[], existing: readonly KnownBudget[], jobs: readonly LabelledPods[],
+  requests: readonly R[], existing: readonly KnownBudget[], jobs: readonly Labelled[],
 ): Map<R, BudgetDecision> {
   const budgets = new SelectorIndex<KnownBudget>();
   const names = new Map<string, KnownBudget>();
@@ -68,10 +64,8 @@ export function decideBudgets<R extends BudgetRequest>(
     names.set(`${budget.namespace}/${budget.name}`, budget);
   };
   existing.forEach(add);
-  const workloads = new PodIndex<R>();
-  requests.forEach((request) => workloads.add(request));
-  const jobPods = new PodIndex<LabelledPods>();
-  jobs.forEach((job) => jobPods.add(job));
+  const workloads = new LabelIndex(requests);
+  const jobPods = new LabelIndex(jobs);
 
   const decide = (request: R, { spec, requested }: ResolvedBudget): BudgetDecision => {
     const { name, namespace, path, chart } = request;
@@ -89,9 +83,9 @@ export function decideBudgets<R extends BudgetRequest>(
           + 'rename one of the two, or set disruptionBudget: { enabled: false }.',
       };
     }
-    const covered = workloads.matching(namespace, request.selector)
+    const covered = workloads.select(namespace, request.selector)
       .filter((other) => other !== request && !areTwins(request, other) && coverOf(other));
-    const selector = selectorWithout(request, [...jobPods.matching(namespace, request.selector), ...covered]);
+    const selector = selectorWithout(request, [...jobPods.select(namespace, request.selector), ...covered]);
     add({ name, namespace, selector, path, chart });
     return { spec: { ...spec, selector } };
   };

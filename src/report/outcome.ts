@@ -1,6 +1,7 @@
 import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from './report';
 import type { Analysis } from '../rules/analysis';
 import { Severity, type WorkloadResult } from '../rules/finding';
+import { counted } from '../support/words';
 
 export interface RuleDescription {
   readonly id: string;
@@ -19,10 +20,6 @@ export interface Outcome {
   readonly toolVersion: string;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** The findings that count, errors first. */
 export function activeFindings({ findings }: AvailabilityReport): ReportedFinding[] {
   return [Severity.ERROR, Severity.WARNING].flatMap((severity) => findings.filter((finding) => !finding.suppressed && finding.severity === severity));
@@ -32,10 +29,10 @@ export function summary({ report, analysis }: Outcome): string {
   const active = activeFindings(report);
   const errors = active.filter(({ severity }) => severity === Severity.ERROR).length;
   const suppressed = report.findings.length - active.length;
-  const counts = [plural(errors, 'error'), plural(active.length - errors, 'warning'), ...suppressed > 0 ? [`${suppressed} suppressed`] : []];
-  const cluster = report.drilled ? ` on ${plural(analysis.nodes.length, 'node')}` : '';
+  const counts = [counted(errors, 'error'), counted(active.length - errors, 'warning'), ...suppressed > 0 ? [`${suppressed} suppressed`] : []];
+  const cluster = report.drilled ? ` on ${counted(analysis.nodes.length, 'node')}` : '';
   const version = report.kubernetesVersion === undefined ? '' : ` (Kubernetes ${report.kubernetesVersion})`;
-  return `${counts.join(', ')} in ${plural(report.workloads.length, 'workload')}${cluster}${version}.`;
+  return `${counts.join(', ')} in ${counted(report.workloads.length, 'workload')}${cluster}${version}.`;
 }
 
 export function describeUnused({ rule, object, file, line }: UnusedSuppression): string {
@@ -66,8 +63,10 @@ function drill(verdict: string | undefined): Cell {
   return verdict === undefined ? NOT_RUN : { text: verdict, tone: verdict === 'completes' ? 'good' : 'bad' };
 }
 
-function worstZoneLoss({ recovered = {}, replicas }: WorkloadResult): Cell {
-  const [worst] = Object.entries(recovered).sort(([, a], [, b]) => a - b);
+/** Of equally bad zones, one that holds a pod of the row's placement. */
+function worstZoneLoss({ recovered = {}, placement = {}, replicas }: WorkloadResult, zoneOf: ReadonlyMap<string, string | undefined>): Cell {
+  const used = new Set(Object.keys(placement).map((node) => zoneOf.get(node)));
+  const [worst] = Object.entries(recovered).sort(([x, a], [y, b]) => a - b || Number(used.has(y)) - Number(used.has(x)));
   if (worst === undefined) return NOT_RUN;
   const [zone, pods] = worst;
   return pods >= replicas ? { text: `${pods}/${replicas}`, tone: 'good' } : { text: `${pods}/${replicas} without ${zone}`, tone: pods > 0 ? 'weak' : 'bad' };
@@ -86,7 +85,7 @@ export function workloadTable({ report, analysis }: Outcome): { readonly heading
       podsByZone(workload, zoneOf),
       drill(workload.rollout),
       drill(workload.drain),
-      worstZoneLoss(workload),
+      worstZoneLoss(workload, zoneOf),
     ]),
   };
 }

@@ -30,14 +30,20 @@ export interface AnalysisInput {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
+/** The pods on each node around a zone's loss. Ties may have placed them otherwise than in the reported deploy. */
+export interface ZoneLoss {
+  readonly before: ReadonlyMap<string, number>;
+  readonly after: ReadonlyMap<string, number>;
+}
+
 export interface AnalyzedWorkload {
   readonly result: WorkloadResult;
 
   /** `Kind/namespace/name` of the object, as in its findings. */
   readonly object: string;
 
-  /** For each zone in `result.recovered`, the pods on each node after its loss. */
-  readonly placementAfterLoss: ReadonlyMap<string, ReadonlyMap<string, number>>;
+  /** Undefined for a zone that is not in `result.recovered`. */
+  lossOf(zone: string): ZoneLoss | undefined;
 }
 
 export interface Analysis {

@@ -1,6 +1,6 @@
 // Words for a budget that allows no eviction, whether a drill or a reading of it showed that.
 import type { Allowance, Budget } from '../simulation/budget';
-import { counted } from '../simulation/phrases';
+import { counted } from '../support/words';
 
 /** Completes "budget web". */
 export function budgetNeeds({ needed, expected, broken }: Allowance): string {

@@ -6,7 +6,7 @@ import type { Subject } from './inventory/catalog';
 import type { CheckedWorkload } from './inventory/workloads';
 import type { Problem, Rule, RuleContext } from './rule';
 import { analyzedWorkload, type Verdict, verdictsOf } from './verdict';
-import { cached } from '../simulation/collections';
+import { cached } from '../support/collections';
 
 export { RULES };
 
@@ -37,5 +37,6 @@ function findingsOf(context: RuleContext): Finding[] {
     }
   }
   return [...bySubject].sort(([a], [b]) => a.position - b.position).flatMap(([{ id, file, line }, found]) =>
-    found.map(({ rule, problem: { severity = rule.severity, message, remedy } }) => ({ rule: rule.id, severity, object: id, file, line, message, remedy })));
+    found.map(({ rule, problem: { severity = rule.severity, message, remedy } }) =>
+      ({ rule: rule.id, severity, object: id, file, line, message, remedy })));
 }

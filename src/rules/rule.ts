@@ -40,7 +40,10 @@ export function problemsOf<T extends { readonly subject: Subject }>(things: read
 }
 
 /** The problems that `judge` finds with each workload that came up whole, and so went through every drill. */
-export function drillProblems({ workloads, verdicts }: RuleContext, judge: (workload: CheckedWorkload, verdict: Verdict) => Advice | undefined): Problem[] {
+export function drillProblems(
+  { workloads, verdicts }: RuleContext,
+  judge: (workload: CheckedWorkload, verdict: Verdict) => Advice | undefined,
+): Problem[] {
   return problemsOf(workloads, (workload) => {
     const verdict = verdicts.get(workload);
     return verdict?.whole ? judge(workload, verdict) : undefined;

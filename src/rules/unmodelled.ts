@@ -7,8 +7,8 @@ import { keysOf } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import type { LabelSelector, Labels, ObjectMeta } from '../kubernetes/types';
 import { NAMESPACE_NAME_LABEL } from '../simulation/census';
-import { listed } from '../simulation/phrases';
 import { formatTaint, toleratesForever } from '../simulation/tolerations';
+import { listed } from '../support/words';
 import { hasPodTemplate, targetOf } from '../targets';
 
 const PER_POD_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'];

@@ -1,11 +1,11 @@
-import type { AnalyzedWorkload } from './analysis';
+import type { AnalyzedWorkload, ZoneLoss } from './analysis';
 import type { WorkloadResult } from './finding';
 import type { Inventory } from './inventory';
-import type { CheckedWorkload } from './inventory/workloads';
 import { simulate, type SimulationOptions } from '../simulation';
-import { countBy } from '../simulation/collections';
+import type { CheckedWorkload } from './inventory/workloads';
 import type { SimNode } from '../simulation/nodes';
 import type { Outcome, Standing } from '../simulation/outcome';
+import { countBy } from '../support/collections';
 
 /** A workload's outcome, completed for every zone. */
 export interface Verdict extends Outcome {
@@ -22,7 +22,8 @@ export function verdictsOf(inventory: Inventory, options: SimulationOptions): Ma
   return new Map(inventory.workloads.map((workload) => {
     const outcome = outcomes.get(workload)!;
     const deployed = outcome.deployed!;
-    const afterLoss = new Map(zones.map((zone) => [zone, outcome.afterLoss.get(zone) ?? deployed]));
+    const untouched = { ...deployed, before: deployed.nodes };
+    const afterLoss = new Map(zones.map((zone) => [zone, outcome.afterLoss.get(zone) ?? untouched]));
     return [workload, { ...outcome, deployed, afterLoss, whole: deployed.nodes.length === workload.replicas }];
   }));
 }
@@ -52,5 +53,9 @@ export function analyzedWorkload(workload: CheckedWorkload, verdict: Verdict | u
       recovered: Object.fromEntries(losses.map(([zone, { nodes }]) => [zone, nodes.length])),
     },
   };
-  return { result, object: subject.id, placementAfterLoss: new Map(losses.map(([zone, { nodes }]) => [zone, podsByNode(nodes)])) };
+  const lossOf = (zone: string): ZoneLoss | undefined => {
+    const recovery = verdict?.whole ? verdict.afterLoss.get(zone) : undefined;
+    return recovery && { before: podsByNode(recovery.before), after: podsByNode(recovery.nodes) };
+  };
+  return { result, object: subject.id, lossOf };
 }

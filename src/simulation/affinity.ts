@@ -1,10 +1,10 @@
 import type { Census, PodQuery } from './census';
 import type { Cluster } from './cluster';
-import { cached } from './collections';
-import { LabelIndex } from './label-index';
 import type { PodClass } from './pods';
 import type { Tally } from './topology';
+import { LabelIndex } from '../kubernetes/label-index';
 import type { PodAffinityTerm, PodSpec } from '../kubernetes/types';
+import { cached } from '../support/collections';
 
 /** All that pod affinity means for one class: its own terms, and those of other pods that select it. */
 export interface AffinityTies {
@@ -47,7 +47,9 @@ function apply(ties: AffinityTies, tally: Tally, effect: Effect[1], own: boolean
 }
 
 /** The ties of each class that is to be scheduled, among all classes. */
-export function affinityTies(scheduled: readonly PodClass[], all: readonly PodClass[], census: Census, cluster: Cluster): Map<PodClass, AffinityTies> {
+export function affinityTies(
+  scheduled: readonly PodClass[], all: readonly PodClass[], census: Census, cluster: Cluster,
+): Map<PodClass, AffinityTies> {
   const ties = new Map(scheduled.map((podClass) => [podClass, ownTies(podClass, census, cluster)]));
 
   const terms = new Map<string, { query: PodQuery; key: string; effect: Effect[1]; holders: PodClass[] }>();
@@ -82,6 +84,8 @@ function ownTies(podClass: PodClass, census: Census, cluster: Cluster): Affinity
     shuns: new Map(),
     weights: new Map(),
   };
-  for (const [term, effect] of mutualEffects(podClass.spec)) apply(ties, census.tally(selectedBy(term), cluster.topology(term.topologyKey)), effect, true);
+  for (const [term, effect] of mutualEffects(podClass.spec)) {
+    apply(ties, census.tally(selectedBy(term), cluster.topology(term.topologyKey)), effect, true);
+  }
   return ties;
 }

@@ -1,7 +1,7 @@
-import { sumOf } from './collections';
 import { isPercentage, scaled } from './percentages';
 import type { Workload } from './workload';
 import type { PodDisruptionBudgetSpec } from '../kubernetes/types';
+import { sumOf } from '../support/collections';
 
 export type Role = 'primary' | 'replica';
 

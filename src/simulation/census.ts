@@ -1,9 +1,9 @@
-import { cached } from './collections';
-import { LabelIndex } from './label-index';
 import { type PodClass, withLabelKeys } from './pods';
 import { type Membership, Tally, type Topology } from './topology';
+import { LabelIndex } from '../kubernetes/label-index';
 import { isEmptySelector, matchesSelector } from '../kubernetes/selectors';
 import type { LabelSelector, Labels, PodAffinityTerm } from '../kubernetes/types';
+import { cached } from '../support/collections';
 
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 

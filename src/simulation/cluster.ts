@@ -1,8 +1,8 @@
-import { cached } from './collections';
 import { Ledger } from './ledger';
 import { Condition, type SimNode } from './nodes';
 import { Phase, type Pod } from './pods';
 import { Membership, Topology } from './topology';
+import { cached } from '../support/collections';
 
 /** The nodes and the pods bound to them, with every count that follows from those. */
 export class Cluster {

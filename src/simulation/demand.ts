@@ -1,6 +1,6 @@
-import { cached } from './collections';
 import { parseQuantity } from '../kubernetes/quantity';
 import type { Container, PodSpec, Quantity, ResourceRequirements } from '../kubernetes/types';
+import { cached } from '../support/collections';
 
 /** What a pod takes of a node. CPU is in millicores, all else in whole units. */
 export interface Demand {

@@ -1,4 +1,4 @@
-import { sumOf } from './collections';
+import { sumOf } from '../support/collections';
 import { deployDrill } from './drills/deploy';
 import { drainDrill } from './drills/drain';
 import { maximumDrill } from './drills/maximum';

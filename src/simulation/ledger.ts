@@ -1,6 +1,6 @@
-import { cached } from './collections';
 import { amountOf, type Demand } from './demand';
 import type { SimNode } from './nodes';
+import { cached } from '../support/collections';
 
 function percentage(left: number, all: number): number {
   return all === 0 ? 100 : Math.max(0, Math.floor(left * 100 / all));

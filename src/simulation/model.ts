@@ -2,12 +2,12 @@ import { type Budget, budgetsByWorkload, type Role } from './budget';
 import { Cluster } from './cluster';
 import type { Revisions } from './controllers/controller';
 import { daemonClassOf, startDaemons } from './controllers/daemon-set';
-import type { Labelled } from './label-index';
 import type { SimNode } from './nodes';
 import { Phase, Pod, PodClass, withLabelKeys } from './pods';
 import { profilesOf } from './profile';
 import { Scheduler } from './scheduler';
 import type { Workload } from './workload';
+import type { Labelled } from '../kubernetes/label-index';
 import type { Labels, PodSpec } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
 

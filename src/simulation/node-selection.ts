@@ -15,7 +15,8 @@ export function requiredNodeTerms({ affinity }: PodSpec): readonly NodeSelectorT
 
 /** Whether a node meets a pod's nodeSelector and required node affinity. */
 export function selectsNode(spec: PodSpec, node: NodeFacts): boolean {
-  return matchesSelector({ matchLabels: spec.nodeSelector }, node.labels) && (requiredNodeTerms(spec)?.some((term) => matchesTerm(term, node)) ?? true);
+  return matchesSelector({ matchLabels: spec.nodeSelector }, node.labels)
+    && (requiredNodeTerms(spec)?.some((term) => matchesTerm(term, node)) ?? true);
 }
 
 /** All of a spec that `selectsNode` reads. */

@@ -1,7 +1,7 @@
-import { groupBy, maxOf } from './collections';
 import { labelValue } from '../kubernetes/selectors';
 import type { Labels, Node, ResourceList, Taint } from '../kubernetes/types';
 import { NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../kubernetes/well-known';
+import { groupBy, maxOf } from '../support/collections';
 
 /** What a drill can do to a node. */
 export enum Condition {

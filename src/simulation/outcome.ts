@@ -1,9 +1,10 @@
 import type { Allowance, Budget } from './budget';
-import { countBy, maxOf } from './collections';
 import type { SimNode } from './nodes';
+import type { Order } from './order';
 import type { Refusal } from './refusal';
 import type { Rehearsal } from './rehearsal';
 import type { Workload } from './workload';
+import { countBy, maxOf } from '../support/collections';
 
 /** A workload once all has settled. */
 export interface Standing {
@@ -12,6 +13,12 @@ export interface Standing {
 
   /** Why a pod waits, if one does. */
   readonly refusal?: Refusal;
+}
+
+/** A workload after a zone's loss. */
+export interface Recovery extends Standing {
+  /** The node of each pod before it. Under another order than the reported deploy's, they differ from that. */
+  readonly before: readonly SimNode[];
 }
 
 export interface StuckRollout {
@@ -33,11 +40,14 @@ export interface BlockedDrain {
 /** The worst that any order did to a workload. Drills fill it in, and look for a cause only when they find something worse. */
 export interface Outcome {
   deployed?: Standing;
+
+  /** The order that gave `deployed`. */
+  deployedUnder?: Order;
   stuckRollout?: StuckRollout;
   blockedDrain?: BlockedDrain;
 
-  /** By zone. It lacks the zones that never held a pod of the workload: their loss leaves `deployed`. */
-  readonly afterLoss: Map<string, Standing>;
+  /** By zone. It lacks the zones whose loss leaves `deployed` as it is, and no order short of pods. */
+  readonly afterLoss: Map<string, Recovery>;
   atMaximum?: Standing;
 }
 
@@ -52,7 +62,7 @@ function badness(nodes: readonly SimNode[]): number[] {
 
 /** The worse of a recorded standing and the workload's present one. */
 export function worseStanding(recorded: Standing | undefined, rehearsal: Rehearsal, workload: Workload): Standing {
-  const nodes = rehearsal.controllers.get(workload)!.runningPods().map(({ node }) => rehearsal.model.cluster.nodes[node]);
+  const nodes = rehearsal.runningNodes(workload);
   if (recorded !== undefined) {
     const before = badness(recorded.nodes);
     const difference = badness(nodes).map((value, i) => value - before[i]).find((each) => each !== 0) ?? 0;

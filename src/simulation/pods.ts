@@ -1,7 +1,7 @@
 import { type Demand, demandOf, isSidecar } from './demand';
-import type { Labelled } from './label-index';
 import type { Tally } from './topology';
 import type { Workload } from './workload';
+import type { Labelled } from '../kubernetes/label-index';
 import { labelValue } from '../kubernetes/selectors';
 import type { LabelSelector, Labels, PodSpec } from '../kubernetes/types';
 

@@ -1,9 +1,10 @@
-import { cached } from './collections';
+import { cached } from '../support/collections';
 import { ClusterAutoscaler } from './controllers/cluster-autoscaler';
 import type { Controller } from './controllers/controller';
 import { DeploymentController } from './controllers/deployment';
 import { StatefulSetController } from './controllers/stateful-set';
 import type { Model } from './model';
+import type { SimNode } from './nodes';
 import type { Order } from './order';
 import { Phase, type Pod, type Volume } from './pods';
 import { type Refusal, refusalOf } from './refusal';
@@ -23,7 +24,7 @@ export class Rehearsal {
   private readonly deployed = new Map<Workload, readonly Pod[]>();
   private readonly changed = new Set<Workload>();
   private readonly volumes = new Map<string, Volume>();
-  private deployedNodes = 0;
+  private poolNodesAtDeploy = 0;
 
   constructor(public readonly model: Model, order: Order) {
     this.world = new World(model.cluster, model.scheduler, order);
@@ -53,7 +54,7 @@ export class Rehearsal {
       this.controllers.delete(workload);
     }
     this.changed.clear();
-    this.deployedNodes = this.autoscaler.startedNodes;
+    this.poolNodesAtDeploy = this.autoscaler.startedNodes;
   }
 
   public settle(): void {
@@ -67,6 +68,16 @@ export class Rehearsal {
 
   public readyPods(workload: Workload): number {
     return this.controllers.get(workload)?.ready ?? this.stranded.get(workload)?.length ?? 0;
+  }
+
+  /** The node of each pod that runs now. */
+  public runningNodes(workload: Workload): SimNode[] {
+    return this.nodesOf(this.controllers.get(workload)!.runningPods());
+  }
+
+  /** The node of each pod as the deploy left it. */
+  public deployedNodes(workload: Workload): SimNode[] {
+    return this.nodesOf(this.deployed.get(workload)!);
   }
 
   /** Why one of the workload's pods has no node. Undefined when none waits. */
@@ -84,7 +95,7 @@ export class Rehearsal {
 
   public restoreAll(): void {
     for (const workload of [...this.changed]) this.restore(workload);
-    this.autoscaler.shrinkTo(this.deployedNodes);
+    this.autoscaler.shrinkTo(this.poolNodesAtDeploy);
     this.world.run();
   }
 
@@ -94,6 +105,10 @@ export class Rehearsal {
       for (const pod of pods) this.world.discard(pod);
     }
     this.autoscaler.shrinkTo(0);
+  }
+
+  private nodesOf(pods: readonly Pod[]): SimNode[] {
+    return pods.map(({ node }) => this.model.cluster.nodes[node]);
   }
 
   private newController(workload: Workload): Controller {

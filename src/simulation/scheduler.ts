@@ -1,7 +1,7 @@
 import type { Cluster } from './cluster';
-import { sumOf } from './collections';
 import type { Pod, PodClass } from './pods';
 import type { Profile } from './profile';
+import { sumOf } from '../support/collections';
 import { Ranking } from './scores/ranking';
 
 const MIN_CANDIDATES = 100;

@@ -1,6 +1,6 @@
-import { cached } from './collections';
 import { Condition, type SimNode } from './nodes';
 import { labelValue } from '../kubernetes/selectors';
+import { cached } from '../support/collections';
 
 /** The domain of the nodes that lack a topology's label. No pod is ever counted in it. */
 export const NO_DOMAIN = 0;

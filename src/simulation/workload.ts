@@ -1,5 +1,5 @@
-import type { Labelled } from './label-index';
 import type { Refusal } from './refusal';
+import type { Labelled } from '../kubernetes/label-index';
 import type { PodSpec } from '../kubernetes/types';
 import type { PodSet } from '../targets';
 

@@ -1,9 +1,9 @@
 import type { Cluster } from './cluster';
-import { cached } from './collections';
 import { Condition } from './nodes';
 import type { Order } from './order';
 import { NO_NODE, Phase, type Pod, type PodClass } from './pods';
 import type { Scheduler } from './scheduler';
+import { cached } from '../support/collections';
 
 /** A control loop: it acts some time after it was woken. */
 export interface Actor {

@@ -24,10 +24,6 @@ export interface Layout {
   readonly schedulerName?: Path;
 }
 
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** The value at a path. Undefined where it, or anything on the way, is missing or `null`. */
 export function valueAt<T = unknown>(root: unknown, path: Path | undefined): T | undefined {
   if (path === undefined) return undefined;

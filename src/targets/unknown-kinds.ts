@@ -1,6 +1,6 @@
-import { isMap } from './layout';
 import { apiGroupOf } from './target';
 import type { KubeObject } from '../kubernetes/types';
+import { isMapping } from '../support/values';
 
 /** Their objects run no pods, though some describe, match or patch pod templates. */
 const PODLESS_GROUPS = /^(policy|autoscaling)$|(^|\.)((apiextensions|admissionregistration|authorization|networking)\.k8s\.io|kyverno\.io|gatekeeper\.sh)$/;
@@ -29,11 +29,11 @@ export function hasPodTemplate(object: KubeObject): boolean {
 function holdsTemplate(value: unknown, key: string, depth: number, seen: Set<unknown>): boolean {
   if (typeof value !== 'object' || value === null || depth === 0 || seen.has(value)) return false;
   seen.add(value);
-  if (isMap(value) && isTemplate(value, key)) return true;
+  if (isMapping(value) && isTemplate(value, key)) return true;
   return Object.entries(value).some(([inner, child]) => !OPAQUE_KEYS.has(inner) && holdsTemplate(child, inner, depth - 1, seen));
 }
 
 function isTemplate(value: Record<string, unknown>, key: string): boolean {
-  if (POD_TEMPLATE_KEYS.has(key) || (key === 'template' && isMap(value.pod))) return true;
-  return /(spec|template|pod)$/i.test(key) && Array.isArray(value.containers) && value.containers.some(isMap);
+  if (POD_TEMPLATE_KEYS.has(key) || (key === 'template' && isMapping(value.pod))) return true;
+  return /(spec|template|pod)$/i.test(key) && Array.isArray(value.containers) && value.containers.some(isMapping);
 }

@@ -1,8 +1,9 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { isOurs, originalJson } from './api-objects';
+import type { Labelled } from '../kubernetes/label-index';
 import type { KubeObject, LabelSelector, PodDisruptionBudget } from '../kubernetes/types';
-import type { KnownBudget, LabelledPods } from '../placement/budget-coverage';
+import type { KnownBudget } from '../placement/budget-coverage';
 
 /** Where an object without a namespace is taken to land. */
 export const DEFAULT_NAMESPACE = 'default';
@@ -39,7 +40,7 @@ export function budgetsAmong(constructs: readonly IConstruct[]): KnownBudget[] {
 }
 
 /** The pods of Jobs and CronJobs. A budget that selects one cannot work out its size, and then allows no eviction. */
-export function jobPodsAmong(constructs: readonly IConstruct[]): LabelledPods[] {
+export function jobPodsAmong(constructs: readonly IConstruct[]): Labelled[] {
   return objectsOfKind(constructs, ['Job', 'CronJob']).map(({ json }) => {
     const spec = json.kind === 'CronJob' ? json.spec?.jobTemplate?.spec : json.spec;
     return {

@@ -1,10 +1,10 @@
 import { useControlPlane } from '.';
+import { scenarios } from '../scenarios';
 import { compare, disagrees } from './differential/compare';
 import { agrees, compareDecisions } from './differential/decisions';
 import { generateCase } from './differential/generate';
 import { mapSome, varyPace } from './differential/run';
 import { observe } from './harness/observe';
-import { scenarios } from '../scenarios';
 
 const plane = useControlPlane();
 

@@ -10,7 +10,6 @@ test.each([
   ['CRLF', both.replaceAll('\n', '\r\n')],
   ['CR', both.replaceAll('\n', '\r')],
   ['byte order marks', `\uFEFF${yaml(a)}---\n\uFEFF${yaml(b)}`],
-  ['UTF-16', Buffer.from(`\uFEFF${both}`, 'utf16le')],
   ['comments, directives and empty documents', `%YAML 1.1\n--- # first\n${yaml(a)}...\n---\n# none\n---\nnull\n---\n${yaml(b)}---`],
   ['concatenated JSON', JSON.stringify(a) + JSON.stringify(b, undefined, '\t')],
   ['JSON between dashes', `${JSON.stringify(a)}\n---\n${JSON.stringify(b)}`],
@@ -57,6 +56,7 @@ test.each([
 const bomb = ['a0: &a0 [1, 1]', ...Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)].join('\n');
 
 test.each([
+  [Buffer.from(`\uFEFF${both}`, 'utf16le'), 'Save it as UTF-8'],
   [`a: 1\nb: ${SECRET}\n  c: 1\n`, ':3: not valid YAML'],
   [`a: 1\n---\nb: *${SECRET}\n`, ':3: an alias'],
   [`a: !${SECRET}!x 1\n`, ':1: a tag'],

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
+import { LabelIndex } from '../../src/kubernetes/label-index';
 import { matchesSelector } from '../../src/kubernetes/selectors';
 import { decideBudgets } from '../../src/placement/budget-coverage';
-import { PodIndex, SelectorIndex } from '../../src/placement/label-index';
+import { SelectorIndex } from '../../src/placement/selector-index';
 
 const PARAMETERS = { seed: 21, numRuns: 500 };
 const key = fc.constantFrom('app', 'tier', 'track');
@@ -15,13 +16,12 @@ const selector = fc.record({
 
 test('the indexes find what trying everything finds', () => {
   fc.assert(fc.property(fc.array(fc.record({ namespace, selector })), fc.array(fc.record({ namespace, labels })), (selectors, pods) => {
-    const [bySelector, byPod] = [new SelectorIndex(), new PodIndex()];
+    const [bySelector, byPod] = [new SelectorIndex(), new LabelIndex(pods)];
     selectors.forEach((each) => bySelector.add(each));
-    pods.forEach((each) => byPod.add(each));
     const match = (one, pod) => one.namespace === pod.namespace && matchesSelector(one.selector, pod.labels);
     const expectSame = (found, all) => expect(new Set(found)).toEqual(new Set(all));
     for (const pod of pods) expectSame(bySelector.matching(pod.namespace, pod.labels), selectors.filter((one) => match(one, pod)));
-    for (const one of selectors) expectSame(byPod.matching(one.namespace, one.selector), pods.filter((pod) => match(one, pod)));
+    for (const one of selectors) expectSame(byPod.select(one.namespace, one.selector), pods.filter((pod) => match(one, pod)));
   }), { ...PARAMETERS, numRuns: 100 });
 });
 

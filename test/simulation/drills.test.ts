@@ -120,6 +120,18 @@ describe('autoscalers', () => {
     expect(check(three, [deployment(1, onePerNode), hpa(2, 3)]).rules).not.toContain('pods-pending');
   });
 
+  test.each([
+    [{ nodesPerReplica: 2 }, 3],
+    [{ nodesPerReplica: 2, coresPerReplica: 20 }, 5],
+    [{ nodesPerReplica: 1, max: 4 }, 4],
+    [{ nodesPerReplica: 16, preventSinglePointFailure: true }, 2],
+    [{ nodesPerReplica: 16, min: 3 }, 3],
+  ])('a cluster-proportional autoscaler with %j asks for %i on six nodes of 16 CPUs', (linear, expected) => {
+    const command = ['/cluster-proportional-autoscaler', '--target=Deployment/web', `--default-params=${JSON.stringify({ linear })}`];
+    const scaler = deployment(1, { containers: [container(undefined, { command })] }, { name: 'scaler' });
+    expect(check(zonedNodes({ a: 3, b: 3 }), [deployment(undefined), scaler]).web.replicas).toBe(expected);
+  });
+
   test('a ScaledObject that scales to zero counts as one replica', () => {
     const scaled = { apiVersion: 'keda.sh/v1alpha1', kind: 'ScaledObject', metadata: { name: 's' }, spec: { scaleTargetRef: { name: 'web' }, minReplicaCount: 0 } };
     expect(check(three, [deployment(5), scaled]).web.replicas).toBe(1);

@@ -4,7 +4,8 @@ import {
 
 const running = (nodes, ...objects) => check(nodes, objects).web.running;
 const usedNodes = (nodes, ...objects) => Object.keys(check(nodes, objects).web.placement);
-const nodeAffinity = (...nodeSelectorTerms) => ({ affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } } });
+const nodeAffinity = (...nodeSelectorTerms) =>
+  ({ affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } } });
 
 describe('choosing nodes', () => {
   const nodes = [node('old', { labels: { generation: '3' } }), node('new', { labels: { generation: '12' } }), node('plain')];

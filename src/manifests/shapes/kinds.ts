@@ -74,7 +74,7 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('PodDisruptionBudget', object({ spec: budgetSpec }), 'policy/v1', 'policy/v1beta1'),
   builtIn('HorizontalPodAutoscaler', withSpec(autoscalerSpec('minReplicas', 'maxReplicas', ['maxReplicas'])),
     'autoscaling/v2', 'autoscaling/v1', 'autoscaling/v2beta2', 'autoscaling/v2beta1'),
-  builtIn('Service', object({ spec: struct({ selector: labels, type: text, trafficDistribution: text, publishNotReadyAddresses: flag }) }), 'v1'),
+  builtIn('Service', object({ spec: struct({ selector: labels, type: text, ports: listOf(struct({ name: text })), trafficDistribution: text, publishNotReadyAddresses: flag }) }), 'v1'),
   builtIn('Namespace', object({}), 'v1'),
   builtIn('LimitRange', object({ spec: limitRangeSpec }), 'v1'),
   builtIn('PersistentVolumeClaim', object({ spec: struct({ accessModes: listOf(text), storageClassName: text }) }), 'v1'),

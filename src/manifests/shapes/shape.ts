@@ -1,6 +1,7 @@
+import { isMapping } from '../../support/values';
 import { InputError } from '../input-error';
 import { formatCount } from '../limits';
-import { type Entry, isMapping } from '../syntax/documents';
+import { type Entry } from '../syntax/documents';
 import type { Path } from '../syntax/locate';
 
 /**

@@ -1,4 +1,5 @@
 import { anything, mapping, Misfit, type Shape, within } from './shape';
+import { isNear } from '../../support/words';
 
 export type Fields = Readonly<Record<string, Shape>>;
 
@@ -12,19 +13,14 @@ export interface StructOptions {
   readonly misplaced?: { readonly fields: readonly string[]; readonly home: string };
 }
 
-/** Equal but for letter case and one added, lost, changed or swapped letter. */
-function isNear(typed: string, known: string): boolean {
-  const [a, b] = [typed.toLowerCase(), known.toLowerCase()];
-  if (a === b || b.length < 6 || Math.abs(a.length - b.length) > 1) return a === b;
-  let at = 0;
-  while (a[at] === b[at]) at++;
-  const swapped = a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
-  return swapped || a.slice(at + 1) === b.slice(at + 1) || a.slice(at) === b.slice(at + 1) || a.slice(at + 1) === b.slice(at);
+/** A short name is one slip away from too many others. */
+function looksLike(typed: string, known: string): boolean {
+  return isNear(typed, known, known.length < 6 ? 0 : 1);
 }
 
 /** Whether a kind is `known`, however badly typed or pasted. */
 export function meansKind(typed: string, known: string): boolean {
-  return isNear(typed.normalize('NFKC').replace(/[^A-Za-z0-9]/g, ''), known);
+  return looksLike(typed.normalize('NFKC').replace(/[^A-Za-z0-9]/g, ''), known);
 }
 
 /** A mapping with known fields, of which `T` is the type. */
@@ -33,7 +29,7 @@ export function struct<T = Record<string, unknown>>(fields: Fields, { required =
 
   const refuseMistake = (key: string): void => {
     if (misplaced?.fields.includes(key)) throw new Misfit(`is not a field here. It belongs ${misplaced.home}.`, key);
-    const meant = names.find((name) => isNear(key, name));
+    const meant = names.find((name) => looksLike(key, name));
     if (meant !== undefined) throw new Misfit(`is not a field. Did you mean ${meant}?`, key);
     if (closed) throw new Misfit(`is not a field. The fields here are ${names.join(', ')}.`, key);
   };

@@ -3,6 +3,7 @@ import type { DocumentPiece, Piece } from './piece';
 import { splitJson } from './split-json';
 import { splitYaml } from './split-yaml';
 import { YamlParser } from './yaml';
+import { isMapping } from '../../support/values';
 import { displayName, readBytes } from '../files';
 import { InputError } from '../input-error';
 import { formatBytes, LIMITS } from '../limits';
@@ -29,10 +30,6 @@ export interface ReadOptions {
 
   /** Shortens the YAML of a List's item by what the reader will not look at. */
   readonly abridge?: (item: string) => string;
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** The elements of the list at `path` in an entry. */

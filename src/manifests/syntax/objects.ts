@@ -1,4 +1,5 @@
-import { type Document, elementsOf, type Entry, isMapping, readDocuments, type ReadOptions } from './documents';
+import { type Document, elementsOf, type Entry, readDocuments, type ReadOptions } from './documents';
+import { isMapping } from '../../support/values';
 
 /** An item takes its kind from a typed List, such as `NodeList`, as the API server prints those. */
 function* itemsOf(list: Document, items: Iterable<Entry>, itemKind: ObjectOptions['itemKind']): Generator<Entry> {

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { SCRIPT } from './script';
 import { STYLE } from './style';
 import type { Analysis } from '../../rules/analysis';
-import { activeFindings, describeUnused, type Outcome, plural, summary, workloadTable } from '../outcome';
+import { counted } from '../../support/words';
+import { activeFindings, describeUnused, type Outcome, summary, workloadTable } from '../outcome';
 import type { ReportedFinding } from '../report';
 
 function escape(text: string): string {
@@ -18,12 +19,12 @@ function pageData({ nodes, workloads }: Analysis, zones: readonly string[]): obj
   return {
     zones,
     nodes: nodes.map(({ name, zone }) => ({ name, zone: zoneIndex.get(zone) })),
-    workloads: workloads.map(({ result, placementAfterLoss }) => ({
+    workloads: workloads.map(({ result, lossOf }) => ({
       name: `${result.namespace}/${result.name}`,
       replicas: result.replicas,
       placement: indexed(Object.entries(result.placement ?? {})),
       recovered: Object.fromEntries(Object.entries(result.recovered ?? {}).map(([zone, pods]) => [zoneIndex.get(zone), pods])),
-      afterLoss: Object.fromEntries([...placementAfterLoss].map(([zone, placement]) => [zoneIndex.get(zone), indexed(placement)])),
+      losses: zones.map(lossOf).map((loss) => loss && { before: indexed(loss.before), after: indexed(loss.after) }),
     })),
   };
 }
@@ -78,7 +79,7 @@ ${report.drilled ? cluster(analysis) : ''}
 ${table(outcome)}
 <h2>Findings</h2>
 ${activeFindings(report).map(finding).join('\n') || '<p class="good">None.</p>'}
-${suppressed.length > 0 ? `<details><summary>${plural(suppressed.length, 'suppressed finding')}</summary>${suppressed.map(finding).join('\n')}</details>` : ''}
+${suppressed.length > 0 ? `<details><summary>${counted(suppressed.length, 'suppressed finding')}</summary>${suppressed.map(finding).join('\n')}</details>` : ''}
 ${notes.length > 0 ? `<h2>Notes</h2><ul>${notes.map((note) => `<li>${escape(note)}</li>`).join('')}</ul>` : ''}
 ${report.drilled ? `<script>${SCRIPT}</script>` : ''}
 </body>

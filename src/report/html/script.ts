@@ -27,8 +27,9 @@ function dot(index, moved) {
 function podsByNode(shown) {
   const pods = nodes.map(() => []);
   for (const index of shown) {
-    const before = new Map(workloads[index].placement);
-    const after = workloads[index].afterLoss[lost];
+    const { placement, losses } = workloads[index];
+    const before = new Map(losses[lost]?.before ?? placement);
+    const after = losses[lost]?.after;
     for (const [node, count] of before) if (!after || nodes[node].zone === lost) pods[node].push({ index, count, moved: 0 });
     for (const [node, count] of after || []) {
       if (nodes[node].zone !== lost) pods[node].push({ index, count, moved: Math.max(0, count - (before.get(node) || 0)) });

@@ -8,7 +8,9 @@ export const budgetAllowsNoEviction: Rule = {
   severity: Severity.ERROR,
   summary: 'A disruption budget allows no eviction even when every pod is healthy.',
   check({ budgets, verdicts }) {
-    const blockers = new Set([...verdicts.values()].flatMap(({ whole, blockedDrain }) => whole && blockedDrain?.budgets.length === 1 ? blockedDrain.budgets : []));
+    // drain-blocked has told of these.
+    const blockers = new Set([...verdicts.values()].flatMap(({ whole, blockedDrain }) =>
+      whole && blockedDrain?.budgets.length === 1 ? blockedDrain.budgets : []));
     return problemsOf(budgets.filter((budget) => budget.covers.length > 0 && !blockers.has(budget)), (budget) => {
       // A primary's budget is meant to: the operator moves the role away first, where it has a replica to move it to.
       if (budget.covers.every(({ role, workload }) => role === 'primary' && workload.replicas > 1)) return undefined;

@@ -1,5 +1,5 @@
 import { budgetsByWorkload } from '../../simulation/budget';
-import { listed } from '../../simulation/phrases';
+import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 

@@ -1,6 +1,6 @@
-import { counted } from '../../simulation/phrases';
-import { Severity } from '../finding';
+import { counted } from '../../support/words';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
+import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
 
 export const drainBlocked: Rule = {

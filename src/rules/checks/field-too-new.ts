@@ -1,7 +1,7 @@
 import { affinityTermsOf } from '../../kubernetes/terms';
 import type { KubeObject, PodSpec } from '../../kubernetes/types';
 import { type MinorVersion, SINCE } from '../../kubernetes/version';
-import { listed } from '../../simulation/phrases';
+import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 

@@ -1,6 +1,6 @@
+import { LabelIndex } from '../../kubernetes/label-index';
 import type { Labels, PodSpec } from '../../kubernetes/types';
 import { isSidecar } from '../../simulation/demand';
-import { LabelIndex } from '../../simulation/label-index';
 import { Severity } from '../finding';
 import type { Rule } from '../rule';
 

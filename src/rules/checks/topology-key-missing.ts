@@ -1,8 +1,8 @@
 import { labelValue } from '../../kubernetes/selectors';
-import { cached } from '../../simulation/collections';
 import type { SimNode } from '../../simulation/nodes';
 import { nodesAre } from '../../simulation/phrases';
 import { isHard } from '../../simulation/spread';
+import { cached } from '../../support/collections';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { eligibleAmong, termsAgainstItself } from '../spreading';

@@ -3,7 +3,7 @@ import { singleNode } from './single-node';
 import { singleReplica } from './single-replica';
 import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
-import { listed } from '../../simulation/phrases';
+import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
 import { spreadRemedy } from '../spreading';

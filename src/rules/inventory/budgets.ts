@@ -1,10 +1,10 @@
 import type { Catalog, Subject } from './catalog';
 import { type CheckedWorkload, isJudged } from './workloads';
+import { type Labelled, LabelIndex } from '../../kubernetes/label-index';
 import { isEmptySelector } from '../../kubernetes/selectors';
 import type { PodDisruptionBudget } from '../../kubernetes/types';
 import type { Budget, Coverage, Role } from '../../simulation/budget';
-import { groupBy } from '../../simulation/collections';
-import { type Labelled, LabelIndex } from '../../simulation/label-index';
+import { groupBy } from '../../support/collections';
 import { nameOf } from '../../targets/target';
 
 export interface CheckedBudget extends Budget {

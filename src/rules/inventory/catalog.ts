@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../kubernetes/types';
-import { cached, groupBy } from '../../simulation/collections';
+import { cached, groupBy } from '../../support/collections';
 import type { Siblings } from '../../targets';
 import { apiGroupOf, nameOf } from '../../targets/target';
 import type { SourcedObject } from '../analysis';

@@ -1,6 +1,6 @@
 import type { CheckedWorkload } from './workloads';
+import { LabelIndex } from '../../kubernetes/label-index';
 import type { OwnerReference, Pod } from '../../kubernetes/types';
-import { LabelIndex } from '../../simulation/label-index';
 import type { ExistingPod } from '../../simulation/model';
 import { apiGroupOf } from '../../targets/target';
 

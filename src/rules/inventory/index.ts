@@ -3,13 +3,13 @@ import { budgetsOf, type CheckedBudget } from './budgets';
 import { Catalog } from './catalog';
 import { existingPodsOf } from './existing-pods';
 import { type CheckedWorkload, isJudged, workloadsOf } from './workloads';
+import { LabelIndex } from '../../kubernetes/label-index';
 import type { Node } from '../../kubernetes/types';
 import { type MinorVersion, parseVersion } from '../../kubernetes/version';
-import { sumOf } from '../../simulation/collections';
-import { LabelIndex } from '../../simulation/label-index';
 import type { SimulationInput } from '../../simulation/model';
 import { poolNodes } from '../../simulation/node-pools';
 import { listNodes, nodeFacts } from '../../simulation/nodes';
+import { sumOf } from '../../support/collections';
 import type { AnalysisInput } from '../analysis';
 
 /** The input, with every reference between its objects resolved. */
@@ -31,12 +31,12 @@ export function inventoryOf(input: AnalysisInput): Inventory {
   const { topologyKey, nodePools } = input;
   const catalog = new Catalog(input.objects, input.namespace);
   const version = input.kubernetesVersion ?? oldestKubelet(input.nodes);
-  const autoscalers = autoscalersOf(catalog);
+  const given = input.nodes.map(nodeFacts);
+  const autoscalers = autoscalersOf(catalog, given);
   const allWorkloads = workloadsOf(catalog, autoscalers, version);
   const workloads = allWorkloads.filter(isJudged);
   const existingPods = existingPodsOf(input.pods, allWorkloads, input.namespace);
 
-  const given = input.nodes.map(nodeFacts);
   // A node for each pod, and for its replacement in a drill.
   const mostNeeded = 2 * sumOf(workloads, ({ replicas, maxReplicas }) => maxReplicas ?? replicas);
   return {

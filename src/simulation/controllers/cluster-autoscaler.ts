@@ -1,5 +1,5 @@
 import { startDaemons } from './daemon-set';
-import { groupBy, sumOf } from '../collections';
+import { countBy, groupBy, sumOf } from '../../support/collections';
 import { Condition, type SimNode } from '../nodes';
 import type { Pod, PodClass } from '../pods';
 import type { World } from '../world';
@@ -8,6 +8,9 @@ import type { World } from '../world';
 interface Lane {
   readonly nodes: readonly SimNode[];
   started: number;
+
+  /** The nodes that the zone had to begin with. */
+  readonly given: number;
 }
 
 /** Starts a node from a pool when a pod fits nowhere and would fit there. */
@@ -20,18 +23,19 @@ export class ClusterAutoscaler {
 
   constructor(private readonly world: World, private readonly daemons: readonly PodClass[]) {
     const spares = world.cluster.nodes.filter(({ spareOf }) => spareOf);
+    const given = countBy(spares.length > 0 ? world.cluster.presentNodes() : [], ({ zone }) => zone);
     this.pools = [...groupBy(spares, ({ spareOf }) => spareOf!)].map(([{ room }, nodes]) =>
-      ({ room, lanes: [...groupBy(nodes, ({ zone }) => zone).values()].map((inZone) => ({ nodes: inZone, started: 0 })) }));
+      ({ room, lanes: [...groupBy(nodes, ({ zone }) => zone)].map(([zone, inZone]) => ({ nodes: inZone, started: 0, given: given.get(zone) ?? 0 })) }));
   }
 
   public get startedNodes(): number {
     return this.history.length;
   }
 
-  /** Starts at most one node: from the first pool that helps, in the zone where that pool has grown least. */
+  /** Starts at most one node: from the first pool that helps, in the zone that has the fewest. */
   public grow(): boolean {
     const lanes = this.pools.filter(({ room, lanes: all }) => sumOf(all, ({ started }) => started) < room)
-      .flatMap((pool) => this.world.order.random.shuffled(pool.lanes).sort((a, b) => a.started - b.started))
+      .flatMap((pool) => this.world.order.random.shuffled(pool.lanes).sort((a, b) => a.given + a.started - b.given - b.started))
       .filter(({ nodes, started }) => started < nodes.length && (this.lostZone === undefined || nodes[0].zone !== this.lostZone));
     const waiting = lanes.length > 0 ? this.world.refusedPods() : [];
     return waiting.length > 0 && lanes.some((lane) => this.startIfUseful(lane, waiting));

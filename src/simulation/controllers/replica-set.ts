@@ -1,4 +1,4 @@
-import { countBy, groupBy } from '../collections';
+import { countBy, groupBy } from '../../support/collections';
 import { Phase, type Pod } from '../pods';
 import type { Actor, World } from '../world';
 

@@ -1,8 +1,9 @@
-import { groupBy } from '../collections';
+import { groupBy } from '../../support/collections';
 import { Condition } from '../nodes';
-import { type Outcomes, worseStanding } from '../outcome';
+import type { Outcome, Outcomes } from '../outcome';
 import type { Rehearsal } from '../rehearsal';
 import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../tolerations';
+import type { Workload } from '../workload';
 
 /** Cuts off each zone in turn, and waits until the pods' tolerations have run out. */
 export function zoneLossDrill(rehearsal: Rehearsal, outcomes: Outcomes): void {
@@ -18,13 +19,18 @@ export function zoneLossDrill(rehearsal: Rehearsal, outcomes: Outcomes): void {
       if (!toleratesForever(pod.podClass.spec, UNREACHABLE_NO_EXECUTE)) world.delete(pod);
     }
     rehearsal.settle();
-    for (const workload of new Set(hit.map(({ owner }) => owner!.workload))) {
-      const { afterLoss } = outcomes.get(workload)!;
-      afterLoss.set(zone, worseStanding(afterLoss.get(zone), rehearsal, workload));
-    }
+    for (const workload of new Set(hit.map(({ owner }) => owner!.workload))) record(outcomes.get(workload)!, zone, rehearsal, workload);
 
     for (const { index } of nodes) cluster.setCondition(index, Condition.UP);
     autoscaler.lostZone = undefined;
     rehearsal.restoreAll();
   }
+}
+
+/** Keeps the fewest survivors. Among equals it keeps those of the reported deploy, so that the report tells one story where it can. */
+function record({ afterLoss, deployedUnder }: Outcome, zone: string, rehearsal: Rehearsal, workload: Workload): void {
+  const nodes = rehearsal.runningNodes(workload);
+  const fewest = afterLoss.get(zone)?.nodes.length ?? workload.replicas;
+  if (nodes.length > fewest || (nodes.length === fewest && deployedUnder !== rehearsal.world.order)) return;
+  afterLoss.set(zone, { nodes, before: rehearsal.deployedNodes(workload), refusal: rehearsal.refusal(workload) });
 }

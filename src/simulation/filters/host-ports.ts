@@ -1,6 +1,6 @@
 import { type Filter, keepIf } from './filter';
+import { listed } from '../../support/words';
 import type { Cluster } from '../cluster';
-import { listed } from '../phrases';
 import type { HostPort } from '../pods';
 
 function clash(a: HostPort, b: HostPort): boolean {

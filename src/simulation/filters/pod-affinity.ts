@@ -1,6 +1,7 @@
 import { type Filter, keepIf } from './filter';
+import { listed } from '../../support/words';
 import type { AffinityTies } from '../affinity';
-import { listed, topologyName } from '../phrases';
+import { topologyName } from '../phrases';
 import { NO_DOMAIN, type Tally } from '../topology';
 
 export function podAffinityFilter({ needs, founder }: AffinityTies): Filter {

@@ -1,5 +1,5 @@
 import { type Filter, keepIf } from './filter';
-import { maxOf } from '../collections';
+import { maxOf } from '../../support/collections';
 import type { Demand } from '../demand';
 import type { Ledger } from '../ledger';
 import type { SimNode } from '../nodes';
@@ -24,7 +24,8 @@ export function resourceFilter(demand: Demand, ledger: Ledger): Filter {
     },
     explain(refused) {
       const needs = [['cpu', cpu], ['memory', memory], ...demand.others, ['pods', 1]] as const;
-      const shortages = needs.map(([name, amount]) => ({ name, text: shortage(name, amount, ledger.free(name), refused) })).filter(({ text }) => text);
+      const shortages = needs.map(([name, amount]) => ({ name, text: shortage(name, amount, ledger.free(name), refused) }))
+        .filter(({ text }) => text);
       const lowered = shortages.map(({ name }) => name).filter((name) => name !== 'pods');
       return {
         filter: 'resources',

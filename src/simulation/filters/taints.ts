@@ -1,7 +1,7 @@
 import type { FixedFilter } from './filter';
 import type { PodSpec } from '../../kubernetes/types';
 import { NOT_READY_TAINT, UNREACHABLE_TAINT } from '../../kubernetes/well-known';
-import { listed } from '../phrases';
+import { listed } from '../../support/words';
 import { formatTaint, repellingTaint } from '../tolerations';
 
 export function taintFilter(spec: PodSpec): FixedFilter {

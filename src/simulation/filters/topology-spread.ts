@@ -1,7 +1,8 @@
 import { type Filter, keepIf, type Reason } from './filter';
+import { counted, listed } from '../../support/words';
 import type { Cluster } from '../cluster';
 import type { SimNode } from '../nodes';
-import { counted, listed, nodesAre, topologyName } from '../phrases';
+import { nodesAre, topologyName } from '../phrases';
 import type { Spread } from '../spread';
 import { NO_DOMAIN } from '../topology';
 

@@ -1,6 +1,6 @@
 import { type Filter, keepIf } from './filter';
+import { listed } from '../../support/words';
 import type { Cluster } from '../cluster';
-import { listed } from '../phrases';
 import type { Pod } from '../pods';
 
 function zonesOf({ volumes }: Pod): string[] {

@@ -1,7 +1,7 @@
 import { scaledToGreatest, type Score } from './score';
 import type { PodSpec } from '../../kubernetes/types';
+import { sumOf } from '../../support/collections';
 import type { Cluster } from '../cluster';
-import { sumOf } from '../collections';
 import { matchesTerm } from '../node-selection';
 
 const WEIGHT = 2;

@@ -1,11 +1,12 @@
 import { budgetsInReleases, releaseKeys } from './helm-releases';
-import { cached, describe, Entry, Inventory } from './inventory';
+import { describe, Entry, Inventory } from './inventory';
 import type { Workload, Workloads } from './workloads';
+import { LabelIndex, Labelled } from '../../kubernetes/label-index';
 import { matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import type { ResolvedBudget } from '../../placement/budget';
-import { decideBudgets, LabelledPods } from '../../placement/budget-coverage';
-import { PodIndex } from '../../placement/label-index';
+import { selectorWithout } from '../../placement/budget-coverage';
+import { cached } from '../../support/collections';
 import { JOB_NAME_LABEL } from '../../targets/kinds/job';
 import type { BudgetClaim } from '../plan';
 
@@ -16,7 +17,7 @@ export interface BudgetWish {
 }
 
 /** Pods that a budget's selector might catch by accident. */
-interface Neighbour extends LabelledPods {
+interface Neighbour extends Labelled {
   readonly owner: Entry;
   readonly unscalable?: boolean;
 }
@@ -36,7 +37,7 @@ function autoscalerMinimums(inventory: Inventory): Map<string, number> {
 
 /** Works out which workloads may have a budget, and a selector for it that catches no other pods. */
 export class BudgetClaims {
-  private index?: PodIndex<Neighbour>;
+  private index?: LabelIndex<Neighbour>;
   private readonly names = new Map<unknown, Set<string>>();
   private releaseBudgets?: ReturnType<typeof budgetsInReleases>;
   private minimums?: Map<string, number>;
@@ -48,7 +49,8 @@ export class BudgetClaims {
     const refusals: string[] = [];
     const claims = scalable.map(({ workload, budget }) => {
       const others = budget ? this.othersSelectedBy(workload) : [];
-      const selector = budget ? this.narrowedSelector(workload, budget, others) : workload.pods.selector;
+      const own = workload.pods.selector;
+      const selector = others.length > 0 ? selectorWithout({ selector: own, labels: this.labelsOf(workload.owner) }, others) : own;
       const caught = others.find((other) => other.unscalable && matchesSelector(selector, other.labels));
       const reason = budget && this.reasonAgainst(workload, budget, caught);
       if (reason !== undefined && budget?.requested) refusals.push(`disruptionBudget asks for a budget, but ${describe(workload.owner)} ${reason}.`);
@@ -64,30 +66,20 @@ export class BudgetClaims {
   }
 
   /** The pods of every workload in the app, placed or not. */
-  private get neighbours(): PodIndex<Neighbour> {
-    if (this.index !== undefined) return this.index;
-    this.index = new PodIndex();
-    for (const owner of this.workloads.entriesOf(() => true)) {
+  private get neighbours(): LabelIndex<Neighbour> {
+    return this.index ??= new LabelIndex(this.workloads.entriesOf(() => true).flatMap((owner) => {
       const labels = this.labelsOf(owner);
       // A selector is narrowed by the first label that tells the pods apart, and this one does for all Jobs.
       const ordered = JOB_NAME_LABEL in labels ? { [JOB_NAME_LABEL]: '', ...labels } : labels;
       const unscalable = this.workloads.targetOf(owner)?.unscalable;
-      for (const namespace of [owner.namespace, ...releaseKeys(owner).own]) this.index.add({ namespace, labels: ordered, owner, unscalable });
-    }
-    return this.index;
+      return [owner.namespace, ...releaseKeys(owner).own].map((namespace) => ({ namespace, labels: ordered, owner, unscalable }));
+    }));
   }
 
   private othersSelectedBy({ owner: self, pods }: Workload): Neighbour[] {
     const { namespace, json } = self;
-    return [namespace, ...releaseKeys(self).others].flatMap((key) => this.neighbours.matching(key, pods.selector))
+    return [namespace, ...releaseKeys(self).others].flatMap((key) => this.neighbours.select(key, pods.selector))
       .filter(({ owner }) => owner.json.kind !== json.kind || owner.json.metadata?.name !== json.metadata?.name);
-  }
-
-  private narrowedSelector({ owner, pods: { selector } }: Workload, budget: ResolvedBudget, others: readonly Neighbour[]): LabelSelector {
-    if (others.length === 0) return selector;
-    const request = { name: '', path: '', namespace: owner.namespace, selector, labels: this.labelsOf(owner), budget };
-    const beside = others.map(({ labels }) => ({ namespace: owner.namespace, labels }));
-    return decideBudgets([request], [], beside).get(request)?.spec?.selector ?? selector;
   }
 
   /** A budget that covers the pods only once both are in their Helm release's namespace. */

@@ -3,7 +3,8 @@ import { WorkloadBehavior } from './props';
 import type { KubeObject, LabelSelector, Labels } from '../../kubernetes/types';
 import { flag, oneOf, Reader, refine, refuse, struct, StructOf, when } from '../../placement/readers';
 import { labelKey, objectName } from '../../placement/syntax';
-import { isMap, Layout, Path, placementFieldsUnder, templateOf, valueAt } from '../../targets/layout';
+import { isMapping } from '../../support/values';
+import { Layout, Path, placementFieldsUnder, templateOf, valueAt } from '../../targets/layout';
 import { nameOf, Target } from '../../targets/target';
 
 const NAME = /\{name\}/g;
@@ -78,6 +79,6 @@ function selectorOf(object: KubeObject, layout: Layout, labels: Labels | undefin
     return { matchLabels: Object.fromEntries(Object.entries(labels).map(([key, value]) => [key, value.replace(NAME, () => nameOf(object))])) };
   }
   const written = valueAt(object, layout.selector);
-  if (!isMap(written)) return {};
-  return isMap(written.matchLabels) || Array.isArray(written.matchExpressions) ? written : { matchLabels: written as Labels };
+  if (!isMapping(written)) return {};
+  return isMapping(written.matchLabels) || Array.isArray(written.matchExpressions) ? written : { matchLabels: written as Labels };
 }

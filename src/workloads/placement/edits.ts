@@ -1,5 +1,6 @@
 import { refuse } from '../../placement/readers';
-import { isMap, Path } from '../../targets/layout';
+import { isMapping } from '../../support/values';
+import { Path } from '../../targets/layout';
 
 /** A value to write at a path. */
 export interface Edit {
@@ -13,9 +14,9 @@ function isBlank(value: unknown): boolean {
 }
 
 const SHAPES = {
-  'a map': isMap,
+  'a map': isMapping,
   'a string': (value: unknown) => typeof value === 'string',
-  'a list of maps': (value: unknown) => Array.isArray(value) && value.every((item) => item == null || isMap(item)),
+  'a list of maps': (value: unknown) => Array.isArray(value) && value.every((item) => item == null || isMapping(item)),
 };
 
 /** A field that is to be edited. Undefined where it is blank; an error where it, or a map on the way, has another shape. */
@@ -24,7 +25,7 @@ export function readField<T>(root: unknown, path: Path | undefined, shape: keyof
   let value = root;
   for (let depth = 0; depth < path.length; depth++) {
     const isItem = Array.isArray(value) && /^\d+$/.test(path[depth]);
-    if (!isMap(value) && !isItem) return refuse(errors, path.slice(0, depth).join('.'), value, 'use a map');
+    if (!isMapping(value) && !isItem) return refuse(errors, path.slice(0, depth).join('.'), value, 'use a map');
     value = Object.hasOwn(value as object, path[depth]) ? Reflect.get(value as object, path[depth]) : undefined;
     if (isBlank(value)) return undefined;
   }
@@ -38,7 +39,7 @@ export function applyEdits<T>(root: T, edits: readonly Edit[]): T {
   const copies = new Set<unknown>();
   const writable = (node: unknown): Record<string, unknown> => {
     if (copies.has(node)) return node as Record<string, unknown>;
-    const copy = Array.isArray(node) && node.length > 0 ? [...node] : { ...isMap(node) && node };
+    const copy = Array.isArray(node) && node.length > 0 ? [...node] : { ...isMapping(node) && node };
     copies.add(copy);
     return copy as Record<string, unknown>;
   };

@@ -1,6 +1,6 @@
 import type { Entry, Inventory } from './inventory';
 import type { LabelSelector } from '../../kubernetes/types';
-import { SelectorIndex } from '../../placement/label-index';
+import { SelectorIndex } from '../../placement/selector-index';
 
 // Charts often write the release's namespace on some objects and none on others, though all end up in the same one.
 

@@ -1,8 +1,9 @@
 import { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { KubeObject } from '../../kubernetes/types';
+import { cached } from '../../support/collections';
+import { isMapping } from '../../support/values';
 import type { Path, Siblings } from '../../targets';
-import { isMap } from '../../targets/layout';
 import { isOurs, originalJson } from '../api-objects';
 import { DEFAULT_NAMESPACE } from '../app-budgets';
 import { quickJson } from '../quick-json';
@@ -35,7 +36,7 @@ function entriesIn(holder: ApiObject, json: KubeObject, path: Path): Entry[] {
   if (!isList(json) || !Array.isArray(items)) return [{ holder, path, json, namespace: json.metadata?.namespace || DEFAULT_NAMESPACE }];
   // The items of a typed list, such as a DeploymentList, may leave their type unsaid.
   const implied = { apiVersion: json.apiVersion, kind: json.kind.slice(0, -'List'.length) };
-  return items.flatMap((item, index) => isMap(item) ? entriesIn(holder, { ...implied, ...item }, [...path, 'items', String(index)]) : []);
+  return items.flatMap((item, index) => isMapping(item) ? entriesIn(holder, { ...implied, ...item }, [...path, 'items', String(index)]) : []);
 }
 
 /** cdk8s-plus repeats the terms of `spread: true` at each serialization, so such a workload is read only where it is a target. */
@@ -50,11 +51,6 @@ function serializeQuickly(object: ApiObject): void {
   const props: KubeObject | undefined = Reflect.get(object, 'props');
   if (object.toJson !== ApiObject.prototype.toJson || props?.spec == null || !Object.keys(props).every((key) => PLAIN_KEYS.has(key))) return;
   object.toJson = () => quickJson(object, () => props.spec);
-}
-
-export function cached<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as V;
 }
 
 /** The objects of an app in one synth. Each is serialized when first asked for, and only once. */

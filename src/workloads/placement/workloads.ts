@@ -1,5 +1,6 @@
-import { cached, describe, Entry, Inventory } from './inventory';
+import { describe, Entry, Inventory } from './inventory';
 import type { KubeObject } from '../../kubernetes/types';
+import { cached } from '../../support/collections';
 import { PodSet, Target, targetOf } from '../../targets';
 import { apiGroupOf } from '../../targets/target';
 

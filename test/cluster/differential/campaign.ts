@@ -8,12 +8,12 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parseArgs } from 'node:util';
+import { ControlPlane, LATEST } from '..';
 import { compare, disagrees, Results, wentWrong } from './compare';
 import { agrees, compareDecisions, Decision } from './decisions';
 import { Case, generateCase } from './generate';
 import { mapSome, varyPace } from './run';
 import { shrink } from './shrink';
-import { ControlPlane, LATEST } from '..';
 import { observe } from '../harness/observe';
 
 const CASES_AT_ONCE = 6;

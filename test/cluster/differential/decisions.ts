@@ -1,6 +1,6 @@
 // Compares single decisions: pods are added one at a time, and each must land on a node that the model scores best.
-import { Dice, generateCluster, generatePod } from './generate';
 import { ControlPlane, objectUrl, Stage, until } from '..';
+import { Dice, generateCluster, generatePod } from './generate';
 import { affinityTermsOf } from '../../../src/kubernetes/terms';
 import { parseVersion } from '../../../src/kubernetes/version';
 import { inventoryOf } from '../../../src/rules/inventory';
@@ -35,7 +35,8 @@ function generateSets(dice: Dice) {
 }
 
 function bestNodes(nodes, set, pods, version): string[] {
-  const inventory = inventoryOf(inputOf(nodes, [...NAMESPACES, { ...set, spec: { ...set.spec, replicas: 1 } }], { kubernetesVersion: parseVersion(version) }));
+  const objects = [...NAMESPACES, { ...set, spec: { ...set.spec, replicas: 1 } }];
+  const inventory = inventoryOf(inputOf(nodes, objects, { kubernetesVersion: parseVersion(version) }));
   const existingPods = pods.map(({ metadata, spec }) => ({ namespace: metadata.namespace, labels: metadata.labels, spec, terminating: false }));
   const model = new Model({ ...inventory, existingPods });
   const best = model.scheduler.bestNodes(new Pod(model.revisions.get(inventory.workloads[0]).first));

@@ -7,8 +7,6 @@ export class Kubelet {
   /** Nodes whose kubelet no longer answers. */
   readonly deadNodes = new Set<string>();
 
-  /** How long a pod takes to start and to stop, in milliseconds. */
-  pace = (_pod) => ({ startMs: 20, stopMs: 20 });
   paused = false;
 
   private readonly handled = new Set<string>();
@@ -23,6 +21,9 @@ export class Kubelet {
       this[step](pod).catch(() => {});
     });
   }
+
+  /** How long a pod takes to start and to stop, in milliseconds. A test may replace it. */
+  pace = (_pod) => ({ startMs: 20, stopMs: 20 });
 
   private async start(pod) {
     await sleep(this.pace(pod).startMs);

@@ -1,6 +1,6 @@
-import { cached, groupBy, sumOf } from './collections';
-import { labelValue, matchesSelector } from '../kubernetes/selectors';
-import type { LabelSelector, Labels } from '../kubernetes/types';
+import { labelValue, matchesSelector, requiredValues } from './selectors';
+import type { LabelSelector, Labels } from './types';
+import { cached, groupBy, sumOf } from '../support/collections';
 
 export interface Labelled {
   readonly namespace: string;
@@ -25,14 +25,10 @@ export class LabelIndex<T extends Labelled> {
   public select(namespace: string, selector: LabelSelector | undefined): T[] {
     const all = this.byNamespace.get(namespace);
     if (selector === undefined || all === undefined) return [];
-    const wanted: (readonly [string, readonly string[]])[] = [
-      ...Object.entries(selector.matchLabels ?? {}).map(([key, value]) => [key, [value]] as const),
-      ...(selector.matchExpressions ?? []).filter(({ operator }) => operator === 'In').map(({ key, values }) => [key, [...new Set(values)]] as const),
-    ];
     const labels = cached(this.byLabel, namespace, () => new Map<string, Map<string | undefined, T[]>>());
     const size = (lists: readonly T[][]): number => sumOf(lists, (list) => list.length);
     let candidates = [all];
-    for (const [key, values] of wanted) {
+    for (const [key, values] of requiredValues(selector)) {
       const byValue = cached(labels, key, () => groupBy(all, (item) => labelValue(item.labels, key)));
       const lists = values.map((value) => byValue.get(value) ?? []);
       if (size(lists) < size(candidates)) candidates = lists;

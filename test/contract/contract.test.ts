@@ -1,0 +1,57 @@
+// What users' programs, live objects and stored files rest on. docs/releasing.md says how the baselines may change.
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { identities } from './identities';
+import { main } from '../../src/check/command/program';
+import { RULES } from '../../src/rules';
+
+const baseline = (name) => JSON.parse(fs.readFileSync(path.join(__dirname, name), 'utf8'));
+const stored = (name) => path.join(__dirname, 'stored', name);
+
+function run(...args: string[]) {
+  let stdout = '';
+  const stream = (write) => ({ write }) as any;
+  const status = main(args, { stdout: stream((text) => stdout += text), stderr: stream(() => {}) });
+  return { status, stdout };
+}
+
+/** Each path to a value, with the value's type. Map keys are data, so they are left out. */
+function fieldsOf(value, at = ''): string[] {
+  if (typeof value !== 'object') return [`${at}: ${typeof value}`];
+  const keyed = !Array.isArray(value) && !/(placement|recovered)$/.test(at);
+  return Object.entries(value).flatMap(([key, child]) => fieldsOf(child, `${at}.${keyed ? key : '*'}`));
+}
+
+const checkStored = () => run('check', stored('app.yaml'), '--format', 'json', '--nodes', stored('snapshot.yaml'), '--pods', stored('snapshot.yaml'),
+  '--node-pools', stored('node-pools.yaml'), '--ignore-file', stored('ignore.yaml'));
+
+test('every object keeps its construct path, its name and its immutable fields', () => {
+  const now = identities();
+  const before = baseline('identities.json');
+  expect(Object.fromEntries(Object.keys(before).map((key) => [key, now[key]]))).toEqual(before);
+});
+
+test('the JSON report keeps its version, and every field with its type', () => {
+  const [before, now] = [baseline('report.json'), JSON.parse(checkStored().stdout)];
+  expect(now.formatVersion).toBe(before.formatVersion);
+  expect(fieldsOf(now)).toEqual(expect.arrayContaining(fieldsOf(before)));
+});
+
+test('a stored snapshot, node pools, ignore file and annotation keep their meaning', () => {
+  const { status, stdout } = checkStored();
+  const gist = ({ workloads, findings }) => ({
+    workloads: workloads.map(({ name, running, rollout, drain, recovered }) => ({ name, running, rollout, drain, recovered })),
+    findings: findings.map(({ rule, severity, object, line, reason }) => ({ rule, severity, object, line, reason })),
+  });
+  expect(status).toBe(1);
+  expect(gist(JSON.parse(stdout))).toEqual(gist(baseline('report.json')));
+  expect(run('snapshot', stored('snapshot.yaml')).stdout).toBe(fs.readFileSync(stored('snapshot.yaml'), 'utf8'));
+});
+
+test('the command keeps its flags and choices, and the rules their ids and severities', () => {
+  const { flags, choices, rules } = baseline('command.json');
+  const help = run('check', '--help').stdout + run('--help').stdout;
+  expect(help.match(/--[\w-]+/g)).toEqual(expect.arrayContaining(flags));
+  expect(help.match(/(?<=")\w+(?=")/g)).toEqual(expect.arrayContaining(choices));
+  expect(Object.fromEntries(RULES.map(({ id, severity }) => [id, severity]))).toMatchObject(rules);
+});
