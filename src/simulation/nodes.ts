@@ -1,6 +1,6 @@
 import { labelValue } from '../kubernetes/selectors';
 import type { Labels, Node, ResourceList, Taint } from '../kubernetes/types';
-import { NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../kubernetes/well-known';
+import { HOSTNAME_LABEL, NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../kubernetes/well-known';
 import { groupBy, maxOf } from '../support/collections';
 
 /** What a drill can do to a node. */
@@ -37,14 +37,16 @@ export interface SimNode extends NodeFacts {
 }
 
 export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
+  const name = metadata?.name ?? '';
   const taints = spec?.taints ?? [];
   // The node controller taints a node that is not ready, if it has not yet done so.
   const ready = status?.conditions?.find(({ type }) => type === 'Ready')?.status ?? 'True';
   const key = ready === 'False' ? NOT_READY_TAINT : UNREACHABLE_TAINT;
   const untainted = ready !== 'True' && !taints.some((taint) => taint.key === key);
   return {
-    name: metadata?.name ?? '',
-    labels: metadata?.labels ?? {},
+    name,
+    // Every kubelet sets it, so only a list written by hand lacks it.
+    labels: { [HOSTNAME_LABEL]: name, ...metadata?.labels },
     taints: untainted ? [...taints, { key, effect: 'NoSchedule' }, { key, effect: 'NoExecute' }] : taints,
     unschedulable: spec?.unschedulable ?? false,
     allocatable: status?.allocatable ?? status?.capacity ?? {},

@@ -173,6 +173,11 @@ describe('topology spread', () => {
     expect(running([...zonedNodes({ a: 1, b: 1 }), node('plain')], deployment(6, spread(hard(HOST), hard(ZONE))))).toBe(6);
   });
 
+  test('a node written without a hostname label is a domain of its own', () => {
+    const bare = ['n1', 'n2'].map((name) => ({ ...node(name), metadata: { name } }));
+    expect(check(bare, [deployment(4, spread(hard(HOST)))]).web.placement).toEqual({ n1: 2, n2: 2 });
+  });
+
   test('a key in both matchLabelKeys and the selector gives no pod at all', () => {
     const { web, finding } = check(nodes, [deployment(2, spread(hard(ZONE, { labelSelector: app(), matchLabelKeys: ['app'] })))]);
     expect(web.running).toBe(0);

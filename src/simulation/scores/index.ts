@@ -22,14 +22,15 @@ export interface Scoring {
   readonly hostTallies: readonly Tally[];
 }
 
-export function scoringOf({ spec, demand }: PodClass, ties: AffinityTies, spreads: Spreads, cluster: Cluster, version?: MinorVersion): Scoring {
+export function scoringOf(podClass: PodClass, ties: AffinityTies, spreads: Spreads, cluster: Cluster, version?: MinorVersion): Scoring {
+  const { spec } = podClass;
   const scores = [taintScore(spec, cluster), nodeAffinityScore(spec, cluster), topologySpreadScore(spreads), podAffinityScore(ties)]
     .filter((score) => score !== undefined);
   const tallies = [...new Set(scores.flatMap((score) => score.tallies ?? []))];
   const traits = tallies.map(({ topology }) => topology.key === HOSTNAME_LABEL ? topology.labelled : topology.domainOf);
   return {
     scores,
-    resources: new ResourceScore(demand, cluster.ledger, version),
+    resources: new ResourceScore(podClass, cluster.ledger, version),
     cellOf: cluster.cells([...new Set(traits), ...scores.flatMap(({ values }) => values ? [values] : [])]),
     hostTallies: tallies.filter(({ topology }) => topology.key === HOSTNAME_LABEL),
   };

@@ -1,17 +1,25 @@
 // Least allocated and balanced allocation, each of weight 1. They differ from node to node, so they are no `Score` of groups.
 import { MAX_SCORE } from './score';
 import type { MinorVersion } from '../../kubernetes/version';
-import type { Demand } from '../demand';
+import { type Demand, demandOf } from '../demand';
 import type { Ledger } from '../ledger';
+import type { PodClass } from '../pods';
 
 /** From this release on, a pod that requests nothing is not scored for balance. */
 const BEST_EFFORT_UNBALANCED_SINCE: MinorVersion = 33;
 
+/** The newest release that the scores were compared with. Its least-allocated score overlooks the incoming pod's own `resources`. */
+const COMPARED_UP_TO: MinorVersion = 34;
+
 export class ResourceScore {
+  private readonly demand: Demand;
+
   /** The most that balance can give. */
   private readonly balance: number;
 
-  constructor(private readonly demand: Demand, private readonly ledger: Ledger, version: MinorVersion = Infinity) {
+  constructor({ spec, demand }: PodClass, private readonly ledger: Ledger, version = COMPARED_UP_TO) {
+    const { scoredCpu, scoredMemory } = spec.resources && version <= COMPARED_UP_TO ? demandOf({ ...spec, resources: undefined }) : demand;
+    this.demand = { ...demand, scoredCpu, scoredMemory };
     this.balance = demand.cpu + demand.memory > 0 || version < BEST_EFFORT_UNBALANCED_SINCE ? MAX_SCORE : 0;
   }
 

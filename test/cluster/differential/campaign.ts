@@ -1,7 +1,8 @@
 // Judges generated cases by the check and by a real control plane, and counts how they agree.
 //
-//   npm run campaign -- [--from 1] [--to 300] [--version 1.34] [--shrink | --decisions]
+//   npm run campaign -- [--from 1] [--to 300] [--version 1.34] [--tight] [--shrink | --decisions]
 //
+// With --tight it takes only the seeds that `isTight` picks.
 // With --decisions it compares the scheduler's single decisions instead. Otherwise, what the plane did is kept
 // in .campaign/, so that a mended model is judged again in seconds.
 import { createHash } from 'node:crypto';
@@ -9,7 +10,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parseArgs } from 'node:util';
 import { ControlPlane, LATEST } from '..';
-import { compare, disagrees, Results, wentWrong } from './compare';
+import { compare, disagrees, isTight, Results, wentWrong } from './compare';
 import { agrees, compareDecisions, Decision } from './decisions';
 import { Case, generateCase } from './generate';
 import { mapSome, varyPace } from './run';
@@ -25,6 +26,7 @@ const { values: options } = parseArgs({
     to: { type: 'string', default: '300' },
     version: { type: 'string', default: LATEST },
     decisions: { type: 'boolean', default: false },
+    tight: { type: 'boolean', default: false },
     shrink: { type: 'boolean', default: false },
   },
 });
@@ -54,7 +56,7 @@ async function keepShrunk({ seed, input, agreement }) {
   const small = await shrink(input, async (candidate) => compare(candidate, version, await observed(candidate)).agreement === agreement);
   const file = path.join(FOLDER, `shrunk-${version}-${seed}.json`);
   fs.writeFileSync(file, `${JSON.stringify({ version, ...small, observed: await observed(small) }, undefined, 1)}\n`);
-  console.log(`seed ${seed} is shrunk to ${file}. Once the model is mended, move it to test/simulation/disagreements.`);
+  console.log(`seed ${seed} is shrunk to ${file}. Once the model is mended, move it to test/simulation/observed.`);
 }
 
 async function countWrongDecisions(seeds: number[]) {
@@ -79,5 +81,6 @@ async function countWrongCases(seeds: number[]) {
 }
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
-const allSeeds = Array.from({ length: Number(options.to) - Number(options.from) + 1 }, (_, i) => Number(options.from) + i);
+const allSeeds = Array.from({ length: Number(options.to) - Number(options.from) + 1 }, (_, i) => Number(options.from) + i)
+  .filter((seed) => !options.tight || isTight(generateCase(seed)));
 void (options.decisions ? countWrongDecisions : countWrongCases)(allSeeds).then((wrong) => process.exit(wrong > 0 ? 1 : 0));

@@ -49,6 +49,13 @@ export function compare(input: Case, version: string, observed: Results): { agre
   return { agreement: better.length > 0 ? 'tie' : 'same', fields: describe(better) };
 }
 
+/** It deploys whole, and still has several hard settings or runs out of nodes in a rollout or a drain. Few cases do, and the model is most at risk there. */
+export function isTight({ nodes, objects }: Case): boolean {
+  const verdicts = [...verdictsOf(inventoryOf(inputOf(nodes, objects)), { seeds: [0, 1, 2, 3] }).values()];
+  const hardSettings = JSON.stringify(objects).match(/DoNotSchedule|requiredDuring|hostPort/g)?.length ?? 0;
+  return verdicts.every(({ whole }) => whole) && (hardSettings >= 3 || verdicts.some((each) => each.stuckRollout ?? each.blockedDrain?.refusal));
+}
+
 export const disagrees = (agreement: Agreement) => agreement.startsWith('false');
 
 /** Whether some drill went wrong. A StatefulSet's members on a lost zone are never replaced, so there only losing all counts. */
