@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 
 /** What one whole process cost, start-up included. */
 export interface Cost {
@@ -16,14 +17,11 @@ export interface MeasureOptions {
   readonly cwd?: string;
 }
 
-// Preloaded into the measured process, which reports its own use of resources on descriptor 3 as it exits.
-const REPORTER = `data:text/javascript,${encodeURIComponent(
-  'import { writeSync } from "node:fs"; process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));',
-)}`;
+const REPORTER = join(__dirname, 'report-usage.cjs');
 
 function runOnce(args: readonly string[], { exitCodes = [0], cwd }: MeasureOptions): Cost {
   const start = performance.now();
-  const child = spawnSync(process.execPath, ['--import', REPORTER, ...args], { cwd, encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe', 'pipe'] });
+  const child = spawnSync(process.execPath, ['--require', REPORTER, ...args], { cwd, encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe', 'pipe'] });
   const wallSeconds = (performance.now() - start) / 1000;
   if (child.status === null || !exitCodes.includes(child.status)) {
     throw new Error(`node ${args.join(' ')} ended with ${child.error ?? child.status ?? child.signal}:\n${child.stderr}`);

@@ -4,6 +4,13 @@ import { Phase, type Pod } from './pods';
 import { Membership, Topology } from './topology';
 import { cached } from '../support/collections';
 
+export interface Cells {
+  readonly cells: number;
+
+  /** By node. */
+  readonly cellOf: Int32Array;
+}
+
 /** The nodes and the pods bound to them, with every count that follows from those. */
 export class Cluster {
   public readonly ledger: Ledger;
@@ -14,6 +21,7 @@ export class Cluster {
 
   /** The nodes that are not spare. */
   public size: number;
+  public nodesUp: number;
 
   /** Grows whenever a pod leaves or a node changes, which may make room for a pod that had none. */
   public openings = 0;
@@ -22,14 +30,14 @@ export class Cluster {
   private readonly selections = new Map<string, Int32Array>();
   private readonly measures = new Map<string, { values?: Float64Array }>();
   private readonly traitIds = new Map<ArrayLike<number>, number>();
-  private readonly cellsByTraits = new Map<string, Int32Array>();
+  private readonly cellsByTraits = new Map<string, Cells>();
   private readonly memberships = new Map<string, Membership>();
 
   constructor(public readonly nodes: readonly SimNode[]) {
     this.ledger = new Ledger(nodes);
     this.conditions = Uint8Array.from(nodes, (node) => node.spareOf ? Condition.SPARE : Condition.UP);
     this.podsOn = nodes.map(() => []);
-    this.size = this.presentNodes().length;
+    this.size = this.nodesUp = this.presentNodes().length;
   }
 
   /** In input order. */
@@ -61,12 +69,13 @@ export class Cluster {
     });
   }
 
-  /** By node, a number that is equal for nodes that are equal in each of these arrays. */
-  public cells(traits: readonly ArrayLike<number>[]): Int32Array {
+  /** Numbers the sets of nodes that are equal in each of these arrays. */
+  public cells(traits: readonly ArrayLike<number>[]): Cells {
     const identity = traits.map((trait) => cached(this.traitIds, trait, () => this.traitIds.size)).join();
     return cached(this.cellsByTraits, identity, () => {
       const cells = new Map<string, number>();
-      return Int32Array.from(this.nodes, ({ index }) => cached(cells, traits.map((trait) => trait[index]).join(), () => cells.size));
+      const cellOf = Int32Array.from(this.nodes, ({ index }) => cached(cells, traits.map((trait) => trait[index]).join(), () => cells.size));
+      return { cells: cells.size, cellOf };
     });
   }
 
@@ -102,6 +111,7 @@ export class Cluster {
 
   private countNode(node: number, change: 1 | -1): void {
     if (this.conditions[node] !== Condition.SPARE) this.size += change;
+    if (this.conditions[node] === Condition.UP) this.nodesUp += change;
     for (const membership of this.memberships.values()) membership.count(node, this.conditions[node], change);
     for (const pod of this.podsOn[node]) {
       if (pod.phase !== Phase.TERMINATING) this.countForSpread(pod, change);

@@ -18,14 +18,16 @@ const DRAINED: Reason = { filter: 'cordon', state: 'cordoned', remedy: 'Add a no
 const LOST: Reason = { filter: 'unreachable', state: 'unreachable', remedy: 'Give it nodes that it may use in another zone.' };
 
 /** Nodes that a drill has cordoned or cut off, and those that a pool has not started. */
-export function conditionFilter(spec: PodSpec, { conditions }: Cluster): Filter {
+export function conditionFilter(spec: PodSpec, cluster: Cluster): Filter {
+  const { conditions } = cluster;
   const open = spec.nodeName ? CONDITIONS_PRESENT : conditionsOpenTo(spec);
   return {
     keep(nodes, from, to) {
+      if (cluster.nodesUp === conditions.length) return to;
       let end = from;
-      for (let i = from; i < to; i++) {
-        nodes[end] = nodes[i];
-        end += open[conditions[nodes[i]]];
+      while (end < to && open[conditions[nodes[end]]] === 1) end++;
+      for (let i = end + 1; i < to; i++) {
+        if (open[conditions[nodes[i]]] === 1) nodes[end++] = nodes[i];
       }
       return end;
     },

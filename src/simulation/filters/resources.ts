@@ -8,14 +8,9 @@ export function resourceFilter(demand: Demand, ledger: Ledger): Filter {
   // A pod that asks for none of a resource fits even where it is overbooked.
   const cpu = demand.cpu || -Infinity;
   const memory = demand.memory || -Infinity;
-  const { freePods, freeCpu, freeMemory } = ledger;
   return {
     keep(nodes, from, to) {
-      let end = from;
-      for (let i = from; i < to; i++) {
-        const node = nodes[i];
-        if (freePods[node] >= 1 && freeCpu[node] >= cpu && freeMemory[node] >= memory) nodes[end++] = node;
-      }
+      let end = keepRoomy(nodes, from, to, ledger, cpu, memory);
       for (const [name, amount] of demand.others) {
         const free = ledger.free(name);
         end = keepIf(nodes, from, end, (node) => free[node] >= amount);
@@ -35,6 +30,17 @@ export function resourceFilter(demand: Demand, ledger: Ledger): Filter {
       };
     },
   };
+}
+
+function keepRoomy(nodes: Int32Array, from: number, to: number, { freePods, freeCpu, freeMemory }: Ledger, cpu: number, memory: number): number {
+  let end = from;
+  for (let i = from; i < to; i++) {
+    const node = nodes[i];
+    if (freePods[node] < 1 || freeCpu[node] < cpu || freeMemory[node] < memory) continue;
+    if (end < i) nodes[end] = node;
+    end++;
+  }
+  return end;
 }
 
 function shortage(name: string, amount: number, free: Float64Array, nodes: readonly SimNode[]): string | undefined {

@@ -7,19 +7,19 @@ import { topologySpreadScore } from './topology-spread';
 import type { MinorVersion } from '../../kubernetes/version';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import type { AffinityTies } from '../affinity';
-import type { Cluster } from '../cluster';
+import type { Cells, Cluster } from '../cluster';
 import type { PodClass } from '../pods';
 import type { Spreads } from '../spread';
 import type { Tally } from '../topology';
 
 /** The default profile's scores, as far as they can tell nodes apart for a class. Image locality is not among them. */
-export interface Scoring {
+export interface Scoring extends Cells {
   readonly scores: readonly Score[];
   readonly resources: ResourceScore;
 
-  /** By node. Nodes of one cell look alike to `scores`, but for those with a pod in one of `hostTallies`. */
-  readonly cellOf: Int32Array;
+  /** Nodes of one cell look alike to `scores`, but for those with a pod in one of these. */
   readonly hostTallies: readonly Tally[];
+  readonly needsSizes: boolean;
 }
 
 export function scoringOf(podClass: PodClass, ties: AffinityTies, spreads: Spreads, cluster: Cluster, version?: MinorVersion): Scoring {
@@ -31,7 +31,8 @@ export function scoringOf(podClass: PodClass, ties: AffinityTies, spreads: Sprea
   return {
     scores,
     resources: new ResourceScore(podClass, cluster.ledger, version),
-    cellOf: cluster.cells([...new Set(traits), ...scores.flatMap(({ values }) => values ? [values] : [])]),
+    needsSizes: scores.some((score) => score.needsSizes),
+    ...cluster.cells([...new Set(traits), ...scores.flatMap(({ values }) => values ? [values] : [])]),
     hostTallies: tallies.filter(({ topology }) => topology.key === HOSTNAME_LABEL),
   };
 }

@@ -10,64 +10,70 @@ const NO_GROUP = -1;
 export class Ranking {
   private readonly groups: Groups;
 
-  /** By position among the candidates. */
-  private readonly groupOf: Int32Array;
+  /** By node, for those that hold a related pod and so are a group of their own. */
+  private readonly groupOfNode: Int32Array;
   private readonly groupOfCell: Int32Array;
 
   constructor(size: number) {
     const [nodes, sizes, totals, scratch] = [new Int32Array(size), new Int32Array(size), new Float64Array(size), new Float64Array(size)];
-    this.groups = { count: 0, nodes, sizes, totals, scratch };
-    this.groupOf = new Int32Array(size);
+    this.groups = { count: 0, candidates: 0, nodes, sizes, totals, scratch };
+    this.groupOfNode = new Int32Array(size).fill(NO_GROUP);
     this.groupOfCell = new Int32Array(size).fill(NO_GROUP);
   }
 
   /** Moves those of the first `count` nodes that tie for the best score to the front, and returns how many they are. */
   public keepBest(nodes: Int32Array, count: number, scoring: Scoring): number {
-    const { groups, groupOf } = this;
+    const { groups } = this;
+    const { cellOf } = scoring;
     groups.count = 0;
-    groupOf.fill(NO_GROUP, 0, count);
+    groups.candidates = count;
     for (const { counts, occupied, topology } of scoring.hostTallies) {
       if (occupied > 0) this.setApart(nodes, count, counts, topology.domainOf);
     }
-    this.groupByCell(nodes, count, scoring.cellOf);
+    this.groupByCell(nodes, count, scoring);
     for (const score of scoring.scores) score.add(groups);
-    return this.keepTopTotals(nodes, count, scoring);
+    const ties = this.keepTopTotals(nodes, count, scoring);
+    for (let group = 0; group < groups.count; group++) this.groupOfNode[groups.nodes[group]] = this.groupOfCell[cellOf[groups.nodes[group]]] = NO_GROUP;
+    return ties;
   }
 
   private setApart(nodes: Int32Array, count: number, counts: Int32Array, domainOf: Int32Array): void {
     for (let i = 0; i < count; i++) {
-      if (counts[domainOf[nodes[i]]] > 0 && this.groupOf[i] === NO_GROUP) this.groups.sizes[this.groupOf[i] = this.newGroup(nodes[i])]++;
+      const node = nodes[i];
+      if (counts[domainOf[node]] > 0 && this.groupOfNode[node] === NO_GROUP) this.groupOfNode[node] = this.newGroup(node);
     }
   }
 
-  private groupByCell(nodes: Int32Array, count: number, cellOf: Int32Array): void {
-    const { groups, groupOf, groupOfCell } = this;
-    const { sizes } = groups;
-    for (let i = 0; i < count; i++) {
-      if (groupOf[i] !== NO_GROUP) continue;
-      const cell = cellOf[nodes[i]];
-      if (groupOfCell[cell] === NO_GROUP) groupOfCell[cell] = this.newGroup(nodes[i]);
-      sizes[groupOf[i] = groupOfCell[cell]]++;
+  /** With every cell found, the rest of the nodes could only add to the groups' sizes, and few scores ask for those. */
+  private groupByCell(nodes: Int32Array, count: number, { cellOf, cells, needsSizes }: Scoring): void {
+    const { groups, groupOfNode, groupOfCell } = this;
+    const enough = needsSizes ? Infinity : groups.count + cells;
+    for (let i = 0; i < count && groups.count < enough; i++) {
+      const node = nodes[i];
+      if (groupOfNode[node] !== NO_GROUP) continue;
+      if (groupOfCell[cellOf[node]] === NO_GROUP) groupOfCell[cellOf[node]] = this.newGroup(node);
+      else groups.sizes[groupOfCell[cellOf[node]]]++;
     }
-    for (let group = 0; group < groups.count; group++) groupOfCell[cellOf[groups.nodes[group]]] = NO_GROUP;
   }
 
   private newGroup(node: number): number {
     const { groups } = this;
     groups.nodes[groups.count] = node;
-    groups.sizes[groups.count] = 0;
+    groups.sizes[groups.count] = 1;
     groups.totals[groups.count] = 0;
     return groups.count++;
   }
 
-  private keepTopTotals(nodes: Int32Array, count: number, { resources }: Scoring): number {
-    const { groups: { totals }, groupOf } = this;
+  private keepTopTotals(nodes: Int32Array, count: number, { resources, cellOf }: Scoring): number {
+    const { groups: { totals }, groupOfNode, groupOfCell } = this;
+    const { headroom, balance } = resources;
     let best = -Infinity;
     let ties = 0;
     for (let i = 0; i < count; i++) {
       const node = nodes[i];
-      if (totals[groupOf[i]] + resources.atMost(node) < best) continue;
-      const total = totals[groupOf[i]] + resources.of(node);
+      const shared = totals[groupOfNode[node] === NO_GROUP ? groupOfCell[cellOf[node]] : groupOfNode[node]];
+      if (shared + headroom[node] + balance < best) continue;
+      const total = shared + resources.of(node);
       if (total < best) continue;
       if (total > best) ties = 0;
       best = total;

@@ -12,20 +12,18 @@ const BEST_EFFORT_UNBALANCED_SINCE: MinorVersion = 33;
 const COMPARED_UP_TO: MinorVersion = 34;
 
 export class ResourceScore {
-  private readonly demand: Demand;
+  /** A node's headroom plus `balance` is no less than `of` gives, and far quicker to find. */
+  public readonly headroom: Float64Array;
 
   /** The most that balance can give. */
-  private readonly balance: number;
+  public readonly balance: number;
+  private readonly demand: Demand;
 
   constructor({ spec, demand }: PodClass, private readonly ledger: Ledger, version = COMPARED_UP_TO) {
     const { scoredCpu, scoredMemory } = spec.resources && version <= COMPARED_UP_TO ? demandOf({ ...spec, resources: undefined }) : demand;
     this.demand = { ...demand, scoredCpu, scoredMemory };
+    this.headroom = ledger.headroom;
     this.balance = demand.cpu + demand.memory > 0 || version < BEST_EFFORT_UNBALANCED_SINCE ? MAX_SCORE : 0;
-  }
-
-  /** No less than `of` gives, and far quicker to find. */
-  public atMost(node: number): number {
-    return this.ledger.headroom[node] + this.balance;
   }
 
   public of(node: number): number {

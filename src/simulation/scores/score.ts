@@ -6,8 +6,13 @@ export const MAX_SCORE = 100;
 export interface Groups {
   count: number;
 
+  /** The nodes in all groups. */
+  candidates: number;
+
   /** One node of each. */
   readonly nodes: Int32Array;
+
+  /** Complete only for a score that `needsSizes`. */
   readonly sizes: Int32Array;
   readonly totals: Float64Array;
 
@@ -21,6 +26,7 @@ export interface Score {
 
   /** By node. */
   readonly values?: Float64Array;
+  readonly needsSizes?: boolean;
 
   /** Adds the score, with its weight, to the totals. It may leave out what is the same for all. */
   add(groups: Groups): void;

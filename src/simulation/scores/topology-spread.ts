@@ -13,13 +13,13 @@ export function topologySpreadScore({ soft, builtIn }: Spreads): Score | undefin
   const partial = builtIn ? [] : tallies.map(({ topology }) => topology).filter((topology) => topology.partial);
   const add = (groups: Groups): void => {
     const { nodes, sizes, count, totals, scratch: penalties } = groups;
-    let scoredNodes = 0;
+    let scoredNodes = groups.candidates;
     for (let i = 0; i < count; i++) {
       penalties[i] = 0;
       for (const { domainOf } of partial) {
         if (domainOf[nodes[i]] === NO_DOMAIN) penalties[i] = IGNORED;
       }
-      if (penalties[i] !== IGNORED) scoredNodes += sizes[i];
+      if (penalties[i] === IGNORED) scoredNodes -= sizes[i];
     }
     for (const spread of soft) addPenalties(spread, groups, scoredNodes);
 
@@ -34,7 +34,7 @@ export function topologySpreadScore({ soft, builtIn }: Spreads): Score | undefin
       if (penalties[i] !== IGNORED) totals[i] += WEIGHT * (most === 0 ? MAX_SCORE : Math.floor(MAX_SCORE * (most + least - penalties[i]) / most));
     }
   };
-  return soft.length > 0 ? { tallies, add } : undefined;
+  return soft.length > 0 ? { tallies, needsSizes: partial.length > 0, add } : undefined;
 }
 
 /** A pod weighs more in a topology of many domains, so that the many pods of a zone do not drown out the few of a node. */
