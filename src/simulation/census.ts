@@ -38,7 +38,7 @@ export class Census {
 
   public tally(group: readonly PodClass[], topology: Topology, membership?: Membership): Tally {
     return cached(cached(this.tallies, group, () => new Map<Topology | Membership, Tally>()), membership ?? topology, () => {
-      const tally = new Tally(topology, membership);
+      const tally = new Tally(group, topology, membership);
       for (const podClass of group) podClass.tallies.push(tally);
       return tally;
     });

@@ -1,5 +1,6 @@
 import { parseQuantity } from '../kubernetes/quantity';
 import type { Container, PodSpec, Quantity, ResourceRequirements } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
 import { cached } from '../support/collections';
 
 /** What a pod takes of a node. CPU is in millicores, all else in whole units. */
@@ -40,6 +41,18 @@ export function demandOf(spec: PodSpec): Demand {
     scoredCpu: podRequest(spec, 'cpu', ASSUMED_CPU),
     scoredMemory: podRequest(spec, 'memory', ASSUMED_MEMORY),
   };
+}
+
+/** The first release whose least-allocated score adds the sidecars of a running pod to its containers. */
+const SIDECARS_SCORED_SINCE: MinorVersion = 32;
+
+/** What the scheduler books for a pod that runs. Older releases score the larger of its containers and its init containers. */
+export function bookedDemandOf(spec: PodSpec, version: MinorVersion = Infinity): Demand {
+  const demand = demandOf(spec);
+  if (version >= SIDECARS_SCORED_SINCE || !spec.initContainers?.some(isSidecar)) return demand;
+  const larger = (name: string, assumed: number): number =>
+    Math.max(podRequest({ ...spec, initContainers: [] }, name, assumed), podRequest({ ...spec, containers: [] }, name) || assumed);
+  return { ...demand, scoredCpu: larger('cpu', ASSUMED_CPU), scoredMemory: larger('memory', ASSUMED_MEMORY) };
 }
 
 function otherResources({ containers = [], initContainers = [], overhead }: PodSpec): string[] {

@@ -10,7 +10,12 @@ import type { Outcomes } from './outcome';
 import { Rehearsal } from './rehearsal';
 import { candidatesWanted } from './scheduler';
 
-const DRILLS = [deployDrill, rolloutDrill, drainDrill, zoneLossDrill, maximumDrill];
+type Drill = (rehearsal: Rehearsal, outcomes: Outcomes) => void;
+
+const DRILLS: readonly Drill[] = [deployDrill, rolloutDrill, drainDrill, zoneLossDrill, maximumDrill];
+
+/** These turn only on whether pods find a node. Where each had a hundred or more to choose from, no other order would differ. */
+const ONLY_NEED_ROOM: readonly Drill[] = [rolloutDrill, drainDrill, maximumDrill];
 
 const MIN_ORDERS = 3;
 const MAX_ORDERS = 400;
@@ -37,11 +42,16 @@ export interface SimulationOptions {
 export function simulate(input: SimulationInput, { onProgress, seeds = seedsFor(input) }: SimulationOptions = {}): Outcomes {
   const model = new Model(input);
   const outcomes: Outcomes = new Map(input.workloads.map((workload) => [workload, { afterLoss: new Map() }]));
+  const decided = new Set<Drill>();
   let done = 0;
   for (const seed of seeds) {
     const rehearsal = new Rehearsal(model, orderOf(seed));
     for (const drill of DRILLS) {
-      drill(rehearsal, outcomes);
+      if (!decided.has(drill)) {
+        const { closeCalls } = model.scheduler;
+        drill(rehearsal, outcomes);
+        if (ONLY_NEED_ROOM.includes(drill) && model.scheduler.closeCalls === closeCalls && rehearsal.allTakePart()) decided.add(drill);
+      }
       onProgress?.(++done, seeds.length * DRILLS.length);
     }
     rehearsal.clear();

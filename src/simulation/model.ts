@@ -3,17 +3,15 @@ import { Cluster } from './cluster';
 import type { Revisions } from './controllers/controller';
 import { daemonClassOf, startDaemons } from './controllers/daemon-set';
 import type { SimNode } from './nodes';
-import { Phase, Pod, PodClass, withLabelKeys } from './pods';
+import { Phase, Pod, PodClass, type PodFacts, withLabelKeys } from './pods';
 import { profilesOf } from './profile';
 import { Scheduler } from './scheduler';
 import type { Workload } from './workload';
-import type { Labelled } from '../kubernetes/label-index';
-import type { Labels, PodSpec } from '../kubernetes/types';
+import type { Labels } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
 
 /** A pod that is on a node already, and stays there. */
-export interface ExistingPod extends Labelled {
-  readonly spec: PodSpec;
+export interface ExistingPod extends PodFacts {
   readonly terminating: boolean;
 }
 
@@ -39,11 +37,11 @@ export class Model {
 
   constructor({ nodes, existingPods, daemonSets, workloads, budgets, namespaceLabels, version }: SimulationInput) {
     const cluster = this.cluster = new Cluster(nodes);
-    this.revisions = new Map(workloads.map((workload) => [workload, revisionsOf(workload)]));
+    this.revisions = new Map(workloads.map((workload) => [workload, revisionsOf(workload, version)]));
     this.budgets = budgetsByWorkload(budgets);
-    this.daemons = daemonSets.map(daemonClassOf);
+    this.daemons = daemonSets.map((daemonSet) => daemonClassOf(daemonSet, version));
 
-    const existing = existingPods.map(({ namespace, labels, spec }) => new PodClass(namespace, labels, spec));
+    const existing = existingPods.map((pod) => new PodClass(pod, version));
     const scheduled = [...this.revisions.values()].flatMap(({ first, next }) => [first, next]).concat(this.daemons);
     this.scheduler = new Scheduler(cluster, profilesOf(scheduled, { cluster, existing, namespaceLabels, version }));
 
@@ -69,11 +67,11 @@ export class Model {
   }
 }
 
-function revisionsOf({ namespace, labels, spec, set: { controller, selector, revisionLabel } }: Workload): Revisions {
+function revisionsOf({ namespace, labels, spec, set: { controller, selector, revisionLabel } }: Workload, version?: MinorVersion): Revisions {
   const revision = (podLabels: Labels): PodClass => {
     // A Deployment's ReplicaSets select by revision, and a StatefulSet does not.
     const keys = controller === 'Deployment' && revisionLabel !== undefined ? [revisionLabel] : [];
-    return new PodClass(namespace, podLabels, spec, withLabelKeys(selector, keys, podLabels));
+    return new PodClass({ namespace, labels: podLabels, spec }, version, withLabelKeys(selector, keys, podLabels));
   };
   return { first: revision(labels), next: revision(revisionLabel === undefined ? labels : { ...labels, [revisionLabel]: `${labels[revisionLabel]}'` }) };
 }

@@ -1,9 +1,10 @@
-import { type Demand, demandOf, isSidecar } from './demand';
+import { bookedDemandOf, type Demand, isSidecar } from './demand';
 import type { Tally } from './topology';
 import type { Workload } from './workload';
 import type { Labelled } from '../kubernetes/label-index';
 import { labelValue } from '../kubernetes/selectors';
 import type { LabelSelector, Labels, PodSpec } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
 
 export const NO_NODE = -1;
 
@@ -15,8 +16,15 @@ export interface HostPort {
   readonly address?: string;
 }
 
+export interface PodFacts extends Labelled {
+  readonly spec: PodSpec;
+}
+
 /** Pods that the scheduler cannot tell apart: one revision of a workload, or one existing pod. */
-export class PodClass implements Labelled {
+export class PodClass implements PodFacts {
+  public readonly namespace: string;
+  public readonly labels: Labels;
+  public readonly spec: PodSpec;
   public readonly demand: Demand;
   public readonly hostPorts: readonly HostPort[];
 
@@ -24,13 +32,11 @@ export class PodClass implements Labelled {
   public readonly tallies: Tally[] = [];
 
   /** `ownerSelector` is that of its ReplicaSet or StatefulSet, by which the scheduler spreads pods that have no constraints. */
-  constructor(
-    public readonly namespace: string,
-    public readonly labels: Labels,
-    public readonly spec: PodSpec,
-    public readonly ownerSelector?: LabelSelector,
-  ) {
-    this.demand = demandOf(spec);
+  constructor({ namespace, labels, spec }: PodFacts, version: MinorVersion | undefined, public readonly ownerSelector?: LabelSelector) {
+    this.namespace = namespace;
+    this.labels = labels;
+    this.spec = spec;
+    this.demand = bookedDemandOf(spec, version);
     this.hostPorts = hostPortsOf(spec);
   }
 }

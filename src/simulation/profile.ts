@@ -9,6 +9,7 @@ import { spreadsOf } from './spread';
 import type { Tally } from './topology';
 import type { Labels } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
+import { HOSTNAME_LABEL } from '../kubernetes/well-known';
 
 /** All that can be worked out about scheduling a class before any pod is bound. */
 export interface Profile {
@@ -20,6 +21,9 @@ export interface Profile {
 
   /** The filters' tallies. */
   readonly watched: readonly Tally[];
+
+  /** Other pods can rule out whole zones or racks for it, or all but a few nodes. */
+  readonly tiedToDomains: boolean;
   readonly scoring: Scoring;
 }
 
@@ -44,6 +48,8 @@ export function profilesOf(scheduled: readonly PodClass[], { cluster, existing, 
       eligible: cluster.select(JSON.stringify(fixedFilters.map(({ reads }) => reads)), (node) => fixedFilters.every((each) => each.passes(node))),
       filters,
       watched: filters.flatMap(({ tallies }) => tallies ?? []),
+      tiedToDomains: ties.needs.length > 0
+        || [...ties.shuns.keys(), ...spreads.hard.map(({ tally }) => tally)].some(({ topology }) => topology.key !== HOSTNAME_LABEL),
       scoring: scoringOf(podClass, ties, spreads, cluster, version),
     }];
   }));

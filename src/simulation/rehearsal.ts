@@ -61,6 +61,10 @@ export class Rehearsal {
     do this.world.run(); while (this.autoscaler.grow());
   }
 
+  public allTakePart(): boolean {
+    return this.stranded.size === 0;
+  }
+
   /** Whether drills may move a pod. */
   public takesPart({ owner }: Pod): boolean {
     return owner !== undefined && this.controllers.has(owner.workload);

@@ -28,6 +28,9 @@ export class Scheduler {
   /** The node at which the next search starts: where the last one ended. */
   public nextStart = 0;
 
+  /** How many searches have been close calls: they found fewer nodes than they looked for, or for a pod that is tied to domains. */
+  public closeCalls = 0;
+
   private readonly candidates: Int32Array;
   private readonly ranking: Ranking;
 
@@ -76,6 +79,7 @@ export class Scheduler {
       at += batch;
       left -= batch;
     }
+    if (found < wanted || profile.tiedToDomains || pod.volumes.length > 0) this.closeCalls++;
     if (found < wanted) return found;
     this.nextStart = nodes[wanted - 1] + 1;
     return wanted;

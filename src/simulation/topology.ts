@@ -73,7 +73,8 @@ export class Tally {
   /** Grows with every change. */
   public changes = 0;
 
-  constructor(public readonly topology: Topology, public readonly membership?: Membership) {
+  /** `group` stands for the classes that it counts. */
+  constructor(public readonly group: object, public readonly topology: Topology, public readonly membership?: Membership) {
     this.counts = topology.zeros;
   }
 

@@ -1,5 +1,5 @@
 import {
-  apart, budget, check, container, daemonSet, deployment, existingPod, hard, HOST, node, spread, statefulSet, term, ZONE, zonedNodes,
+  apart, budget, check, container, daemonSet, deployment, existingPod, hard, HOST, node, soft, spread, statefulSet, term, ZONE, zonedNodes,
 } from '../rules/fixtures';
 
 const three = zonedNodes({ a: 1, b: 1, c: 1 });
@@ -177,4 +177,11 @@ test('an ordered StatefulSet stops at its first Pending pod, and a large one com
   expect(check(three, [statefulSet(5, onePerNode)]).web.running).toBe(3);
   expect(check(zonedNodes({ a: 5, b: 5 }), [statefulSet(300), deployment(300, {}, { name: 'api' })]).results)
     .toMatchObject({ web: { running: 300, rollout: 'completes' }, api: { running: 300, rollout: 'completes' } });
+});
+
+test('on a large cluster, a rollout that only some ties make stick is still found', () => {
+  // Two pods of web need two zones and a third to surge into. That is free unless both pods of db land in different zones.
+  const db = statefulSet(2, { containers: [container({})], ...spread(soft('example.org/none')) }, { name: 'db' });
+  const web = deployment(2, apart(term(ZONE), term(ZONE, 'db')));
+  expect(check(zonedNodes({ a: 60, b: 60, c: 60, d: 60 }), [db, web]).web.rollout).toBe('stuck');
 });

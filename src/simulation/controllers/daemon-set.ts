@@ -1,4 +1,5 @@
 import type { PodSpec, Toleration } from '../../kubernetes/types';
+import type { MinorVersion } from '../../kubernetes/version';
 import { NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../../kubernetes/well-known';
 import type { Cluster } from '../cluster';
 import { Phase, Pod, PodClass } from '../pods';
@@ -14,8 +15,8 @@ function addedTolerations({ hostNetwork }: PodSpec): Toleration[] {
   ];
 }
 
-export function daemonClassOf({ namespace, labels, spec }: Workload): PodClass {
-  return new PodClass(namespace, labels, { ...spec, tolerations: [...addedTolerations(spec), ...spec.tolerations ?? []] });
+export function daemonClassOf({ namespace, labels, spec }: Workload, version?: MinorVersion): PodClass {
+  return new PodClass({ namespace, labels, spec: { ...spec, tolerations: [...addedTolerations(spec), ...spec.tolerations ?? []] } }, version);
 }
 
 /** Starts each DaemonSet's pod on a node, where it fits. No drill moves them. */

@@ -27,12 +27,14 @@ export function scoringOf(podClass: PodClass, ties: AffinityTies, spreads: Sprea
   const scores = [taintScore(spec, cluster), nodeAffinityScore(spec, cluster), topologySpreadScore(spreads), podAffinityScore(ties)]
     .filter((score) => score !== undefined);
   const tallies = [...new Set(scores.flatMap((score) => score.tallies ?? []))];
+  const onHosts = tallies.filter(({ topology }) => topology.key === HOSTNAME_LABEL);
   const traits = tallies.map(({ topology }) => topology.key === HOSTNAME_LABEL ? topology.labelled : topology.domainOf);
   return {
     scores,
     resources: new ResourceScore(podClass, cluster.ledger, version),
     needsSizes: scores.some((score) => score.needsSizes),
     ...cluster.cells([...new Set(traits), ...scores.flatMap(({ values }) => values ? [values] : [])]),
-    hostTallies: tallies.filter(({ topology }) => topology.key === HOSTNAME_LABEL),
+    // Spread counts only some of the pods that affinity counts of the same group.
+    hostTallies: onHosts.filter(({ group, membership }) => !membership || !onHosts.some((other) => other.group === group && !other.membership)),
   };
 }

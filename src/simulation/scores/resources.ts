@@ -19,7 +19,8 @@ export class ResourceScore {
   public readonly balance: number;
   private readonly demand: Demand;
 
-  constructor({ spec, demand }: PodClass, private readonly ledger: Ledger, version = COMPARED_UP_TO) {
+  constructor({ spec }: PodClass, private readonly ledger: Ledger, version = COMPARED_UP_TO) {
+    const demand = demandOf(spec);
     const { scoredCpu, scoredMemory } = spec.resources && version <= COMPARED_UP_TO ? demandOf({ ...spec, resources: undefined }) : demand;
     this.demand = { ...demand, scoredCpu, scoredMemory };
     this.headroom = ledger.headroom;
