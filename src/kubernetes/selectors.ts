@@ -22,14 +22,19 @@ export function meetsRequirement({ operator, values = [] }: Requirement, value: 
   }
 }
 
+export function hasLabels(labels: Labels | undefined, wanted: Labels | undefined): boolean {
+  for (const key in wanted) {
+    if (labelValue(labels, key) !== wanted[key]) return false;
+  }
+  return true;
+}
+
 /** A missing selector matches nothing and an empty one everything, as in the API. */
 export function matchesSelector(selector: LabelSelector | undefined, labels: Labels | undefined): boolean {
   if (selector === undefined) return false;
   const { matchLabels, matchExpressions } = selector;
-  for (const key in matchLabels) {
-    if (labelValue(labels, key) !== matchLabels[key]) return false;
-  }
-  return matchExpressions?.every((requirement) => meetsRequirement(requirement, labelValue(labels, requirement.key))) ?? true;
+  return hasLabels(labels, matchLabels)
+    && (matchExpressions?.every((requirement) => meetsRequirement(requirement, labelValue(labels, requirement.key))) ?? true);
 }
 
 export function isEmptySelector(selector: LabelSelector): boolean {

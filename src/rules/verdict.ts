@@ -28,9 +28,10 @@ export function verdictsOf(inventory: Inventory, options: SimulationOptions): Ma
   }));
 }
 
-/** The zones whose loss leaves at most that many pods, the worst first. */
+/** The zones whose loss leaves at most that many pods, the worst first, and among those one whose cause is known. */
 export function lossesLeaving({ afterLoss }: Verdict, atMost: number): [zone: string, standing: Standing][] {
-  return [...afterLoss].filter(([, { nodes }]) => nodes.length <= atMost).sort(([, a], [, b]) => a.nodes.length - b.nodes.length);
+  return [...afterLoss].filter(([, { nodes }]) => nodes.length <= atMost)
+    .sort(([, a], [, b]) => a.nodes.length - b.nodes.length || Number(!a.refusal) - Number(!b.refusal));
 }
 
 function podsByNode(nodes: readonly SimNode[]): Map<string, number> {

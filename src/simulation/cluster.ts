@@ -23,9 +23,16 @@ export class Cluster {
   public size: number;
   public nodesUp: number;
 
+  /** From this number on, every node is spare. */
+  public end: number;
+
   /** Grows whenever a pod leaves or a node changes, which may make room for a pod that had none. */
   public openings = 0;
 
+  private readonly inInputOrder: readonly SimNode[];
+
+  /** By node, those that it is a candidate of. */
+  private readonly membershipsOf: readonly Membership[][];
   private readonly topologies = new Map<string, Topology>();
   private readonly selections = new Map<string, Int32Array>();
   private readonly measures = new Map<string, { values?: Float64Array }>();
@@ -34,15 +41,17 @@ export class Cluster {
   private readonly memberships = new Map<string, Membership>();
 
   constructor(public readonly nodes: readonly SimNode[]) {
+    this.inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
     this.ledger = new Ledger(nodes);
     this.conditions = Uint8Array.from(nodes, (node) => node.spareOf ? Condition.SPARE : Condition.UP);
     this.podsOn = nodes.map(() => []);
-    this.size = this.nodesUp = this.presentNodes().length;
+    this.membershipsOf = nodes.map(() => []);
+    this.size = this.nodesUp = this.end = this.presentNodes().length;
   }
 
   /** In input order. */
   public presentNodes(): SimNode[] {
-    return this.nodes.filter(({ index }) => this.conditions[index] !== Condition.SPARE).sort((a, b) => a.position - b.position);
+    return this.inInputOrder.filter(({ index }) => this.conditions[index] !== Condition.SPARE);
   }
 
   public topology(key: string): Topology {
@@ -63,8 +72,13 @@ export class Cluster {
 
   public membership(key: string, identity: string, isCandidate: (node: SimNode) => boolean, conditions: Uint8Array): Membership {
     return cached(this.memberships, `${key} ${identity} ${conditions}`, () => {
-      const membership = new Membership(this.topology(key), Uint8Array.from(this.nodes, (node) => Number(isCandidate(node))), conditions);
-      for (const { index } of this.nodes) membership.count(index, this.conditions[index], 1);
+      const candidates = new Uint8Array(this.nodes.length);
+      const membership = new Membership(this.topology(key), candidates, conditions);
+      for (const index of this.select(identity, isCandidate)) {
+        candidates[index] = 1;
+        this.membershipsOf[index].push(membership);
+        membership.count(index, this.conditions[index], 1);
+      }
       return membership;
     });
   }
@@ -106,13 +120,15 @@ export class Cluster {
     this.countNode(node, -1);
     this.conditions[node] = condition;
     this.countNode(node, 1);
+    this.end = Math.max(this.end, node + 1);
+    while (this.conditions[this.end - 1] === Condition.SPARE) this.end--;
     this.openings++;
   }
 
   private countNode(node: number, change: 1 | -1): void {
     if (this.conditions[node] !== Condition.SPARE) this.size += change;
     if (this.conditions[node] === Condition.UP) this.nodesUp += change;
-    for (const membership of this.memberships.values()) membership.count(node, this.conditions[node], change);
+    for (const membership of this.membershipsOf[node]) membership.count(node, this.conditions[node], change);
     for (const pod of this.podsOn[node]) {
       if (pod.phase !== Phase.TERMINATING) this.countForSpread(pod, change);
     }

@@ -1,6 +1,6 @@
 import type { NodeFacts } from './nodes';
 import type { NodePool } from '../kubernetes/node-pool';
-import { matchesSelector } from '../kubernetes/selectors';
+import { hasLabels } from '../kubernetes/selectors';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
 
 // A pool's description names neither, so these are the kubelet's default and more disk than a pod asks for.
@@ -37,6 +37,6 @@ export function poolNodes(pool: NodePool, given: readonly NodeFacts[], topologyK
 
 /** Only its labels can show that a given node is one of a pool's. */
 function belongsTo({ labels = {}, zones }: NodePool, node: NodeFacts, topologyKey: string): boolean {
-  return Object.keys(labels).length > 0 && matchesSelector({ matchLabels: labels }, node.labels)
+  return Object.keys(labels).length > 0 && hasLabels(node.labels, labels)
     && (!zones?.length || zones.includes(node.labels[topologyKey]));
 }

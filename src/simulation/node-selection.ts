@@ -1,5 +1,5 @@
 import type { NodeFacts } from './nodes';
-import { labelValue, matchesSelector, meetsRequirement } from '../kubernetes/selectors';
+import { hasLabels, labelValue, meetsRequirement } from '../kubernetes/selectors';
 import type { NodeSelectorTerm, PodSpec } from '../kubernetes/types';
 
 /** An empty term matches no node. */
@@ -15,8 +15,7 @@ export function requiredNodeTerms({ affinity }: PodSpec): readonly NodeSelectorT
 
 /** Whether a node meets a pod's nodeSelector and required node affinity. */
 export function selectsNode(spec: PodSpec, node: NodeFacts): boolean {
-  return matchesSelector({ matchLabels: spec.nodeSelector }, node.labels)
-    && (requiredNodeTerms(spec)?.some((term) => matchesTerm(term, node)) ?? true);
+  return hasLabels(node.labels, spec.nodeSelector) && (requiredNodeTerms(spec)?.some((term) => matchesTerm(term, node)) ?? true);
 }
 
 /** All of a spec that `selectsNode` reads. */

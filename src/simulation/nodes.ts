@@ -53,13 +53,21 @@ export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
   };
 }
 
-/** Nodes as the scheduler lists them, one of each zone in turn. Spare nodes come last. */
+/** One of each group in turn. */
+function interleaved<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const groups = [...groupBy(items, keyOf).values()];
+  return Array.from({ length: maxOf(groups, ({ length }) => length) }, (_, round) => groups.flatMap((group) => group[round] ?? [])).flat();
+}
+
+/** Nodes as the scheduler lists them, one of each zone in turn. Spare nodes come last, those that would start first at their front. */
 export function listNodes(facts: readonly NodeFacts[], topologyKey: string): SimNode[] {
-  const placed = facts.map((node, position) => ({ node, position }));
-  const zones = [...groupBy(placed.filter(({ node }) => !node.spareOf), ({ node }) => labelValue(node.labels, ZONE_LABEL)).values()];
-  const rounds = Array.from({ length: maxOf(zones, (zone) => zone.length) }, (_, round) => zones.flatMap((zone) => zone[round] ?? []));
-  return [...rounds.flat(), ...placed.filter(({ node }) => node.spareOf)].map(({ node, position }, index) => {
-    const zone = labelValue(node.labels, topologyKey);
-    return { ...node, index, position, zone, volumeZone: labelValue(node.labels, ZONE_LABEL) ?? zone };
+  const placed = facts.map((node, position) => ({ node, position, cloudZone: labelValue(node.labels, ZONE_LABEL) }));
+  return [
+    ...interleaved(placed.filter(({ node }) => !node.spareOf), ({ cloudZone }) => cloudZone),
+    ...interleaved(placed.filter(({ node }) => node.spareOf), ({ node, cloudZone }) => `${node.spareOf?.name} ${cloudZone}`),
+  ].map(({ node: { name, labels, taints, unschedulable, allocatable, spareOf }, position, cloudZone }, index) => {
+    const zone = labelValue(labels, topologyKey);
+    // Spelt out, so that all nodes have one shape. Spread into a literal, each gets its own, and every pass over them is slow.
+    return { name, labels, taints, unschedulable, allocatable, spareOf, index, position, zone, volumeZone: cloudZone ?? zone };
   });
 }

@@ -1,5 +1,5 @@
 import type { Cluster } from './cluster';
-import type { FilterId, Reason } from './filters/filter';
+import { type Filter, type FilterId, type FixedFilter, keepIf, type Step } from './filters/filter';
 import type { SimNode } from './nodes';
 import { nodesAre } from './phrases';
 import type { Pod } from './pods';
@@ -17,30 +17,30 @@ export interface Refusal {
 
 const NO_NODES: Refusal = { cause: 'no node is there, and no pool can start one that would take them', remedy: 'Add a node or a pool that fits the pods.' };
 
+/** A fixed filter in the form of the others. */
+function asFilter({ reads, passes, explain }: FixedFilter, position: number, cluster: Cluster): Filter {
+  const refuses = cluster.measure(JSON.stringify(['refuses', position, reads]), (node) => Number(!passes(node)));
+  return { explain, keep: (nodes, from, to) => refuses ? keepIf(nodes, from, to, (node) => refuses[node] === 0) : to };
+}
+
 /** Runs the filters one by one over all nodes, to see which refuses what. */
 export function refusalOf(pod: Pod, { fixedFilters, filters }: Profile, cluster: Cluster): Refusal {
-  const reasons = new Map<SimNode, Reason>();
-  const steps: { readonly reason: Reason; readonly refused: readonly SimNode[] }[] = [];
+  const steps: Step[] = [];
   let left = cluster.presentNodes();
-  for (const filter of [...fixedFilters, ...filters]) {
-    let passed: SimNode[];
-    if ('passes' in filter) {
-      passed = left.filter(filter.passes);
-    } else {
-      const numbers = Int32Array.from(left, ({ index }) => index);
-      passed = Array.from(numbers.subarray(0, filter.keep(numbers, 0, numbers.length, pod)), (index) => cluster.nodes[index]);
-    }
-    if (passed.length === left.length) continue;
-    const kept = new Set(passed);
-    const refused = left.filter((node) => !kept.has(node));
-    const reason = filter.explain(refused, pod, reasons);
-    for (const node of refused) reasons.set(node, reason);
-    steps.unshift({ reason, refused });
+  const numbers = new Int32Array(left.map(({ index }) => index));
+  for (const filter of [...fixedFilters.map((each, position) => asFilter(each, position, cluster)), ...filters]) {
+    const end = filter.keep(numbers, 0, left.length, pod);
+    if (end === left.length) continue;
+    const passed: SimNode[] = [];
+    const refused: SimNode[] = [];
+    // A filter keeps the order of the nodes.
+    for (const node of left) (passed.length < end && numbers[passed.length] === node.index ? passed : refused).push(node);
+    steps.unshift({ refused, reason: filter.explain(refused, pod, steps) });
     left = passed;
   }
   if (steps.length === 0) return NO_NODES;
 
   const { filter, cause, remedy } = steps[0].reason;
-  const clauses = steps.map(({ reason: { state, detail }, refused }) => `${nodesAre(refused)} ${state}${detail ? ` (${detail})` : ''}`);
-  return { filter, cause: cause ?? clauses.join('; '), remedy };
+  const clause = ({ reason: { state, detail }, refused }: Step): string => `${nodesAre(refused)} ${state}${detail ? ` (${detail})` : ''}`;
+  return { filter, cause: cause ?? steps.map(clause).join('; '), remedy };
 }

@@ -66,7 +66,7 @@ export class Scheduler {
   }
 
   private findCandidates(pod: Pod, profile: Profile): number {
-    const { eligible } = profile;
+    const eligible = profile.eligible.subarray(0, firstAtLeast(profile.eligible, this.cluster.end));
     const nodes = this.candidates;
     const wanted = candidatesWanted(this.cluster.size);
     let at = firstAtLeast(eligible, this.nextStart);

@@ -53,7 +53,7 @@ export function spreadsOf(podClass: PodClass, census: Census, cluster: Cluster):
 function membershipOf({ spec }: PodClass, constraint: TopologySpreadConstraint, keys: readonly string[], cluster: Cluster): Membership {
   const bySelector = constraint.nodeAffinityPolicy !== 'Ignore';
   const byTaints = constraint.nodeTaintsPolicy === 'Honor';
-  const identity = JSON.stringify([keys, bySelector && nodeSelectionOf(spec), byTaints && spec.tolerations]);
+  const identity = JSON.stringify(['members', keys, bySelector && nodeSelectionOf(spec), byTaints && spec.tolerations]);
   const isCandidate = (node: SimNode): boolean => keys.every((key) => labelValue(node.labels, key) !== undefined)
     && (!bySelector || selectsNode(spec, node)) && (!byTaints || repellingTaint(spec, node.taints) === undefined);
   return cluster.membership(constraint.topologyKey, identity, isCandidate, byTaints ? conditionsOpenTo(spec) : CONDITIONS_PRESENT);

@@ -32,5 +32,8 @@ function record({ afterLoss, deployedUnder }: Outcome, zone: string, rehearsal: 
   const nodes = rehearsal.runningNodes(workload);
   const fewest = afterLoss.get(zone)?.nodes.length ?? workload.replicas;
   if (nodes.length > fewest || (nodes.length === fewest && deployedUnder !== rehearsal.world.order)) return;
-  afterLoss.set(zone, { nodes, before: rehearsal.deployedNodes(workload), refusal: rehearsal.refusal(workload) });
+  // A finding tells the cause for the worst zone only, and finding it takes a pass over all nodes.
+  const explained = nodes.length === workload.replicas
+    || [...afterLoss].some(([other, loss]) => other !== zone && loss.refusal && loss.nodes.length <= nodes.length);
+  afterLoss.set(zone, { nodes, before: rehearsal.deployedNodes(workload), refusal: explained ? undefined : rehearsal.refusal(workload) });
 }

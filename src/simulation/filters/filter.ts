@@ -20,9 +20,15 @@ export interface Reason {
   readonly remedy: string;
 }
 
+/** The nodes that one filter refused, of those that reached it. */
+export interface Step {
+  readonly refused: readonly SimNode[];
+  readonly reason: Reason;
+}
+
 interface Explains {
-  /** `earlier` has the reason for each node that a filter before this one refused. */
-  explain(refused: readonly SimNode[], pod: Pod, earlier: ReadonlyMap<SimNode, Reason>): Reason;
+  /** `earlier` has the steps before this one, the latest first. */
+  explain(refused: readonly SimNode[], pod: Pod, earlier: readonly Step[]): Reason;
 }
 
 /** A filter whose answer for a node never changes. */

@@ -1,4 +1,4 @@
-import { type Filter, keepIf, type Reason } from './filter';
+import { type Filter, keepIf, type Reason, type Step } from './filter';
 import { counted, listed } from '../../support/words';
 import type { Cluster } from '../cluster';
 import type { SimNode } from '../nodes';
@@ -78,19 +78,19 @@ function belowMinDomains({ constraint: { topologyKey, minDomains, maxSkew }, mem
 }
 
 /** The emptiest domain would take the pod as far as spread goes, so its nodes fail for another reason, which is the one to tell. */
-function heldBack(spread: Spread, cluster: Cluster, earlier: ReadonlyMap<SimNode, Reason>): Diagnosis {
+function heldBack(spread: Spread, cluster: Cluster, earlier: readonly Step[]): Diagnosis {
   const { constraint, membership, tally } = spread;
   const { domainOf, values } = tally.topology;
   const least = minimum(spread);
-  const emptiest = [...earlier.keys()]
-    .filter(({ index }) => membership.includes(index, cluster.conditions[index]) && tally.counts[domainOf[index]] === least);
-  if (emptiest.length === 0) return { remedy: `Raise maxSkew, or ${soften(spread)}.` };
+  const inEmptiest = ({ index }: SimNode): boolean => tally.counts[domainOf[index]] === least && membership.includes(index, cluster.conditions[index]);
+  // The nodes that got furthest are the nearest miss, and a policy against the others would not remove their domain.
+  const step = earlier.find(({ refused }) => refused.some(inEmptiest));
+  if (step === undefined) return { remedy: `Raise maxSkew, or ${soften(spread)}.` };
 
-  // A node that got further is the nearer miss, and the policies would not remove its domain.
-  const reason = earlier.get(emptiest.at(-1)!)!;
-  const nodes = emptiest.filter((node) => earlier.get(node) === reason);
+  const { reason } = step;
+  const nodes = step.refused.filter(inEmptiest);
   const name = topologyName(constraint.topologyKey);
-  const domains = [...new Set(nodes.map(({ index }) => values[domainOf[index]]))];
+  const domains = name === 'hostname' ? nodes.map((node) => node.name) : [...new Set(nodes.map(({ index }) => values[domainOf[index]]))];
   const [article, noun] = domains.length === 1 ? [least === 0 ? 'an ' : 'a ', 'domain'] : ['', 'domains'];
   const as = least === 0 ? `${article}empty ${name} ${noun}` : `${article}${name} ${noun} with only ${counted(least, 'pod')}`;
   return {
