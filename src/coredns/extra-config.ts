@@ -23,10 +23,17 @@ export const extraConfig: Reader<Statement[]> = refine(text, (given, prop, error
   let words: string[] = [];
   for (const { 0: token, index } of source.matchAll(TOKEN)) {
     if (token === '"') return refuse(errors, prop, given, 'a quote is never closed; close it');
-    if (token === '{') {[depth, opened] = [depth + 1, true];} else if (token === '}' && --depth < 0) {return refuse(errors, prop, given, 'a "}" closes no block; remove it, or put a space before the "{" that it belongs to');} else if (token === '\n' && depth === 0 && (words.length > 0 || index === source.length - 1)) {
+    if (token === '{') {
+      depth++;
+      opened = true;
+    } else if (token === '}' && --depth < 0) {
+      return refuse(errors, prop, given, 'a "}" closes no block; remove it, or put a space before the "{" that it belongs to');
+    } else if (token === '\n' && depth === 0 && (words.length > 0 || index === source.length - 1)) {
       statements.push({ text: source.slice(start, index), words, isServerBlock: opened && SERVER_KEY.test(words[0] ?? '') });
       [start, opened, words] = [index + 1, false, []];
-    } else if (!opened && token !== '\n' && !token.startsWith('#')) {words.push(token);}
+    } else if (!opened && token !== '\n' && !token.startsWith('#')) {
+      words.push(token);
+    }
     if (opened && words.length === 0) return refuse(errors, prop, given, 'a "{" starts a line; put it after its plugin or zone');
   }
   if (depth > 0) return refuse(errors, prop, given, 'a "{" is never closed; add its "}", with a space or a new line before it');

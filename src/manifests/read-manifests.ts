@@ -101,7 +101,9 @@ class ManifestReader {
     }
     const first = this.objects[index];
     // Apps that share a namespace often each declare it.
-    if (kind === 'Namespace') {this.objects[index] = sourced;} else if (JSON.stringify(first.object) !== JSON.stringify(sourced.object)) {
+    if (kind === 'Namespace') {
+      this.objects[index] = sourced;
+    } else if (JSON.stringify(first.object) !== JSON.stringify(sourced.object)) {
       throw InputError.at(sourced.file, sourced.line,
         `${subject} in namespace ${namespace} is defined twice, differently: here and at ${first.file}:${first.line}. Remove one, or check each environment's manifests alone.`);
     }

@@ -60,8 +60,9 @@ export const REPLICATED_LAYOUT: Layout = { ...podTemplateAt(['spec', 'template']
 
 /** The pod template that a layout describes. `addedLabels` are the controller's, and win over the user's. */
 export function templateOf(object: KubeObject, layout: Layout, addedLabels: Labels = {}): Required<PodTemplateSpec> {
+  const annotations = valueAt<Labels>(object, layout.podLabels && [...layout.podLabels.slice(0, -1), 'annotations']);
   return {
-    metadata: { labels: { ...valueAt<Labels>(object, layout.podLabels), ...addedLabels } },
+    metadata: { labels: { ...valueAt<Labels>(object, layout.podLabels), ...addedLabels }, ...annotations && { annotations } },
     spec: layout.podSpec === undefined ? gatherPodSpec(object, layout) : valueAt<PodSpec>(object, layout.podSpec) ?? {},
   };
 }

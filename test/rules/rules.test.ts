@@ -80,6 +80,11 @@ test("the version is the option's, else the oldest kubelet's", () => {
   expect(check(nodes, sleeping, { kubernetesVersion: 30 }).findings).toEqual([]);
 });
 
+test('a node that states no room for pods is told apart from a full one', () => {
+  const bare = { ...node('n1'), status: { allocatable: { cpu: '4' } } };
+  expect(check([bare], sound()).finding('pods-pending').message).toContain('status.allocatable lists no pods');
+});
+
 test('a Service that only serves metrics asks for no readiness probe', () => {
   const rulesFor = (...names) => check(healthy, [...sound(), object('v1', 'Service', { selector: { app: 'web' }, ports: names.map((name) => ({ name })) })]).rules;
   expect([rulesFor('http-metrics'), rulesFor('metrics', 'http')]).toEqual([[], ['no-readiness-probe']]);
@@ -105,6 +110,7 @@ describe('not-simulated', () => {
     ['volume', healthy, [...sound(), object('v1', 'PersistentVolume', { nodeAffinity: {} })]],
     ['again and again', zonedNodes({ a: 1, b: 1 }, { taints: [{ key: 'spot', effect: 'NoExecute' }] }), sound(2, { tolerations: [{ key: 'spot', tolerationSeconds: 60 }] })],
     ['Linkerd', healthy, [...sound(), { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default', annotations: { 'linkerd.io/inject': 'enabled' } } }]],
+    ['Istio injects', healthy, sound(3, {}, { template: { ...sound()[0].spec.template, metadata: { labels: { app: 'web' }, annotations: { 'sidecar.istio.io/inject': 'true' } } } })],
     ['Istio', healthy, [...sound(), { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default', labels: { 'istio-injection': 'enabled' } } }]],
   ])('tells of %s, once', (what, nodes, objects) => expect(said(nodes, objects)).toEqual([expect.stringContaining(what)]));
 

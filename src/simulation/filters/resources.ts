@@ -46,6 +46,7 @@ function keepRoomy(nodes: Int32Array, from: number, to: number, { freePods, free
 function shortage(name: string, amount: number, free: Float64Array, nodes: readonly SimNode[]): string | undefined {
   const short = nodes.filter(({ index }) => free[index] < amount);
   if (short.length === 0) return undefined;
+  if (short.every(({ allocatable }) => !Object.hasOwn(allocatable, name))) return `status.allocatable lists no ${name}`;
   if (name === 'pods') return 'no further pod is allowed';
   return `a pod needs ${formatAmount(name, amount)} ${name}, with at most ${formatAmount(name, maxOf(short, ({ index }) => free[index]))} free`;
 }

@@ -30,7 +30,9 @@ export class Mirror extends EventEmitter {
   private record(kind, type, object) {
     const { namespace, uid } = object.metadata;
     const objects = this.namespaces.get(namespace)?.objects ?? new Map();
-    this.namespaces.set(namespace, { changedAt: Date.now(), objects });
+    // A refused pod's message counts the nodes, so it is rewritten whenever another stage comes or goes.
+    const refusedAgain = type === 'MODIFIED' && kind === 'Pod' && !object.spec.nodeName && objects.get(uid)?.status.conditions;
+    if (!refusedAgain) this.namespaces.set(namespace, { changedAt: Date.now(), objects });
     if (type === 'DELETED') {
       objects.delete(uid);
     } else {
