@@ -8,6 +8,8 @@ import { problemsOf, type Rule } from '../rule';
 /** A field, the release that it needs, and whether it is set. */
 type Use = readonly [field: string, since: MinorVersion, used: unknown];
 
+const POLICY_V1 = 'apiVersion policy/v1';
+
 function podUses(spec: PodSpec): Use[] {
   const { topologySpreadConstraints: constraints = [], containers = [], initContainers = [] } = spec;
   const terms = affinityTermsOf(spec);
@@ -31,7 +33,7 @@ function objectUses({ apiVersion, kind, spec }: KubeObject): Use[] {
       return [['minReadySeconds', SINCE.statefulSetMinReadySeconds, spec?.minReadySeconds]];
     case 'policy/v1 PodDisruptionBudget':
       return [
-        ['apiVersion policy/v1', SINCE.policyV1Budget, true],
+        [POLICY_V1, SINCE.policyV1Budget, true],
         ['unhealthyPodEvictionPolicy', SINCE.unhealthyPodEvictionPolicy, spec?.unhealthyPodEvictionPolicy],
       ];
     case 'v1 Service': {
@@ -55,9 +57,11 @@ export const fieldTooNew: Rule = {
       const tooNew = [...objectUses(subject.object), ...podSpec ? podUses(podSpec) : []].filter(([, since, used]) => used && since > version);
       if (tooNew.length === 0) return undefined;
       const them = tooNew.length === 1 ? 'it' : 'them';
+      const fields = tooNew.map(([field]) => field);
+      const change = fields.includes(POLICY_V1) ? 'Use policy/v1beta1, without newer fields' : `Remove ${listed(fields)}`;
       return {
         message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
-        remedy: `Remove ${listed(tooNew.map(([field]) => field))}, or upgrade the cluster. Constructs leave ${them} out with kubernetesVersion: '1.${version}'.`,
+        remedy: `${change}, or upgrade the cluster. Constructs leave ${them} out with kubernetesVersion: '1.${version}'.`,
       };
     });
   },
