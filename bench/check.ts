@@ -60,7 +60,7 @@ async function main(): Promise<void> {
   const sizes = [[500, 100], [500, 1000], [5000, 100]];
   const costs = measure(sizes.map(([nodes, workloads]) => checkCommand(files(nodes, workloads, 'yaml'))));
   const [base] = costs;
-  const real = await realBinding(500, 100);
+  const real = Math.min(await realBinding(500, 100), await realBinding(500, 100));
   printTable(['500 nodes, 100 workloads', 'Seconds', 'Ratio'], [
     ['Real control plane, binding only', real.toFixed(2), 1],
     ['Check, all drills', seconds(base), ratio(base.wallSeconds, real)],

@@ -8,41 +8,26 @@ export interface Cost {
   readonly peakMegabytes: number;
 }
 
-export interface MeasureOptions {
-  /** How often each command runs. The median counts. */
-  readonly runs?: number;
-
-  /** Exit codes that mean success. */
-  readonly exitCodes?: readonly number[];
-  readonly cwd?: string;
-}
-
+const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 const REPORTER = join(__dirname, 'report-usage.cjs');
 
-function runOnce(args: readonly string[], { exitCodes = [0], cwd }: MeasureOptions): Cost {
+function runOnce(args: readonly string[]): Cost {
   const start = performance.now();
-  const child = spawnSync(process.execPath, ['--require', REPORTER, ...args], { cwd, encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe', 'pipe'] });
+  const child = spawnSync(process.execPath, ['--require', REPORTER, ...args], { encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe', 'pipe'] });
   const wallSeconds = (performance.now() - start) / 1000;
-  if (child.status === null || !exitCodes.includes(child.status)) {
+  if (child.status !== 0) {
     throw new Error(`node ${args.join(' ')} ended with ${child.error ?? child.status ?? child.signal}:\n${child.stderr}`);
   }
   const usage: NodeJS.ResourceUsage = JSON.parse(child.output[3]!);
   return { cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6, wallSeconds, peakMegabytes: usage.maxRSS / 1024 };
 }
 
-function median(costs: readonly Cost[], key: keyof Cost): number {
-  const sorted = costs.map((cost) => cost[key]).sort((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
-}
-
-/** The median cost of `node ARGS` for each list of arguments. The commands take turns, so that noise hits them alike. */
-export function measure(commands: readonly (readonly string[])[], options: MeasureOptions = {}): Cost[] {
-  const { runs = Number(process.env.BENCH_RUNS ?? 3) } = options;
-  const rounds = Array.from({ length: runs }, () => commands.map((args) => runOnce(args, options)));
+/** The cost of `node ARGS` for each list of arguments. The commands take turns, and since noise only ever adds, the least of each figure counts. */
+export function measure(commands: readonly (readonly string[])[]): Cost[] {
+  const rounds = Array.from({ length: RUNS }, () => commands.map(runOnce));
   return commands.map((_, index) => {
-    const costs = rounds.map((round) => round[index]);
-    return { cpuSeconds: median(costs, 'cpuSeconds'), wallSeconds: median(costs, 'wallSeconds'), peakMegabytes: median(costs, 'peakMegabytes') };
+    const least = (key: keyof Cost): number => Math.min(...rounds.map((round) => round[index][key]));
+    return { cpuSeconds: least('cpuSeconds'), wallSeconds: least('wallSeconds'), peakMegabytes: least('peakMegabytes') };
   });
 }
 

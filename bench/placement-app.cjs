@@ -1,5 +1,5 @@
 // node placement-app.cjs plain|placed|by-hand MANIFEST OUTDIR
-// Plain JavaScript, so that no loader's cost dilutes the ratio. Every variant loads the library, as an app that has constructs of ours would.
+// Plain JavaScript, so that no loader's cost dilutes the ratio. Every variant imports the library; only `placed` loads Placement's kinds.
 const { ApiObject, App, Chart, Include, JsonPatch } = require('cdk8s');
 const { Placement } = require('cdk8s-ha');
 

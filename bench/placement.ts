@@ -1,5 +1,4 @@
 // The synth of 1,000 included Deployments with a Placement, beside the same synth without it and beside JSON patches that give the same bytes.
-// Compile first, then: npx tsx bench/placement.ts
 import * as assert from 'node:assert';
 import * as fs from 'node:fs';
 import * as os from 'node:os';

@@ -1,5 +1,4 @@
 // The synth of HighlyAvailableDeployments beside plain cdk8s-plus patched by hand to the same bytes.
-// Compile first, then: npx tsx bench/synth.ts
 import * as assert from 'node:assert';
 import * as fs from 'node:fs';
 import * as os from 'node:os';

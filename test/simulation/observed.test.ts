@@ -1,11 +1,11 @@
 // Holds the model to what real control planes did, without starting one.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { analyze } from '../../src/rules';
 import { compare, isTight } from '../cluster/differential/compare';
 import { generateCase } from '../cluster/differential/generate';
 import { shrink } from '../cluster/differential/shrink';
 import { check, inputOf, zonedNodes, deployment, spread, soft, HOST, ZONE } from '../rules/fixtures';
-import { analyze } from '../../src/rules';
 
 const read = (...names) => JSON.parse(fs.readFileSync(path.join(__dirname, ...names), 'utf8'));
 

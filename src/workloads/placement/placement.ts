@@ -1,47 +1,8 @@
-import type { ApiObject } from 'cdk8s';
+/* eslint-disable @typescript-eslint/no-require-imports -- The kinds take as long to load as all else that an app needs, so they load on first use. */
 import { Construct, IConstruct } from 'constructs';
-import { customKind } from './custom-kind';
-import { applyEdits, Edit } from './edits';
-import { helmValues } from './helm-values';
-import { PlacementPlan, PlacementRequest, Placers, planPlacement, Survey } from './placement-plan';
+import type * as HelmValues from './helm-values';
+import type * as PlaceAtSynth from './place-at-synth';
 import type { HelmValuesOptions, PlacementProps } from './props';
-import { PLACEMENT_FIELDS } from '../../placement/layer';
-import { listOf, Reader, refuse, struct, text } from '../../placement/readers';
-import { rewriteJson } from '../api-objects';
-import { planAtSynth } from '../plan';
-import { oncePerSynth } from '../synthesis';
-import { keepText } from '../yaml-text';
-
-const PLACERS = Symbol.for('cdk8s-ha.placers');
-
-function nonEmptyListOf<T>(item: Reader<T>, fix: string): Reader<T[]> {
-  return (value, prop, errors) => {
-    if (Array.isArray(value) && value.length > 0) return listOf(item)(value, prop, errors);
-    return refuse(errors, prop, Construct.isConstruct(value) ? value.node.path : value, fix);
-  };
-}
-
-function constructOf(app: IConstruct): Reader<IConstruct> {
-  return (value, prop, errors) => {
-    if (!Construct.isConstruct(value)) return refuse(errors, prop, value, 'use a construct, such as a Helm, an Include, an ApiObject or a chart');
-    return value.node.root === app ? value : refuse(errors, prop, value.node.path, 'it belongs to another app; use a construct of this one');
-  };
-}
-
-function readProps(self: IConstruct, props: unknown, errors: string[]): PlacementRequest {
-  const read = struct({
-    ...PLACEMENT_FIELDS,
-    targets: nonEmptyListOf(constructOf(self.node.root), 'use an array of at least one construct'),
-    names: nonEmptyListOf(text, 'use an array of at least one name, or leave it out to place every workload'),
-    customKinds: listOf(customKind),
-  }, { required: ['targets'] });
-  const { targets = [], names, customKinds = [], ...own } = read(props, '', errors) ?? {};
-  customKinds.forEach(({ group, kind }, index) => {
-    const first = customKinds.findIndex((other) => other.group === group && other.kind === kind);
-    if (first < index) refuse(errors, `customKinds[${index}].kind`, kind, `customKinds[${first}] describes it already; remove one of the two`);
-  });
-  return { path: self.node.path, targets, names, customKinds, own };
-}
 
 /**
  * Gives workloads that others wrote a node selector, tolerations, spread, a priority class and a budget.
@@ -58,27 +19,11 @@ export class Placement extends Construct {
    * @param options The placement, and the labels of the chart's pods. Errors in them are thrown at once.
    */
   public static helmValues(scope: IConstruct, options: HelmValuesOptions): { [key: string]: any } {
-    return helmValues(scope, options);
+    return (require('./helm-values') as typeof HelmValues).helmValues(scope, options);
   }
 
   public constructor(scope: Construct, id: string, props: PlacementProps) {
     super(scope, id);
-    const propErrors: string[] = [];
-    const request = readProps(this, props, propErrors);
-    const survey = oncePerSynth(this, () => new Survey(this.node.root), Survey);
-    const placers = oncePerSynth(this, (): Placers => new Map(), PLACERS);
-    const rewritten = new WeakSet<ApiObject>();
-    let latest: PlacementPlan['edits'] = new Map();
-    const editsOf = (object: ApiObject): Edit[] => latest.get(object)?.map(({ path, value }) => ({ path, value: keepText(this, value) })) ?? [];
-
-    planAtSynth(this, () => {
-      const { errors, claims, edits } = planPlacement(request, survey(), placers());
-      latest = edits;
-      for (const object of edits.keys()) {
-        if (!rewritten.has(object)) rewriteJson(object, (json) => applyEdits(json, editsOf(object)));
-        rewritten.add(object);
-      }
-      return { errors: [...propErrors, ...errors], claims };
-    });
+    (require('./place-at-synth') as typeof PlaceAtSynth).placeAtSynth(this, props);
   }
 }
