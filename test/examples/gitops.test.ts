@@ -3,7 +3,8 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { Testing } from 'cdk8s';
-import { createApp, ENVIRONMENTS } from '../../examples/gitops/main';
+import { createApp, ENVIRONMENTS, synthAll } from '../../examples/gitops/main';
+import { main } from '../../src/check/command/program';
 
 const EXAMPLES = path.join(__dirname, '../../examples');
 const linesOf = (settings) => createApp(undefined, 'production', { ...ENVIRONMENTS.production, ...settings }).synthYaml().split('\n');
@@ -19,6 +20,22 @@ test.each(['staging', 'production'] as const)('%s keeps its pods on its own node
 test('a new tag changes one line', () => {
   const before = linesOf({});
   expect(linesOf({ webTag: '1.6' }).filter((line, i) => line !== before[i])).toEqual(['        - image: example.org/web:1.6']);
+});
+
+test("the workflow's check passes each folder, and writes SARIF", () => {
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'gitops-'));
+  try {
+    synthAll(root);
+    for (const environment of Object.keys(ENVIRONMENTS)) {
+      const cluster = `${EXAMPLES}/gitops/clusters/${environment}.yaml`;
+      const stdout: any = { write: jest.fn() };
+      const args = ['check', path.join(root, environment), '--nodes', cluster, '--pods', cluster, '--fail-on', 'warning', '--format', 'sarif'];
+      expect(main(args, { stdout, stderr: process.stderr })).toBe(0);
+      expect(JSON.parse(stdout.write.mock.calls[0][0])).toMatchObject({ version: '2.1.0', runs: [{ results: [] }] });
+    }
+  } finally {
+    fs.rmSync(root, { recursive: true });
+  }
 });
 
 test('the same source gives the same bytes in another folder, time zone and locale, and on a second run', () => {

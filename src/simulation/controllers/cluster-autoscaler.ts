@@ -24,8 +24,10 @@ export class ClusterAutoscaler {
   constructor(private readonly world: World, private readonly daemons: readonly PodClass[]) {
     const spares = world.cluster.nodes.filter(({ spareOf }) => spareOf);
     const given = countBy(spares.length > 0 ? world.cluster.presentNodes() : [], ({ zone }) => zone);
-    this.pools = [...groupBy(spares, ({ spareOf }) => spareOf!)].map(([{ room }, nodes]) =>
-      ({ room, lanes: [...groupBy(nodes, ({ zone }) => zone)].map(([zone, inZone]) => ({ nodes: inZone, started: 0, given: given.get(zone) ?? 0 })) }));
+    this.pools = [...groupBy(spares, ({ spareOf }) => spareOf!)].map(([{ room }, nodes]) => ({
+      room,
+      lanes: [...groupBy(nodes, ({ zone }) => zone)].map(([zone, inZone]) => ({ nodes: inZone, started: 0, given: given.get(zone) ?? 0 })),
+    }));
   }
 
   public get startedNodes(): number {

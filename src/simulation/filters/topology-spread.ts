@@ -82,7 +82,8 @@ function heldBack(spread: Spread, cluster: Cluster, earlier: readonly Step[]): D
   const { constraint, membership, tally } = spread;
   const { domainOf, values } = tally.topology;
   const least = minimum(spread);
-  const inEmptiest = ({ index }: SimNode): boolean => tally.counts[domainOf[index]] === least && membership.includes(index, cluster.conditions[index]);
+  const inEmptiest = ({ index }: SimNode): boolean =>
+    tally.counts[domainOf[index]] === least && membership.includes(index, cluster.conditions[index]);
   // The nodes that got furthest are the nearest miss, and a policy against the others would not remove their domain.
   const step = earlier.find(({ refused }) => refused.some(inEmptiest));
   if (step === undefined) return { remedy: `Raise maxSkew, or ${soften(spread)}.` };

@@ -33,7 +33,10 @@ export class Ranking {
     this.groupByCell(nodes, count, scoring);
     for (const score of scoring.scores) score.add(groups);
     const ties = this.keepTopTotals(nodes, count, scoring);
-    for (let group = 0; group < groups.count; group++) this.groupOfNode[groups.nodes[group]] = this.groupOfCell[cellOf[groups.nodes[group]]] = NO_GROUP;
+    for (let group = 0; group < groups.count; group++) {
+      this.groupOfNode[groups.nodes[group]] = NO_GROUP;
+      this.groupOfCell[cellOf[groups.nodes[group]]] = NO_GROUP;
+    }
     return ties;
   }
 
