@@ -1,4 +1,4 @@
-import { cdk8s, javascript, JsonFile } from 'projen';
+import { cdk8s, javascript, JsonFile, JsonPatch } from 'projen';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-ha',
@@ -61,6 +61,9 @@ project.package.addField('exports', {
 project.setScript('prepare', 'projen compile');
 project.compileTask.prependExec('rm -rf lib');
 project.compileTask.exec('chmod +x lib/check/cli.js');
+
+// The publisher's default is the public registry, and a fork may want its own.
+project.tryFindObjectFile('.github/workflows/release.yml')?.patch(JsonPatch.remove('/jobs/release_npm/steps/9/env/NPM_REGISTRY'));
 
 // Examples and benchmarks import the package by its name, as users do. Editors and tests take that to mean the source.
 project.tsconfigDev.file.addOverride('compilerOptions.paths', { 'cdk8s-ha': ['../src/index.ts'] });

@@ -1,7 +1,7 @@
 import { Yaml } from 'cdk8s';
 import { TaintEffect } from 'cdk8s-plus-28';
-import { drain, loseZone, objectUrl, Stage, useControlPlane, zonedNodes } from '.';
-import { counts, fenced, objectsOf, rollOut } from './workloads';
+import { drain, loseZone, objectUrl, rollout, Stage, useControlPlane, zonedNodes } from '.';
+import { counts, fenced, objectsOf } from './workloads';
 import { CoreDnsDeployment } from '../../src';
 import { HOSTNAME, ofKind, ZONE } from '../workloads/synth';
 
@@ -18,7 +18,7 @@ test.concurrent.each(['a', 'b'])('8 replicas on 2 nodes land 4 and 4, roll out, 
     expect(await loseZone(stage, zone)).toBe(8);
   });
   await drill(async (stage) => {
-    expect([await rollOut(stage), stage.countBy(ZONE)]).toEqual(['completes', { a: 4, b: 4 }]);
+    expect([await rollout(stage), stage.countBy(ZONE)]).toEqual(['completes', { a: 4, b: 4 }]);
     expect([await drain(stage), stage.running().length]).toEqual(['completes', 8]);
   });
 });

@@ -1,7 +1,7 @@
 import { Chart, Size } from 'cdk8s';
 import { Deployment, StatefulSet, TaintEffect } from 'cdk8s-plus-28';
-import { drain, loseZone, node, Stage, useControlPlane, zonedNodes } from '.';
-import { counts, fenced, filler, objectsOf, rollOut, small } from './workloads';
+import { drain, loseZone, node, rollout, Stage, useControlPlane, zonedNodes } from '.';
+import { counts, fenced, filler, objectsOf, small } from './workloads';
 import { HighlyAvailableDeployment, HighlyAvailableStatefulSet, NodeInclusionPolicy, WhenUnsatisfiable } from '../../src';
 import { HOSTNAME, written, ZONE } from '../workloads/synth';
 
@@ -31,7 +31,7 @@ describe('a Deployment of six with the defaults', () => {
     const objects = [...others, ...deployment({ replicas: 6 })];
     await fenced(plane(), nodes, objects, async (stage) => {
       expect([counts(stage, ZONE), counts(stage, HOSTNAME)]).toEqual([byZone, byNode]);
-      expect([await rollOut(stage), counts(stage, ZONE), await drain(stage), running(stage)]).toEqual(['completes', byZone, 'completes', 6]);
+      expect([await rollout(stage), counts(stage, ZONE), await drain(stage), running(stage)]).toEqual(['completes', byZone, 'completes', 6]);
     });
     for (const zone of zonesOf(nodes)) {
       expect(await fenced(plane(), nodes, objects, async (stage) => loseZone(stage, zone).then(() => running(stage)))).toBe(6);
@@ -41,7 +41,7 @@ describe('a Deployment of six with the defaults', () => {
 
 test.concurrent('12 replicas on 3 zones of 3 nodes are 4/4/4 after each of six rollouts', () =>
   fenced(plane(), zonedNodes({ a: 3, b: 3, c: 3 }), deployment({ replicas: 12 }), async (stage) => {
-    for (let round = 0; round < 6; round++) expect([await rollOut(stage), counts(stage, ZONE)]).toEqual(['completes', [4, 4, 4]]);
+    for (let round = 0; round < 6; round++) expect([await rollout(stage), counts(stage, ZONE)]).toEqual(['completes', [4, 4, 4]]);
   }));
 
 describe('each setting changes the placement', () => {
@@ -74,7 +74,7 @@ describe('a StatefulSet', () => {
 
   test.concurrent('gives 4 members on 2 zones of 2 nodes a node each, after a rollout too, and drains', () =>
     fenced(plane(), twoByTwo, statefulSet({ replicas: 4 }), async (stage) => {
-      expect([counts(stage, HOSTNAME), await rollOut(stage), counts(stage, HOSTNAME)]).toEqual([[1, 1, 1, 1], 'completes', [1, 1, 1, 1]]);
+      expect([counts(stage, HOSTNAME), await rollout(stage), counts(stage, HOSTNAME)]).toEqual([[1, 1, 1, 1], 'completes', [1, 1, 1, 1]]);
       expect(await drain(stage)).toBe('completes');
     }));
 

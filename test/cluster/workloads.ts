@@ -1,6 +1,6 @@
 import { Chart, Size, Testing } from 'cdk8s';
 import { Cpu } from 'cdk8s-plus-28';
-import { ControlPlane, fence, rollout, Stage, until } from '.';
+import { ControlPlane, fence, Stage } from '.';
 
 export const small = [{ image: 'example.org/app:1', portNumber: 8080, resources: { cpu: { request: Cpu.millis(100) }, memory: { request: Size.mebibytes(64) } } }];
 
@@ -24,12 +24,3 @@ export function fenced<T>(plane: ControlPlane, nodes, objects, body: (stage: Sta
 
 /** The first workload's running pods in each domain that has any, most first. */
 export const counts = (stage: Stage, label: string) => Object.values(stage.countBy(label, stage.workloads[0])).sort((a, b) => b - a);
-
-/** A rollout that should complete. On a starved machine the stage can look settled between two steps of the controller, so this waits on. */
-export async function rollOut(stage: Stage) {
-  if (await rollout(stage) === 'completes') return 'completes';
-  const isDone = ({ spec, status }) => [status.replicas, status.updatedReplicas, status.readyReplicas].every((count) => count === spec.replicas);
-  await until('the rollout', () => stage.list(stage.workloads[0].kind).every(isDone), { timeoutMs: 30_000 });
-  await stage.settle();
-  return 'completes';
-}
