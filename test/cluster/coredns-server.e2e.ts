@@ -79,6 +79,8 @@ test.each(['kubeadm', 'k3s'])('the Corefile for %s answers, with its ServiceAcco
   const [{ readinessProbe, livenessProbe }] = ofKind(objects, 'Deployment')[0].spec.template.spec.containers;
   const answers = (port, url) => fetch(`http://127.0.0.1:${port}${url}`).then(({ ok }) => ok, () => false);
   await until('CoreDNS to be ready', () => answers(ready, readinessProbe.httpGet.path), { timeoutMs: 30_000, everyMs: 200 });
+  // /ready can answer a moment before the DNS port is bound, which CoreDNS does last.
+  await until('CoreDNS to listen', () => overUdp(dns, 'registry.example.org').catch(() => false), { timeoutMs: 30_000 });
   expect([await answers(health, livenessProbe.httpGet.path), await answers(metrics, '/metrics')]).toEqual([true, true]);
 
   const expected = {

@@ -39,12 +39,12 @@ function smaller(input: Case): Case[] {
 /** Cuts a case down for as long as `stillFails` holds for what is left. */
 export async function shrink(input: Case, stillFails: (candidate: Case) => Promise<boolean>): Promise<Case> {
   let current = input;
-  // A cut that lost the failure once is not tried again, so the search goes on from where it was.
+  // After a cut the search goes on from where it was. What it passed over gets its turn in the next round.
   for (let from = 0; from < smaller(current).length;) {
     const batch = smaller(current).slice(from, from + AT_ONCE);
     const first = (await Promise.all(batch.map(stillFails))).indexOf(true);
     if (first >= 0) current = batch[first];
     from += first >= 0 ? first : batch.length;
   }
-  return current;
+  return current === input ? input : shrink(current, stillFails);
 }
