@@ -6,6 +6,7 @@ import { formatCount, LIMITS } from '../manifests/limits';
 import { type Dump, type DumpKind, readDumps } from '../manifests/read-cluster';
 import { readNodePools } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
+import { sumOf } from '../support/collections';
 
 export interface ClusterInput extends Dump {
   readonly nodePools: NodePool[];
@@ -16,7 +17,7 @@ function readPools({ nodePools = [], nodePoolsFile }: AvailabilityCheckOptions, 
   const place = nodePoolsFile === undefined ? 'nodePools' : displayName(nodePoolsFile);
   const repeated = pools.find(({ name }, index) => pools.findIndex((pool) => pool.name === name) < index);
   if (repeated !== undefined) throw new InputError(`${place}: two node pools are named ${repeated.name}. Give each a name of its own.`);
-  if (pools.reduce((sum, { minNodes = 0 }) => sum + minNodes, 0) > LIMITS.nodes) {
+  if (sumOf(pools, ({ minNodes = 0 }) => minNodes) > LIMITS.nodes) {
     throw new InputError(`${place}: the pools' minNodes add up to more than the limit of ${formatCount(LIMITS.nodes)} nodes.`);
   }
   return pools;

@@ -1,4 +1,5 @@
 import { type AvailabilityCheckOptions, FailOn, ReportFormat } from './options';
+import { DNS_LABEL } from '../kubernetes/names';
 import { parseVersion } from '../kubernetes/version';
 import { InputError } from '../manifests/input-error';
 import { ignoreEntry, nodePool } from '../manifests/read-settings';
@@ -14,7 +15,7 @@ const kubernetesVersion = checked(text, (version) => {
 });
 
 const namespace = checked(text, (name) => {
-  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) throw new Misfit(`must be a namespace's name, in lower-case letters, digits and dashes, but is ${quote(name)}.`);
+  if (!DNS_LABEL.test(name)) throw new Misfit(`must be a namespace's name, in lower-case letters, digits and dashes, but is ${quote(name)}.`);
 });
 
 const checkOptions = struct<AvailabilityCheckOptions>({

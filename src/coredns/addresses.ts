@@ -1,5 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import { listOf, Reader, refine, refuse, text, when } from '../placement/readers';
+import { sumOf } from '../support/collections';
 
 export const RESOLV_CONF = '/etc/resolv.conf';
 
@@ -59,7 +60,7 @@ export function upstreams(serviceIP: string | undefined): Reader<string[]> {
   return (value, prop, errors) => {
     const servers = listOf(upstream(serviceIP))(value, prop, errors);
     if (!Array.isArray(value)) return undefined;
-    const count = value.reduce((sum: number, entry) => sum + (entry === RESOLV_CONF ? RESOLV_CONF_SERVERS : 1), 0);
+    const count = sumOf(value, (entry) => entry === RESOLV_CONF ? RESOLV_CONF_SERVERS : 1);
     if (count > 0 && count <= MAX_UPSTREAMS) return servers;
     return refuse(errors, prop, value, `list from 1 to ${MAX_UPSTREAMS} servers; ${RESOLV_CONF} counts as ${RESOLV_CONF_SERVERS}`);
   };

@@ -3,7 +3,7 @@ import { HARD_FIX } from './layer';
 import { NodeInclusionPolicy, WhenUnsatisfiable } from './options';
 import { refuse } from './readers';
 import { overrideSpread, ResolvedSpread } from './spread';
-import { formatSelector, labelValue } from '../kubernetes/selectors';
+import { formatSelector, keysOf } from '../kubernetes/selectors';
 import type { LabelSelector, Requirement, TopologySpreadConstraint, WeightedPodAffinityTerm } from '../kubernetes/types';
 import { MinorVersion, SINCE } from '../kubernetes/version';
 
@@ -30,20 +30,16 @@ export function sameSelector(a: LabelSelector | undefined, b: LabelSelector): bo
   return a != null && isDeepStrictEqual(copySelector(a), copySelector(b));
 }
 
-function selectsOn(selector: LabelSelector | undefined, key: string): boolean {
-  return labelValue(selector?.matchLabels ?? undefined, key) !== undefined || Boolean(selector?.matchExpressions?.some((entry) => entry.key === key));
-}
-
 function matchLabelKeysOf(spread: ResolvedSpread, { selector, revisionLabel }: SpreadPods): readonly string[] {
   // A given selector is there to count other workloads' pods, which the revision label would hide again.
-  const byRevision = revisionLabel !== undefined && spread.labelSelector === undefined && !selectsOn(selector, revisionLabel);
+  const byRevision = revisionLabel !== undefined && spread.labelSelector === undefined && !keysOf(selector).includes(revisionLabel);
   return spread.matchLabelKeys ?? (byRevision ? [revisionLabel] : []);
 }
 
 /** The API server checks this only when it makes a pod, so the workload would apply and never run. */
 function checkMatchLabelKeys({ matchLabelKeys, labelSelector }: TopologySpreadConstraint, prop: string, errors: string[]): void {
   for (const key of matchLabelKeys ?? []) {
-    if (!selectsOn(labelSelector, key)) continue;
+    if (!keysOf(labelSelector).includes(key)) continue;
     refuse(errors, `${prop}.matchLabelKeys`, matchLabelKeys, `the selector ${formatSelector(labelSelector!)} has ${key} already; remove that key`);
   }
 }

@@ -1,9 +1,9 @@
 import { isRecord, listOf, Reader, refine, refuse, show, struct, when } from './readers';
+import { DNS_LABEL } from '../kubernetes/names';
 import { isEmptySelector } from '../kubernetes/selectors';
 import type { LabelSelector, Labels, Requirement } from '../kubernetes/types';
 
 const LABEL_VALUE = /^(?:[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?)?$/;
-const DNS_LABEL = /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/;
 const DNS_SUBDOMAIN = /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?(?:\.[a-z0-9](?:[a-z0-9-]*[a-z0-9])?)*$/;
 
 function isDnsSubdomain(value: unknown): boolean {

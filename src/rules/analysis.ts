@@ -39,9 +39,6 @@ export interface ZoneLoss {
 export interface AnalyzedWorkload {
   readonly result: WorkloadResult;
 
-  /** `Kind/namespace/name` of the object, as in its findings. */
-  readonly object: string;
-
   /** Undefined for a zone that is not in `result.recovered`. */
   lossOf(zone: string): ZoneLoss | undefined;
 }

@@ -58,5 +58,5 @@ export function analyzedWorkload(workload: CheckedWorkload, verdict: Verdict | u
     const recovery = verdict?.whole ? verdict.afterLoss.get(zone) : undefined;
     return recovery && { before: podsByNode(recovery.before), after: podsByNode(recovery.nodes) };
   };
-  return { result, object: subject.id, lossOf };
+  return { result, lossOf };
 }

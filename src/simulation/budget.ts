@@ -1,7 +1,7 @@
 import { isPercentage, scaled } from './percentages';
 import type { Workload } from './workload';
 import type { PodDisruptionBudgetSpec } from '../kubernetes/types';
-import { sumOf } from '../support/collections';
+import { cached, sumOf } from '../support/collections';
 
 export type Role = 'primary' | 'replica';
 
@@ -60,8 +60,7 @@ export function budgetsByWorkload(budgets: readonly Budget[]): Map<Workload, Rec
   const found = new Map<Workload, Record<Role, Budget[]>>();
   for (const budget of budgets) {
     for (const { workload, role } of budget.covers) {
-      const roles = found.get(workload) ?? { primary: [], replica: [] };
-      found.set(workload, roles);
+      const roles = cached(found, workload, () => ({ primary: [], replica: [] }));
       if (role !== 'replica') roles.primary.push(budget);
       if (role !== 'primary') roles.replica.push(budget);
     }

@@ -2,8 +2,14 @@ import { amountOf, type Demand } from './demand';
 import type { SimNode } from './nodes';
 import { cached } from '../support/collections';
 
-function percentage(left: number, all: number): number {
-  return all === 0 ? 100 : Math.max(0, Math.floor(left * 100 / all));
+/** In whole percent, as the least-allocated score counts it. */
+export function shareLeft(left: number, all: number): number {
+  return left > 0 ? Math.floor(left * 100 / all) : 0;
+}
+
+/** A resource that the node lacks is left out of the score, so it must not lower the bound. */
+function headroomIn(left: number, all: number): number {
+  return all === 0 ? 100 : shareLeft(left, all);
 }
 
 /** What each node has, and has left, of each resource. Every array is by node. */
@@ -45,7 +51,7 @@ export class Ledger {
     this.freeMemory[node] -= change * demand.memory;
     this.scoredFreeCpu[node] -= change * demand.scoredCpu;
     this.scoredFreeMemory[node] -= change * demand.scoredMemory;
-    this.headroom[node] = (percentage(this.scoredFreeCpu[node], this.cpu[node]) + percentage(this.scoredFreeMemory[node], this.memory[node])) / 2;
+    this.headroom[node] = (headroomIn(this.scoredFreeCpu[node], this.cpu[node]) + headroomIn(this.scoredFreeMemory[node], this.memory[node])) / 2;
     for (const [resource, amount] of demand.others) this.free(resource)[node] -= change * amount;
   }
 }

@@ -1,6 +1,7 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { isOurs, originalJson } from './api-objects';
+import { itemsOf } from './list-items';
 import type { Labelled } from '../kubernetes/label-index';
 import type { KubeObject, LabelSelector, PodDisruptionBudget } from '../kubernetes/types';
 import type { KnownBudget } from '../placement/budget-coverage';
@@ -10,18 +11,14 @@ export const DEFAULT_NAMESPACE = 'default';
 
 const NO_POD: LabelSelector = { matchExpressions: [{ key: '', operator: 'In', values: [] }] };
 
-function itemsOf(json: KubeObject): KubeObject[] {
-  const { items } = json as { items?: KubeObject[] };
-  if (!json.kind?.endsWith('List') || !Array.isArray(items)) return [json];
-  return items.flatMap((item) => item ? itemsOf({ ...item, kind: item.kind ?? json.kind.slice(0, -'List'.length) }) : []);
-}
-
 /** The objects of these kinds that others wrote, list items too. Nothing else is serialized. */
 function objectsOfKind(constructs: readonly IConstruct[], kinds: readonly string[]): { json: KubeObject; path: string }[] {
   const holders = new Set([...kinds, ...kinds.map((kind) => `${kind}List`), 'List']);
   return constructs
     .filter((construct): construct is ApiObject => ApiObject.isApiObject(construct) && holders.has(construct.kind) && !isOurs(construct))
-    .flatMap((object) => itemsOf(originalJson(object)).filter((json) => kinds.includes(json.kind)).map((json) => ({ json, path: object.node.path })));
+    .flatMap((object) => itemsOf(originalJson(object))
+      .filter(({ json }) => kinds.includes(json.kind))
+      .map(({ json }) => ({ json, path: object.node.path })));
 }
 
 function selectorOf({ apiVersion, spec }: PodDisruptionBudget): LabelSelector {

@@ -2,7 +2,7 @@
 import { MAX_SCORE } from './score';
 import type { MinorVersion } from '../../kubernetes/version';
 import { type Demand, demandOf } from '../demand';
-import type { Ledger } from '../ledger';
+import { type Ledger, shareLeft } from '../ledger';
 import type { PodClass } from '../pods';
 
 /** From this release on, a pod that requests nothing is not scored for balance. */
@@ -36,10 +36,6 @@ export class ResourceScore {
     const gap = shareUsed(freeCpu[node] - demand.cpu, cpu[node]) - shareUsed(freeMemory[node] - demand.memory, memory[node]);
     return Math.floor((cpuLeft + memoryLeft) / 2) + Math.floor((1 - Math.abs(gap / 2)) * this.balance);
   }
-}
-
-function shareLeft(left: number, all: number): number {
-  return left > 0 ? Math.floor(left * MAX_SCORE / all) : 0;
 }
 
 function shareUsed(left: number, all: number): number {

@@ -1,6 +1,7 @@
 import { CLUSTER_LABEL, kafkaBudget, kafkaPods, kafkaSelector, poolsOf, STRIMZI_GROUP, strimziLayout } from './strimzi';
 import { strimziKafka } from './strimzi-kafka';
 import type { KubeObject } from '../../kubernetes/types';
+import { sumOf } from '../../support/collections';
 import { templateOf } from '../layout';
 import { findSibling, nameOf, type Siblings, type Target } from '../target';
 
@@ -36,7 +37,7 @@ export const strimziNodePool: Target = {
     });
 
     const others = poolsOf(cluster, siblings).filter((pool) => nameOf(pool) !== name && pool.spec?.replicas !== 0);
-    const nodes = [object, ...others].reduce((sum, pool) => sum + (pool.spec?.replicas ?? 1), 0);
+    const nodes = sumOf([object, ...others], (pool) => pool.spec?.replicas ?? 1);
     const isFirst = replicas !== 0 && others.every((pool) => nameOf(pool) > name);
     return [{ ...pods, operatorBudgets: isFirst ? [kafkaBudget(object, cluster, kafka, nodes)] : [] }];
   },

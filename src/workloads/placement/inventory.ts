@@ -2,10 +2,10 @@ import { ApiObject, Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { KubeObject } from '../../kubernetes/types';
 import { cached } from '../../support/collections';
-import { isMapping } from '../../support/values';
 import type { Path, Siblings } from '../../targets';
 import { isOurs, originalJson } from '../api-objects';
 import { DEFAULT_NAMESPACE } from '../app-budgets';
+import { isList, itemsOf } from '../list-items';
 import { quickJson } from '../quick-json';
 
 /** An object that others wrote: the output of an `ApiObject`, or one item of it where that is a list. */
@@ -18,10 +18,6 @@ export interface Entry {
   readonly namespace: string;
 }
 
-export function isList({ kind }: { readonly kind?: unknown }): boolean {
-  return typeof kind === 'string' && kind.endsWith('List');
-}
-
 export function foreignObjectsUnder(scope: IConstruct): ApiObject[] {
   return scope.node.findAll().filter((construct): construct is ApiObject => ApiObject.isApiObject(construct) && !isOurs(construct));
 }
@@ -29,14 +25,6 @@ export function foreignObjectsUnder(scope: IConstruct): ApiObject[] {
 /** `Deployment web (app/chart/web-deployment)`, for errors. */
 export function describe({ json, holder }: Entry): string {
   return `${json.kind} ${json.metadata?.name ?? json.metadata?.generateName ?? 'without a name'} (${holder.node.path})`;
-}
-
-function entriesIn(holder: ApiObject, json: KubeObject, path: Path): Entry[] {
-  const { items } = json as { items?: unknown };
-  if (!isList(json) || !Array.isArray(items)) return [{ holder, path, json, namespace: json.metadata?.namespace || DEFAULT_NAMESPACE }];
-  // The items of a typed list, such as a DeploymentList, may leave their type unsaid.
-  const implied = { apiVersion: json.apiVersion, kind: json.kind.slice(0, -'List'.length) };
-  return items.flatMap((item, index) => isMapping(item) ? entriesIn(holder, { ...implied, ...item }, [...path, 'items', String(index)]) : []);
 }
 
 /** cdk8s-plus repeats the terms of `spread: true` at each serialization, so such a workload is read only where it is a target. */
@@ -69,7 +57,8 @@ export class Inventory {
   public entriesOf(holder: ApiObject): readonly Entry[] {
     return cached(this.entries, holder, () => {
       serializeQuickly(holder);
-      return entriesIn(holder, originalJson(holder), []);
+      return itemsOf(originalJson(holder))
+        .map(({ json, path }) => ({ holder, path, json, namespace: json.metadata?.namespace || DEFAULT_NAMESPACE }));
     });
   }
 

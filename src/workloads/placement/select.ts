@@ -1,10 +1,11 @@
 import type { IConstruct } from 'constructs';
-import { describe, Entry, foreignObjectsUnder, isList } from './inventory';
+import { describe, Entry, foreignObjectsUnder } from './inventory';
 import type { Workload, Workloads } from './workloads';
 import { refuse } from '../../placement/readers';
 import { hasPodTemplate } from '../../targets';
 import { apiGroupOf } from '../../targets/target';
 import { mayMakePods } from '../../targets/unknown-kinds';
+import { isList } from '../list-items';
 
 export interface Selection {
   readonly targets: readonly IConstruct[];

@@ -1,6 +1,6 @@
 import { describe, Entry, Inventory } from './inventory';
 import type { KubeObject } from '../../kubernetes/types';
-import { cached } from '../../support/collections';
+import { cached, groupBy } from '../../support/collections';
 import { PodSet, Target, targetOf } from '../../targets';
 import { apiGroupOf } from '../../targets/target';
 
@@ -82,9 +82,5 @@ export class Workloads {
 }
 
 function byName(entries: readonly Entry[]): Map<string, Entry[]> {
-  const index = new Map<string, Entry[]>();
-  for (const entry of entries.filter(({ json }) => apiGroupOf(json) === 'apps')) {
-    cached(index, `${entry.namespace}/${entry.json.metadata?.name}`, () => []).push(entry);
-  }
-  return index;
+  return groupBy(entries.filter(({ json }) => apiGroupOf(json) === 'apps'), ({ namespace, json }) => `${namespace}/${json.metadata?.name}`);
 }
