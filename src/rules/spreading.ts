@@ -6,13 +6,22 @@ import { fixedFiltersOf } from '../simulation/filters';
 import type { SimNode } from '../simulation/nodes';
 import { topologyName } from '../simulation/phrases';
 import { withLabelKeys } from '../simulation/pods';
+import { candidatesWanted } from '../simulation/scheduler';
 import { isHard } from '../simulation/spread';
 import type { Workload } from '../simulation/workload';
+import { countBy, maxOf } from '../support/collections';
 
 /** Those of some nodes that a workload's selectors and tolerations allow. */
 export function eligibleAmong(nodes: readonly SimNode[], { spec }: Workload): SimNode[] {
   const filters = fixedFiltersOf(spec);
   return nodes.filter((node) => filters.every((filter) => filter.passes(node)));
+}
+
+/** How many nodes the scheduler scores for a pod, if they can all be in one zone. It lists the zones in turn, so the largest one's rest is in a row. */
+export function sampleWithin(zone: string, nodes: readonly SimNode[], workload: Workload): number | undefined {
+  const sample = candidatesWanted(nodes.length);
+  const sizes = countBy(eligibleAmong(nodes, workload), (node) => node.zone);
+  return sizes.get(zone)! - maxOf(sizes, ([name, size]) => name === zone ? 0 : size) + 1 >= sample ? sample : undefined;
 }
 
 /** Its anti-affinity terms that select its own pods. */

@@ -15,6 +15,12 @@ export interface Order {
 
   /** Ties go to the node, or else the zone, of the workload's previous pod. That is the worst case for spread, and rare by chance. */
   readonly crowds: boolean;
+
+  /**
+   * Each search for a sample of nodes starts anywhere, and not where the last one ended.
+   * Other people's pods move the start, and so do the scheduler's own workers, which race each other through the nodes.
+   */
+  readonly busy: boolean;
 }
 
 // Pods take far longer to start and to stop than controllers take to react, and either may be the quicker of the two.
@@ -29,5 +35,5 @@ export function orderOf(seed: number): Order {
   const random = new Random(seed);
   const speed = (): number => random.pick([SLOW, 0.03, 1]);
   const pace = FIRST_PACES[seed] ?? { schedule: random.pick([0.2, 1, 5]), retry: speed(), start: speed(), stop: speed() };
-  return { random, pace, crowds: seed % 4 === 0 };
+  return { random, pace, crowds: seed % 4 === 0, busy: seed % 2 === 1 };
 }

@@ -2,7 +2,7 @@ import type { Cluster } from './cluster';
 import { Condition } from './nodes';
 import type { Order } from './order';
 import { NO_NODE, Phase, type Pod, type PodClass } from './pods';
-import type { Scheduler } from './scheduler';
+import { candidatesWanted, type Scheduler } from './scheduler';
 import { cached } from '../support/collections';
 
 /** A control loop: it acts some time after it was woken. */
@@ -111,7 +111,7 @@ export class World {
     const { podClass } = pod;
     // A pod without volumes fares no better than one of its class that was just refused.
     const hopeless = pod.volumes.length === 0 && this.parked.get(podClass)?.prospects === this.scheduler.prospects(podClass);
-    const best = hopeless ? [] : this.scheduler.bestNodes(pod);
+    const best = hopeless ? [] : this.search(pod);
     if (best.length === 0) {
       cached(this.parked, podClass, () => ({ pods: [], prospects: this.scheduler.prospects(podClass) })).pods.push(pod);
       return;
@@ -119,6 +119,12 @@ export class World {
     this.cluster.bind(pod, this.breakTie(podClass, best as Int32Array));
     this.move(pod, Phase.STARTING);
     if (this.isReachable(pod.node)) this.starting.push(pod);
+  }
+
+  private search(pod: Pod): Int32Array {
+    const { size } = this.cluster;
+    if (this.order.busy && candidatesWanted(size) < size) this.scheduler.nextStart = this.order.random.below(size);
+    return this.scheduler.bestNodes(pod);
   }
 
   private breakTie(podClass: PodClass, tied: Int32Array): number {

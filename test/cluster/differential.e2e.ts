@@ -1,5 +1,4 @@
-import { Stage, useControlPlane, zonedNodes } from '.';
-import { check, deployment, soft, spread, ZONE } from '../rules/fixtures';
+import { useControlPlane } from '.';
 import { scenarios } from '../scenarios';
 import { compare, disagrees } from './differential/compare';
 import { agrees, compareDecisions } from './differential/decisions';
@@ -13,16 +12,6 @@ test('the scheduler picks a node that the model scores best', async () => {
   const decisions = (await mapSome([1, 2, 3, 4, 5, 6], 1, (seed) => compareDecisions(plane(), seed))).flat();
   expect(decisions.filter(({ best }) => best.length === 1).length).toBeGreaterThan(decisions.length / 3);
   expect(decisions.filter((each) => !agrees(each))).toEqual([]);
-});
-
-test('past 100 nodes the scheduler scores a sample, so small zones get less than their share', () => {
-  const [nodes, objects] = [zonedNodes({ a: 294, b: 2, c: 2, d: 2 }), [deployment(20, spread(soft(ZONE)))]];
-  const reported = Object.entries(check(nodes, objects).web.placement).reduce((sum, [name, pods]) => sum + (name.startsWith('a') ? pods : 0), 0);
-  return Stage.run(plane(), nodes, objects, (stage) => {
-    const { a } = stage.countBy(ZONE);
-    expect(a).toBeGreaterThan(8);
-    expect([0, 1]).toContain(reported - a);
-  });
 });
 
 test('the harness reproduces every recorded scenario', async () => {

@@ -46,6 +46,7 @@ const CASES = [
     'one node': [zonedNodes({ a: 1 }), [deployment(2), budget()]],
     'one zone': [zonedNodes({ a: 3 }), [deployment(2)]],
     'loose spread': [[node('a1', { zone: 'a', cpu: '64' }), node('b1', { zone: 'b', cpu: '1' })], [deployment(2, { containers: [container({ cpu: 1 })], ...spread(soft(HOST, { maxSkew: 50 })) })]],
+    'small zone outside the sample': [zonedNodes({ a: 200, b: 20 }), [deployment(3, spread(soft(ZONE)))]],
     'quorum on two zones': [zonedNodes({ a: 2, b: 2 }), [quorum(3)]],
     'quorum of four': [three, [quorum(4)]],
     'volumes in a zone of one node': [zonedNodes({ a: 1, b: 2 }), [statefulSet(4, spread(hard(ZONE)), { volumeClaimTemplates: [{}] }), budget()]],

@@ -1,4 +1,4 @@
-import { check, container, deployment, existingPod, HOST, node, preferred, soft, spread, term, ZONE, zonedNodes } from '../rules/fixtures';
+import { check, container, deployment, existingPod, hard, HOST, node, preferred, soft, spread, term, ZONE, zonedNodes } from '../rules/fixtures';
 
 const placement = (nodes, ...objects) => check(nodes, objects).web.placement;
 const two = zonedNodes({ a: 1, b: 1 });
@@ -39,4 +39,18 @@ test('past 100 nodes only a sample is scored, and even zones still get even shar
   const { recovered, placement: byNode } = check(zonedNodes({ a: 100, b: 100, c: 100 }), [deployment(30, spread(soft(ZONE), soft(HOST)))]).web;
   expect(['a', 'b', 'c'].map((zone) => Object.keys(byNode).filter((name) => name.startsWith(zone)).length)).toEqual([10, 10, 10]);
   expect(recovered).toEqual({ a: 30, b: 30, c: 30 });
+});
+
+// On a real scheduler, with other pods in between, 7 of 40 such deploys were all in zone a.
+test('a sample can miss the small zone for every pod', () => {
+  const found = (sizes, constraint) => check(zonedNodes(sizes), [deployment(3, spread(constraint))]).finding('single-zone')?.message;
+  expect(found({ a: 200, b: 20 }, soft(ZONE))).toMatch(/^All 3 pods land in zone a.* scores only 107 nodes/);
+  expect(found({ a: 200, b: 20 }, hard(ZONE))).toBeUndefined();
+  expect(found({ a: 150, b: 70 }, soft(ZONE))).toBeUndefined();
+});
+
+// An idle real scheduler put 9 to 12 there in 100 deploys. Samples that follow on each other exactly never give more than 11.
+test('the largest zone is reported with no fewer pods than racing workers give it', () => {
+  const byNode = placement(zonedNodes({ a: 294, b: 2, c: 2, d: 2 }), deployment(20, spread(soft(ZONE))));
+  expect(Object.keys(byNode).filter((name) => name.startsWith('a')).reduce((sum, name) => sum + byNode[name], 0)).toBeGreaterThanOrEqual(12);
 });

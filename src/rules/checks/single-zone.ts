@@ -2,7 +2,7 @@ import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
-import { eligibleAmong, spreadRemedy } from '../spreading';
+import { eligibleAmong, sampleWithin, spreadRemedy } from '../spreading';
 
 export const singleZone: Rule = {
   id: 'single-zone',
@@ -19,8 +19,11 @@ export const singleZone: Rule = {
         remedy: 'Give each pod its own claim in a StatefulSet, or use ReadWriteMany storage.',
       };
     }
-    return eligibleAmong(context.nodes, workload).every((node) => node.zone === zone)
-      ? { message: `${crowded}, the only one with nodes that they may use.`, remedy: 'Give it nodes that it may use in another zone.' }
-      : { message: `${crowded}, so that zone takes them all down.`, remedy: spreadRemedy(workload, context.topologyKey) };
+    if (eligibleAmong(context.nodes, workload).every((node) => node.zone === zone)) {
+      return { message: `${crowded}, the only one with nodes that they may use.`, remedy: 'Give it nodes that it may use in another zone.' };
+    }
+    const sample = sampleWithin(zone, context.nodes.filter(({ spareOf }) => !spareOf), workload);
+    const why = sample === undefined ? '' : ` The scheduler scores only ${sample} nodes for each pod, and those can all be in that zone.`;
+    return { message: `${crowded}, so that zone takes them all down.${why}`, remedy: spreadRemedy(workload, context.topologyKey) };
   }),
 };

@@ -14,15 +14,18 @@ const RATE = 5000;
 export interface PlaneOptions {
   readonly version?: string;
   readonly serviceCidr?: string;
+
+  /** How many nodes the scheduler filters at once. */
+  readonly schedulerWorkers?: number;
 }
 
 /** etcd, kube-apiserver, kube-scheduler and kube-controller-manager on loopback. Nodes are API objects only. */
 export class ControlPlane {
-  static async start({ version = LATEST, serviceCidr = '10.96.0.0/16' }: PlaneOptions = {}) {
+  static async start({ version = LATEST, serviceCidr = '10.96.0.0/16', schedulerWorkers }: PlaneOptions = {}) {
     const plane = new ControlPlane(version);
     try {
       await plane.startApiServer(serviceCidr);
-      await plane.startControllers();
+      await plane.startControllers(schedulerWorkers);
     } catch (error) {
       plane.stop();
       throw error;
@@ -113,13 +116,14 @@ export class ControlPlane {
     this.kubelet = new Kubelet(this.api, this.mirror);
   }
 
-  private async startControllers() {
+  private async startControllers(parallelism?: number) {
     const config = this.write('scheduler.json', JSON.stringify({
       apiVersion: 'kubescheduler.config.k8s.io/v1',
       kind: 'KubeSchedulerConfiguration',
       clientConnection: { kubeconfig: this.kubeconfig, qps: RATE, burst: RATE },
       leaderElection: { leaderElect: false },
       podMaxBackoffSeconds: 1,
+      parallelism,
     }));
     this.run('kube-scheduler', { config, 'secure-port': 0 });
     this.run('kube-controller-manager', {
