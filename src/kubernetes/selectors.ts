@@ -1,4 +1,4 @@
-import type { LabelSelector, Labels, Requirement } from './types';
+import type { LabelSelector, Labels, PodDisruptionBudget, Requirement } from './types';
 
 /** A label's value. Keys such as `constructor` are valid labels, so inherited properties must not answer. */
 export function labelValue(labels: Labels | undefined, key: string): string | undefined {
@@ -39,6 +39,11 @@ export function matchesSelector(selector: LabelSelector | undefined, labels: Lab
 
 export function isEmptySelector(selector: LabelSelector): boolean {
   return Object.keys(selector.matchLabels ?? {}).length === 0 && !selector.matchExpressions?.length;
+}
+
+/** Undefined when the budget selects no pod. An empty selector selects every pod in policy/v1, and none in the version before it. */
+export function selectorOfBudget({ apiVersion, spec }: PodDisruptionBudget): LabelSelector | undefined {
+  return !spec?.selector || (apiVersion === 'policy/v1beta1' && isEmptySelector(spec.selector)) ? undefined : spec.selector;
 }
 
 /** A selector as kubectl prints it. */

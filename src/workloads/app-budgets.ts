@@ -3,7 +3,8 @@ import type { IConstruct } from 'constructs';
 import { isOurs, originalJson } from './api-objects';
 import { itemsOf } from './list-items';
 import type { Labelled } from '../kubernetes/label-index';
-import type { KubeObject, LabelSelector, PodDisruptionBudget } from '../kubernetes/types';
+import { selectorOfBudget } from '../kubernetes/selectors';
+import type { KubeObject, LabelSelector } from '../kubernetes/types';
 import type { KnownBudget } from '../placement/budget-coverage';
 
 /** Where an object without a namespace is taken to land. */
@@ -21,17 +22,11 @@ function objectsOfKind(constructs: readonly IConstruct[], kinds: readonly string
       .map(({ json }) => ({ json, path: object.node.path })));
 }
 
-function selectorOf({ apiVersion, spec }: PodDisruptionBudget): LabelSelector {
-  const selector = spec?.selector;
-  // An empty selector matches every pod in policy/v1, and none before it.
-  return !selector || (apiVersion === 'policy/v1beta1' && Object.keys(selector).length === 0) ? NO_POD : selector;
-}
-
 export function budgetsAmong(constructs: readonly IConstruct[]): KnownBudget[] {
   return objectsOfKind(constructs, ['PodDisruptionBudget']).map(({ json, path }) => ({
     name: json.metadata?.name ?? '',
     namespace: json.metadata?.namespace || DEFAULT_NAMESPACE,
-    selector: selectorOf(json),
+    selector: selectorOfBudget(json) ?? NO_POD,
     path,
   }));
 }

@@ -29,6 +29,7 @@ test.each([
   ['another namespace', budget({ matchLabels: selectorLabels }, { namespace: 'other' })],
   ['no selector', budget(undefined)],
   ['an empty selector before policy/v1', budget({}, {}, 'policy/v1beta1')],
+  ['empty matchLabels before policy/v1', budget({ matchLabels: {} }, {}, 'policy/v1beta1')],
 ])('the default budget stays beside one with %s', (_, manifest) => {
   expect(hasOurBudget(manifest)).toBe(true);
 });

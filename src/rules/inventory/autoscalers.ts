@@ -1,5 +1,6 @@
 import type { Catalog, Subject } from './catalog';
 import { proportionalAutoscalersOf } from './proportional-autoscalers';
+import { scalingOf } from '../../kubernetes/scaling';
 import type { NodeFacts } from '../../simulation/nodes';
 
 export interface Autoscaler {
@@ -12,18 +13,14 @@ export interface Autoscaler {
   readonly max: number;
 }
 
-const KEDA_DEFAULT_MAX = 100;
-
 export function autoscalersOf(catalog: Catalog, nodes: readonly NodeFacts[]): Autoscaler[] {
-  const describe = (subject: Subject, written: number | undefined, max: number | undefined): Autoscaler => {
-    const { kind = 'Deployment', name = '' } = subject.object.spec?.scaleTargetRef ?? {};
-    const min = Math.max(1, written ?? 1);
-    return { subject, reference: `${kind} ${name}`, target: catalog.find(kind, subject.namespace, name), min, max: Math.max(min, max ?? min) };
+  const describe = (subject: Subject): Autoscaler => {
+    const { kind, name, min, max } = scalingOf(subject.object);
+    return { subject, reference: `${kind} ${name}`, target: catalog.find(kind, subject.namespace, name), min, max };
   };
   return [
-    ...catalog.all('autoscaling', 'HorizontalPodAutoscaler').map((each) => describe(each, each.object.spec?.minReplicas, each.object.spec?.maxReplicas)),
-    ...catalog.all('keda.sh', 'ScaledObject')
-      .map((each) => describe(each, each.object.spec?.minReplicaCount, each.object.spec?.maxReplicaCount ?? KEDA_DEFAULT_MAX)),
+    ...catalog.all('autoscaling', 'HorizontalPodAutoscaler').map(describe),
+    ...catalog.all('keda.sh', 'ScaledObject').map(describe),
     ...proportionalAutoscalersOf(catalog, nodes),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Catalog, Subject } from './catalog';
 import { type CheckedWorkload, isJudged } from './workloads';
 import { type Labelled, LabelIndex } from '../../kubernetes/label-index';
-import { isEmptySelector } from '../../kubernetes/selectors';
+import { selectorOfBudget } from '../../kubernetes/selectors';
 import type { PodDisruptionBudget } from '../../kubernetes/types';
 import type { Budget, Coverage, Role } from '../../simulation/budget';
 import { groupBy } from '../../support/collections';
@@ -31,8 +31,7 @@ export function budgetsOf(catalog: Catalog, workloads: readonly CheckedWorkload[
   const members = new LabelIndex(workloads.flatMap(membersOf));
   const describe = (subject: Subject, budget: PodDisruptionBudget): CheckedBudget => {
     const spec = budget.spec ?? {};
-    // An empty selector selects every pod in policy/v1, and none in the version before it.
-    const selector = budget.apiVersion === 'policy/v1beta1' && spec.selector && isEmptySelector(spec.selector) ? undefined : spec.selector;
+    const selector = selectorOfBudget(budget);
     const selected = groupBy(members.select(subject.namespace, selector), ({ workload }) => workload);
     const otherPods = existing.select(subject.namespace, selector).length;
     return {

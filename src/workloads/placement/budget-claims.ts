@@ -2,6 +2,7 @@ import { budgetsInReleases, releaseKeys } from './helm-releases';
 import { describe, Entry, Inventory } from './inventory';
 import type { Workload, Workloads } from './workloads';
 import { LabelIndex, Labelled } from '../../kubernetes/label-index';
+import { scalingOf } from '../../kubernetes/scaling';
 import { matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import type { ResolvedBudget } from '../../placement/budget';
@@ -29,9 +30,9 @@ function blocksOnePod({ minAvailable, maxUnavailable }: PodDisruptionBudgetSpec)
 
 /** The minimum of each autoscaler in the app, by `namespace/Kind/name` of its target. */
 function autoscalerMinimums(inventory: Inventory): Map<string, number> {
-  return new Map([...inventory.ofKind('HorizontalPodAutoscaler'), ...inventory.ofKind('ScaledObject')].map(({ namespace, json: { spec } }) => {
-    const { kind = 'Deployment', name } = spec?.scaleTargetRef ?? {};
-    return [`${namespace}/${kind}/${name}`, spec?.minReplicas ?? spec?.minReplicaCount ?? 1];
+  return new Map([...inventory.ofKind('HorizontalPodAutoscaler'), ...inventory.ofKind('ScaledObject')].map(({ namespace, json }) => {
+    const { kind, name, min } = scalingOf(json);
+    return [`${namespace}/${kind}/${name}`, min];
   }));
 }
 

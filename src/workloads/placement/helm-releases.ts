@@ -1,4 +1,5 @@
 import type { Entry, Inventory } from './inventory';
+import { selectorOfBudget } from '../../kubernetes/selectors';
 import type { LabelSelector } from '../../kubernetes/types';
 import { SelectorIndex } from '../../placement/selector-index';
 
@@ -15,7 +16,7 @@ export function releaseKeys({ holder, json }: Entry): { own: string[]; others: s
 export function budgetsInReleases(inventory: Inventory): SelectorIndex<{ namespace: string; selector: LabelSelector; entry: Entry }> {
   const index: ReturnType<typeof budgetsInReleases> = new SelectorIndex();
   for (const entry of inventory.ofKind('PodDisruptionBudget')) {
-    const selector = entry.json.spec?.selector;
+    const selector = selectorOfBudget(entry.json);
     if (selector) releaseKeys(entry).own.forEach((namespace) => index.add({ namespace, selector, entry }));
   }
   return index;

@@ -74,6 +74,10 @@ describe('in a Helm release whose objects differ in naming its namespace', () =>
     expect(namesOf(budgetsOf(named(deployment()), theirs({})))).toEqual(['theirs']);
   });
 
+  test('an empty selector before policy/v1 covers none', () => {
+    expect(namesOf(budgetsOf(deployment(), named({ ...theirs({}), apiVersion: 'policy/v1beta1' }))).sort()).toEqual(['theirs', 'web']);
+  });
+
   test('our budget leaves out the hook', () => {
     const [{ spec }] = budgetsOf(named(deployment()), job('hook', { app: 'web' }));
     expect(spec.selector.matchExpressions).toEqual([{ key: 'job-name', operator: 'DoesNotExist' }]);
