@@ -5,7 +5,7 @@ import { DEFAULT_PATH, fails, runCheck } from './run';
 import { validateOptions } from './validate-options';
 import { watchWrites } from './written-files';
 import { InputError } from '../manifests/input-error';
-import { activeFindings, describeUnused, type Outcome, summary } from '../report/outcome';
+import { activeFindings, notesOf, type Outcome, summary } from '../report/outcome';
 import type { AvailabilityReport } from '../report/report';
 import { formatText, printable } from '../report/text';
 
@@ -65,6 +65,6 @@ export function validate(context: ValidationContext, options: AvailabilityCheckO
       violatingResources: [{ resourceName: object.split('/').slice(2).join('/'), manifestPath: file, locations: [printable(`${object}, line ${line}`)] }],
     });
   }
-  for (const note of [...report.unusedSuppressions.map(describeUnused), ...report.notes]) context.logger?.log(`cdk8s-ha: ${printable(note)}`);
+  for (const note of notesOf(report)) context.logger?.log(`cdk8s-ha: ${printable(note)}`);
   context.report.submit(report.passed ? 'success' : 'failure', { Findings: summary(outcome) });
 }

@@ -1,3 +1,4 @@
+import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 import { InputError } from '../manifests/input-error';
 import type { IgnoreEntry } from '../manifests/read-settings';
 import { quote } from '../manifests/shapes/shape';
@@ -8,9 +9,8 @@ import { layoutOf } from '../targets';
 import { valueAt } from '../targets/layout';
 import { nameOf } from '../targets/target';
 
-const ANNOTATION_PREFIX = 'ignore.cdk8s-ha/';
-
-const ignoreKeys = (annotations: object | undefined): string[] => Object.keys(annotations ?? {}).filter((key) => key.startsWith(ANNOTATION_PREFIX));
+const ignoreKeys = (annotations: object | undefined): string[] =>
+  Object.keys(annotations ?? {}).filter((key) => key.startsWith(IGNORE_ANNOTATION_PREFIX));
 
 /** The `ignore.cdk8s-ha/RULE` annotations of the objects, as entries. */
 export function annotatedEntries(
@@ -24,7 +24,7 @@ export function annotatedEntries(
       if (!(key in annotations)) note(`${file}:${line}: ${key} has no effect on the pod template. Move it to the metadata of ${subject}.`);
     }
     return ignoreKeys(annotations).map((key) => {
-      const rule = key.slice(ANNOTATION_PREFIX.length);
+      const rule = key.slice(IGNORE_ANNOTATION_PREFIX.length);
       if (!ruleIds.includes(rule)) throw InputError.at(file, line, `${subject}: the annotation ${quote(key)} names no rule. The rules are ${ruleIds.join(', ')}.`);
       if (annotations[key].trim() === '') throw InputError.at(file, line, `${subject}: the annotation ${key} needs a reason as its value.`);
       return { rule, object: `${object.kind}/${own}/${nameOf(object)}`, reason: annotations[key], file, line };

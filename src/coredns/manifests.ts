@@ -3,6 +3,7 @@ import { NAMESPACE, SERVICE_ACCOUNT } from './distributions';
 import { portsOf } from './pod';
 import type { CoreDnsSettings } from './settings';
 import type { Labels } from '../kubernetes/types';
+import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 
 /** An object as plain data. A cluster-wide one has no namespace. */
 export interface Manifest {
@@ -60,7 +61,7 @@ export function serviceManifest({ distribution, clusterIP }: CoreDnsSettings): M
 
 /** Tells the check why a Deployment that reads as one replica is meant to. */
 export function singleReplicaExcuse(reason: string): Labels {
-  return { 'ignore.cdk8s-ha/single-replica': reason };
+  return { [`${IGNORE_ANNOTATION_PREFIX}single-replica`]: reason };
 }
 
 /** `pod` may be a `Lazy`. */

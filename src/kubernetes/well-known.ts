@@ -2,9 +2,15 @@ export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
 export const POD_TEMPLATE_HASH_LABEL = 'pod-template-hash';
 
+/** Every release of Kubernetes puts this on a Job's pods, unless the Job has `manualSelector`. */
+export const JOB_NAME_LABEL = 'job-name';
+
 export const UNSCHEDULABLE_TAINT = 'node.kubernetes.io/unschedulable';
 export const UNREACHABLE_TAINT = 'node.kubernetes.io/unreachable';
 export const NOT_READY_TAINT = 'node.kubernetes.io/not-ready';
 
 /** Written by the constructs and read by the check: the members need a majority. */
 export const QUORUM_ANNOTATION = 'cdk8s-ha/quorum';
+
+/** With a rule's id after it, the annotation that accepts that rule's findings. */
+export const IGNORE_ANNOTATION_PREFIX = 'ignore.cdk8s-ha/';

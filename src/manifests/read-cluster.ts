@@ -6,7 +6,7 @@ import { namespace, node, pod } from './shapes/cluster';
 import { fit } from './shapes/shape';
 import { meansKind } from './shapes/struct';
 import { type Entry, type ReadOptions } from './syntax/documents';
-import { readObjects } from './syntax/objects';
+import { readObjects, subjectOf } from './syntax/objects';
 import type { Node, Pod } from '../kubernetes/types';
 import type { SourcedObject } from '../rules/analysis';
 import { isMapping } from '../support/values';
@@ -30,11 +30,6 @@ function coreKindOf({ value, file, line }: Entry): string | undefined {
   const meant = [...CORE_KINDS, 'List'].find((kind) => meansKind(typed, kind));
   if (meant !== undefined) throw InputError.at(file, line, `the kind of this object must be spelled ${meant}.`);
   return undefined;
-}
-
-function subjectOf(entry: Entry, kind: string): string {
-  const { metadata } = entry.value as Record<string, unknown>;
-  return isMapping(metadata) && typeof metadata.name === 'string' ? `${kind} ${metadata.name}` : kind;
 }
 
 /** Adds objects to a list, once each, up to a limit. */

@@ -7,7 +7,7 @@ import { KNOWN_KINDS, type KnownKind, otherKind } from './shapes/kinds';
 import { fit, quote } from './shapes/shape';
 import { meansKind } from './shapes/struct';
 import { type Entry, type ReadOptions } from './syntax/documents';
-import { readObjects } from './syntax/objects';
+import { readObjects, subjectOf } from './syntax/objects';
 import type { KubeObject } from '../kubernetes/types';
 import type { SourcedObject } from '../rules/analysis';
 import { isMapping } from '../support/values';
@@ -81,7 +81,7 @@ class ManifestReader {
       this.skippedDocuments++;
       return;
     }
-    const subject = isMapping(metadata) && typeof metadata.name === 'string' ? `${kind} ${metadata.name}` : kind;
+    const subject = subjectOf(entry, kind);
     const object = fit(entry, known?.shape ?? otherKind, true, () => subject);
     const sourced = { object, file: entry.file, line: entry.line };
     if (known === undefined || !this.repeats(sourced, known, subject)) {

@@ -35,8 +35,13 @@ export function summary({ report, analysis }: Outcome): string {
   return `${counts.join(', ')} in ${counted(report.workloads.length, 'workload')}${cluster}${version}.`;
 }
 
-export function describeUnused({ rule, object, file, line }: UnusedSuppression): string {
+function describeUnused({ rule, object, file, line }: UnusedSuppression): string {
   return `${file === undefined ? '' : `${file}:${line}: `}unused suppression: ${rule} on ${object} matches no finding.`;
+}
+
+/** What every format prints after the findings. */
+export function notesOf({ unusedSuppressions, notes }: AvailabilityReport): string[] {
+  return [...unusedSuppressions.map(describeUnused), ...notes];
 }
 
 /** One verdict on a workload, and how it should look. */

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describeUnused, type Outcome } from './outcome';
+import { notesOf, type Outcome } from './outcome';
+import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 
 /** Code scanning matches a URI against the repository, so it is relative to the working directory wherever it can be. */
 function uriOf(file: string): string {
@@ -44,12 +45,12 @@ export function formatSarif({ report, rules, annotated, toolVersion }: Outcome):
       id,
       shortDescription: { text: summary },
       fullDescription: { text: summary },
-      help: { text: `${summary} To accept a finding, annotate its object with ignore.cdk8s-ha/${id} and a reason.` },
+      help: { text: `${summary} To accept a finding, annotate its object with ${IGNORE_ANNOTATION_PREFIX}${id} and a reason.` },
       defaultConfiguration: { level: severity },
       properties: { tags: ['kubernetes', 'availability'] },
     })),
   };
-  const notes = [...report.unusedSuppressions.map(describeUnused), ...report.notes];
+  const notes = notesOf(report);
   const invocation = { executionSuccessful: true, toolExecutionNotifications: notes.map((note) => ({ level: 'note', message: plain(note) })) };
   const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [{ tool: { driver }, invocations: [invocation], results }] };
   return `${JSON.stringify(log, undefined, 2)}\n`;

@@ -1,5 +1,5 @@
 import { createColors } from 'picocolors';
-import { activeFindings, type Cell, describeUnused, type Outcome, summary, workloadTable } from './outcome';
+import { activeFindings, type Cell, notesOf, type Outcome, summary, workloadTable } from './outcome';
 import { Severity } from '../rules/finding';
 
 type Colors = ReturnType<typeof createColors>;
@@ -30,7 +30,7 @@ export function formatText(outcome: Outcome, colour = false): string {
     `  ${printable(message)}`,
     `  ${colors.cyan('Fix:')} ${printable(remedy)}`,
   ]);
-  const notes = [...report.unusedSuppressions.map(describeUnused), ...report.notes].map((note) => `${colors.dim('Note:')} ${printable(note)}`);
+  const notes = notesOf(report).map((note) => `${colors.dim('Note:')} ${printable(note)}`);
   const verdict = colors.bold(report.passed ? colors.green('Passed:') : colors.red('Failed:'));
   const blocks = [table(outcome, colors), ...findings, notes, [`${verdict} ${summary(outcome)}`]];
   return `${blocks.filter((block) => block.length > 0).map((block) => block.join('\n')).join('\n\n')}\n`;

@@ -18,9 +18,10 @@ export function eligibleAmong(nodes: readonly SimNode[], { spec }: Workload): Si
 }
 
 /** How many nodes the scheduler scores for a pod, if they can all be in one zone. It lists the zones in turn, so the largest one's rest is in a row. */
-export function sampleWithin(zone: string, nodes: readonly SimNode[], workload: Workload): number | undefined {
-  const sample = candidatesWanted(nodes.length);
-  const sizes = countBy(eligibleAmong(nodes, workload), (node) => node.zone);
+export function sampleWithin(zone: string, nodes: readonly SimNode[], eligible: readonly SimNode[]): number | undefined {
+  const isPresent = ({ spareOf }: SimNode): boolean => !spareOf;
+  const sample = candidatesWanted(nodes.filter(isPresent).length);
+  const sizes = countBy(eligible.filter(isPresent), (node) => node.zone);
   return sizes.get(zone)! - maxOf(sizes, ([name, size]) => name === zone ? 0 : size) + 1 >= sample ? sample : undefined;
 }
 

@@ -3,6 +3,7 @@ import type { WorkloadResult } from './finding';
 import type { Inventory } from './inventory';
 import { simulate, type SimulationOptions } from '../simulation';
 import type { CheckedWorkload } from './inventory/workloads';
+import { zonesAmong } from '../kubernetes/zones';
 import type { SimNode } from '../simulation/nodes';
 import type { Outcome, Standing } from '../simulation/outcome';
 import { countBy } from '../support/collections';
@@ -18,7 +19,7 @@ export interface Verdict extends Outcome {
 /** Runs the drills. */
 export function verdictsOf(inventory: Inventory, options: SimulationOptions): Map<CheckedWorkload, Verdict> {
   const outcomes = simulate(inventory, options);
-  const zones = [...new Set(inventory.nodes.flatMap(({ zone }) => zone ?? []))].sort();
+  const zones = zonesAmong(inventory.nodes);
   return new Map(inventory.workloads.map((workload) => {
     const outcome = outcomes.get(workload)!;
     const deployed = outcome.deployed!;

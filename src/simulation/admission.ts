@@ -1,7 +1,6 @@
-import { tolerates } from './tolerations';
+import { NODE_FAILURES, tolerates } from './tolerations';
 import type { Container, KubeObject, Labels, PodAffinity, PodAffinityTerm, PodSpec, ResourceList, Toleration } from '../kubernetes/types';
 import { type MinorVersion, SINCE } from '../kubernetes/version';
-import { NOT_READY_TAINT, UNREACHABLE_TAINT } from '../kubernetes/well-known';
 
 export interface RuntimeClass extends KubeObject {
   readonly overhead?: { readonly podFixed?: ResourceList };
@@ -34,7 +33,6 @@ export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: 
   const requests = defaultRequests(limitRanges);
   const withRequests = (container: Container): Container =>
     ({ ...container, resources: { requests: { ...requests, ...container.resources?.limits, ...container.resources?.requests } } });
-  const nodeFailures = [NOT_READY_TAINT, UNREACHABLE_TAINT].map((key) => ({ key, effect: 'NoExecute' }));
   return {
     ...spec,
     containers: spec.containers?.map(withRequests),
@@ -44,7 +42,7 @@ export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: 
     tolerations: [
       ...spec.tolerations ?? [],
       ...runtimeClass?.scheduling?.tolerations ?? [],
-      ...nodeFailures.filter((taint) => !tolerates(spec, taint))
+      ...NODE_FAILURES.filter((taint) => !tolerates(spec, taint))
         .map((taint) => ({ ...taint, operator: 'Exists', tolerationSeconds: DEFAULT_TOLERATION_SECONDS })),
     ],
   };

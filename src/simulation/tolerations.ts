@@ -1,10 +1,13 @@
 import { Condition } from './nodes';
 import type { PodSpec, Taint, Toleration } from '../kubernetes/types';
-import { UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../kubernetes/well-known';
+import { NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../kubernetes/well-known';
 
 export const CORDON: Taint = { key: UNSCHEDULABLE_TAINT, effect: 'NoSchedule' };
 const UNREACHABLE_NO_SCHEDULE: Taint = { key: UNREACHABLE_TAINT, effect: 'NoSchedule' };
 export const UNREACHABLE_NO_EXECUTE: Taint = { key: UNREACHABLE_TAINT, effect: 'NoExecute' };
+
+/** The taints that evict pods from a failed node. */
+export const NODE_FAILURES: readonly Taint[] = [UNREACHABLE_NO_EXECUTE, { key: NOT_READY_TAINT, effect: 'NoExecute' }];
 
 /** The first toleration that covers a taint. It is the one whose `tolerationSeconds` counts. */
 export function tolerationFor({ tolerations }: PodSpec, taint: Taint): Toleration | undefined {

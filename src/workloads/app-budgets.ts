@@ -5,6 +5,7 @@ import { itemsOf } from './list-items';
 import type { Labelled } from '../kubernetes/label-index';
 import { selectorOfBudget } from '../kubernetes/selectors';
 import type { KubeObject, LabelSelector } from '../kubernetes/types';
+import { JOB_NAME_LABEL } from '../kubernetes/well-known';
 import type { KnownBudget } from '../placement/budget-coverage';
 
 /** Where an object without a namespace is taken to land. */
@@ -37,7 +38,7 @@ export function jobPodsAmong(constructs: readonly IConstruct[]): Labelled[] {
     const spec = json.kind === 'CronJob' ? json.spec?.jobTemplate?.spec : json.spec;
     return {
       namespace: json.metadata?.namespace || DEFAULT_NAMESPACE,
-      labels: { ...!spec?.manualSelector && { 'job-name': json.metadata?.name ?? '' }, ...spec?.template?.metadata?.labels },
+      labels: { ...!spec?.manualSelector && { [JOB_NAME_LABEL]: json.metadata?.name ?? '' }, ...spec?.template?.metadata?.labels },
     };
   });
 }

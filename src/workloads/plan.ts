@@ -62,11 +62,11 @@ function budgetObjectFor({ scope, id, name, namespace }: BudgetClaim, emitted: R
 
 /**
  * Runs `makePlan` once in each synth, before any file is written. Its errors fail the synth under the owner's path,
- * and its claims become PodDisruptionBudgets. Returns the function that gives the plan of the latest synth.
+ * and its claims become PodDisruptionBudgets.
  *
  * `reserved` holds budgets made ahead of the synth, which are removed unless a claim keeps them.
  */
-export function planAtSynth<P extends Plan>(owner: IConstruct, makePlan: () => P, reserved: readonly BudgetObject[] = []): () => P {
+export function planAtSynth(owner: IConstruct, makePlan: () => Plan, reserved: readonly BudgetObject[] = []): void {
   const plan = oncePerSynth(owner, makePlan);
   const decisions = oncePerSynth(owner, () => decideAll(owner.node.root), DECISIONS);
   Object.defineProperty(owner, PLAN, { value: plan });
@@ -87,5 +87,4 @@ export function planAtSynth<P extends Plan>(owner: IConstruct, makePlan: () => P
     return [...new Set(errors)];
   });
   owner.node.addValidation({ validate });
-  return plan;
 }

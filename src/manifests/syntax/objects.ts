@@ -41,3 +41,9 @@ export function* readObjects(path: string, options: ObjectOptions): Generator<En
     }
   }
 }
+
+/** What messages call an object that is not yet validated. */
+export function subjectOf(entry: Entry, kind: string): string {
+  const { metadata } = entry.value as Record<string, unknown>;
+  return isMapping(metadata) && typeof metadata.name === 'string' ? `${kind} ${metadata.name}` : kind;
+}

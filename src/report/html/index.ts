@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { SCRIPT } from './script';
 import { STYLE } from './style';
+import { zonesAmong } from '../../kubernetes/zones';
 import type { Analysis } from '../../rules/analysis';
 import { counted } from '../../support/words';
-import { activeFindings, describeUnused, type Outcome, summary, workloadTable } from '../outcome';
+import { activeFindings, notesOf, type Outcome, summary, workloadTable } from '../outcome';
 import type { ReportedFinding } from '../report';
 
 function escape(text: string): string {
@@ -30,7 +31,7 @@ function pageData({ nodes, workloads }: Analysis, zones: readonly string[]): obj
 }
 
 function cluster(analysis: Analysis): string {
-  const zones = [...new Set(analysis.nodes.flatMap(({ zone }) => zone ?? []))].sort();
+  const zones = zonesAmong(analysis.nodes);
   const options = analysis.workloads.map(({ result }) => `<option>${escape(`${result.kind}/${result.namespace}/${result.name}`)}</option>`);
   return `<h2>Cluster</h2>
 <div class="controls">
@@ -62,7 +63,7 @@ export function formatHtml(outcome: Outcome): string {
   const { report, analysis } = outcome;
   const verdict = report.passed ? 'Passed' : 'Failed';
   const suppressed = report.findings.filter((reported) => reported.suppressed);
-  const notes = [...report.unusedSuppressions.map(describeUnused), ...report.notes];
+  const notes = notesOf(report);
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
   return `<!doctype html>
 <html lang="en">

@@ -1,4 +1,5 @@
 import { singleNode } from './single-node';
+import { zonesAmong } from '../../kubernetes/zones';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
@@ -14,7 +15,7 @@ export const quorumLost: Rule = {
     const [worst] = set.quorum && replicas > 1 ? lossesLeaving(verdict, replicas / 2) : [];
     if (worst === undefined) return undefined;
     const [zone, { nodes }] = worst;
-    const zones = new Set(eligibleAmong(context.nodes, workload).flatMap((node) => node.zone ?? [])).size;
+    const zones = zonesAmong(eligibleAmong(context.nodes, workload)).length;
     const evenSpreadHelps = Math.ceil(replicas / zones) < replicas / 2;
     const remedy = (): string => {
       if (zones < 3) return 'Give it nodes in three zones: with fewer, one zone always holds at least half the members.';

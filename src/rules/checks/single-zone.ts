@@ -19,10 +19,11 @@ export const singleZone: Rule = {
         remedy: 'Give each pod its own claim in a StatefulSet, or use ReadWriteMany storage.',
       };
     }
-    if (eligibleAmong(context.nodes, workload).every((node) => node.zone === zone)) {
+    const eligible = eligibleAmong(context.nodes, workload);
+    if (eligible.every((node) => node.zone === zone)) {
       return { message: `${crowded}, the only one with nodes that they may use.`, remedy: 'Give it nodes that it may use in another zone.' };
     }
-    const sample = sampleWithin(zone, context.nodes.filter(({ spareOf }) => !spareOf), workload);
+    const sample = sampleWithin(zone, context.nodes, eligible);
     const why = sample === undefined ? '' : ` The scheduler scores only ${sample} nodes for each pod, and those can all be in that zone.`;
     return { message: `${crowded}, so that zone takes them all down.${why}`, remedy: spreadRemedy(workload, context.topologyKey) };
   }),

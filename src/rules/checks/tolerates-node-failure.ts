@@ -1,16 +1,13 @@
-import { NOT_READY_TAINT, UNREACHABLE_TAINT } from '../../kubernetes/well-known';
-import { toleratesForever, tolerationFor } from '../../simulation/tolerations';
+import { NODE_FAILURES, toleratesForever, tolerationFor } from '../../simulation/tolerations';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-
-const FAILURES = [UNREACHABLE_TAINT, NOT_READY_TAINT].map((key) => ({ key, effect: 'NoExecute' }));
 
 export const toleratesNodeFailure: Rule = {
   id: 'tolerates-node-failure',
   severity: Severity.WARNING,
   summary: 'Pods stay on a failed node for ever.',
   check: ({ workloads }) => problemsOf(workloads, ({ spec }) => {
-    const taint = FAILURES.find((each) => toleratesForever(spec, each));
+    const taint = NODE_FAILURES.find((each) => toleratesForever(spec, each));
     if (taint === undefined) return undefined;
     const keyless = !tolerationFor(spec, taint)?.key;
     return {

@@ -1,16 +1,17 @@
 import type { PodSpec, Toleration } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
-import { NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from '../../kubernetes/well-known';
+import { UNSCHEDULABLE_TAINT } from '../../kubernetes/well-known';
 import type { Cluster } from '../cluster';
 import { Phase, Pod, PodClass } from '../pods';
 import type { Scheduler } from '../scheduler';
+import { NODE_FAILURES } from '../tolerations';
 import type { Workload } from '../workload';
 
 /** The controller lets its pods run on nodes that are cordoned, short of something or out of touch. */
 function addedTolerations({ hostNetwork }: PodSpec): Toleration[] {
   const shortages = ['disk-pressure', 'memory-pressure', 'pid-pressure', ...hostNetwork ? ['network-unavailable'] : []];
   return [
-    ...[NOT_READY_TAINT, UNREACHABLE_TAINT].map((key) => ({ key, operator: 'Exists', effect: 'NoExecute' })),
+    ...NODE_FAILURES.map((taint) => ({ ...taint, operator: 'Exists' })),
     ...[UNSCHEDULABLE_TAINT, ...shortages.map((name) => `node.kubernetes.io/${name}`)].map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
   ];
 }

@@ -1,9 +1,7 @@
 import type { LabelSelector, Labels } from '../../kubernetes/types';
+import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
 import { type Path, podTemplateAt, templateOf, valueAt } from '../layout';
 import { nameOf, type Target } from '../target';
-
-/** Every release of Kubernetes puts this on a Job's pods, unless the Job has `manualSelector`. */
-export const JOB_NAME_LABEL = 'job-name';
 
 interface JobSpec {
   readonly parallelism?: number;

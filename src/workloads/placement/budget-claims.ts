@@ -5,10 +5,10 @@ import { LabelIndex, Labelled } from '../../kubernetes/label-index';
 import { scalingOf } from '../../kubernetes/scaling';
 import { matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
+import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
 import type { ResolvedBudget } from '../../placement/budget';
 import { selectorWithout } from '../../placement/budget-coverage';
 import { cached } from '../../support/collections';
-import { JOB_NAME_LABEL } from '../../targets/kinds/job';
 import type { BudgetClaim } from '../plan';
 
 /** A workload, and the budget that its options come to. */
