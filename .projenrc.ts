@@ -2,7 +2,8 @@ import { cdk8s, javascript, JsonFile, JsonPatch } from 'projen';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-ha',
-  description: 'cdk8s constructs for Kubernetes workloads that stay up, and an offline check of what a cluster will do with them',
+  description:
+    'cdk8s constructs for Kubernetes workloads that stay up, and an offline check of what a cluster will do with them',
   keywords: ['cdk8s', 'kubernetes', 'high-availability', 'topology-spread', 'coredns'],
   // Placeholders under a reserved domain. docs/releasing.md says what to set before a first release.
   author: 'The cdk8s-ha authors',
@@ -25,9 +26,19 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   constructsVersion: '10.5.0',
   peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: ['commander@^14', 'js-yaml@^4', 'picocolors@^1', 'cli-progress@^3'],
-  devDeps: ['@types/js-yaml@^4', '@types/cli-progress@^3', 'fast-check@^4', 'playwright-core', 'tsx', 'cdk8s-cli', 'verdaccio@~6.1'],
+  devDeps: [
+    '@types/js-yaml@^4',
+    '@types/cli-progress@^3',
+    'fast-check@^4',
+    'playwright-core',
+    'tsx',
+    'cdk8s-cli',
+    'verdaccio@~6.1',
+  ],
   bin: { 'cdk8s-ha': 'lib/check/cli.js' },
 
+  prettier: true,
+  prettierOptions: { settings: { printWidth: 120, singleQuote: true, trailingComma: javascript.TrailingComma.ALL } },
   sampleCode: false,
   depsUpgrade: false,
   pullRequestTemplate: false,
@@ -63,12 +74,18 @@ project.compileTask.prependExec('rm -rf lib');
 project.compileTask.exec('chmod +x lib/check/cli.js');
 
 // The publisher's default is the public registry, and a fork may want its own.
-project.tryFindObjectFile('.github/workflows/release.yml')?.patch(JsonPatch.remove('/jobs/release_npm/steps/9/env/NPM_REGISTRY'));
+project
+  .tryFindObjectFile('.github/workflows/release.yml')
+  ?.patch(JsonPatch.remove('/jobs/release_npm/steps/9/env/NPM_REGISTRY'));
 
 // Examples and benchmarks import the package by its name, as users do. Editors and tests take that to mean the source.
 project.tsconfigDev.file.addOverride('compilerOptions.paths', { 'cdk8s-ha': ['../src/index.ts'] });
 for (const folder of ['examples', 'bench']) {
-  const obj = { extends: '../test/tsconfig.json', compilerOptions: { allowJs: true }, include: ['**/*.ts', '**/*.cjs'] };
+  const obj = {
+    extends: '../test/tsconfig.json',
+    compilerOptions: { allowJs: true },
+    include: ['**/*.ts', '**/*.cjs'],
+  };
   new JsonFile(project, `${folder}/tsconfig.json`, { obj });
 }
 
@@ -76,20 +93,29 @@ for (const folder of ['examples', 'bench']) {
 const MAY_IMPORT = {
   support: [],
   kubernetes: [],
-  placement: [],
-  targets: [],
-  workloads: ['placement', 'targets'],
-  coredns: ['placement', 'workloads'],
-  simulation: ['targets'],
-  rules: ['simulation', 'targets'],
-  manifests: ['rules', 'targets'],
+  validation: [],
+  kinds: [],
+  policy: ['validation'],
+  constructs: ['policy', 'kinds', 'validation'],
+  manifests: ['kinds', 'validation'],
+  inventory: ['kinds'],
+  simulation: ['inventory', 'kinds'],
+  rules: ['simulation', 'inventory', 'kinds'],
+  analysis: ['rules', 'simulation', 'inventory', 'kinds'],
+  fixes: ['analysis', 'rules', 'simulation', 'inventory', 'kinds'],
   report: ['rules'],
-  check: ['manifests', 'report', 'rules', 'targets'],
+  check: ['report', 'fixes', 'analysis', 'rules', 'inventory', 'manifests', 'kinds', 'validation'],
 };
-const zones = Object.entries(MAY_IMPORT).map(([folder, others]) =>
-  ({ target: `src/${folder}`, from: 'src', except: [...new Set([folder, 'kubernetes', 'support', ...others])].map((name) => `./${name}`) }));
+const zones = Object.entries(MAY_IMPORT).map(([folder, others]) => ({
+  target: `src/${folder}`,
+  from: 'src',
+  except: [...new Set([folder, 'kubernetes', 'support', ...others])].map((name) => `./${name}`),
+}));
 project.eslint?.addRules({ 'import/no-restricted-paths': ['error', { zones }] });
-project.eslint?.addOverride({ files: ['test/**', 'examples/**', 'bench/**'], rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk8s-ha$'] }] } });
+project.eslint?.addOverride({
+  files: ['test/**', 'examples/**', 'bench/**'],
+  rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk8s-ha$'] }] },
+});
 project.eslint?.addOverride({ files: ['*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } });
 
 // The name of a test file says what it needs: `*.test.ts` only Node, `*.e2e.ts` the built package or the programs of .ci/install-tools.
@@ -104,11 +130,17 @@ project.addTask('campaign', {
   exec: 'tsx test/cluster/differential/campaign.ts',
   receiveArgs: true,
 });
-project.addTask('bench', { description: 'Run the benchmarks', steps: ['synth', 'placement', 'check'].map((name) => ({ exec: `tsx bench/${name}.ts` })) });
+project.addTask('bench', {
+  description: 'Run the benchmarks',
+  steps: ['synth', 'placement', 'check'].map((name) => ({ exec: `tsx bench/${name}.ts` })),
+});
 
 project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/api . --error-on all');
 project.gitignore.include('/test/contract/api/.jsii');
-project.addTask('compat:update', { description: 'Make the present public API the baseline', exec: 'tsx test/contract/update-api.ts' });
+project.addTask('compat:update', {
+  description: 'Make the present public API the baseline',
+  exec: 'tsx test/contract/update-api.ts',
+});
 project.postCompileTask.spawn(project.tasks.tryFind('compat')!);
 
 project.synth();

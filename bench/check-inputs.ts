@@ -1,22 +1,42 @@
 // A cluster and manifests of any size. The workloads have the constructs' default placement, which is the most work to score.
 import { node } from '../test/cluster/harness/nodes';
-import { app, budget, container, deployment, existingPod, HOST, soft, spread, term, ZONE } from '../test/rules/fixtures';
+import {
+  app,
+  budget,
+  container,
+  deployment,
+  existingPod,
+  HOST,
+  soft,
+  spread,
+  term,
+  ZONE,
+} from '../test/rules/fixtures';
 
 export const REPLICAS = 10;
 
 const times = <T>(count: number, make: (i: number) => T): T[] => Array.from({ length: count }, (_, i) => make(i));
 
 export function benchNodes(count: number): object[] {
-  return times(count, (i) => node(`node-${i}`, { zone: 'abc'[i % 3], cpu: ['16', '32', '15890m'][i % 7 % 3], memory: ['64Gi', '128Gi'][i % 2] }));
+  return times(count, (i) =>
+    node(`node-${i}`, {
+      zone: 'abc'[i % 3],
+      cpu: ['16', '32', '15890m'][(i % 7) % 3],
+      memory: ['64Gi', '128Gi'][i % 2],
+    }),
+  );
 }
 
 export function benchWorkloads(count: number): object[] {
   return times(count, (i) => {
     const name = `app-${i}`;
     const byRevision = { labelSelector: app(name), matchLabelKeys: ['pod-template-hash'] };
-    const preferred = [[ZONE, 100], [HOST, 50]].map(([key, weight]) => ({ weight, podAffinityTerm: term(key, name, byRevision) }));
+    const preferred = [
+      [ZONE, 100],
+      [HOST, 50],
+    ].map(([key, weight]) => ({ weight, podAffinityTerm: term(key, name, byRevision) }));
     const pod = {
-      containers: [container({ cpu: `${100 + 50 * (i % 9)}m`, memory: `${128 * (1 + i % 5)}Mi` })],
+      containers: [container({ cpu: `${100 + 50 * (i % 9)}m`, memory: `${128 * (1 + (i % 5))}Mi` })],
       affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: preferred } },
       ...spread(...[ZONE, HOST].map((key) => soft(key, { ...byRevision, nodeTaintsPolicy: 'Honor' }))),
     };
@@ -30,14 +50,20 @@ export function benchPods(count: number, nodes: number): object[] {
     const owner = Math.floor(i / 20);
     const name = `other-${owner}`;
     const spec = {
-      containers: [container({ cpu: `${50 + 50 * (owner % 7)}m`, memory: `${256 * (1 + owner % 4)}Mi` })],
-      affinity: owner % 4 === 0 ? { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term(HOST, name)] } } : undefined,
+      containers: [container({ cpu: `${50 + 50 * (owner % 7)}m`, memory: `${256 * (1 + (owner % 4))}Mi` })],
+      affinity:
+        owner % 4 === 0
+          ? { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term(HOST, name)] } }
+          : undefined,
     };
     const metadata = {
       namespace: owner % 10 === 0 ? 'default' : `team-${owner % 50}`,
-      labels: { 'app': name, 'pod-template-hash': '5d9c7b' },
+      labels: { app: name, 'pod-template-hash': '5d9c7b' },
       ownerReferences: [{ apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${name}-5d9c7b`, controller: true }],
     };
-    return { ...existingPod(`${name}-5d9c7b-${i}`, `node-${i * 7 % nodes}`, spec, metadata), status: { phase: 'Running' } };
+    return {
+      ...existingPod(`${name}-5d9c7b-${i}`, `node-${(i * 7) % nodes}`, spec, metadata),
+      status: { phase: 'Running' },
+    };
   });
 }

@@ -13,13 +13,22 @@ const REPORTER = join(__dirname, 'report-usage.cjs');
 
 function runOnce(args: readonly string[]): Cost {
   const start = performance.now();
-  const child = spawnSync(process.execPath, ['--require', REPORTER, ...args], { encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe', 'pipe'] });
+  const child = spawnSync(process.execPath, ['--require', REPORTER, ...args], {
+    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
   const wallSeconds = (performance.now() - start) / 1000;
   if (child.status !== 0) {
-    throw new Error(`node ${args.join(' ')} ended with ${child.error ?? child.status ?? child.signal}:\n${child.stderr}`);
+    throw new Error(
+      `node ${args.join(' ')} ended with ${child.error ?? child.status ?? child.signal}:\n${child.stderr}`,
+    );
   }
   const usage: NodeJS.ResourceUsage = JSON.parse(child.output[3]!);
-  return { cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6, wallSeconds, peakMegabytes: usage.maxRSS / 1024 };
+  return {
+    cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+    wallSeconds,
+    peakMegabytes: usage.maxRSS / 1024,
+  };
 }
 
 /** The cost of `node ARGS` for each list of arguments. The commands take turns, and since noise only ever adds, the least of each figure counts. */
@@ -27,7 +36,11 @@ export function measure(commands: readonly (readonly string[])[]): Cost[] {
   const rounds = Array.from({ length: RUNS }, () => commands.map(runOnce));
   return commands.map((_, index) => {
     const least = (key: keyof Cost): number => Math.min(...rounds.map((round) => round[index][key]));
-    return { cpuSeconds: least('cpuSeconds'), wallSeconds: least('wallSeconds'), peakMegabytes: least('peakMegabytes') };
+    return {
+      cpuSeconds: least('cpuSeconds'),
+      wallSeconds: least('wallSeconds'),
+      peakMegabytes: least('peakMegabytes'),
+    };
   });
 }
 

@@ -10,14 +10,24 @@ const toleration = { key: 'example.org/dedicated', operator: 'Equal', value: 'ap
 function placeByHand(deployment) {
   const labelSelector = deployment.toJson().spec.selector;
   const spread = (topologyKey) => ({
-    labelSelector, matchLabelKeys: ['pod-template-hash'], maxSkew: 1, nodeTaintsPolicy: 'Honor', topologyKey, whenUnsatisfiable: 'ScheduleAnyway',
+    labelSelector,
+    matchLabelKeys: ['pod-template-hash'],
+    maxSkew: 1,
+    nodeTaintsPolicy: 'Honor',
+    topologyKey,
+    whenUnsatisfiable: 'ScheduleAnyway',
   });
   const term = { podAffinityTerm: { labelSelector, topologyKey: 'kubernetes.io/hostname' }, weight: 50 };
   deployment.addJsonPatch(
     JsonPatch.add('/spec/template/spec/nodeSelector', { 'node.kubernetes.io/environment': 'production' }),
     JsonPatch.add('/spec/template/spec/tolerations', [toleration]),
-    JsonPatch.add('/spec/template/spec/topologySpreadConstraints', ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map(spread)),
-    JsonPatch.add('/spec/template/spec/affinity', { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [term] } }),
+    JsonPatch.add(
+      '/spec/template/spec/topologySpreadConstraints',
+      ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map(spread),
+    ),
+    JsonPatch.add('/spec/template/spec/affinity', {
+      podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [term] },
+    }),
   );
   new ApiObject(deployment, 'budget', {
     apiVersion: 'policy/v1',
@@ -30,6 +40,8 @@ function placeByHand(deployment) {
 const app = new App({ outdir });
 const chart = new Chart(app, 'included');
 const include = new Include(chart, 'manifest', { url: manifest });
-if (variant === 'placed') new Placement(chart, 'placement', { targets: [include], environment: 'production', extraTolerations: [toleration] });
+if (variant === 'placed') {
+  new Placement(chart, 'placement', { targets: [include], environment: 'production', extraTolerations: [toleration] });
+}
 if (variant === 'by-hand') include.apiObjects.filter(({ kind }) => kind === 'Deployment').forEach(placeByHand);
 app.synth();

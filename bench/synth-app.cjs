@@ -20,17 +20,31 @@ function peer(chart, index) {
   });
   const labelSelector = { matchLabels: deployment.matchLabels };
   const spread = (topologyKey) => ({
-    labelSelector, matchLabelKeys: ['pod-template-hash'], maxSkew: 1, nodeTaintsPolicy: 'Honor', topologyKey, whenUnsatisfiable: 'ScheduleAnyway',
+    labelSelector,
+    matchLabelKeys: ['pod-template-hash'],
+    maxSkew: 1,
+    nodeTaintsPolicy: 'Honor',
+    topologyKey,
+    whenUnsatisfiable: 'ScheduleAnyway',
   });
   const term = { podAffinityTerm: { labelSelector, topologyKey: 'kubernetes.io/hostname' }, weight: 50 };
   ApiObject.of(deployment).addJsonPatch(
     JsonPatch.add('/spec/template/spec/nodeSelector', { 'node.kubernetes.io/environment': 'production' }),
-    JsonPatch.add('/spec/template/spec/affinity', { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [term] } }),
-    JsonPatch.add('/spec/template/spec/topologySpreadConstraints', ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map(spread)),
+    JsonPatch.add('/spec/template/spec/affinity', {
+      podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [term] },
+    }),
+    JsonPatch.add(
+      '/spec/template/spec/topologySpreadConstraints',
+      ['topology.kubernetes.io/zone', 'kubernetes.io/hostname'].map(spread),
+    ),
   );
   new k8s.KubePodDisruptionBudget(deployment, 'Budget', {
     metadata: { name: deployment.name },
-    spec: { maxUnavailable: k8s.IntOrString.fromString('25%'), selector: labelSelector, unhealthyPodEvictionPolicy: 'AlwaysAllow' },
+    spec: {
+      maxUnavailable: k8s.IntOrString.fromString('25%'),
+      selector: labelSelector,
+      unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    },
   });
 }
 

@@ -5,20 +5,37 @@ import * as os from 'node:os';
 import * as path from 'node:path';
 import { measure, printTable } from './measure';
 
-const SIZES = [[100, 1], [1000, 1], [5000, 1], [1000, 50]];
+const SIZES = [
+  [100, 1],
+  [1000, 1],
+  [5000, 1],
+  [1000, 50],
+];
 
 function filesIn(folder: string): string[] {
-  return fs.readdirSync(folder).sort().map((name) => fs.readFileSync(path.join(folder, name), 'utf8'));
+  return fs
+    .readdirSync(folder)
+    .sort()
+    .map((name) => fs.readFileSync(path.join(folder, name), 'utf8'));
 }
 
 function compare(workloads: number, charts: number): (string | number)[] {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-bench-'));
   try {
-    const command = (variant: string): string[] => [path.join(__dirname, 'synth-app.cjs'), variant, `${workloads}`, `${charts}`, path.join(scratch, variant)];
+    const command = (variant: string): string[] => [
+      path.join(__dirname, 'synth-app.cjs'),
+      variant,
+      `${workloads}`,
+      `${charts}`,
+      path.join(scratch, variant),
+    ];
     const [ours, peer] = measure([command('ours'), command('peer')]);
     assert.deepStrictEqual(filesIn(path.join(scratch, 'ours')), filesIn(path.join(scratch, 'peer')));
-    const cells = (key: 'cpuSeconds' | 'peakMegabytes', digits: number): string[] =>
-      [ours[key].toFixed(digits), peer[key].toFixed(digits), (ours[key] / peer[key]).toFixed(2)];
+    const cells = (key: 'cpuSeconds' | 'peakMegabytes', digits: number): string[] => [
+      ours[key].toFixed(digits),
+      peer[key].toFixed(digits),
+      (ours[key] / peer[key]).toFixed(2),
+    ];
     return [workloads, charts, ...cells('cpuSeconds', 2), ...cells('peakMegabytes', 0)];
   } finally {
     fs.rmSync(scratch, { recursive: true });

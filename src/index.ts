@@ -1,3 +1,2 @@
 export * from './check';
-export * from './coredns';
-export * from './workloads';
+export * from './constructs';

@@ -8,11 +8,13 @@ export const NODES_FILE = join(__dirname, 'nodes.yaml');
 const web = {
   metadata: { name: 'web' },
   replicas: 6,
-  containers: [{
-    image: 'example.org/web:1.4',
-    portNumber: 8080,
-    resources: { cpu: { request: Cpu.millis(250) }, memory: { request: Size.mebibytes(256) } },
-  }],
+  containers: [
+    {
+      image: 'example.org/web:1.4',
+      portNumber: 8080,
+      resources: { cpu: { request: Cpu.millis(250) }, memory: { request: Size.mebibytes(256) } },
+    },
+  ],
 };
 
 /** Looks safe, and fails the check: `spread: true` allows one pod in each zone, so three of the six never run. */
@@ -32,7 +34,9 @@ export function createApp(props?: AppProps): App {
 // With --failing, the synth throws and says why.
 if (require.main === module) {
   const check = new AvailabilityCheck({ nodesFile: NODES_FILE, failOn: FailOn.WARNING });
-  check.synth(process.argv.includes('--failing')
-    ? createFailingApp({ outdir: 'dist/availability-check-failing' })
-    : createApp({ outdir: 'dist/availability-check' }));
+  check.synth(
+    process.argv.includes('--failing')
+      ? createFailingApp({ outdir: 'dist/availability-check-failing' })
+      : createApp({ outdir: 'dist/availability-check' }),
+  );
 }

@@ -1,7 +1,13 @@
 import { join } from 'node:path';
 import { App, AppProps, Chart, Size, Yaml } from 'cdk8s';
 import { Cpu, HorizontalPodAutoscaler, Metric, MetricTarget, Namespace } from 'cdk8s-plus-28';
-import { AvailabilityCheck, FailOn, HighlyAvailableDeployment, HighlyAvailableStatefulSet, PlacementDefaults } from 'cdk8s-ha';
+import {
+  AvailabilityCheck,
+  FailOn,
+  HighlyAvailableDeployment,
+  HighlyAvailableStatefulSet,
+  PlacementDefaults,
+} from 'cdk8s-ha';
 
 /** All that differs between the clusters. A release changes one tag here, and so one line of YAML. */
 export const ENVIRONMENTS = {
@@ -11,14 +17,21 @@ export const ENVIRONMENTS = {
 
 export type Environment = keyof typeof ENVIRONMENTS;
 
-export function createApp(props?: AppProps, environment: Environment = 'production', settings = ENVIRONMENTS[environment]): App {
+export function createApp(
+  props?: AppProps,
+  environment: Environment = 'production',
+  settings = ENVIRONMENTS[environment],
+): App {
   const { kubernetesVersion, webTag, minReplicas, maxReplicas } = settings;
   const app = new App(props);
   const chart = new Chart(app, 'shop', { namespace: 'shop' });
   PlacementDefaults.set(chart, { kubernetesVersion, environment });
   new Namespace(chart, 'namespace', { metadata: { name: 'shop' } });
 
-  const resources = { cpu: { request: Cpu.millis(250) }, memory: { request: Size.mebibytes(256), limit: Size.mebibytes(256) } };
+  const resources = {
+    cpu: { request: Cpu.millis(250) },
+    memory: { request: Size.mebibytes(256), limit: Size.mebibytes(256) },
+  };
   const securityContext = { user: 1000 };
 
   const web = new HighlyAvailableDeployment(chart, 'web', {
@@ -51,7 +64,9 @@ export function synthAll(root: string): void {
     const cluster = join(__dirname, 'clusters', `${environment}.yaml`);
     const app = createApp({ outdir }, environment);
     new AvailabilityCheck({ nodesFile: cluster, podsFile: cluster, failOn: FailOn.WARNING }).synth(app);
-    Yaml.save(join(outdir, 'kustomization.yaml'), [{ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['shop.k8s.yaml'] }]);
+    Yaml.save(join(outdir, 'kustomization.yaml'), [
+      { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['shop.k8s.yaml'] },
+    ]);
   }
 }
 

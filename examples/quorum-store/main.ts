@@ -15,11 +15,16 @@ export function createApp(props?: AppProps): App {
     // No member is ready before it has found a majority, so they must start together.
     podManagementPolicy: PodManagementPolicy.PARALLEL,
     securityContext: { user: 1000, fsGroup: 1000 },
-    containers: [{
-      image: 'example.org/store:3.5',
-      ports: [{ name: 'client', number: 2379 }, { name: 'peer', number: 2380 }],
-      readiness: Probe.fromHttpGet('/ready', { port: 2379 }),
-    }],
+    containers: [
+      {
+        image: 'example.org/store:3.5',
+        ports: [
+          { name: 'client', number: 2379 },
+          { name: 'peer', number: 2380 },
+        ],
+        readiness: Probe.fromHttpGet('/ready', { port: 2379 }),
+      },
+    ],
     volumeClaimTemplates: [{ name: 'data', storage: Size.gibibytes(20) }],
   });
   store.containers[0].mount('/var/lib/store', store.claimVolume('data'));

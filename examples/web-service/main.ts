@@ -8,7 +8,10 @@ export function createApp(props?: AppProps): App {
   const chart = new Chart(app, 'shop', { namespace: 'shop' });
   PlacementDefaults.set(chart, { kubernetesVersion: '1.34', environment: 'production' });
 
-  const resources = { cpu: { request: Cpu.millis(250) }, memory: { request: Size.mebibytes(256), limit: Size.mebibytes(256) } };
+  const resources = {
+    cpu: { request: Cpu.millis(250) },
+    memory: { request: Size.mebibytes(256), limit: Size.mebibytes(256) },
+  };
   const securityContext = { user: 1000 };
 
   const web = new HighlyAvailableDeployment(chart, 'web', {
@@ -21,7 +24,15 @@ export function createApp(props?: AppProps): App {
   const api = new HighlyAvailableDeployment(chart, 'api', {
     metadata: { name: 'api' },
     selectorLabels: { 'app.kubernetes.io/name': 'api' },
-    containers: [{ image: 'example.org/api:2.0', portNumber: 9000, readiness: Probe.fromHttpGet('/ready'), resources, securityContext }],
+    containers: [
+      {
+        image: 'example.org/api:2.0',
+        portNumber: 9000,
+        readiness: Probe.fromHttpGet('/ready'),
+        resources,
+        securityContext,
+      },
+    ],
   });
   api.exposeViaService({ name: 'api' });
   new HorizontalPodAutoscaler(chart, 'api-autoscaler', { target: api, minReplicas: 3, maxReplicas: 12 });

@@ -5,8 +5,8 @@ import { DEFAULT_PATH, fails, runCheck } from './run';
 import { validateOptions } from './validate-options';
 import { watchWrites } from './written-files';
 import { InputError } from '../manifests/input-error';
-import { activeFindings, notesOf, type Outcome, summary } from '../report/outcome';
 import type { AvailabilityReport } from '../report/report';
+import { activeFindings, notesOf, type CheckResult, summary } from '../report/summary';
 import { formatText, printable } from '../report/text';
 
 // What AvailabilityCheck and AvailabilityValidation do. They load this file only when they are used.
@@ -22,25 +22,31 @@ interface ValidationContext {
 }
 
 export function optionsOf(owner: string, options: unknown): AvailabilityCheckOptions {
-  return validateOptions(options, (misfit) => misfit.describe(`${owner}'s options`));
+  return validateOptions(options, (fieldError) => fieldError.describe(`${owner}'s options`));
 }
 
 export function run(paths: unknown, options: AvailabilityCheckOptions): AvailabilityReport {
   const list = [paths ?? DEFAULT_PATH].flat();
-  if (list.length === 0 || !list.every((path) => typeof path === 'string')) throw new InputError('AvailabilityCheck.run takes a list of one or more files or folders.');
+  if (list.length === 0 || !list.every((path) => typeof path === 'string')) {
+    throw new InputError('AvailabilityCheck.run takes a list of one or more files or folders.');
+  }
   return runCheck(list, options).report;
 }
 
 /** Prints the formats that are meant for programs. */
-function printUnlessText(outcome: Outcome, { format = ReportFormat.TEXT }: AvailabilityCheckOptions): boolean {
+function printUnlessText(outcome: CheckResult, { format = ReportFormat.TEXT }: AvailabilityCheckOptions): boolean {
   if (format !== ReportFormat.TEXT) process.stdout.write(render(outcome, format, process.stdout));
   return format !== ReportFormat.TEXT;
 }
 
 export function synth(app: App, options: AvailabilityCheckOptions): AvailabilityReport {
-  if (typeof app?.synth !== 'function' || typeof app.outdir !== 'string') throw new InputError('AvailabilityCheck.synth takes a cdk8s App.');
+  if (typeof app?.synth !== 'function' || typeof app.outdir !== 'string') {
+    throw new InputError('AvailabilityCheck.synth takes a cdk8s App.');
+  }
   const { written, stale } = watchWrites(app.outdir, app.outputFileExtension, () => app.synth());
-  if (written.length === 0) throw new InputError(`${app.outdir}: the app wrote no manifest, so there is no workload to check.`);
+  if (written.length === 0) {
+    throw new InputError(`${app.outdir}: the app wrote no manifest, so there is no workload to check.`);
+  }
   const notes = stale.length === 0 ? [] : [`Not checked, because this synth did not write them: ${stale.join(', ')}.`];
   const outcome = runCheck(written, options, { notes });
   const { report } = outcome;
@@ -48,21 +54,33 @@ export function synth(app: App, options: AvailabilityCheckOptions): Availability
   const printed = printUnlessText(outcome, options);
   if (!report.passed) throw new Error(`The availability check failed.\n\n${formatText(outcome)}`);
   const remarks = activeFindings(report).length + report.unusedSuppressions.length + stale.length;
-  if (!printed && (remarks > 0 || !report.drilled)) console.warn(render(outcome, ReportFormat.TEXT, process.stderr).trimEnd());
+  if (!printed && (remarks > 0 || !report.drilled)) {
+    console.warn(render(outcome, ReportFormat.TEXT, process.stderr).trimEnd());
+  }
   return report;
 }
 
 export function validate(context: ValidationContext, options: AvailabilityCheckOptions): void {
-  if (context.manifests.length === 0) throw new InputError('The app wrote no manifest, so there is no workload to check.');
+  if (context.manifests.length === 0) {
+    throw new InputError('The app wrote no manifest, so there is no workload to check.');
+  }
   const outcome = runCheck(context.manifests, options);
   const { report } = outcome;
   printUnlessText(outcome, options);
   for (const { rule, severity, object, file, line, message, remedy } of activeFindings(report)) {
     context.report.addViolation({
       ruleName: rule,
-      recommendation: printable(fails(severity, options.failOn) ? message : `${message} This ${severity} does not fail the synth.`),
+      recommendation: printable(
+        fails(severity, options.failOn) ? message : `${message} This ${severity} does not fail the synth.`,
+      ),
       fix: printable(remedy),
-      violatingResources: [{ resourceName: object.split('/').slice(2).join('/'), manifestPath: file, locations: [printable(`${object}, line ${line}`)] }],
+      violatingResources: [
+        {
+          resourceName: object.split('/').slice(2).join('/'),
+          manifestPath: file,
+          locations: [printable(`${object}, line ${line}`)],
+        },
+      ],
     });
   }
   for (const note of notesOf(report)) context.logger?.log(`cdk8s-ha: ${printable(note)}`);

@@ -3,15 +3,16 @@ import { type AvailabilityCheckOptions, FailOn } from './options';
 import { packageVersion } from './package-version';
 import { annotatedEntries, suppress } from './suppress';
 import { RULE_IDS } from './validate-options';
+import { analyze, RULES } from '../analysis';
+import type { Analysis } from '../analysis/result';
+import type { SourcedObject } from '../kubernetes/objects';
 import { parseVersion } from '../kubernetes/version';
 import { ZONE_LABEL } from '../kubernetes/well-known';
 import { displayName, STDIN } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { type Manifests, readManifests } from '../manifests/read-manifests';
 import { readIgnoreFile } from '../manifests/read-settings';
-import { type Outcome } from '../report/outcome';
-import { analyze, RULES } from '../rules';
-import type { Analysis, SourcedObject } from '../rules/analysis';
+import { type CheckResult } from '../report/summary';
 import { Severity } from '../rules/finding';
 import { counted } from '../support/words';
 
@@ -34,19 +35,28 @@ export function fails(severity: Severity, failOn = FailOn.ERROR): boolean {
 function noWorkload(paths: readonly string[], { objects, skippedDocuments }: Manifests): InputError {
   const node = objects.find(({ object }) => object.kind === 'Node');
   if (node !== undefined) {
-    return InputError.at(node.file, node.line, 'here is a Node, and there is no workload. Are the files given the wrong way round? Nodes go with --nodes or nodesFile.');
+    return InputError.at(
+      node.file,
+      node.line,
+      'here is a Node, and there is no workload. Are the files given the wrong way round? Nodes go with --nodes or nodesFile.',
+    );
   }
   const read = `${counted(objects.length, 'other object')}${skippedDocuments > 0 ? ` and ${counted(skippedDocuments, 'document')} without a kind` : ''}`;
-  return new InputError(`${paths.map(displayName).join(', ')}: no workload to check; found ${read}. Give the files or folders that hold the rendered manifests.`);
+  return new InputError(
+    `${paths.map(displayName).join(', ')}: no workload to check; found ${read}. Give the files or folders that hold the rendered manifests.`,
+  );
 }
 
 function notesOn(analysis: Analysis, { objects, skippedDocuments }: Manifests): string[] {
   const node = objects.find(({ object }) => object.kind === 'Node' && object.apiVersion === 'v1');
   return [
     !analysis.drilled && 'No nodes or node pools were given, so no drill ran: only the rules that need no cluster did.',
-    analysis.kubernetesVersion === undefined && 'No Kubernetes version was given and no kubelet states one, so field-too-new did not run.',
-    node !== undefined && `${node.file}:${node.line}: Nodes among the manifests are not used. They go with --nodes or nodesFile.`,
-    analysis.skippedWorkloads > 0 && `Skipped ${counted(analysis.skippedWorkloads, 'workload')}: Jobs, DaemonSets, bare pods and zero replicas get no drills.`,
+    analysis.kubernetesVersion === undefined &&
+      'No Kubernetes version was given and no kubelet states one, so field-too-new did not run.',
+    node !== undefined &&
+      `${node.file}:${node.line}: Nodes among the manifests are not used. They go with --nodes or nodesFile.`,
+    analysis.skippedWorkloads > 0 &&
+      `Skipped ${counted(analysis.skippedWorkloads, 'workload')}: Jobs, DaemonSets, bare pods and zero replicas get no drills.`,
     skippedDocuments > 0 && `Skipped ${counted(skippedDocuments, 'document')} without a kind.`,
   ].filter((note) => typeof note === 'string');
 }
@@ -54,25 +64,52 @@ function notesOn(analysis: Analysis, { objects, skippedDocuments }: Manifests): 
 /** A dump's Namespaces come after the manifests, which override them. */
 function withNamespaces(objects: readonly SourcedObject[], dumped: readonly SourcedObject[]): SourcedObject[] {
   const named = (list: readonly SourcedObject[]): Map<unknown, SourcedObject> =>
-    new Map(list.filter(({ object }) => object.kind === 'Namespace').map((sourced) => [sourced.object.metadata?.name, sourced]));
+    new Map(
+      list
+        .filter(({ object }) => object.kind === 'Namespace')
+        .map((sourced) => [sourced.object.metadata?.name, sourced]),
+    );
   const declared = named(objects);
   return [...objects, ...[...named(dumped)].filter(([name]) => !declared.has(name)).map(([, sourced]) => sourced)];
 }
 
 /** Reads, simulates and judges. The options are valid; bad input is an InputError. */
-export function runCheck(paths: readonly string[], options: AvailabilityCheckOptions, { onProgress, notes = [] }: RunContext = {}): Outcome {
-  const { nodesFile, podsFile, nodePoolsFile, ignoreFile, namespace = 'default', topologyKey = ZONE_LABEL, failOn } = options;
-  const otherFiles = [nodesFile, podsFile === nodesFile ? undefined : podsFile, nodePoolsFile, ignoreFile].filter((file) => file !== undefined);
+export function runCheck(
+  paths: readonly string[],
+  options: AvailabilityCheckOptions,
+  { onProgress, notes = [] }: RunContext = {},
+): CheckResult {
+  const {
+    nodesFile,
+    podsFile,
+    nodePoolsFile,
+    ignoreFile,
+    namespace = 'default',
+    topologyKey = ZONE_LABEL,
+    failOn,
+  } = options;
+  const otherFiles = [nodesFile, podsFile === nodesFile ? undefined : podsFile, nodePoolsFile, ignoreFile].filter(
+    (file) => file !== undefined,
+  );
   if (otherFiles.filter((file) => file === STDIN).length + Number(paths.includes(STDIN)) > 1) {
-    throw new InputError('Standard input (-) is named twice, but can be read only once. Put one of the inputs in a file.');
+    throw new InputError(
+      'Standard input (-) is named twice, but can be read only once. Put one of the inputs in a file.',
+    );
   }
 
   const inputNotes = new Set(notes);
   const note = (text: string): void => {
     if (inputNotes.size < MAX_INPUT_NOTES) inputNotes.add(text);
   };
-  const reading = { note, onProgress: onProgress && ((file: string, done: number, total: number) => onProgress(`Reading ${file}`, done, total)) };
-  const entries = [...options.ignore ?? [], ...ignoreFile === undefined ? [] : readIgnoreFile(ignoreFile, RULE_IDS, reading)];
+  const reading = {
+    note,
+    onProgress:
+      onProgress && ((file: string, done: number, total: number) => onProgress(`Reading ${file}`, done, total)),
+  };
+  const entries = [
+    ...(options.ignore ?? []),
+    ...(ignoreFile === undefined ? [] : readIgnoreFile(ignoreFile, RULE_IDS, reading)),
+  ];
   const manifests = readManifests(paths, { ...reading, namespace, except: otherFiles });
   const annotations = annotatedEntries(manifests.objects, namespace, RULE_IDS, note);
   const { namespaces, ...cluster } = readCluster(options, reading);

@@ -13,14 +13,18 @@ export interface WrittenFiles {
 
 /** Runs `write`, and tells the files that it wrote into a folder from those that it left alone. */
 export function watchWrites(folder: string, extension: string, write: () => void): WrittenFiles {
-  const list = (): string[] => existsSync(folder) ? filesUnder(folder, [extension]) : [];
+  const list = (): string[] => (existsSync(folder) ? filesUnder(folder, [extension]) : []);
   const modified = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.mtimeMs;
-  const before = new Map(list().map((file) => {
-    const { atime, mtimeMs } = statSync(file);
-    // Written again within the same tick, a file would look untouched.
-    if (Math.abs(Date.now() - mtimeMs) < CLOCK_TICK_MS) utimesSync(file, atime, new Date(mtimeMs - 2 * CLOCK_TICK_MS));
-    return [file, modified(file)];
-  }));
+  const before = new Map(
+    list().map((file) => {
+      const { atime, mtimeMs } = statSync(file);
+      // Written again within the same tick, a file would look untouched.
+      if (Math.abs(Date.now() - mtimeMs) < CLOCK_TICK_MS) {
+        utimesSync(file, atime, new Date(mtimeMs - 2 * CLOCK_TICK_MS));
+      }
+      return [file, modified(file)];
+    }),
+  );
   write();
   const files = list();
   const stale = new Set(files.filter((file) => before.get(file) === modified(file)));

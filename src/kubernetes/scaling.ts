@@ -15,9 +15,10 @@ export interface Scaling {
 /** What a HorizontalPodAutoscaler or a ScaledObject scales, and how far. */
 export function scalingOf({ kind: ownKind, spec }: KubeObject): Scaling {
   const { kind = 'Deployment', name = '' } = spec?.scaleTargetRef ?? {};
-  const [least, most] = ownKind === 'ScaledObject'
-    ? [spec?.minReplicaCount, spec?.maxReplicaCount ?? KEDA_DEFAULT_MAX]
-    : [spec?.minReplicas, spec?.maxReplicas];
+  const [least, most] =
+    ownKind === 'ScaledObject'
+      ? [spec?.minReplicaCount, spec?.maxReplicaCount ?? KEDA_DEFAULT_MAX]
+      : [spec?.minReplicas, spec?.maxReplicas];
   const min = Math.max(1, least ?? 1);
   return { kind, name, min, max: Math.max(min, most ?? min) };
 }

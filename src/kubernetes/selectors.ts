@@ -10,15 +10,20 @@ const INTEGER = /^[+-]?\d+$/;
 /** Whether a label's value, or its absence, meets one requirement of a label or node selector. */
 export function meetsRequirement({ operator, values = [] }: Requirement, value: string | undefined): boolean {
   switch (operator) {
-    case 'In': return value !== undefined && values.includes(value);
-    case 'NotIn': return value === undefined || !values.includes(value);
-    case 'Exists': return value !== undefined;
-    case 'DoesNotExist': return value === undefined;
+    case 'In':
+      return value !== undefined && values.includes(value);
+    case 'NotIn':
+      return value === undefined || !values.includes(value);
+    case 'Exists':
+      return value !== undefined;
+    case 'DoesNotExist':
+      return value === undefined;
     case 'Gt':
     case 'Lt':
       if (value === undefined || values.length !== 1 || !INTEGER.test(value) || !INTEGER.test(values[0])) return false;
       return operator === 'Gt' ? BigInt(value) > BigInt(values[0]) : BigInt(value) < BigInt(values[0]);
-    default: return false;
+    default:
+      return false;
   }
 }
 
@@ -33,8 +38,11 @@ export function hasLabels(labels: Labels | undefined, wanted: Labels | undefined
 export function matchesSelector(selector: LabelSelector | undefined, labels: Labels | undefined): boolean {
   if (selector === undefined) return false;
   const { matchLabels, matchExpressions } = selector;
-  return hasLabels(labels, matchLabels)
-    && (matchExpressions?.every((requirement) => meetsRequirement(requirement, labelValue(labels, requirement.key))) ?? true);
+  return (
+    hasLabels(labels, matchLabels) &&
+    (matchExpressions?.every((requirement) => meetsRequirement(requirement, labelValue(labels, requirement.key))) ??
+      true)
+  );
 }
 
 export function isEmptySelector(selector: LabelSelector): boolean {
@@ -43,7 +51,9 @@ export function isEmptySelector(selector: LabelSelector): boolean {
 
 /** Undefined when the budget selects no pod. An empty selector selects every pod in policy/v1, and none in the version before it. */
 export function selectorOfBudget({ apiVersion, spec }: PodDisruptionBudget): LabelSelector | undefined {
-  return !spec?.selector || (apiVersion === 'policy/v1beta1' && isEmptySelector(spec.selector)) ? undefined : spec.selector;
+  return !spec?.selector || (apiVersion === 'policy/v1beta1' && isEmptySelector(spec.selector))
+    ? undefined
+    : spec.selector;
 }
 
 /** A selector as kubectl prints it. */
@@ -65,6 +75,8 @@ export function keysOf(selector: LabelSelector | undefined): string[] {
 export function requiredValues({ matchLabels, matchExpressions }: LabelSelector): [key: string, values: string[]][] {
   return [
     ...Object.entries(matchLabels ?? {}).map(([key, value]): [string, string[]] => [key, [value]]),
-    ...(matchExpressions ?? []).filter(({ operator }) => operator === 'In').map(({ key, values }): [string, string[]] => [key, [...new Set(values)]]),
+    ...(matchExpressions ?? [])
+      .filter(({ operator }) => operator === 'In')
+      .map(({ key, values }): [string, string[]] => [key, [...new Set(values)]]),
   ];
 }

@@ -3,7 +3,7 @@ import type { PodAffinity, PodAffinityTerm, PodSpec } from './types';
 /** Required and preferred terms alike. */
 export function termsOf(affinity: PodAffinity | undefined): PodAffinityTerm[] {
   return [
-    ...affinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [],
+    ...(affinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
     ...(affinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm }) => podAffinityTerm),
   ];
 }

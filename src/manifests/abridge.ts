@@ -5,7 +5,10 @@ function block(indent: number, keys: string, firstLine: string): string {
 }
 
 const UNREAD_BLOCKS = [
-  new RegExp(block(4, 'annotations|managedFields|images|addresses|volumes|containerStatuses|initContainerStatuses', '[ -]'), 'g'),
+  new RegExp(
+    block(4, 'annotations|managedFields|images|addresses|volumes|containerStatuses|initContainerStatuses', '[ -]'),
+    'g',
+  ),
   new RegExp(block(6, 'env|volumeMounts|args|command', '- '), 'g'),
 ];
 const MAX_LENGTH = 2 ** 20;

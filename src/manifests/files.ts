@@ -74,7 +74,9 @@ export function readBytes(path: string): Buffer {
     }
   });
   if (bytes === undefined) {
-    throw new InputError(`${displayName(path)}: is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it, or dump fewer namespaces at a time.`);
+    throw new InputError(
+      `${displayName(path)}: is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it, or dump fewer namespaces at a time.`,
+    );
   }
   return bytes.toString('hex', 0, 3) === 'efbbbf' ? bytes.subarray(3) : bytes;
 }
@@ -94,7 +96,9 @@ export function filesUnder(folder: string, extensions = MANIFEST_EXTENSIONS, vis
   const real = identity(folder);
   if (visited.has(real)) return [];
   visited.add(real);
-  const names = onFile(folder, () => readdirSync(folder)).filter((name) => !name.startsWith('.') && name !== 'node_modules');
+  const names = onFile(folder, () => readdirSync(folder)).filter(
+    (name) => !name.startsWith('.') && name !== 'node_modules',
+  );
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
     if (existsSync(path) && statSync(path).isDirectory()) return filesUnder(path, extensions, visited);

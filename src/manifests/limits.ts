@@ -1,3 +1,5 @@
+import { formatCount } from '../support/words';
+
 const MIB = 2 ** 20;
 
 /** Each is above what Kubernetes supports: 5,000 nodes and 150,000 pods. docs/check.md lists them. */
@@ -15,10 +17,6 @@ export const LIMITS = {
   nodes: 20_000,
   pods: 500_000,
 } as const;
-
-export function formatCount(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
 
 export function formatBytes(bytes: number): string {
   return `${formatCount(bytes / MIB)} MiB`;

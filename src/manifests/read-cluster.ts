@@ -1,14 +1,15 @@
 import { abridge } from './abridge';
 import { displayName } from './files';
 import { InputError } from './input-error';
-import { formatCount, LIMITS } from './limits';
+import { LIMITS } from './limits';
+import { formatCount } from '../support/words';
 import { namespace, node, pod } from './shapes/cluster';
-import { fit } from './shapes/shape';
-import { meansKind } from './shapes/struct';
-import { type Entry, type ReadOptions } from './syntax/documents';
+import { fit } from './shapes/fit';
+import { meansKind } from '../validation/struct';
+import { type ParsedValue, type ReadOptions } from './syntax/documents';
 import { readObjects, subjectOf } from './syntax/objects';
+import type { SourcedObject } from '../kubernetes/objects';
 import type { Node, Pod } from '../kubernetes/types';
-import type { SourcedObject } from '../rules/analysis';
 import { isMapping } from '../support/values';
 
 /** What `kubectl get` printed, cut down to names, labels and scheduling fields. */
@@ -23,7 +24,7 @@ export type DumpKind = 'Node' | 'Pod';
 const CORE_KINDS = ['Pod', 'Node', 'Namespace'];
 
 /** Other groups have a Node too. A misspelled kind is refused, or the cluster would lack that object without a word. */
-function coreKindOf({ value, file, line }: Entry): string | undefined {
+function coreKindOf({ value, file, line }: ParsedValue): string | undefined {
   if (!isMapping(value) || typeof value.kind !== 'string' || String(value.apiVersion).includes('/')) return undefined;
   const typed = value.kind;
   if (CORE_KINDS.includes(typed)) return typed;
@@ -33,26 +34,39 @@ function coreKindOf({ value, file, line }: Entry): string | undefined {
 }
 
 /** Adds objects to a list, once each, up to a limit. */
-function collector<T extends Node | Pod>(list: T[], limit: number): (entry: Entry, object: T) => void {
+function collector<T extends Node | Pod>(list: T[], limit: number): (entry: ParsedValue, object: T) => void {
   const seen = new Map<string, T>();
   return (entry, object) => {
     const id = `${object.metadata?.namespace}/${object.metadata?.name}`;
     const first = seen.get(id);
     if (first !== undefined) {
       if (JSON.stringify(first) === JSON.stringify(object)) return;
-      throw InputError.at(entry.file, entry.line, `${subjectOf(entry, object.kind)} is listed twice, differently. Remove one.`);
+      throw InputError.at(
+        entry.file,
+        entry.line,
+        `${subjectOf(entry, object.kind)} is listed twice, differently. Remove one.`,
+      );
     }
     seen.set(id, object);
-    if (list.push(object) > limit) throw InputError.at(entry.file, entry.line, `there are more ${object.kind}s than the limit of ${formatCount(limit)}.`);
+    if (list.push(object) > limit) {
+      throw InputError.at(
+        entry.file,
+        entry.line,
+        `there are more ${object.kind}s than the limit of ${formatCount(limit)}.`,
+      );
+    }
   };
 }
 
-function refusal(file: string, wanted: readonly DumpKind[], other: Entry | undefined): InputError {
+function refusal(file: string, wanted: readonly DumpKind[], other: ParsedValue | undefined): InputError {
   const what = wanted.map((kind) => `${kind}s`).join(' or ');
   const fix = `Give it what this prints: kubectl get ${wanted.join('s,').toLowerCase()}s${wanted.includes('Pod') ? ' -A' : ''} -o yaml`;
   if (other === undefined) return new InputError(`${file}: holds no ${what}. ${fix}`);
   const { kind } = isMapping(other.value) ? other.value : { kind: undefined };
-  const found = typeof kind === 'string' && /^[A-Z][A-Za-z]{0,62}$/.test(kind) ? `a ${kind}. Are the files given the wrong way round?` : 'no Kubernetes object.';
+  const found =
+    typeof kind === 'string' && /^[A-Z][A-Za-z]{0,62}$/.test(kind)
+      ? `a ${kind}. Are the files given the wrong way round?`
+      : 'no Kubernetes object.';
   return InputError.at(file, other.line, `the file holds no ${what}; here is ${found} ${fix}`);
 }
 
@@ -62,19 +76,32 @@ export function readDumps(paths: readonly string[], wanted: readonly DumpKind[],
   const addNode = collector(dump.nodes, LIMITS.nodes);
   const addPod = collector(dump.pods, LIMITS.pods);
   const itemKind = (item: Record<string, unknown>): DumpKind =>
-    wanted.length === 1 ? wanted[0] : isMapping(item.spec) && ('containers' in item.spec || 'nodeName' in item.spec) ? 'Pod' : 'Node';
+    wanted.length === 1
+      ? wanted[0]
+      : isMapping(item.spec) && ('containers' in item.spec || 'nodeName' in item.spec)
+        ? 'Pod'
+        : 'Node';
 
   for (const path of paths) {
     const kinds = new Set<unknown>();
-    let other: Entry | undefined;
+    let other: ParsedValue | undefined;
     let listed = false;
-    for (const entry of readObjects(path, { ...options, abridge, itemKind, onList: () => { listed = true; } })) {
+    for (const entry of readObjects(path, {
+      ...options,
+      abridge,
+      itemKind,
+      onList: () => {
+        listed = true;
+      },
+    })) {
       const kind = coreKindOf(entry);
       const subject = (): string => subjectOf(entry, String(kind));
       kinds.add(kind);
       if (kind === 'Node') addNode(entry, fit(entry, node, false, subject));
       if (kind === 'Pod') addPod(entry, fit(entry, pod, false, subject));
-      if (kind === 'Namespace') dump.namespaces.push({ object: fit(entry, namespace, false, subject), file: entry.file, line: entry.line });
+      if (kind === 'Namespace') {
+        dump.namespaces.push({ object: fit(entry, namespace, false, subject), file: entry.file, line: entry.line });
+      }
       other ??= entry;
     }
     const useful = wanted.some((kind) => kinds.has(kind)) || (paths.length > 1 && kinds.has('Namespace'));

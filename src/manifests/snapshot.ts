@@ -4,10 +4,17 @@ import { KUBECTL_SCALARS } from './syntax/scalars';
 import type { KubeObject } from '../kubernetes/types';
 
 // Quotes whatever kubectl, or any other reader, would not take for text.
-const OPTIONS = { schema: DEFAULT_SCHEMA.extend({ implicit: KUBECTL_SCALARS }), sortKeys: true, noRefs: true, lineWidth: -1 };
+const OPTIONS = {
+  schema: DEFAULT_SCHEMA.extend({ implicit: KUBECTL_SCALARS }),
+  sortKeys: true,
+  noRefs: true,
+  lineWidth: -1,
+};
 
 function sorted(objects: readonly KubeObject[]): KubeObject[] {
-  const byKey = new Map(objects.map((object) => [`${object.metadata?.namespace ?? ''} ${object.metadata?.name}`, object]));
+  const byKey = new Map(
+    objects.map((object) => [`${object.metadata?.namespace ?? ''} ${object.metadata?.name}`, object]),
+  );
   return [...byKey.keys()].sort().map((key) => byKey.get(key)!);
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { notesOf, type Outcome } from './outcome';
+import { notesOf, type CheckResult } from './summary';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 
 /** Code scanning matches a URI against the repository, so it is relative to the working directory wherever it can be. */
@@ -17,7 +17,7 @@ function plain(text: string): { readonly text: string } {
 }
 
 /** The report as SARIF 2.1.0. */
-export function formatSarif({ report, rules, annotated, toolVersion }: Outcome): string {
+export function formatSarif({ report, rules, annotated, toolVersion }: CheckResult): string {
   const occurrences = new Map<string, number>();
   const results = report.findings.map((finding) => {
     const { rule, severity, object, file, line, message, remedy, suppressed, reason } = finding;
@@ -29,12 +29,18 @@ export function formatSarif({ report, rules, annotated, toolVersion }: Outcome):
       ruleIndex: rules.findIndex(({ id }) => id === rule),
       level: severity,
       message: plain(`${object}: ${message} ${remedy}`),
-      locations: [{
-        physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } },
-        logicalLocations: [{ fullyQualifiedName: object, kind: 'resource' }],
-      }],
+      locations: [
+        {
+          physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } },
+          logicalLocations: [{ fullyQualifiedName: object, kind: 'resource' }],
+        },
+      ],
       partialFingerprints: { 'ruleAndObject/v1': `${hash}:${occurrences.get(hash)}` },
-      ...(suppressed && { suppressions: [{ kind: annotated.has(finding) ? 'inSource' : 'external', status: 'accepted', justification: reason }] }),
+      ...(suppressed && {
+        suppressions: [
+          { kind: annotated.has(finding) ? 'inSource' : 'external', status: 'accepted', justification: reason },
+        ],
+      }),
     };
   });
 
@@ -45,13 +51,22 @@ export function formatSarif({ report, rules, annotated, toolVersion }: Outcome):
       id,
       shortDescription: { text: summary },
       fullDescription: { text: summary },
-      help: { text: `${summary} To accept a finding, annotate its object with ${IGNORE_ANNOTATION_PREFIX}${id} and a reason.` },
+      help: {
+        text: `${summary} To accept a finding, annotate its object with ${IGNORE_ANNOTATION_PREFIX}${id} and a reason.`,
+      },
       defaultConfiguration: { level: severity },
       properties: { tags: ['kubernetes', 'availability'] },
     })),
   };
   const notes = notesOf(report);
-  const invocation = { executionSuccessful: true, toolExecutionNotifications: notes.map((note) => ({ level: 'note', message: plain(note) })) };
-  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [{ tool: { driver }, invocations: [invocation], results }] };
+  const invocation = {
+    executionSuccessful: true,
+    toolExecutionNotifications: notes.map((note) => ({ level: 'note', message: plain(note) })),
+  };
+  const log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [{ tool: { driver }, invocations: [invocation], results }],
+  };
   return `${JSON.stringify(log, undefined, 2)}\n`;
 }

@@ -29,6 +29,12 @@ export interface Finding {
 
   /** What to change. */
   readonly remedy: string;
+
+  /**
+   * The share of the orders tried in which it happened, above 0 and up to 1.
+   * @default - absent when no drill found it
+   */
+  readonly odds?: number;
 }
 
 /** What the drills did to one workload. Each field is the worst of several tie-breaking orders. */
@@ -74,4 +80,16 @@ export interface WorkloadResult {
    * @default - absent when not every pod runs
    */
   readonly recovered?: { [zone: string]: number };
+
+  /**
+   * For each zone, the pods that are ready elsewhere at the moment of its loss.
+   * @default - absent when not every pod runs
+   */
+  readonly survivors?: { [zone: string]: number };
+
+  /**
+   * Its pods in each zone that has any, after going to its autoscaler's maximum and back.
+   * @default - absent without an autoscaler, and when not every pod runs
+   */
+  readonly afterScaleIn?: { [zone: string]: number };
 }

@@ -1,8 +1,8 @@
 import type { Severity } from './finding';
-import type { Inventory } from './inventory';
-import type { Subject } from './inventory/catalog';
-import type { CheckedWorkload } from './inventory/workloads';
-import type { Verdict } from './verdict';
+import type { Verdict } from '../analysis/verdict';
+import type { Inventory } from '../inventory';
+import type { Subject } from '../inventory/catalog';
+import type { CheckedWorkload } from '../inventory/workloads';
 
 export interface Advice {
   readonly message: string;
@@ -32,7 +32,10 @@ export interface Rule {
 }
 
 /** The problems that `judge` finds with each of some things. */
-export function problemsOf<T extends { readonly subject: Subject }>(things: readonly T[], judge: (thing: T) => Advice | undefined): Problem[] {
+export function problemsOf<T extends { readonly subject: Subject }>(
+  things: readonly T[],
+  judge: (thing: T) => Advice | undefined,
+): Problem[] {
   return things.flatMap((thing) => {
     const advice = judge(thing);
     return advice === undefined ? [] : [{ ...advice, subject: thing.subject }];

@@ -1,35 +1,43 @@
 // What several rules need to know about how a workload is spread.
+import type { NodeInfo } from '../inventory/nodes/node-info';
+import type { Workload } from '../inventory/workload';
+import { topologyName } from '../kubernetes/phrases';
 import { matchesSelector } from '../kubernetes/selectors';
 import { termsOf } from '../kubernetes/terms';
 import type { PodAffinityTerm } from '../kubernetes/types';
-import { fixedFiltersOf } from '../simulation/filters';
-import type { SimNode } from '../simulation/nodes';
-import { topologyName } from '../simulation/phrases';
-import { withLabelKeys } from '../simulation/pods';
-import { candidatesWanted } from '../simulation/scheduler';
-import { isHard } from '../simulation/spread';
-import type { Workload } from '../simulation/workload';
+import { fixedFiltersOf } from '../simulation/scheduler/filters';
+import { candidatesWanted } from '../simulation/scheduler/scheduler';
+import { isHard } from '../simulation/scheduler/spread';
+import { withLabelKeys } from '../simulation/state/pods';
 import { countBy, maxOf } from '../support/collections';
 
 /** Those of some nodes that a workload's selectors and tolerations allow. */
-export function eligibleAmong(nodes: readonly SimNode[], { spec }: Workload): SimNode[] {
+export function eligibleAmong(nodes: readonly NodeInfo[], { spec }: Workload): NodeInfo[] {
   const filters = fixedFiltersOf(spec);
   return nodes.filter((node) => filters.every((filter) => filter.passes(node)));
 }
 
 /** How many nodes the scheduler scores for a pod, if they can all be in one zone. It lists the zones in turn, so the largest one's rest is in a row. */
-export function sampleWithin(zone: string, nodes: readonly SimNode[], eligible: readonly SimNode[]): number | undefined {
-  const isPresent = ({ spareOf }: SimNode): boolean => !spareOf;
+export function sampleWithin(
+  zone: string,
+  nodes: readonly NodeInfo[],
+  eligible: readonly NodeInfo[],
+): number | undefined {
+  const isPresent = ({ spareOf }: NodeInfo): boolean => !spareOf;
   const sample = candidatesWanted(nodes.filter(isPresent).length);
   const sizes = countBy(eligible.filter(isPresent), (node) => node.zone);
-  return sizes.get(zone)! - maxOf(sizes, ([name, size]) => name === zone ? 0 : size) + 1 >= sample ? sample : undefined;
+  return sizes.get(zone)! - maxOf(sizes, ([name, size]) => (name === zone ? 0 : size)) + 1 >= sample
+    ? sample
+    : undefined;
 }
 
 /** Its anti-affinity terms that select its own pods. */
 export function termsAgainstItself({ spec, labels, namespace }: Workload): PodAffinityTerm[] {
-  return termsOf(spec.affinity?.podAntiAffinity).filter(({ labelSelector, mismatchLabelKeys, namespaces = [], namespaceSelector }) =>
-    matchesSelector(withLabelKeys(labelSelector, mismatchLabelKeys, labels, 'NotIn'), labels)
-    && (namespaceSelector !== undefined || namespaces.length === 0 || namespaces.includes(namespace)));
+  return termsOf(spec.affinity?.podAntiAffinity).filter(
+    ({ labelSelector, mismatchLabelKeys, namespaces = [], namespaceSelector }) =>
+      matchesSelector(withLabelKeys(labelSelector, mismatchLabelKeys, labels, 'NotIn'), labels) &&
+      (namespaceSelector !== undefined || namespaces.length === 0 || namespaces.includes(namespace)),
+  );
 }
 
 /** How to make pods that crowd one domain of `key` use the others. */

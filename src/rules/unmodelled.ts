@@ -1,15 +1,15 @@
 // Signs in the input of things that bear on placement, and that the simulation leaves out.
-import type { Inventory } from './inventory';
-import type { Catalog, Subject } from './inventory/catalog';
-import type { CheckedWorkload } from './inventory/workloads';
-import type { Verdict } from './verdict';
+import type { Verdict } from '../analysis/verdict';
+import type { Inventory } from '../inventory';
+import type { Catalog, Subject } from '../inventory/catalog';
+import type { CheckedWorkload } from '../inventory/workloads';
+import { hasPodTemplate, workloadKindOf } from '../kinds';
 import { keysOf } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
+import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
 import type { LabelSelector, Labels, ObjectMeta } from '../kubernetes/types';
-import { NAMESPACE_NAME_LABEL } from '../simulation/census';
-import { formatTaint, toleratesForever } from '../simulation/tolerations';
+import { NAMESPACE_NAME_LABEL } from '../simulation/state/pod-counts';
 import { listed } from '../support/words';
-import { hasPodTemplate, targetOf } from '../targets';
 
 const PER_POD_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'];
 
@@ -19,7 +19,7 @@ export function perPodLabelIn(selector: LabelSelector | undefined): string | und
 }
 
 export function unknownWorkloads(catalog: Catalog): Subject[] {
-  return catalog.subjects.filter(({ object }) => targetOf(object) === undefined && hasPodTemplate(object));
+  return catalog.subjects.filter(({ object }) => workloadKindOf(object) === undefined && hasPodTemplate(object));
 }
 
 type Phrase = string | false | 0 | undefined;
@@ -28,36 +28,52 @@ type Phrase = string | false | 0 | undefined;
 export function unmodelledIn(workload: CheckedWorkload, verdict: Verdict | undefined, inventory: Inventory): string[] {
   const mesh = meshOf(workload, inventory.catalog);
   return [
-    ...workload.set.notSimulated ?? [],
+    ...(workload.set.notSimulated ?? []),
     ...inPodSpec(workload, inventory),
     mesh && `the sidecar that ${mesh} injects`,
-    ...verdict ? inDrills(workload, verdict) : [],
+    ...(verdict ? inDrills(workload, verdict) : []),
   ].filter((phrase): phrase is string => Boolean(phrase));
 }
 
 function inPodSpec({ spec, unknownClaims }: CheckedWorkload, { namespaceLabels, catalog }: Inventory): Phrase[] {
   const { runtimeClassName, schedulerName } = spec;
   const terms = affinityTermsOf(spec);
-  const perPod = [...terms, ...spec.topologySpreadConstraints ?? []].map(({ labelSelector }) => perPodLabelIn(labelSelector)).find(Boolean);
-  const namespaceKey = terms.flatMap(({ namespaceSelector }) => keysOf(namespaceSelector)).find((key) => key !== NAMESPACE_NAME_LABEL);
+  const perPod = [...terms, ...(spec.topologySpreadConstraints ?? [])]
+    .map(({ labelSelector }) => perPodLabelIn(labelSelector))
+    .find(Boolean);
+  const namespaceKey = terms
+    .flatMap(({ namespaceSelector }) => keysOf(namespaceSelector))
+    .find((key) => key !== NAMESPACE_NAME_LABEL);
   return [
-    schedulerName && schedulerName !== 'default-scheduler' && `the scheduler ${schedulerName} (the default one stands in)`,
+    schedulerName &&
+      schedulerName !== 'default-scheduler' &&
+      `the scheduler ${schedulerName} (the default one stands in)`,
     spec.schedulingGates?.length && 'schedulingGates (they are taken to be lifted)',
     spec.resourceClaims?.length && 'resourceClaims',
-    runtimeClassName && catalog.findClusterWide('RuntimeClass', runtimeClassName) === undefined
-      && `the overhead and node selection of RuntimeClass ${runtimeClassName}, which is not among the manifests`,
+    runtimeClassName &&
+      catalog.findClusterWide('RuntimeClass', runtimeClassName) === undefined &&
+      `the overhead and node selection of RuntimeClass ${runtimeClassName}, which is not among the manifests`,
     unknownClaims.length && `the zone of claim ${listed(unknownClaims)}, which is not among the manifests`,
     perPod && `a selector on ${perPod}`,
-    namespaceKey && namespaceLabels.size === 0 && `a namespaceSelector on ${namespaceKey}, since the input has no Namespace`,
+    namespaceKey &&
+      namespaceLabels.size === 0 &&
+      `a namespaceSelector on ${namespaceKey}, since the input has no Namespace`,
   ];
 }
 
 function inDrills({ spec }: CheckedWorkload, { deployed, stuckRollout, blockedDrain, afterLoss }: Verdict): Phrase[] {
-  const lacksRoom = [deployed, stuckRollout, blockedDrain, ...afterLoss.values()].some((each) => each?.refusal?.filter === 'resources');
-  const expiring = deployed.nodes.flatMap(({ taints }) => taints).find((taint) => taint.effect === 'NoExecute' && !toleratesForever(spec, taint));
+  const lacksRoom = [deployed, stuckRollout, blockedDrain, ...afterLoss.values()].some(
+    (each) => each?.diagnosis?.filter === 'resources',
+  );
+  const expiring = deployed.nodes
+    .flatMap(({ taints }) => taints)
+    .find((taint) => taint.effect === 'NoExecute' && !toleratesForever(spec, taint));
   return [
-    lacksRoom && spec.priorityClassName && `preemption (with priority class ${spec.priorityClassName} its pods may evict others to make room)`,
-    expiring && `that its pods are evicted again and again, since they tolerate ${formatTaint(expiring)} only for a time`,
+    lacksRoom &&
+      spec.priorityClassName &&
+      `preemption (with priority class ${spec.priorityClassName} its pods may evict others to make room)`,
+    expiring &&
+      `that its pods are evicted again and again, since they tolerate ${formatTaint(expiring)} only for a time`,
   ];
 }
 
@@ -66,7 +82,9 @@ function meshOf({ set, namespace }: CheckedWorkload, catalog: Catalog): string |
   const marksOf = (metadata: ObjectMeta | undefined): Labels => ({ ...metadata?.annotations, ...metadata?.labels });
   const onPod = marksOf(set.template.metadata);
   const onNamespace = marksOf(catalog.findClusterWide('Namespace', namespace)?.object.metadata);
-  if ((onPod['sidecar.istio.io/inject'] ?? String(onNamespace['istio-injection'] === 'enabled')) === 'true') return 'Istio';
+  if ((onPod['sidecar.istio.io/inject'] ?? String(onNamespace['istio-injection'] === 'enabled')) === 'true') {
+    return 'Istio';
+  }
   return (onPod['linkerd.io/inject'] ?? onNamespace['linkerd.io/inject']) === 'enabled' ? 'Linkerd' : undefined;
 }
 
@@ -76,8 +94,15 @@ interface Webhook {
 
 /** Whether a MutatingWebhookConfiguration sees pods as they are made. */
 export function mutatesPods({ object }: Subject): boolean {
-  const has = (list: unknown, ...wanted: string[]): boolean => Array.isArray(list) && wanted.some((each) => list.includes(each));
+  const has = (list: unknown, ...wanted: string[]): boolean =>
+    Array.isArray(list) && wanted.some((each) => list.includes(each));
   const { webhooks } = object as { readonly webhooks?: readonly Webhook[] };
-  return Array.isArray(webhooks) && (webhooks as readonly Webhook[]).some(({ rules }) =>
-    Array.isArray(rules) && rules.some(({ resources, operations }) => has(resources, 'pods', '*', '*/*') && has(operations, 'CREATE', '*')));
+  return (
+    Array.isArray(webhooks) &&
+    (webhooks as readonly Webhook[]).some(
+      ({ rules }) =>
+        Array.isArray(rules) &&
+        rules.some(({ resources, operations }) => has(resources, 'pods', '*', '*/*') && has(operations, 'CREATE', '*')),
+    )
+  );
 }

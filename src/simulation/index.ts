@@ -6,11 +6,11 @@ import { rolloutDrill } from './drills/rollout';
 import { zoneLossDrill } from './drills/zone-loss';
 import { Model, type SimulationInput } from './model';
 import { orderOf } from './order';
-import type { Outcomes } from './outcome';
-import { Rehearsal } from './rehearsal';
-import { candidatesWanted } from './scheduler';
+import type { ResultsByWorkload } from './results';
+import { candidatesWanted } from './scheduler/scheduler';
+import { Trial } from './trial';
 
-type Drill = (rehearsal: Rehearsal, outcomes: Outcomes) => void;
+type Drill = (trial: Trial, outcomes: ResultsByWorkload) => void;
 
 const DRILLS: readonly Drill[] = [deployDrill, rolloutDrill, drainDrill, zoneLossDrill, maximumDrill];
 
@@ -28,7 +28,10 @@ const POD_OVERHEAD = 100;
 function seedsFor({ nodes, workloads }: SimulationInput): number[] {
   const pods = sumOf(workloads, ({ replicas, maxReplicas = 0 }) => replicas + maxReplicas / 4);
   const work = pods * (POD_OVERHEAD + Math.min(nodes.length, candidatesWanted(nodes.length))) + nodes.length;
-  return Array.from({ length: Math.min(MAX_ORDERS, Math.max(MIN_ORDERS, Math.floor(WORK_BUDGET / work))) }, (_, seed) => seed);
+  return Array.from(
+    { length: Math.min(MAX_ORDERS, Math.max(MIN_ORDERS, Math.floor(WORK_BUDGET / work))) },
+    (_, seed) => seed,
+  );
 }
 
 export interface SimulationOptions {
@@ -39,22 +42,27 @@ export interface SimulationOptions {
 }
 
 /** Runs every drill under several orders, and keeps each workload's worst. */
-export function simulate(input: SimulationInput, { onProgress, seeds = seedsFor(input) }: SimulationOptions = {}): Outcomes {
+export function simulate(
+  input: SimulationInput,
+  { onProgress, seeds = seedsFor(input) }: SimulationOptions = {},
+): ResultsByWorkload {
   const model = new Model(input);
-  const outcomes: Outcomes = new Map(input.workloads.map((workload) => [workload, { afterLoss: new Map() }]));
+  const outcomes: ResultsByWorkload = new Map(input.workloads.map((workload) => [workload, { afterLoss: new Map() }]));
   const decided = new Set<Drill>();
   let done = 0;
   for (const seed of seeds) {
-    const rehearsal = new Rehearsal(model, orderOf(seed));
+    const trial = new Trial(model, orderOf(seed));
     for (const drill of DRILLS) {
       if (!decided.has(drill)) {
         const { closeCalls } = model.scheduler;
-        drill(rehearsal, outcomes);
-        if (ONLY_NEED_ROOM.includes(drill) && model.scheduler.closeCalls === closeCalls && rehearsal.allTakePart()) decided.add(drill);
+        drill(trial, outcomes);
+        if (ONLY_NEED_ROOM.includes(drill) && model.scheduler.closeCalls === closeCalls && trial.allTakePart()) {
+          decided.add(drill);
+        }
       }
       onProgress?.(++done, seeds.length * DRILLS.length);
     }
-    rehearsal.clear();
+    trial.clear();
   }
   return outcomes;
 }

@@ -1,12 +1,12 @@
-import { type Budget, budgetsByWorkload, type Role } from './budget';
-import { Cluster } from './cluster';
+import { type Budget, budgetsByWorkload, type Role } from '../inventory/disruption';
 import type { Revisions } from './controllers/controller';
 import { daemonClassOf, startDaemons } from './controllers/daemon-set';
-import type { SimNode } from './nodes';
-import { Phase, Pod, PodClass, type PodFacts, withLabelKeys } from './pods';
-import { profilesOf } from './profile';
-import { Scheduler } from './scheduler';
-import type { Workload } from './workload';
+import { preFilter } from './scheduler/pre-filter';
+import { Scheduler } from './scheduler/scheduler';
+import { Cluster } from './state/cluster';
+import { Phase, Pod, PodClass, type PodFacts, withLabelKeys } from './state/pods';
+import type { NodeInfo } from '../inventory/nodes/node-info';
+import type { Workload } from '../inventory/workload';
 import type { Labels } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
 
@@ -16,7 +16,7 @@ export interface ExistingPod extends PodFacts {
 }
 
 export interface SimulationInput {
-  readonly nodes: readonly SimNode[];
+  readonly nodes: readonly NodeInfo[];
   readonly existingPods: readonly ExistingPod[];
   readonly daemonSets: readonly Workload[];
 
@@ -36,14 +36,14 @@ export class Model {
   public readonly daemons: readonly PodClass[];
 
   constructor({ nodes, existingPods, daemonSets, workloads, budgets, namespaceLabels, version }: SimulationInput) {
-    const cluster = this.cluster = new Cluster(nodes);
+    const cluster = (this.cluster = new Cluster(nodes));
     this.revisions = new Map(workloads.map((workload) => [workload, revisionsOf(workload, version)]));
     this.budgets = budgetsByWorkload(budgets);
     this.daemons = daemonSets.map((daemonSet) => daemonClassOf(daemonSet, version));
 
     const existing = existingPods.map((pod) => new PodClass(pod, version));
     const scheduled = [...this.revisions.values()].flatMap(({ first, next }) => [first, next]).concat(this.daemons);
-    this.scheduler = new Scheduler(cluster, profilesOf(scheduled, { cluster, existing, namespaceLabels, version }));
+    this.scheduler = new Scheduler(cluster, preFilter(scheduled, { cluster, existing, namespaceLabels, version }));
 
     const present = cluster.presentNodes();
     const numbers = new Map(present.map(({ name, index }) => [name, index]));
@@ -56,8 +56,8 @@ export class Model {
 
   private placeExisting(podClass: PodClass, node: number, terminating: boolean): void {
     // Most existing pods only take up room, and drills are quicker for not meeting them.
-    if (podClass.tallies.length + podClass.hostPorts.length === 0) {
-      this.cluster.ledger.book(podClass.demand, node, 1);
+    if (podClass.counters.length + podClass.hostPorts.length === 0) {
+      this.cluster.nodeResources.book(podClass.requests, node, 1);
       return;
     }
     const pod = new Pod(podClass);
@@ -67,11 +67,17 @@ export class Model {
   }
 }
 
-function revisionsOf({ namespace, labels, spec, set: { controller, selector, revisionLabel } }: Workload, version?: MinorVersion): Revisions {
+function revisionsOf(
+  { namespace, labels, spec, set: { controller, selector, revisionLabel } }: Workload,
+  version?: MinorVersion,
+): Revisions {
   const revision = (podLabels: Labels): PodClass => {
     // A Deployment's ReplicaSets select by revision, and a StatefulSet does not.
     const keys = controller === 'Deployment' && revisionLabel !== undefined ? [revisionLabel] : [];
     return new PodClass({ namespace, labels: podLabels, spec }, version, withLabelKeys(selector, keys, podLabels));
   };
-  return { first: revision(labels), next: revision(revisionLabel === undefined ? labels : { ...labels, [revisionLabel]: `${labels[revisionLabel]}'` }) };
+  return {
+    first: revision(labels),
+    next: revision(revisionLabel === undefined ? labels : { ...labels, [revisionLabel]: `${labels[revisionLabel]}'` }),
+  };
 }

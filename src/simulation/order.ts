@@ -34,6 +34,11 @@ const FIRST_PACES: readonly Pace[] = [
 export function orderOf(seed: number): Order {
   const random = new Random(seed);
   const speed = (): number => random.pick([SLOW, 0.03, 1]);
-  const pace = FIRST_PACES[seed] ?? { schedule: random.pick([0.2, 1, 5]), retry: speed(), start: speed(), stop: speed() };
+  const pace = FIRST_PACES[seed] ?? {
+    schedule: random.pick([0.2, 1, 5]),
+    retry: speed(),
+    start: speed(),
+    stop: speed(),
+  };
   return { random, pace, crowds: seed % 4 === 0, busy: seed % 2 === 1 };
 }

@@ -7,7 +7,10 @@ export class Random {
 
   constructor(seed: number) {
     // Neighbouring seeds would give related sequences, so the seed is scattered first.
-    this.state = 1 + Math.abs(Math.imul(Math.imul(seed + 1, 0x2c1b3c6d) + 0x297a2d39, Math.imul(seed, 0x632be5ab) * 2 + 1)) % (MODULUS - 1);
+    this.state =
+      1 +
+      (Math.abs(Math.imul(Math.imul(seed + 1, 0x2c1b3c6d) + 0x297a2d39, Math.imul(seed, 0x632be5ab) * 2 + 1)) %
+        (MODULUS - 1));
   }
 
   /** From 0 up to, but not including, 1. */

@@ -7,7 +7,8 @@ export function counted(count: number, noun: string): string {
 
 /** `a`, `a and b`, `a, b, c and 2 more`. */
 export function listed(names: readonly string[]): string {
-  const shown = names.length > NAMES_SHOWN + 1 ? [...names.slice(0, NAMES_SHOWN), `${names.length - NAMES_SHOWN} more`] : names;
+  const shown =
+    names.length > NAMES_SHOWN + 1 ? [...names.slice(0, NAMES_SHOWN), `${names.length - NAMES_SHOWN} more`] : names;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
@@ -20,4 +21,9 @@ export function isNear(typed: string, known: string, slips: number): boolean {
   while (a[at] === b[at]) at++;
   const after = (inA: number, inB: number): boolean => isNear(a.slice(at + inA), b.slice(at + inB), slips - 1);
   return after(1, 1) || after(0, 1) || after(1, 0) || (a[at] === b[at + 1] && a[at + 1] === b[at] && after(2, 2));
+}
+
+/** `20,000`. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }

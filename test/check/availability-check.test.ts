@@ -17,18 +17,27 @@ function appOf(objects, props = {}) {
 }
 
 test('run returns a failed report rather than throwing', () => {
-  expect(new AvailabilityCheck({ nodesFile }).run([file(yaml(...blocked))])).toMatchObject({ passed: false, workloads: [{ drain: 'blocked' }] });
+  expect(new AvailabilityCheck({ nodesFile }).run([file(yaml(...blocked))])).toMatchObject({
+    passed: false,
+    workloads: [{ drain: 'blocked' }],
+  });
 });
 
 test('synth prints warnings and throws on errors', () => {
   expect(new AvailabilityCheck({ nodesFile }).synth(appOf([single])).passed).toBe(true);
   expect(warn).toHaveBeenCalledWith(expect.stringContaining('single-replica'));
-  expect(() => new AvailabilityCheck({ nodesFile }).synth(appOf(blocked))).toThrow(/check failed[^]*shop\.k8s\.yaml:\d+: error/);
+  expect(() => new AvailabilityCheck({ nodesFile }).synth(appOf(blocked))).toThrow(
+    /check failed[^]*shop\.k8s\.yaml:\d+: error/,
+  );
 });
 
 test('synth checks what it wrote, also a second time, and not what was left in the folder', () => {
   const outdir = scratch({ 'old.txt': deployment('old') });
-  const app = appOf([single], { outdir, outputFileExtension: '.txt', yamlOutputType: YamlOutputType.FOLDER_PER_CHART_FILE_PER_RESOURCE });
+  const app = appOf([single], {
+    outdir,
+    outputFileExtension: '.txt',
+    yamlOutputType: YamlOutputType.FOLDER_PER_CHART_FILE_PER_RESOURCE,
+  });
   app.synth();
   const report = new AvailabilityCheck({ nodesFile }).synth(app);
   expect(report.workloads.map(({ name }) => name)).toEqual(['web']);
@@ -55,17 +64,24 @@ test.each([
   expect(() => new AvailabilityValidation(options)).toThrow(expected);
 });
 
-test.each([[[single], true], [blocked, false]])('the plugin reports to cdk8s-cli, case %#', async (objects, success) => {
+test.each([
+  [[single], true],
+  [blocked, false],
+])('the plugin reports to cdk8s-cli, case %#', async (objects, success) => {
   const manifest = file(yaml(...objects));
   const context = new ValidationContext([manifest], 'cdk8s-ha', '0.0.0', { web: { path: 'shop/web' } });
   await new AvailabilityValidation({ nodesFile }).validate(context);
   expect(context.report.success).toBe(success);
-  expect(context.report.toJson().violations[0].violatingConstructs).toMatchObject([{ constructPath: 'shop/web', manifestPath: manifest }]);
+  expect(context.report.toJson().violations[0].violatingConstructs).toMatchObject([
+    { constructPath: 'shop/web', manifestPath: manifest },
+  ]);
 });
 
-test('importing the classes loads none of the check\'s libraries', async () => {
+test("importing the classes loads none of the check's libraries", async () => {
   await jest.isolateModulesAsync(async () => {
-    jest.doMock('js-yaml', () => { throw new Error('js-yaml was loaded'); });
+    jest.doMock('js-yaml', () => {
+      throw new Error('js-yaml was loaded');
+    });
     const exported = jest.requireActual('../../src/check');
     expect(() => new exported.AvailabilityCheck()).toThrow('js-yaml was loaded');
   });

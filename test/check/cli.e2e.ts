@@ -7,15 +7,23 @@ const shell = (script) => spawnSync('bash', ['-o', 'pipefail', '-c', script], { 
 const many = file(list(Array.from({ length: 600 }, (_, index) => deployment(`web${index}`))));
 
 test('a large report passes whole through a slow pipe', () => {
-  const { status, stdout } = shell(`cat "${many}" | ${command} check - --format json --fail-on warning | (sleep 2; cat)`);
+  const { status, stdout } = shell(
+    `cat "${many}" | ${command} check - --format json --fail-on warning | (sleep 2; cat)`,
+  );
   expect([status, JSON.parse(stdout).workloads.length]).toEqual([1, 600]);
 });
 
 test('a reader that leaves early changes nothing', () => {
-  expect(shell(`${command} check "${many}" --format json | head -c 1`)).toMatchObject({ status: 0, stdout: '{', stderr: '' });
+  expect(shell(`${command} check "${many}" --format json | head -c 1`)).toMatchObject({
+    status: 0,
+    stdout: '{',
+    stderr: '',
+  });
 });
 
 test('a snapshot can be piped into the check', () => {
-  const { status, stdout } = shell(`(sleep 1; cat "${file(list([node('a1'), node('b1')]))}") | ${command} snapshot | ${command} check "${file(deployment())}" --nodes - --pods -`);
+  const { status, stdout } = shell(
+    `(sleep 1; cat "${file(list([node('a1'), node('b1')]))}") | ${command} snapshot | ${command} check "${file(deployment())}" --nodes - --pods -`,
+  );
   expect([status, stdout]).toEqual([0, expect.stringContaining('a=1 b=1')]);
 });

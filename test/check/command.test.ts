@@ -4,7 +4,13 @@ import { showProgress } from '../../src/check/command/progress';
 import { budget, deployment, dumpedPod, file, list, node, scratch, SECRET, yaml } from '../manifests/fixtures';
 
 function sink(isTTY = false): any {
-  return { isTTY, text: '', write(text) { this.text += text; } };
+  return {
+    isTTY,
+    text: '',
+    write(text) {
+      this.text += text;
+    },
+  };
 }
 
 function run(args, isTTY = false) {
@@ -19,8 +25,13 @@ const blocked = yaml(deployment(), budget('web', { minAvailable: 2 }));
 const single = (annotations = {}) => deployment('web', { replicas: 1 }, {}, { annotations });
 
 test.each([
-  [single(), [], 0], [single(), ['--fail-on', 'warning'], 1], [blocked, [], 1], [blocked, ['--fail-on', 'never'], 0],
-])('the exit code follows --fail-on, case %#', (content, flags, code) => expect(check(content, ...flags).code).toBe(code));
+  [single(), [], 0],
+  [single(), ['--fail-on', 'warning'], 1],
+  [blocked, [], 1],
+  [blocked, ['--fail-on', 'never'], 0],
+])('the exit code follows --fail-on, case %#', (content, flags, code) =>
+  expect(check(content, ...flags).code).toBe(code),
+);
 
 test.each([
   [[], 'Usage:'],
@@ -47,7 +58,9 @@ test('--help has examples and --version a version', () => {
 });
 
 test('the text has a line for each workload, then the findings', () => {
-  expect(check(blocked).out).toMatch(/Deployment\/default\/web +2\/2 +a=1 b=1 +completes +blocked +2\/2\n\n.*f\.yaml:\d+: error /);
+  expect(check(blocked).out).toMatch(
+    /Deployment\/default\/web +2\/2 +a=1 b=1 +completes +blocked +2\/2\n\n.*f\.yaml:\d+: error /,
+  );
 });
 
 test('colour needs a terminal and no NO_COLOR, and names cannot add any', () => {
@@ -62,34 +75,59 @@ test('colour needs a terminal and no NO_COLOR, and names cannot add any', () => 
 
 test('without a cluster the report says that no drill ran', () => {
   const report = JSON.parse(run(['check', file(single()), '--format', 'json', '-n', 'shop']).out);
-  expect(report).toMatchObject({ formatVersion: 1, drilled: false, notes: expect.arrayContaining([expect.stringContaining('no drill ran')]) });
+  expect(report).toMatchObject({
+    formatVersion: 1,
+    drilled: false,
+    notes: expect.arrayContaining([expect.stringContaining('no drill ran')]),
+  });
   expect(report.workloads).toEqual([{ kind: 'Deployment', namespace: 'shop', name: 'web', replicas: 1 }]);
 });
 
 test('an annotation suppresses a finding, which stays in the report', () => {
   const report = json(single({ 'ignore.cdk8s-ha/single-replica': 'A cache.' }), '--fail-on', 'warning');
-  expect(report).toMatchObject({ passed: true, findings: [{ rule: 'single-replica', suppressed: true, reason: 'A cache.' }], unusedSuppressions: [] });
+  expect(report).toMatchObject({
+    passed: true,
+    findings: [{ rule: 'single-replica', suppressed: true, reason: 'A cache.' }],
+    unusedSuppressions: [],
+  });
 });
 
 test.each([
-  ['*', true], ['Deployment/*/web', true], ['*/default/w*b', true], ['Deployment/default/we', false], ['Deployment/default/w.b', false], ['*web*web', false],
+  ['*', true],
+  ['Deployment/*/web', true],
+  ['*/default/w*b', true],
+  ['Deployment/default/we', false],
+  ['Deployment/default/w.b', false],
+  ['*web*web', false],
 ])('the ignore entry for %s is used: %s', (object, used) => {
-  const report = json(single(), '--fail-on', 'warning', '--ignore-file', file([{ rule: 'single-replica', object, reason: 'r' }]));
+  const report = json(
+    single(),
+    '--fail-on',
+    'warning',
+    '--ignore-file',
+    file([{ rule: 'single-replica', object, reason: 'r' }]),
+  );
   expect(report).toMatchObject({ passed: used, unusedSuppressions: used ? [] : [{ object, line: 1 }] });
 });
 
 test('a snapshot gives the report of its dump, and no format shows a secret', () => {
   const dump = file(list([node('a1'), node('b1'), dumpedPod('p', 'a1', '4')]));
   const app = file(deployment('web', {}, { containers: [{ name: 'a', resources: { requests: { cpu: 1 } } }] }));
-  const report = (cluster, format) => run(['check', app, '--nodes', cluster, '--pods', cluster, '--format', format]).out;
+  const report = (cluster, format) =>
+    run(['check', app, '--nodes', cluster, '--pods', cluster, '--format', format]).out;
   expect(JSON.parse(report(dump, 'json')).workloads[0].placement).toEqual({ b1: 2 });
   expect(report(file(run(['snapshot', dump]).out), 'json')).toBe(report(dump, 'json'));
   expect(['text', 'json', 'sarif', 'html'].map((format) => report(dump, format)).join()).not.toContain(SECRET);
 });
 
 test('a pools file among the manifests is not taken for one of them', () => {
-  const folder = scratch({ 'app.yaml': deployment(), 'pools.yaml': [{ name: 'p', zones: ['a', 'b'], cpu: 4, memory: '8Gi', minNodes: 2, maxNodes: 4 }] });
-  const report = JSON.parse(run(['check', folder, '--node-pools', path.join(folder, 'pools.yaml'), '--format', 'json']).out);
+  const folder = scratch({
+    'app.yaml': deployment(),
+    'pools.yaml': [{ name: 'p', zones: ['a', 'b'], cpu: 4, memory: '8Gi', minNodes: 2, maxNodes: 4 }],
+  });
+  const report = JSON.parse(
+    run(['check', folder, '--node-pools', path.join(folder, 'pools.yaml'), '--format', 'json']).out,
+  );
   expect(report).toMatchObject({ skippedDocuments: 0, workloads: [{ running: 2 }] });
 });
 

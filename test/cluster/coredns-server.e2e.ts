@@ -7,7 +7,7 @@ import * as path from 'node:path';
 import { collectionUrl, freePorts, tool, until, useControlPlane } from '.';
 import { objectsOf } from './workloads';
 import { CoreDnsDeployment } from '../../src';
-import { ofKind } from '../workloads/synth';
+import { ofKind } from '../constructs/workloads/synth';
 
 const plane = useControlPlane();
 const servers: ChildProcess[] = [];
@@ -46,41 +46,61 @@ async function overTcp(port: number, name: string) {
 
 async function tokenOf(account: string) {
   const url = `/api/v1/namespaces/kube-system/serviceaccounts/${account}/token`;
-  return (await plane().api.must('POST', url, { apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', spec: {} })).status.token;
+  return (
+    await plane().api.must('POST', url, { apiVersion: 'authentication.k8s.io/v1', kind: 'TokenRequest', spec: {} })
+  ).status.token;
 }
 
 async function create(objects) {
   for (const object of objects) await plane().api.request('POST', collectionUrl(object), object);
 }
 
-test.each(['kubeadm', 'k3s'])('the Corefile for %s answers, with its ServiceAccount\'s rights', async (distribution) => {
+test.each(['kubeadm', 'k3s'])("the Corefile for %s answers, with its ServiceAccount's rights", async (distribution) => {
   const objects = objectsOf(CoreDnsDeployment, {
     distribution,
     upstreams: [await startUpstream('www.example.org', '192.0.2.1')],
     stubDomains: [{ domain: 'corp.example', upstreams: [await startUpstream('wiki.corp.example', '192.0.2.2')] }],
     hosts: [{ ip: '192.0.2.3', hostnames: ['registry.example.org', 'git.corp.example'] }],
-    extraConfig: 'rewrite name shop.example.org shop.default.svc.cluster.local\nextra.example:53 {\n  hosts /dev/null {\n    192.0.2.4 a.extra.example\n  }\n}',
+    extraConfig:
+      'rewrite name shop.example.org shop.default.svc.cluster.local\nextra.example:53 {\n  hosts /dev/null {\n    192.0.2.4 a.extra.example\n  }\n}',
   });
-  const shop = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'shop' }, spec: { clusterIP: '10.96.0.80', ports: [{ port: 80 }] } };
+  const shop = {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name: 'shop' },
+    spec: { clusterIP: '10.96.0.80', ports: [{ port: 80 }] },
+  };
   await create([shop, ...objects.filter(({ kind }) => kind === 'ServiceAccount' || kind.startsWith('ClusterRole'))]);
 
   // Only the ports, the folder and the connection change.
   const [dns, health, ready, metrics] = await freePorts(4);
   const kubeconfig = plane().writeKubeconfig('coredns.kubeconfig', await tokenOf('coredns'));
   fs.writeFileSync(path.join(plane().dir, 'NodeHosts'), '192.0.2.5 node-1\n');
-  startCoreDns(`Corefile-${distribution}`, ofKind(objects, 'ConfigMap')[0].data.Corefile
-    .replaceAll(':53 {', `:${dns} {\nbind 127.0.0.1`)
-    .replace('health {', `health 127.0.0.1:${health} {`)
-    .replace('ready\n', `ready 127.0.0.1:${ready}\n`)
-    .replaceAll(':9153', `127.0.0.1:${metrics}`)
-    .replaceAll('/etc/coredns', plane().dir)
-    .replace('pods insecure', `pods insecure\nkubeconfig ${kubeconfig} plane`));
+  startCoreDns(
+    `Corefile-${distribution}`,
+    ofKind(objects, 'ConfigMap')[0]
+      .data.Corefile.replaceAll(':53 {', `:${dns} {\nbind 127.0.0.1`)
+      .replace('health {', `health 127.0.0.1:${health} {`)
+      .replace('ready\n', `ready 127.0.0.1:${ready}\n`)
+      .replaceAll(':9153', `127.0.0.1:${metrics}`)
+      .replaceAll('/etc/coredns', plane().dir)
+      .replace('pods insecure', `pods insecure\nkubeconfig ${kubeconfig} plane`),
+  );
 
   const [{ readinessProbe, livenessProbe }] = ofKind(objects, 'Deployment')[0].spec.template.spec.containers;
-  const answers = (port, url) => fetch(`http://127.0.0.1:${port}${url}`).then(({ ok }) => ok, () => false);
-  await until('CoreDNS to be ready', () => answers(ready, readinessProbe.httpGet.path), { timeoutMs: 30_000, everyMs: 200 });
+  const answers = (port, url) =>
+    fetch(`http://127.0.0.1:${port}${url}`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  await until('CoreDNS to be ready', () => answers(ready, readinessProbe.httpGet.path), {
+    timeoutMs: 30_000,
+    everyMs: 200,
+  });
   // /ready can answer a moment before the DNS port is bound, which CoreDNS does last.
-  await until('CoreDNS to listen', () => overUdp(dns, 'registry.example.org').catch(() => false), { timeoutMs: 30_000 });
+  await until('CoreDNS to listen', () => overUdp(dns, 'registry.example.org').catch(() => false), {
+    timeoutMs: 30_000,
+  });
   expect([await answers(health, livenessProbe.httpGet.path), await answers(metrics, '/metrics')]).toEqual([true, true]);
 
   const expected = {
@@ -91,7 +111,7 @@ test.each(['kubeadm', 'k3s'])('the Corefile for %s answers, with its ServiceAcco
     'registry.example.org': '192.0.2.3',
     'git.corp.example': '192.0.2.3',
     'a.extra.example': '192.0.2.4',
-    ...distribution === 'k3s' && { 'node-1': '192.0.2.5' },
+    ...(distribution === 'k3s' && { 'node-1': '192.0.2.5' }),
   };
   for (const [name, ip] of Object.entries(expected)) {
     expect([name, await overUdp(dns, name), await overTcp(dns, name)]).toEqual([name, [ip], [ip]]);
@@ -101,13 +121,33 @@ test.each(['kubeadm', 'k3s'])('the Corefile for %s answers, with its ServiceAcco
 test('the autoscaler may count nodes, read its parameters and scale CoreDNS, and no more', async () => {
   await create(objectsOf(CoreDnsDeployment, { autoscaling: {} }).filter(({ kind }) => kind.includes('Role')));
   const may = async (verb, resource, name?, group = '', subresource?) => {
-    const resourceAttributes = { verb, resource, name, group, subresource, namespace: resource === 'nodes' ? undefined : 'kube-system' };
+    const resourceAttributes = {
+      verb,
+      resource,
+      name,
+      group,
+      subresource,
+      namespace: resource === 'nodes' ? undefined : 'kube-system',
+    };
     const spec = { user: 'system:serviceaccount:kube-system:coredns-autoscaler', resourceAttributes };
-    return (await plane().api.must('POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', { spec })).status.allowed;
+    return (await plane().api.must('POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', { spec })).status
+      .allowed;
   };
-  const needed = () => Promise.all([may('list', 'nodes'), may('watch', 'nodes'), may('get', 'configmaps', 'coredns-autoscaler'),
-    may('get', 'deployments', 'coredns', 'apps', 'scale'), may('update', 'deployments', 'coredns', 'apps', 'scale')]);
+  const needed = () =>
+    Promise.all([
+      may('list', 'nodes'),
+      may('watch', 'nodes'),
+      may('get', 'configmaps', 'coredns-autoscaler'),
+      may('get', 'deployments', 'coredns', 'apps', 'scale'),
+      may('update', 'deployments', 'coredns', 'apps', 'scale'),
+    ]);
   await until('the roles to hold', async () => (await needed()).every(Boolean), { timeoutMs: 10_000 });
-  expect(await Promise.all([may('get', 'configmaps', 'coredns'), may('create', 'configmaps'), may('update', 'deployments', 'coredns', 'apps'),
-    may('update', 'deployments', 'other', 'apps', 'scale')])).toEqual([false, false, false, false]);
+  expect(
+    await Promise.all([
+      may('get', 'configmaps', 'coredns'),
+      may('create', 'configmaps'),
+      may('update', 'deployments', 'coredns', 'apps'),
+      may('update', 'deployments', 'other', 'apps', 'scale'),
+    ]),
+  ).toEqual([false, false, false, false]);
 });

@@ -15,8 +15,12 @@ test('the scheduler picks a node that the model scores best', async () => {
 });
 
 test('the harness reproduces every recorded scenario', async () => {
-  const seen = await Promise.all(scenarios.map(async ({ name, nodes, objects }) => [name, (await observe(plane(), nodes, objects)).web]));
-  expect(Object.fromEntries(seen)).toMatchObject(Object.fromEntries(scenarios.map(({ name, observed }) => [name, observed])));
+  const seen = await Promise.all(
+    scenarios.map(async ({ name, nodes, objects }) => [name, (await observe(plane(), nodes, objects)).web]),
+  );
+  expect(Object.fromEntries(seen)).toMatchObject(
+    Object.fromEntries(scenarios.map(({ name, observed }) => [name, observed])),
+  );
 });
 
 test('the check and the control plane agree on generated cases', async () => {

@@ -11,22 +11,31 @@ const names = fs.readdirSync(EXAMPLES).filter((name) => fs.existsSync(path.join(
 function chartsOf(name: string, kubernetesVersion: string) {
   const app: App = jest.requireActual(path.join(EXAMPLES, name, 'main')).createApp();
   for (const construct of app.node.findAll()) PlacementDefaults.set(construct, { kubernetesVersion });
-  return app.charts.map((chart) => chart.toJson()
-    .filter(({ apiVersion, kind }) => kind !== 'Namespace' && /^([a-z]+\/|[a-z.]+\.k8s\.io\/)?v/.test(apiVersion))
-    // One plane has one Service range.
-    .map((object) => /^\d/.test(object.spec?.clusterIP) ? { ...object, spec: { ...object.spec, clusterIP: '10.96.0.10' } } : object));
+  return app.charts.map((chart) =>
+    chart
+      .toJson()
+      .filter(({ apiVersion, kind }) => kind !== 'Namespace' && /^([a-z]+\/|[a-z.]+\.k8s\.io\/)?v/.test(apiVersion))
+      // One plane has one Service range.
+      .map((object) =>
+        /^\d/.test(object.spec?.clusterIP) ? { ...object, spec: { ...object.spec, clusterIP: '10.96.0.10' } } : object,
+      ),
+  );
 }
 
 async function expectPods(plane: ControlPlane, stage: Stage, objects) {
   for (const object of objects.filter(({ kind }) => ['Deployment', 'StatefulSet'].includes(kind))) {
     const live = await plane.api.must('GET', objectUrl(object));
     // With no nodes, an ordered StatefulSet stops at its first pod.
-    const wanted = live.spec.podManagementPolicy === 'OrderedReady' ? Math.min(1, live.spec.replicas) : live.spec.replicas;
+    const wanted =
+      live.spec.podManagementPolicy === 'OrderedReady' ? Math.min(1, live.spec.replicas) : live.spec.replicas;
     await until(`the pods of ${object.metadata.name}`, () => stage.pods(live).length === wanted, { timeoutMs: 30_000 });
     // An API server drops a field whose feature gate is off, without a word.
     const { affinity = {}, topologySpreadConstraints = [], containers } = object.spec.template.spec;
-    expect({ affinity: {}, topologySpreadConstraints: [], ...live.spec.template.spec })
-      .toMatchObject({ affinity, topologySpreadConstraints, containers: containers.map(({ lifecycle }) => lifecycle ? { lifecycle } : {}) });
+    expect({ affinity: {}, topologySpreadConstraints: [], ...live.spec.template.spec }).toMatchObject({
+      affinity,
+      topologySpreadConstraints,
+      containers: containers.map(({ lifecycle }) => (lifecycle ? { lifecycle } : {})),
+    });
   }
 }
 
@@ -39,8 +48,17 @@ describe.each([LATEST, '1.29', '1.25'])('on Kubernetes %s', (version) => {
         for (const { metadata, spec } of objects) {
           await stage.enter(metadata.namespace ?? 'default');
           const { priorityClassName, serviceAccountName } = spec?.template?.spec ?? {};
-          if (priorityClassName) await plane().api.request('POST', '/apis/scheduling.k8s.io/v1/priorityclasses', { metadata: { name: priorityClassName }, value: 1 });
-          if (serviceAccountName) await plane().api.request('POST', `/api/v1/namespaces/${metadata.namespace ?? 'default'}/serviceaccounts`, { metadata: { name: serviceAccountName } });
+          if (priorityClassName) {
+            await plane().api.request('POST', '/apis/scheduling.k8s.io/v1/priorityclasses', {
+              metadata: { name: priorityClassName },
+              value: 1,
+            });
+          }
+          if (serviceAccountName) {
+            await plane().api.request('POST', `/api/v1/namespaces/${metadata.namespace ?? 'default'}/serviceaccounts`, {
+              metadata: { name: serviceAccountName },
+            });
+          }
         }
         const kubectl = (...args) => plane().kubectl([...args, '-f', '-'], Yaml.stringify(...objects));
         try {
@@ -49,7 +67,9 @@ describe.each([LATEST, '1.29', '1.25'])('on Kubernetes %s', (version) => {
           await expectPods(plane(), stage, objects);
           if (version === LATEST) expect(kubectl('diff')).toBe('');
         } finally {
-          for (const object of objects) await plane().api.request('DELETE', objectUrl(object), { propagationPolicy: 'Background' });
+          for (const object of objects) {
+            await plane().api.request('DELETE', objectUrl(object), { propagationPolicy: 'Background' });
+          }
         }
       });
     }

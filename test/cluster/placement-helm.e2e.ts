@@ -11,14 +11,24 @@ const plane = useControlPlane();
 const EXAMPLE = path.join(__dirname, '../../examples/racks');
 const RACK = 'example.org/rack';
 const ON_RACKS = { zoneSpread: { topologyKey: RACK, whenUnsatisfiable: WhenUnsatisfiable.DO_NOT_SCHEDULE } };
-const EDGE = { labels: { 'example.org/role': 'edge' }, taints: [{ key: 'example.org/role', value: 'edge', effect: 'NoSchedule' }] };
+const EDGE = {
+  labels: { 'example.org/role': 'edge' },
+  taints: [{ key: 'example.org/role', value: 'edge', effect: 'NoSchedule' }],
+};
 
 /** The first rack has the most and the largest nodes, so pods that ignore racks gather there. */
-const racks = ({ labels = {}, taints = undefined } = {}) => ['1a', '1b', '1c', '1d', '2a', '3a'].map((name) =>
-  node(`r${name}`, { labels: { ...labels, [RACK]: name[0] }, taints, cpu: name[0] === '1' ? '64' : '1' }));
+const racks = ({ labels = {}, taints = undefined } = {}) =>
+  ['1a', '1b', '1c', '1d', '2a', '3a'].map((name) =>
+    node(`r${name}`, { labels: { ...labels, [RACK]: name[0] }, taints, cpu: name[0] === '1' ? '64' : '1' }),
+  );
 
 const helm = (chart: Chart, values: object) =>
-  new Helm(chart, 'controller', { chart: path.join(EXAMPLE, 'chart'), releaseName: 'edge', helmExecutable: tool('helm'), values });
+  new Helm(chart, 'controller', {
+    chart: path.join(EXAMPLE, 'chart'),
+    releaseName: 'edge',
+    helmExecutable: tool('helm'),
+    values,
+  });
 
 const OVERRIDES = [
   [{}, 'controller', 'edge-controller'],
@@ -30,7 +40,10 @@ function expectSelector(objects, label: string, name: string) {
   const { metadata, spec } = objects.find(({ kind }) => kind === 'Deployment');
   const selector = { matchLabels: { 'app.kubernetes.io/name': label, 'app.kubernetes.io/instance': 'edge' } };
   expect([metadata.name, spec.selector]).toEqual([name, selector]);
-  expect(spec.template.spec.topologySpreadConstraints.map(({ labelSelector }) => labelSelector)).toEqual([selector, selector]);
+  expect(spec.template.spec.topologySpreadConstraints.map(({ labelSelector }) => labelSelector)).toEqual([
+    selector,
+    selector,
+  ]);
 }
 
 test("the example's rendering is what helm prints", () => {
@@ -46,22 +59,33 @@ test('the chart alone does not use all racks', () => {
   });
 });
 
-test.each(OVERRIDES)('under a Placement and %j, three replicas take three racks, roll out and drain', (values, label, name) => {
-  const objects = createApp(undefined, (chart) => helm(chart, values)).charts[0].toJson();
-  expectSelector(objects, label, name);
-  return Stage.run(plane(), racks(EDGE), objects, async (stage) => {
-    expect(stage.countBy(RACK, stage.workloads[0])).toEqual({ 1: 1, 2: 1, 3: 1 });
-    // The hook's pod and an agent on each node run too.
-    expect(stage.running()).toHaveLength(3 + 1 + 6);
-    expect(stage.list('PodDisruptionBudget')).toMatchObject([{ metadata: { name }, status: { expectedPods: 3, currentHealthy: 3, disruptionsAllowed: 1 } }]);
-    expect(await rollout(stage)).toBe('completes');
-    expect(stage.countBy(RACK, stage.workloads[0])).toEqual({ 1: 1, 2: 1, 3: 1 });
-    expect(await drain(stage)).toBe('completes');
-  });
-});
+test.each(OVERRIDES)(
+  'under a Placement and %j, three replicas take three racks, roll out and drain',
+  (values, label, name) => {
+    const objects = createApp(undefined, (chart) => helm(chart, values)).charts[0].toJson();
+    expectSelector(objects, label, name);
+    return Stage.run(plane(), racks(EDGE), objects, async (stage) => {
+      expect(stage.countBy(RACK, stage.workloads[0])).toEqual({ 1: 1, 2: 1, 3: 1 });
+      // The hook's pod and an agent on each node run too.
+      expect(stage.running()).toHaveLength(3 + 1 + 6);
+      expect(stage.list('PodDisruptionBudget')).toMatchObject([
+        { metadata: { name }, status: { expectedPods: 3, currentHealthy: 3, disruptionsAllowed: 1 } },
+      ]);
+      expect(await rollout(stage)).toBe('completes');
+      expect(stage.countBy(RACK, stage.workloads[0])).toEqual({ 1: 1, 2: 1, 3: 1 });
+      expect(await drain(stage)).toBe('completes');
+    });
+  },
+);
 
 describe.each([
-  ['templates', () => ({ 'app.kubernetes.io/name': '{{ include "controller.name" . }}', 'app.kubernetes.io/instance': '{{ .Release.Name }}' })],
+  [
+    'templates',
+    () => ({
+      'app.kubernetes.io/name': '{{ include "controller.name" . }}',
+      'app.kubernetes.io/instance': '{{ .Release.Name }}',
+    }),
+  ],
   ['plain labels', (label: string) => ({ 'app.kubernetes.io/name': label, 'app.kubernetes.io/instance': 'edge' })],
 ])('helmValues with %s', (_, labelsFor) => {
   test.each(OVERRIDES)('and %j puts three replicas on three racks', (values, label, name) => {

@@ -1,7 +1,7 @@
 // Past 100 nodes the scheduler scores a sample, which can miss the small zones.
 import { objectUrl, Stage, useControlPlane, zonedNodes } from '.';
-import { inventoryOf } from '../../src/rules/inventory';
-import { verdictsOf } from '../../src/rules/verdict';
+import { verdictsOf } from '../../src/analysis/verdict';
+import { inventoryOf } from '../../src/inventory';
 import { orderOf } from '../../src/simulation/order';
 import { check, deployment, hard, inputOf, soft, spread, ZONE } from '../rules/fixtures';
 
@@ -21,22 +21,29 @@ describe('with one worker, each sample starts exactly where the last one ended',
   test('other pods in between put a whole workload in the large zone, as the check warns', () => {
     const nodes = zonedNodes({ a: 200, b: 20 });
     expect(check(nodes, [deployment(3, spread(soft(ZONE)))]).rules).toContain('single-zone');
-    return Stage.run(plane(), nodes, [deployment(0, {}, { name: 'other' }), deployment(0, spread(soft(ZONE)))], async (stage) => {
-      for (const replicas of [1, 2, 3]) {
-        for (const workload of stage.workloads) {
-          await stage.write('PATCH', objectUrl(workload), { spec: { replicas } });
-          await stage.settle();
+    return Stage.run(
+      plane(),
+      nodes,
+      [deployment(0, {}, { name: 'other' }), deployment(0, spread(soft(ZONE)))],
+      async (stage) => {
+        for (const replicas of [1, 2, 3]) {
+          for (const workload of stage.workloads) {
+            await stage.write('PATCH', objectUrl(workload), { spec: { replicas } });
+            await stage.settle();
+          }
         }
-      }
-      expect(stage.countBy(ZONE, stage.workloads[1])).toEqual({ a: 3 });
-    });
+        expect(stage.countBy(ZONE, stage.workloads[1])).toEqual({ a: 3 });
+      },
+    );
   });
 
   test('alone, a workload lands as under the orders of an idle scheduler', () => {
     const idle = Array.from({ length: 60 }, (_, seed) => seed).filter((seed) => !orderOf(seed).busy);
     const outcomes = new Set(idle.map((seed) => modelled([seed])));
     expect(outcomes).toEqual(new Set([10, 11]));
-    return Stage.run(plane(), lopsided, twenty(soft(ZONE)), (stage) => expect(outcomes).toContain(stage.countBy(ZONE).a));
+    return Stage.run(plane(), lopsided, twenty(soft(ZONE)), (stage) =>
+      expect(outcomes).toContain(stage.countBy(ZONE).a),
+    );
   });
 });
 
@@ -52,5 +59,7 @@ describe('with the default workers, which race each other', () => {
   });
 
   test('a hard constraint gives each zone its share', () =>
-    Stage.run(plane(), lopsided, twenty(hard(ZONE)), (stage) => expect(stage.countBy(ZONE)).toEqual({ a: 5, b: 5, c: 5, d: 5 })));
+    Stage.run(plane(), lopsided, twenty(hard(ZONE)), (stage) =>
+      expect(stage.countBy(ZONE)).toEqual({ a: 5, b: 5, c: 5, d: 5 }),
+    ));
 });

@@ -2,7 +2,13 @@ import { Chart, Size, Testing } from 'cdk8s';
 import { Cpu } from 'cdk8s-plus-28';
 import { ControlPlane, fence, Stage } from '.';
 
-export const small = [{ image: 'example.org/app:1', portNumber: 8080, resources: { cpu: { request: Cpu.millis(100) }, memory: { request: Size.mebibytes(64) } } }];
+export const small = [
+  {
+    image: 'example.org/app:1',
+    portNumber: 8080,
+    resources: { cpu: { request: Cpu.millis(100) }, memory: { request: Size.mebibytes(64) } },
+  },
+];
 
 /** The objects of one construct, for the newest Kubernetes. */
 export function objectsOf(Class, props, chart: Chart = Testing.chart()) {
@@ -12,7 +18,9 @@ export function objectsOf(Class, props, chart: Chart = Testing.chart()) {
 
 /** A pod that holds some of a node's CPU. */
 export function filler(nodeName: string, cpu: string) {
-  const containers = [{ name: 'filler', image: 'example.org/filler', resources: { requests: { cpu, memory: `${Number(cpu) * 4}Gi` } } }];
+  const containers = [
+    { name: 'filler', image: 'example.org/filler', resources: { requests: { cpu, memory: `${Number(cpu) * 4}Gi` } } },
+  ];
   return { apiVersion: 'v1', kind: 'Pod', metadata: { name: `filler-${nodeName}` }, spec: { nodeName, containers } };
 }
 
@@ -23,4 +31,5 @@ export function fenced<T>(plane: ControlPlane, nodes, objects, body: (stage: Sta
 }
 
 /** The first workload's running pods in each domain that has any, most first. */
-export const counts = (stage: Stage, label: string) => Object.values(stage.countBy(label, stage.workloads[0])).sort((a, b) => b - a);
+export const counts = (stage: Stage, label: string) =>
+  Object.values(stage.countBy(label, stage.workloads[0])).sort((a, b) => b - a);

@@ -2,8 +2,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { identities } from './identities';
+import { RULES } from '../../src/analysis';
 import { main } from '../../src/check/command/program';
-import { RULES } from '../../src/rules';
 
 const baseline = (name) => JSON.parse(fs.readFileSync(path.join(__dirname, name), 'utf8'));
 const stored = (name) => path.join(__dirname, 'stored', name);
@@ -11,7 +11,7 @@ const stored = (name) => path.join(__dirname, 'stored', name);
 function run(...args: string[]) {
   let stdout = '';
   const stream = (write) => ({ write }) as any;
-  const status = main(args, { stdout: stream((text) => stdout += text), stderr: stream(() => {}) });
+  const status = main(args, { stdout: stream((text) => (stdout += text)), stderr: stream(() => {}) });
   return { status, stdout };
 }
 
@@ -22,8 +22,21 @@ function fieldsOf(value, at = ''): string[] {
   return Object.entries(value).flatMap(([key, child]) => fieldsOf(child, `${at}.${keyed ? key : '*'}`));
 }
 
-const checkStored = () => run('check', stored('app.yaml'), '--format', 'json', '--nodes', stored('snapshot.yaml'), '--pods', stored('snapshot.yaml'),
-  '--node-pools', stored('node-pools.yaml'), '--ignore-file', stored('ignore.yaml'));
+const checkStored = () =>
+  run(
+    'check',
+    stored('app.yaml'),
+    '--format',
+    'json',
+    '--nodes',
+    stored('snapshot.yaml'),
+    '--pods',
+    stored('snapshot.yaml'),
+    '--node-pools',
+    stored('node-pools.yaml'),
+    '--ignore-file',
+    stored('ignore.yaml'),
+  );
 
 test('every object keeps its construct path, its name and its immutable fields', () => {
   const now = identities();
@@ -40,7 +53,13 @@ test('the JSON report keeps its version, and every field with its type', () => {
 test('a stored snapshot, node pools, ignore file and annotation keep their meaning', () => {
   const { status, stdout } = checkStored();
   const gist = ({ workloads, findings }) => ({
-    workloads: workloads.map(({ name, running, rollout, drain, recovered }) => ({ name, running, rollout, drain, recovered })),
+    workloads: workloads.map(({ name, running, rollout, drain, recovered }) => ({
+      name,
+      running,
+      rollout,
+      drain,
+      recovered,
+    })),
     findings: findings.map(({ rule, severity, object, line, reason }) => ({ rule, severity, object, line, reason })),
   });
   expect(status).toBe(1);

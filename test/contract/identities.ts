@@ -1,5 +1,11 @@
 import { ApiObject, App, Chart, Size } from 'cdk8s';
-import { CoreDnsDeployment, CoreDnsDistribution, HighlyAvailableDeployment, HighlyAvailableStatefulSet, Placement } from '../../src';
+import {
+  CoreDnsDeployment,
+  CoreDnsDistribution,
+  HighlyAvailableDeployment,
+  HighlyAvailableStatefulSet,
+  Placement,
+} from '../../src';
 import { deployment, statefulSet } from '../rules/fixtures';
 
 /** Every way in which the library names an object. Add to it; never change what is there. */
@@ -16,14 +22,22 @@ function contractApp() {
   new HighlyAvailableStatefulSet(shop, 'store', { ...named('store'), replicas: 3, quorum: true, volumeClaimTemplates });
 
   const vendor = new Chart(app, 'vendor');
-  const otherSelector = { selector: { matchLabels: { app: 'members' } }, template: statefulSet(3, {}, { name: 'members' }).spec.template };
+  const otherSelector = {
+    selector: { matchLabels: { app: 'members' } },
+    template: statefulSet(3, {}, { name: 'members' }).spec.template,
+  };
   new ApiObject(vendor, 'deployment', deployment(2));
   new ApiObject(vendor, 'namesake', statefulSet(3, {}, otherSelector));
   new Placement(vendor, 'placement', { targets: [vendor] });
 
   for (const distribution of Object.values(CoreDnsDistribution)) {
     const clusterIP = distribution === CoreDnsDistribution.EKS ? '10.100.0.10' : undefined;
-    new CoreDnsDeployment(new Chart(app, `dns-${distribution}`), 'dns', { distribution, clusterIP, kubernetesVersion: '1.34', autoscaling: {} });
+    new CoreDnsDeployment(new Chart(app, `dns-${distribution}`), 'dns', {
+      distribution,
+      clusterIP,
+      kubernetesVersion: '1.34',
+      autoscaling: {},
+    });
   }
   return app;
 }
@@ -32,10 +46,33 @@ function contractApp() {
 export function identities() {
   const app = contractApp();
   app.synthYaml();
-  return JSON.parse(JSON.stringify(Object.fromEntries(app.node.findAll().filter(ApiObject.isApiObject).map((object: ApiObject) => {
-    const { apiVersion, kind, metadata: { namespace, name }, spec = {}, roleRef } = object.toJson();
-    const { selector, podSelector, serviceName, podManagementPolicy, volumeClaimTemplates, clusterIP } = spec;
-    const immutable = { selector, podSelector, serviceName, podManagementPolicy, volumeClaimTemplates, clusterIP, roleRef };
-    return [object.node.path, { apiVersion, kind, namespace, name, ...immutable }];
-  }))));
+  return JSON.parse(
+    JSON.stringify(
+      Object.fromEntries(
+        app.node
+          .findAll()
+          .filter(ApiObject.isApiObject)
+          .map((object: ApiObject) => {
+            const {
+              apiVersion,
+              kind,
+              metadata: { namespace, name },
+              spec = {},
+              roleRef,
+            } = object.toJson();
+            const { selector, podSelector, serviceName, podManagementPolicy, volumeClaimTemplates, clusterIP } = spec;
+            const immutable = {
+              selector,
+              podSelector,
+              serviceName,
+              podManagementPolicy,
+              volumeClaimTemplates,
+              clusterIP,
+              roleRef,
+            };
+            return [object.node.path, { apiVersion, kind, namespace, name, ...immutable }];
+          }),
+      ),
+    ),
+  );
 }

@@ -5,6 +5,7 @@ import * as path from 'node:path';
 const assembly = JSON.parse(fs.readFileSync(path.join(__dirname, '../../.jsii'), 'utf8'));
 const { types, ...header } = assembly;
 delete header.readme;
-const lean = (key, value) => (['locationInModule', 'symbolId', 'summary', 'remarks', 'default'].includes(key) ? undefined : value);
+const lean = (key, value) =>
+  ['locationInModule', 'symbolId', 'summary', 'remarks', 'default'].includes(key) ? undefined : value;
 const baseline = { ...header, fingerprint: '', types: JSON.parse(JSON.stringify(types, lean)) };
 fs.writeFileSync(path.join(__dirname, 'api/.jsii'), `${JSON.stringify(baseline, undefined, 1)}\n`);

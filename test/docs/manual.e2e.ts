@@ -5,31 +5,57 @@ import { loadAll } from 'js-yaml';
 import * as ts from 'typescript';
 
 const ROOT = path.join(__dirname, '../..');
-const pages = ['README.md', ...fs.readdirSync(path.join(ROOT, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  ...fs
+    .readdirSync(path.join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const read = (page) => fs.readFileSync(path.join(ROOT, page), 'utf8');
 
-const blocks = pages.flatMap((page) => [...read(page).matchAll(/^( *)```(\w*)\n([^]*?)^\1```$/gm)].map((match) =>
-  ({ place: `${page}:${read(page).slice(0, match.index).split('\n').length}`, language: match[2], code: match[3] })));
+const blocks = pages.flatMap((page) =>
+  [...read(page).matchAll(/^( *)```(\w*)\n([^]*?)^\1```$/gm)].map((match) => ({
+    place: `${page}:${read(page).slice(0, match.index).split('\n').length}`,
+    language: match[2],
+    code: match[3],
+  })),
+);
 const inLanguage = (...languages) => blocks.filter(({ language }) => languages.includes(language));
 
 test('every block says what it is, so that none goes unchecked', () => {
-  expect(blocks.filter(({ language }) => !['ts', 'sh', 'yaml', 'json', 'text'].includes(language)).map(({ place }) => place)).toEqual([]);
+  expect(
+    blocks.filter(({ language }) => !['ts', 'sh', 'yaml', 'json', 'text'].includes(language)).map(({ place }) => place),
+  ).toEqual([]);
 });
 
 test('every TypeScript block compiles, in strict mode, against the built package', () => {
-  const sources = new Map(inLanguage('ts').map(({ place, code }) => [path.join(ROOT, `${place.replace(/\W/g, '-')}.ts`), code]));
-  const options = { strict: true, noEmit: true, skipLibCheck: true, module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2022, types: ['node'] };
+  const sources = new Map(
+    inLanguage('ts').map(({ place, code }) => [path.join(ROOT, `${place.replace(/\W/g, '-')}.ts`), code]),
+  );
+  const options = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: ts.ModuleKind.Node16,
+    target: ts.ScriptTarget.ES2022,
+    types: ['node'],
+  };
   const host = ts.createCompilerHost(options);
   const { readFile } = host;
   host.readFile = (file) => sources.get(file) ?? readFile(file);
   expect(sources.size).toBeGreaterThan(5);
-  expect(ts.formatDiagnostics(ts.getPreEmitDiagnostics(ts.createProgram([...sources.keys()], options, host)), host)).toBe('');
+  expect(
+    ts.formatDiagnostics(ts.getPreEmitDiagnostics(ts.createProgram([...sources.keys()], options, host)), host),
+  ).toBe('');
 });
 
 test.each(inLanguage('sh'))('the shell block at $place parses, and runs only tasks that exist', ({ code }) => {
   expect(spawnSync('bash', ['-n'], { input: code, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
   const { scripts } = JSON.parse(read('package.json'));
-  expect([...code.matchAll(/npm run ([\w:-]+)/g)].map(([, task]) => task).filter((task) => !(task in scripts))).toEqual([]);
+  expect([...code.matchAll(/npm run ([\w:-]+)/g)].map(([, task]) => task).filter((task) => !(task in scripts))).toEqual(
+    [],
+  );
 });
 
 test.each(inLanguage('yaml', 'json'))('the $language block at $place parses', ({ language, code }) => {
@@ -37,7 +63,13 @@ test.each(inLanguage('yaml', 'json'))('the $language block at $place parses', ({
 });
 
 test.each(pages)('the links of %s lead somewhere', (page) => {
-  const anchorsOf = (file) => [...read(file).matchAll(/^#+ (.*)$/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  const anchorsOf = (file) =>
+    [...read(file).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].filter(([, target, anchor]) => {
     const file = target ? path.join(path.dirname(page), target) : page;
     return !fs.existsSync(path.join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
@@ -51,8 +83,18 @@ test("the README's table has every page", () => {
 
 test('every public member has a doc comment, and every optional prop its default', () => {
   const types = Object.values<any>(JSON.parse(read('.jsii')).types);
-  const members = types.flatMap((type) => [type, ...[...type.properties ?? [], ...type.methods ?? [], ...type.members ?? []]
-    .map((member) => ({ ...member, name: `${type.name}.${member.name}`, needsDefault: type.datatype && member.optional }))]);
+  const members = types.flatMap((type) => [
+    type,
+    ...[...(type.properties ?? []), ...(type.methods ?? []), ...(type.members ?? [])].map((member) => ({
+      ...member,
+      name: `${type.name}.${member.name}`,
+      needsDefault: type.datatype && member.optional,
+    })),
+  ]);
   expect(members.length).toBeGreaterThan(100);
-  expect(members.filter(({ docs, needsDefault }) => !docs?.summary || (needsDefault && !docs.default)).map(({ name }) => name)).toEqual([]);
+  expect(
+    members
+      .filter(({ docs, needsDefault }) => !docs?.summary || (needsDefault && !docs.default))
+      .map(({ name }) => name),
+  ).toEqual([]);
 });

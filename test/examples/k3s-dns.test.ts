@@ -1,5 +1,5 @@
 import { createApp } from '../../examples/k3s-dns/main';
-import { HOSTNAME, ofKind, output, ZONE } from '../workloads/synth';
+import { HOSTNAME, ofKind, output, ZONE } from '../constructs/workloads/synth';
 
 const { objects, spread } = output(createApp().charts[0]);
 

@@ -6,9 +6,18 @@ test("a platform's construct gets the platform's policy, and a team's own option
   new WebService(chart, 'cart', { name: 'cart', image: 'example.org/cart:1', zoneSpread: { maxSkew: 2 } });
   applyPlatformPolicy(chart, 'production');
   const objects = Testing.synth(chart);
-  expect(objects.map(({ kind, metadata }) => `${kind} ${metadata.name}`).sort()).toEqual(['Deployment cart', 'PodDisruptionBudget cart', 'Service cart']);
+  expect(objects.map(({ kind, metadata }) => `${kind} ${metadata.name}`).sort()).toEqual([
+    'Deployment cart',
+    'PodDisruptionBudget cart',
+    'Service cart',
+  ]);
   const pod = objects.find(({ kind }) => kind === 'Deployment').spec.template.spec;
-  expect(pod).toMatchObject({ nodeSelector: { 'node.kubernetes.io/environment': 'production' }, tolerations: [{ key: 'example.org/environment' }] });
-  expect(pod.topologySpreadConstraints).toContainEqual(expect.objectContaining({ topologyKey: 'topology.kubernetes.io/zone', maxSkew: 2 }));
+  expect(pod).toMatchObject({
+    nodeSelector: { 'node.kubernetes.io/environment': 'production' },
+    tolerations: [{ key: 'example.org/environment' }],
+  });
+  expect(pod.topologySpreadConstraints).toContainEqual(
+    expect.objectContaining({ topologyKey: 'topology.kubernetes.io/zone', maxSkew: 2 }),
+  );
   expect(objects).toMatchSnapshot();
 });

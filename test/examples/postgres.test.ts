@@ -10,6 +10,8 @@ test('the instances must fill the zones evenly, and only the pooler gets a budge
   });
   expect(cluster.spec.affinity.tolerations).toMatchObject([{ value: 'databases' }]);
   expect(pooler.spec.template.spec.nodeSelector).toEqual({ 'node.kubernetes.io/environment': 'production' });
-  expect(budgets).toMatchObject([{ spec: { selector: { matchLabels: { 'cnpg.io/poolerName': 'orders-rw-pooler' } } } }]);
+  expect(budgets).toMatchObject([
+    { spec: { selector: { matchLabels: { 'cnpg.io/poolerName': 'orders-rw-pooler' } } } },
+  ]);
   expect(app.synthYaml()).toMatchSnapshot();
 });

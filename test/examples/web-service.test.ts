@@ -1,5 +1,5 @@
 import { createApp } from '../../examples/web-service/main';
-import { HOSTNAME, ofKind, output, ZONE } from '../workloads/synth';
+import { HOSTNAME, ofKind, output, ZONE } from '../constructs/workloads/synth';
 
 const { objects, pod, spread, budgets } = output(createApp().charts[0]);
 

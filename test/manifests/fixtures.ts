@@ -6,14 +6,18 @@ import { dump } from 'js-yaml';
 const root = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-check-'));
 afterAll(() => fs.rmSync(root, { recursive: true, force: true }));
 
-export const yaml = (...documents) => documents.map((document) => dump(document, { noArrayIndent: true, noRefs: true })).join('---\n');
+export const yaml = (...documents) =>
+  documents.map((document) => dump(document, { noArrayIndent: true, noRefs: true })).join('---\n');
 
 /** A new folder with these files. What is neither text nor bytes is written as YAML. */
 export function scratch(files: Record<string, any> = {}) {
   const folder = fs.mkdtempSync(path.join(root, 'd'));
   for (const [name, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, name), typeof content === 'string' || Buffer.isBuffer(content) ? content : yaml(content));
+    fs.writeFileSync(
+      path.join(folder, name),
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : yaml(content),
+    );
   }
   return folder;
 }
@@ -29,14 +33,22 @@ export function deployment(name = 'web', spec = {}, pod = {}, metadata = {}) {
     spec: {
       replicas: 2,
       selector: { matchLabels: { app: name } },
-      template: { metadata: { labels: { app: name } }, spec: { containers: [{ name: 'app', image: 'example.org/app:1' }], ...pod } },
+      template: {
+        metadata: { labels: { app: name } },
+        spec: { containers: [{ name: 'app', image: 'example.org/app:1' }], ...pod },
+      },
       ...spec,
     },
   };
 }
 
 export function budget(name, spec) {
-  return { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata: { name }, spec: { selector: { matchLabels: { app: name } }, ...spec } };
+  return {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    metadata: { name },
+    spec: { selector: { matchLabels: { app: name } }, ...spec },
+  };
 }
 
 export function node(name, zone = name[0]) {
@@ -45,7 +57,11 @@ export function node(name, zone = name[0]) {
     kind: 'Node',
     metadata: { name, labels: { 'kubernetes.io/hostname': name, 'topology.kubernetes.io/zone': zone } },
     spec: {},
-    status: { allocatable: { cpu: '4', memory: '16Gi', pods: '110' }, conditions: [{ type: 'Ready', status: 'True' }], nodeInfo: { kubeletVersion: 'v1.31.9' } },
+    status: {
+      allocatable: { cpu: '4', memory: '16Gi', pods: '110' },
+      conditions: [{ type: 'Ready', status: 'True' }],
+      nodeInfo: { kubeletVersion: 'v1.31.9' },
+    },
   };
 }
 
@@ -56,17 +72,25 @@ export function dumpedPod(name, nodeName, cpu = '100m') {
   return {
     apiVersion: 'v1',
     kind: 'Pod',
-    metadata: { annotations: { token: SECRET }, labels: { app: 'old' }, managedFields: [{ manager: SECRET }], name, namespace: 'other' },
+    metadata: {
+      annotations: { token: SECRET },
+      labels: { app: 'old' },
+      managedFields: [{ manager: SECRET }],
+      name,
+      namespace: 'other',
+    },
     spec: {
-      containers: [{
-        args: [SECRET],
-        env: [{ name: 'PASSWORD', value: SECRET }],
-        image: SECRET,
-        name: 'app',
-        ports: [{ containerPort: 80 }, { containerPort: 53, hostPort: 53 }],
-        readinessProbe: { exec: { command: [SECRET] } },
-        resources: { requests: { cpu } },
-      }],
+      containers: [
+        {
+          args: [SECRET],
+          env: [{ name: 'PASSWORD', value: SECRET }],
+          image: SECRET,
+          name: 'app',
+          ports: [{ containerPort: 80 }, { containerPort: 53, hostPort: 53 }],
+          readinessProbe: { exec: { command: [SECRET] } },
+          resources: { requests: { cpu } },
+        },
+      ],
       nodeName,
       volumes: [{ name: 'v', csi: { volumeAttributes: { key: SECRET } } }],
     },

@@ -10,7 +10,10 @@ test.each([
   ['CRLF', both.replaceAll('\n', '\r\n')],
   ['CR', both.replaceAll('\n', '\r')],
   ['byte order marks', `\uFEFF${yaml(a)}---\n\uFEFF${yaml(b)}`],
-  ['comments, directives and empty documents', `%YAML 1.1\n--- # first\n${yaml(a)}...\n---\n# none\n---\nnull\n---\n${yaml(b)}---`],
+  [
+    'comments, directives and empty documents',
+    `%YAML 1.1\n--- # first\n${yaml(a)}...\n---\n# none\n---\nnull\n---\n${yaml(b)}---`,
+  ],
   ['concatenated JSON', JSON.stringify(a) + JSON.stringify(b, undefined, '\t')],
   ['JSON between dashes', `${JSON.stringify(a)}\n---\n${JSON.stringify(b)}`],
   ['a JSON array', JSON.stringify([a, b])],
@@ -18,22 +21,62 @@ test.each([
   ['a YAML List', yaml(list([a, b]))],
   ['a YAML List with CRLF', yaml(list([a, b])).replaceAll('\n', '\r\n')],
   ['a List in a List', yaml(list([a, list([b])]))],
-  ['a typed List whose items have no kind', JSON.stringify({ items: [a, b].map(({ metadata, spec }) => ({ metadata, spec })), apiVersion: 'apps/v1', kind: 'DeploymentList' })],
+  [
+    'a typed List whose items have no kind',
+    JSON.stringify({
+      items: [a, b].map(({ metadata, spec }) => ({ metadata, spec })),
+      apiVersion: 'apps/v1',
+      kind: 'DeploymentList',
+    }),
+  ],
 ])('reads %s', (_, content) => expect(values(content)).toEqual([a, b]));
 
 test('scalars resolve as in kubectl', () => {
-  expect(values('s: [y, No, on, oN, ~, 010, 0o10, 08, 0x1F, 0b11, 1_000, 1:30, 1e3, .5, 2001-01-01, 1e400, _1, !x 1, !!str 1, 500m]')[0].s)
-    .toEqual([true, false, true, 'oN', null, 8, 8, 8, 31, 3, 1000, '1:30', 1000, 0.5, '2001-01-01', '1e400', '_1', '1', '1', '500m']);
+  expect(
+    values(
+      's: [y, No, on, oN, ~, 010, 0o10, 08, 0x1F, 0b11, 1_000, 1:30, 1e3, .5, 2001-01-01, 1e400, _1, !x 1, !!str 1, 500m]',
+    )[0].s,
+  ).toEqual([
+    true,
+    false,
+    true,
+    'oN',
+    null,
+    8,
+    8,
+    8,
+    31,
+    3,
+    1000,
+    '1:30',
+    1000,
+    0.5,
+    '2001-01-01',
+    '1e400',
+    '_1',
+    '1',
+    '1',
+    '500m',
+  ]);
 });
 
 test('merges apply in order, as in kubectl', () => {
-  const [{ s, t }] = values('p: &p {x: 1, z: 1}\nq: &q {x: 3, w: 3}\ns: {x: 2, <<: *p, z: 2}\nt:\n  <<: [*p, *q]\n  <<: {v: 4}\n');
-  expect([s, t]).toEqual([{ x: 1, z: 2 }, { x: 1, z: 1, w: 3, v: 4 }]);
+  const [{ s, t }] = values(
+    'p: &p {x: 1, z: 1}\nq: &q {x: 3, w: 3}\ns: {x: 2, <<: *p, z: 2}\nt:\n  <<: [*p, *q]\n  <<: {v: 4}\n',
+  );
+  expect([s, t]).toEqual([
+    { x: 1, z: 2 },
+    { x: 1, z: 1, w: 3, v: 4 },
+  ]);
 });
 
 test('an item may use the anchor of another', () => {
   const entries = read('kind: List\nitems:\n- a: &x 1\n- b: *x\n- c: 3\n');
-  expect(entries.map(({ value, line }) => [value, line])).toEqual([[{ a: 1 }, 3], [{ b: 1 }, 4], [{ c: 3 }, 5]]);
+  expect(entries.map(({ value, line }) => [value, line])).toEqual([
+    [{ a: 1 }, 3],
+    [{ b: 1 }, 4],
+    [{ c: 3 }, 5],
+  ]);
 });
 
 test('a repeated key keeps its last value, with a note', () => {
@@ -43,7 +86,10 @@ test('a repeated key keeps its last value, with a note', () => {
 });
 
 test('a kind that only ends in List stays whole', () => {
-  expect(values('kind: IPAllowList\nspec: {}\n---\nkind: Menu\nitems:\n- a: 1\n')).toEqual([{ kind: 'IPAllowList', spec: {} }, { kind: 'Menu', items: [{ a: 1 }] }]);
+  expect(values('kind: IPAllowList\nspec: {}\n---\nkind: Menu\nitems:\n- a: 1\n')).toEqual([
+    { kind: 'IPAllowList', spec: {} },
+    { kind: 'Menu', items: [{ a: 1 }] },
+  ]);
 });
 
 test.each([
@@ -51,9 +97,13 @@ test.each([
   ['kind: List\nitems:\n  - a: 1\n\n  # c\n  - b: 1\n', [3, 6]],
   ['kind: List\nitems: [\n {a: 1},\n {b: 1}]\n', [3, 4]],
   ['{"items": [\n{"a": "]}\\""},\n\n{"b": 1}], "kind": "List"}\n{"c": 1}', [2, 4, 5]],
-])('objects have their own lines in %j', (content, lines) => expect(read(content).map(({ line }) => line)).toEqual(lines));
+])('objects have their own lines in %j', (content, lines) =>
+  expect(read(content).map(({ line }) => line)).toEqual(lines),
+);
 
-const bomb = ['a0: &a0 [1, 1]', ...Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)].join('\n');
+const bomb = ['a0: &a0 [1, 1]', ...Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)].join(
+  '\n',
+);
 
 test.each([
   [Buffer.from(`\uFEFF${both}`, 'utf16le'), 'Save it as UTF-8'],

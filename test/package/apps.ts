@@ -5,9 +5,12 @@ const BUILD = `
 const app = new App({ outdir: process.env.CDK8S_OUTDIR ?? process.argv[2] });
 new HighlyAvailableDeployment(new Chart(app, 'shop'), 'web', { containers: [{ image: 'example.org/web:1', portNumber: 8080 }] });
 `;
-const CHECK = "console.log(JSON.stringify(new AvailabilityCheck({ nodesFile: 'healthy.json' }).synth(app).workloads[0].recovered));\n";
-const IMPORT = "import { App, Chart } from 'cdk8s';\nimport { AvailabilityCheck, HighlyAvailableDeployment } from 'cdk8s-ha';\n";
-const REQUIRE = "const { App, Chart } = require('cdk8s');\nconst { AvailabilityCheck, HighlyAvailableDeployment } = require('cdk8s-ha');\n";
+const CHECK =
+  "console.log(JSON.stringify(new AvailabilityCheck({ nodesFile: 'healthy.json' }).synth(app).workloads[0].recovered));\n";
+const IMPORT =
+  "import { App, Chart } from 'cdk8s';\nimport { AvailabilityCheck, HighlyAvailableDeployment } from 'cdk8s-ha';\n";
+const REQUIRE =
+  "const { App, Chart } = require('cdk8s');\nconst { AvailabilityCheck, HighlyAvailableDeployment } = require('cdk8s-ha');\n";
 
 const nodeList = (items) => ({ apiVersion: 'v1', kind: 'List', items });
 

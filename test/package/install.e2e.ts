@@ -19,14 +19,17 @@ beforeAll(() => {
   const copy = new Folder(scratch.at('copy'));
   fs.cpSync(source.dir, copy.dir, { recursive: true });
   copy.run('cp', '-R', path.join(CHECKOUT, 'node_modules'), '.');
-  [packed] = Object.values(JSON.parse(copy.run('npm', 'pack', '--json', '--foreground-scripts=false', '--pack-destination', scratch.dir)));
+  [packed] = Object.values(
+    JSON.parse(copy.run('npm', 'pack', '--json', '--foreground-scripts=false', '--pack-destination', scratch.dir)),
+  );
 });
 afterAll(() => fs.rmSync(scratch.dir, { recursive: true }));
 
 test('the package holds the library, its licence and its own dependencies, and nothing else', () => {
   const files = packed.files.map((file) => file.path);
-  expect(files.filter((file) => !/^lib\/.*\.(js|d\.ts)$/.test(file) && !file.startsWith('node_modules/')).sort())
-    .toEqual(['.jsii', 'LICENSE', 'README.md', 'package.json']);
+  expect(
+    files.filter((file) => !/^lib\/.*\.(js|d\.ts)$/.test(file) && !file.startsWith('node_modules/')).sort(),
+  ).toEqual(['.jsii', 'LICENSE', 'README.md', 'package.json']);
   expect(files.filter((file) => /^lib\/.*\.(test|e2e)\./.test(file))).toEqual([]);
   expect(packed.bundled.filter((name) => PEERS.includes(name))).toEqual([]);
 });
@@ -39,7 +42,9 @@ describe.each([
   beforeAll(() => void project.write(USER_FILES).run('npm', 'install', ...peers, specifier()));
 
   test('it brings no second copy of a peer', () => {
-    expect(PEERS.flatMap((peer) => project.copiesOf(peer))).toEqual(PEERS.map((peer) => `node_modules/${peer}/package.json`));
+    expect(PEERS.flatMap((peer) => project.copiesOf(peer))).toEqual(
+      PEERS.map((peer) => `node_modules/${peer}/package.json`),
+    );
   });
 
   test('it synthesizes and checks from TypeScript, CommonJS and ES modules, to the same bytes', () => {
@@ -51,12 +56,17 @@ describe.each([
   });
 
   test('cdk8s synth runs AvailabilityValidation, and the command checks what it wrote', () => {
-    const synth = (nodesFile) => project.write({ 'cdk8s.yaml': cdk8sYaml(nodesFile, packed.version) }).try(devTool('cdk8s'), 'synth', '--no-check-upgrade');
+    const synth = (nodesFile) =>
+      project
+        .write({ 'cdk8s.yaml': cdk8sYaml(nodesFile, packed.version) })
+        .try(devTool('cdk8s'), 'synth', '--no-check-upgrade');
     expect(synth('healthy.json')).toMatchObject({ status: 0 });
     const failed = synth('small.json');
     expect(failed.status).not.toBe(0);
     expect(failed.stdout + failed.stderr).toContain('pods-pending');
-    expect(['healthy.json', 'small.json'].map((file) => project.try('npx', 'cdk8s-ha', 'check', '--nodes', file).status)).toEqual([0, 1]);
+    expect(
+      ['healthy.json', 'small.json'].map((file) => project.try('npx', 'cdk8s-ha', 'check', '--nodes', file).status),
+    ).toEqual([0, 1]);
   });
 });
 
@@ -68,12 +78,23 @@ describe('with a registry', () => {
   afterAll(() => registry?.stop());
 
   test('npm publish --dry-run is clean', () => {
-    const { status, stderr } = new Folder(scratch.at('copy')).try('npm', 'publish', '--dry-run', '--ignore-scripts', ...registry.flags);
-    expect({ status, complaints: stderr.split('\n').filter((line) => /^npm (warn|error)/.test(line)) }).toEqual({ status: 0, complaints: [] });
+    const { status, stderr } = new Folder(scratch.at('copy')).try(
+      'npm',
+      'publish',
+      '--dry-run',
+      '--ignore-scripts',
+      ...registry.flags,
+    );
+    expect({ status, complaints: stderr.split('\n').filter((line) => /^npm (warn|error)/.test(line)) }).toEqual({
+      status: 0,
+      complaints: [],
+    });
   });
 
   test("a platform team's package is published on top of ours, and an app that installs it gets both", () => {
-    for (const file of [...peers, repack('typescript', scratch), tarball()]) scratch.run('npm', 'publish', file, '--provenance=false', ...registry.flags);
+    for (const file of [...peers, repack('typescript', scratch), tarball()]) {
+      scratch.run('npm', 'publish', file, '--provenance=false', ...registry.flags);
+    }
     const platform = new Folder(scratch.at('platform'));
     fs.cpSync(path.join(CHECKOUT, 'examples/platform-package'), platform.dir, { recursive: true });
     platform.run('npm', 'install', ...registry.flags);
@@ -97,7 +118,8 @@ describe('with a registry', () => {
     expect(app.copiesOf('cdk8s-ha')).toHaveLength(1);
     const objects = Yaml.load(app.at('dist/shop.k8s.yaml'));
     expect(objects.filter(({ kind }) => kind === 'PodDisruptionBudget')).toHaveLength(2);
-    expect(objects.filter(({ kind }) => kind === 'Deployment').map(({ spec }) => spec.template.spec.nodeSelector))
-      .toEqual(Array(2).fill({ 'node.kubernetes.io/environment': 'production' }));
+    expect(
+      objects.filter(({ kind }) => kind === 'Deployment').map(({ spec }) => spec.template.spec.nodeSelector),
+    ).toEqual(Array(2).fill({ 'node.kubernetes.io/environment': 'production' }));
   });
 });

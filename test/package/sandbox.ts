@@ -9,8 +9,14 @@ export const PEERS = ['cdk8s', 'cdk8s-plus-28', 'constructs'];
 
 // Without what npm, projen and jest have put into the environment for the checkout.
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_(cache|registry|userconfig)$)|NODE_|JEST_)/.test(name))),
-  PATH: process.env.PATH.split(path.delimiter).filter((folder) => !folder.includes('node_modules')).join(path.delimiter),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(npm_(?!config_(cache|registry|userconfig)$)|NODE_|JEST_)/.test(name),
+    ),
+  ),
+  PATH: process.env.PATH.split(path.delimiter)
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(path.delimiter),
   npm_config_offline: 'true',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
@@ -34,7 +40,9 @@ export class Folder {
   }
 
   write(files: Record<string, string | object>) {
-    for (const [name, content] of Object.entries(files)) fs.writeFileSync(this.at(name), typeof content === 'string' ? content : JSON.stringify(content));
+    for (const [name, content] of Object.entries(files)) {
+      fs.writeFileSync(this.at(name), typeof content === 'string' ? content : JSON.stringify(content));
+    }
     return this;
   }
 
@@ -55,7 +63,9 @@ export class Folder {
 
   /** Every installed copy of a package. */
   copiesOf(name: string) {
-    return fs.readdirSync(this.dir, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(path.join('node_modules', name, 'package.json')));
+    return fs
+      .readdirSync(this.dir, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith(path.join('node_modules', name, 'package.json')));
   }
 }
 
@@ -69,10 +79,25 @@ export function repack(name: string, into: Folder): string {
 
 /** A git repository with the checkout's files as they are now, and nothing that was built. */
 export function repositoryIn(folder: Folder): Folder {
-  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: CHECKOUT, encoding: 'utf8' }).split('\0');
-  for (const file of files.filter((each) => each && fs.existsSync(path.join(CHECKOUT, each)))) fs.cpSync(path.join(CHECKOUT, file), folder.at(file));
+  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    cwd: CHECKOUT,
+    encoding: 'utf8',
+  }).split('\0');
+  for (const file of files.filter((each) => each && fs.existsSync(path.join(CHECKOUT, each)))) {
+    fs.cpSync(path.join(CHECKOUT, file), folder.at(file));
+  }
   folder.run('git', 'init', '--quiet');
   folder.run('git', 'add', '--all');
-  folder.run('git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '--quiet', '--message', 'Test');
+  folder.run(
+    'git',
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.invalid',
+    'commit',
+    '--quiet',
+    '--message',
+    'Test',
+  );
   return folder;
 }

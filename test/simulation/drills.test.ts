@@ -1,5 +1,20 @@
 import {
-  apart, budget, check, container, daemonSet, deployment, existingPod, hard, HOST, node, soft, spread, statefulSet, term, ZONE, zonedNodes,
+  apart,
+  budget,
+  check,
+  container,
+  daemonSet,
+  deployment,
+  existingPod,
+  hard,
+  HOST,
+  node,
+  soft,
+  spread,
+  statefulSet,
+  term,
+  ZONE,
+  zonedNodes,
 } from '../rules/fixtures';
 
 const three = zonedNodes({ a: 1, b: 1, c: 1 });
@@ -28,11 +43,16 @@ describe('a rollout with no room for one more pod', () => {
     [{}, 'completes'],
     [{ updateStrategy: { type: 'OnDelete' } }, undefined],
     [{ updateStrategy: { rollingUpdate: { partition: 1 } } }, undefined],
-  ])('a StatefulSet with %j: %s', (spec, expected) => expect(check(three, [statefulSet(3, onePerNode, spec)]).web.rollout).toBe(expected));
+  ])('a StatefulSet with %j: %s', (spec, expected) =>
+    expect(check(three, [statefulSet(3, onePerNode, spec)]).web.rollout).toBe(expected),
+  );
 
   test("one that sticks does not take the room of the next workload's", () => {
     const size = { containers: [container({ cpu: 1 })] };
-    const { results } = check([node('n1', { cpu: '2' })], [deployment(1, size), deployment(1, size, { name: 'api', ...rolling(0, 1) })]);
+    const { results } = check(
+      [node('n1', { cpu: '2' })],
+      [deployment(1, size), deployment(1, size, { name: 'api', ...rolling(0, 1) })],
+    );
     expect([results.web.rollout, results.api.rollout]).toEqual(['stuck', 'completes']);
   });
 });
@@ -53,7 +73,10 @@ describe('a drain', () => {
   test('is blocked at the second pod of a node when the first has nowhere to go', () => {
     const nodes = [node('n1', { cpu: '2' }), node('n2', { cpu: '2' })];
     const web = deployment(4, { containers: [container({ cpu: 1 })] });
-    expect([drain(nodes, web, budget()), drain(nodes, web, budget({ maxUnavailable: 2 }))]).toEqual(['blocked', 'completes']);
+    expect([drain(nodes, web, budget()), drain(nodes, web, budget({ maxUnavailable: 2 }))]).toEqual([
+      'blocked',
+      'completes',
+    ]);
   });
 
   test('is not blocked by the budgets of existing pods', () => {
@@ -65,14 +88,31 @@ describe('a drain', () => {
     expect(drain(three, deployment(3), daemonSet(), budget({ selector: {}, maxUnavailable: 1 }))).toBe('blocked');
   });
 
-  test.each([[1, 'blocked'], [2, 'completes'], [3, 'completes']])('of a CloudNativePG cluster of %i %s', (instances, expected) => {
-    expect(drain(three, { apiVersion: 'postgresql.cnpg.io/v1', kind: 'Cluster', metadata: { name: 'web' }, spec: { instances } })).toBe(expected);
+  test.each([
+    [1, 'blocked'],
+    [2, 'completes'],
+    [3, 'completes'],
+  ])('of a CloudNativePG cluster of %i %s', (instances, expected) => {
+    expect(
+      drain(three, {
+        apiVersion: 'postgresql.cnpg.io/v1',
+        kind: 'Cluster',
+        metadata: { name: 'web' },
+        spec: { instances },
+      }),
+    ).toBe(expected);
   });
 });
 
 describe('zonal volumes', () => {
-  const mounting = (replicas) => deployment(replicas, { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] });
-  const claim = (mode) => ({ apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data' }, spec: { accessModes: [mode] } });
+  const mounting = (replicas) =>
+    deployment(replicas, { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] });
+  const claim = (mode) => ({
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name: 'data' },
+    spec: { accessModes: [mode] },
+  });
 
   test('a member returns only to its zone, so two on the only node of a zone block its drain', () => {
     const drain = (spec) => check(zonedNodes({ a: 1, b: 1 }), [statefulSet(4, {}, spec), budget()]).web.drain;
@@ -87,8 +127,16 @@ describe('zonal volumes', () => {
 
 describe("a zone's loss", () => {
   test('leaves pods that tolerate it for ever where they are', () => {
-    const recovered = (more) => check(three, [deployment(3, { tolerations: [{ key: 'node.kubernetes.io/unreachable', operator: 'Exists', effect: 'NoExecute', ...more }] })]).web.recovered;
-    expect([recovered({}), recovered({ tolerationSeconds: 3600 })]).toEqual([{ a: 2, b: 2, c: 2 }, { a: 3, b: 3, c: 3 }]);
+    const recovered = (more) =>
+      check(three, [
+        deployment(3, {
+          tolerations: [{ key: 'node.kubernetes.io/unreachable', operator: 'Exists', effect: 'NoExecute', ...more }],
+        }),
+      ]).web.recovered;
+    expect([recovered({}), recovered({ tolerationSeconds: 3600 })]).toEqual([
+      { a: 2, b: 2, c: 2 },
+      { a: 3, b: 3, c: 3 },
+    ]);
   });
 
   test('follows the topology key', () => {
@@ -116,7 +164,10 @@ describe('autoscalers', () => {
   test('give the replicas, and a warning when their maximum does not fit', () => {
     const { web, finding } = check(three, [deployment(1, onePerNode), hpa(2, 5)]);
     expect(web).toMatchObject({ replicas: 2, running: 2 });
-    expect(finding('pods-pending')).toMatchObject({ severity: 'warning', message: expect.stringContaining('2 of 5 pods stay Pending') });
+    expect(finding('pods-pending')).toMatchObject({
+      severity: 'warning',
+      message: expect.stringContaining('2 of 5 pods stay Pending'),
+    });
     expect(check(three, [deployment(1, onePerNode), hpa(2, 3)]).rules).not.toContain('pods-pending');
   });
 
@@ -127,13 +178,22 @@ describe('autoscalers', () => {
     [{ nodesPerReplica: 16, preventSinglePointFailure: true }, 2],
     [{ nodesPerReplica: 16, min: 3 }, 3],
   ])('a cluster-proportional autoscaler with %j asks for %i on six nodes of 16 CPUs', (linear, expected) => {
-    const command = ['/cluster-proportional-autoscaler', '--target=Deployment/web', `--default-params=${JSON.stringify({ linear })}`];
+    const command = [
+      '/cluster-proportional-autoscaler',
+      '--target=Deployment/web',
+      `--default-params=${JSON.stringify({ linear })}`,
+    ];
     const scaler = deployment(1, { containers: [container(undefined, { command })] }, { name: 'scaler' });
     expect(check(zonedNodes({ a: 3, b: 3 }), [deployment(undefined), scaler]).web.replicas).toBe(expected);
   });
 
   test('a ScaledObject that scales to zero counts as one replica', () => {
-    const scaled = { apiVersion: 'keda.sh/v1alpha1', kind: 'ScaledObject', metadata: { name: 's' }, spec: { scaleTargetRef: { name: 'web' }, minReplicaCount: 0 } };
+    const scaled = {
+      apiVersion: 'keda.sh/v1alpha1',
+      kind: 'ScaledObject',
+      metadata: { name: 's' },
+      spec: { scaleTargetRef: { name: 'web' }, minReplicaCount: 0 },
+    };
     expect(check(three, [deployment(5), scaled]).web.replicas).toBe(1);
   });
 });
@@ -144,7 +204,10 @@ describe('node pools', () => {
 
   test('start a node when a pod fits nowhere, in every drill', () => {
     expect(run([deployment(3, onePerNode), budget()])).toMatchObject({
-      placement: { 'pool-a-1': 1, 'pool-b-1': 1, 'pool-c-1': 1 }, rollout: 'completes', drain: 'completes', recovered: { a: 3, b: 3, c: 3 },
+      placement: { 'pool-a-1': 1, 'pool-b-1': 1, 'pool-c-1': 1 },
+      rollout: 'completes',
+      drain: 'completes',
+      recovered: { a: 3, b: 3, c: 3 },
     });
   });
 
@@ -161,22 +224,37 @@ describe('node pools', () => {
 
   test('start no node that the pod could not use', () => {
     expect(run([deployment(1)], { taints: [{ key: 'gpu', effect: 'NoSchedule' }] }).running).toBe(0);
-    expect(run([deployment(1, { containers: [container({ cpu: 3 })] }), daemonSet({ containers: [container({ cpu: 2 })] })]).running).toBe(0);
+    expect(
+      run([deployment(1, { containers: [container({ cpu: 3 })] }), daemonSet({ containers: [container({ cpu: 2 })] })])
+        .running,
+    ).toBe(0);
   });
 
   test('reach new zones for minDomains', () => {
-    expect(run([deployment(3, spread(hard(ZONE, { minDomains: 3 })))]).placement).toEqual({ 'pool-a-1': 1, 'pool-b-1': 1, 'pool-c-1': 1 });
+    expect(run([deployment(3, spread(hard(ZONE, { minDomains: 3 })))]).placement).toEqual({
+      'pool-a-1': 1,
+      'pool-b-1': 1,
+      'pool-c-1': 1,
+    });
   });
 });
 
 test('a workload that is short of pods gets the first row only', () => {
-  expect(Object.keys(check(three, [deployment(4, onePerNode)]).web)).toEqual(['kind', 'namespace', 'name', 'replicas', 'running', 'placement']);
+  expect(Object.keys(check(three, [deployment(4, onePerNode)]).web)).toEqual([
+    'kind',
+    'namespace',
+    'name',
+    'replicas',
+    'running',
+    'placement',
+  ]);
 });
 
 test('an ordered StatefulSet stops at its first Pending pod, and a large one comes up whole', () => {
   expect(check(three, [statefulSet(5, onePerNode)]).web.running).toBe(3);
-  expect(check(zonedNodes({ a: 5, b: 5 }), [statefulSet(300), deployment(300, {}, { name: 'api' })]).results)
-    .toMatchObject({ web: { running: 300, rollout: 'completes' }, api: { running: 300, rollout: 'completes' } });
+  expect(
+    check(zonedNodes({ a: 5, b: 5 }), [statefulSet(300), deployment(300, {}, { name: 'api' })]).results,
+  ).toMatchObject({ web: { running: 300, rollout: 'completes' }, api: { running: 300, rollout: 'completes' } });
 });
 
 test('on a large cluster, a rollout that only some ties make stick is still found', () => {

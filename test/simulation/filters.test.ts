@@ -1,14 +1,34 @@
 import {
-  apart, app, check, container, daemonSet, deployment, existingPod, hard, HOST, node, required, spread, statefulSet, term, ZONE, zonedNodes,
+  apart,
+  app,
+  check,
+  container,
+  daemonSet,
+  deployment,
+  existingPod,
+  hard,
+  HOST,
+  node,
+  required,
+  spread,
+  statefulSet,
+  term,
+  ZONE,
+  zonedNodes,
 } from '../rules/fixtures';
 
 const running = (nodes, ...objects) => check(nodes, objects).web.running;
 const usedNodes = (nodes, ...objects) => Object.keys(check(nodes, objects).web.placement);
-const nodeAffinity = (...nodeSelectorTerms) =>
-  ({ affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } } });
+const nodeAffinity = (...nodeSelectorTerms) => ({
+  affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } },
+});
 
 describe('choosing nodes', () => {
-  const nodes = [node('old', { labels: { generation: '3' } }), node('new', { labels: { generation: '12' } }), node('plain')];
+  const nodes = [
+    node('old', { labels: { generation: '3' } }),
+    node('new', { labels: { generation: '12' } }),
+    node('plain'),
+  ];
   const generation = (operator, ...values) => ({ matchExpressions: [{ key: 'generation', operator, values }] });
 
   test.each([
@@ -31,10 +51,17 @@ describe('taints and cordons', () => {
     [{ operator: 'Exists' }, 1],
     [{ key: 'team' }, 0],
     [{ key: 'team', value: 'red', effect: 'NoExecute' }, 0],
-  ])('the toleration %j runs %i', (toleration, expected) => expect(running(tainted, deployment(1, { tolerations: [toleration] }))).toBe(expected));
+  ])('the toleration %j runs %i', (toleration, expected) =>
+    expect(running(tainted, deployment(1, { tolerations: [toleration] }))).toBe(expected),
+  );
 
   test('a nodeName goes round NoSchedule taints and cordons', () => {
-    expect(running([{ ...tainted[0], spec: { ...tainted[0].spec, unschedulable: true } }], deployment(1, { nodeName: 'n1' }))).toBe(1);
+    expect(
+      running(
+        [{ ...tainted[0], spec: { ...tainted[0].spec, unschedulable: true } }],
+        deployment(1, { nodeName: 'n1' }),
+      ),
+    ).toBe(1);
   });
 
   test('a node that is not ready takes no pod', () => {
@@ -44,7 +71,12 @@ describe('taints and cordons', () => {
   });
 
   test('a cordon without its taint keeps pods off, and still counts as a domain', () => {
-    expect(running([node('n1', { unschedulable: true }), node('n2')], deployment(3, spread(hard(HOST, { nodeTaintsPolicy: 'Honor' }))))).toBe(1);
+    expect(
+      running(
+        [node('n1', { unschedulable: true }), node('n2')],
+        deployment(3, spread(hard(HOST, { nodeTaintsPolicy: 'Honor' }))),
+      ),
+    ).toBe(1);
   });
 });
 
@@ -58,7 +90,11 @@ describe('resources, on a node of 4 CPUs', () => {
     ['a limit stands in for a request', { containers: [{ resources: { limits: { cpu: 2 } } }] }, 2],
     ['an init container counts when it is the larger', { containers: [cpu(1)], initContainers: [cpu(2), cpu(1)] }, 2],
     ['a sidecar adds to the containers', { containers: [cpu(1)], initContainers: [sidecar(1)] }, 2],
-    ['a sidecar adds to the init containers after it', { containers: [cpu(1)], initContainers: [sidecar(1), cpu(2)] }, 1],
+    [
+      'a sidecar adds to the init containers after it',
+      { containers: [cpu(1)], initContainers: [sidecar(1), cpu(2)] },
+      1,
+    ],
     ['but not to those before it', { containers: [cpu(1)], initContainers: [cpu(2), sidecar(1)] }, 2],
     ['overhead adds to all', { containers: [cpu(1)], overhead: { cpu: '1e0' } }, 2],
     ["the pod's own request overrides", { containers: [cpu(1)], resources: { requests: { cpu: 4 } } }, 1],
@@ -69,7 +105,10 @@ describe('resources, on a node of 4 CPUs', () => {
   ])('%s', (_, pod, expected) => expect(running(nodes, deployment(12, pod))).toBe(expected));
 
   test('before 1.29 a sidecar is a plain init container', () => {
-    expect(check(nodes, [deployment(12, { containers: [cpu(1)], initContainers: [sidecar(1)] })], { kubernetesVersion: 28 }).web.running).toBe(4);
+    expect(
+      check(nodes, [deployment(12, { containers: [cpu(1)], initContainers: [sidecar(1)] })], { kubernetesVersion: 28 })
+        .web.running,
+    ).toBe(4);
   });
 
   test('DaemonSets come first, wherever they stand in the input', () => {
@@ -77,17 +116,33 @@ describe('resources, on a node of 4 CPUs', () => {
   });
 
   test('a pod that asks for nothing fits on an overbooked node', () => {
-    expect(running(nodes, existingPod('big', 'n1', { containers: [cpu(9)] }), deployment(2, { containers: [container({})] }))).toBe(2);
+    expect(
+      running(
+        nodes,
+        existingPod('big', 'n1', { containers: [cpu(9)] }),
+        deployment(2, { containers: [container({})] }),
+      ),
+    ).toBe(2);
   });
 
   test('a LimitRange gives a request to containers that have none', () => {
-    const limits = { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'l' }, spec: { limits: [{ type: 'Container', default: { cpu: 2 } }] } };
+    const limits = {
+      apiVersion: 'v1',
+      kind: 'LimitRange',
+      metadata: { name: 'l' },
+      spec: { limits: [{ type: 'Container', default: { cpu: 2 } }] },
+    };
     expect(running(nodes, limits, deployment(12, { containers: [container({})] }))).toBe(2);
     expect(running(nodes, limits, deployment(12, { containers: [cpu(1)] }))).toBe(4);
   });
 
   test("a RuntimeClass's overhead counts", () => {
-    const runtime = { apiVersion: 'node.k8s.io/v1', kind: 'RuntimeClass', metadata: { name: 'vm' }, overhead: { podFixed: { cpu: 1 } } };
+    const runtime = {
+      apiVersion: 'node.k8s.io/v1',
+      kind: 'RuntimeClass',
+      metadata: { name: 'vm' },
+      overhead: { podFixed: { cpu: 1 } },
+    };
     expect(running(nodes, runtime, deployment(12, { runtimeClassName: 'vm', containers: [cpu(1)] }))).toBe(2);
   });
 });
@@ -102,7 +157,13 @@ describe('host ports', () => {
     [{ hostPort: 53, protocol: 'UDP' }, 1],
     [{}, 1],
   ])('%j beside 127.0.0.1:53/TCP runs %i', (wanted, expected) => {
-    expect(running([node('n1')], existingPod('dns', 'n1', port({ hostPort: 53, hostIP: '127.0.0.1' })), deployment(1, port(wanted)))).toBe(expected);
+    expect(
+      running(
+        [node('n1')],
+        existingPod('dns', 'n1', port({ hostPort: 53, hostIP: '127.0.0.1' })),
+        deployment(1, port(wanted)),
+      ),
+    ).toBe(expected);
   });
 
   test("on the host's network every port is a host port", () => {
@@ -132,7 +193,10 @@ describe('pod affinity', () => {
   });
 
   test('pods wait for a later workload that they need, and then join it', () => {
-    const { results } = check(nodes, [deployment(2, near(term(HOST, 'db'))), statefulSet(1, { nodeName: 'b1' }, { name: 'db' })]);
+    const { results } = check(nodes, [
+      deployment(2, near(term(HOST, 'db'))),
+      statefulSet(1, { nodeName: 'b1' }, { name: 'db' }),
+    ]);
     expect(results.web.placement).toEqual({ b1: 2 });
   });
 
@@ -148,7 +212,10 @@ describe('pod affinity', () => {
 
   test('anti-affinity by revision lets a rollout through from 1.31 only', () => {
     const objects = [deployment(2, apart(term(HOST, 'web', { matchLabelKeys: ['pod-template-hash'] })))];
-    expect([30, 31].map((kubernetesVersion) => check(nodes, objects, { kubernetesVersion }).web.rollout)).toEqual(['stuck', 'completes']);
+    expect([30, 31].map((kubernetesVersion) => check(nodes, objects, { kubernetesVersion }).web.rollout)).toEqual([
+      'stuck',
+      'completes',
+    ]);
   });
 });
 
@@ -161,7 +228,10 @@ describe('topology spread', () => {
   });
 
   test('existing pods count in their own namespace only, and not while they terminate', () => {
-    const shared = deployment(2, spread(hard(ZONE, { labelSelector: { matchExpressions: [{ key: 'app', operator: 'Exists' }] } })));
+    const shared = deployment(
+      2,
+      spread(hard(ZONE, { labelSelector: { matchExpressions: [{ key: 'app', operator: 'Exists' }] } })),
+    );
     const crowd = (metadata) => [1, 2, 3].map((i) => existingPod(`p${i}`, 'a1', {}, metadata));
     const two = zonedNodes({ a: 1, b: 1 });
     expect(usedNodes(two, ...crowd({}), shared)).toEqual(['b1']);
@@ -170,7 +240,9 @@ describe('topology spread', () => {
   });
 
   test("a node that lacks one hard constraint's key is no domain of the other", () => {
-    expect(running([...zonedNodes({ a: 1, b: 1 }), node('plain')], deployment(6, spread(hard(HOST), hard(ZONE))))).toBe(6);
+    expect(running([...zonedNodes({ a: 1, b: 1 }), node('plain')], deployment(6, spread(hard(HOST), hard(ZONE))))).toBe(
+      6,
+    );
   });
 
   test('a node written without a hostname label is a domain of its own', () => {
@@ -179,7 +251,9 @@ describe('topology spread', () => {
   });
 
   test('a key in both matchLabelKeys and the selector gives no pod at all', () => {
-    const { web, finding } = check(nodes, [deployment(2, spread(hard(ZONE, { labelSelector: app(), matchLabelKeys: ['app'] })))]);
+    const { web, finding } = check(nodes, [
+      deployment(2, spread(hard(ZONE, { labelSelector: app(), matchLabelKeys: ['app'] }))),
+    ]);
     expect(web.running).toBe(0);
     expect(finding('pods-pending').remedy).toBe('Remove app from matchLabelKeys.');
   });

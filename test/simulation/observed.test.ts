@@ -1,7 +1,7 @@
 // Holds the model to what real control planes did, without starting one.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { analyze } from '../../src/rules';
+import { analyze } from '../../src/analysis';
 import { compare, isTight } from '../cluster/differential/compare';
 import { generateCase } from '../cluster/differential/generate';
 import { shrink } from '../cluster/differential/shrink';
@@ -15,9 +15,12 @@ test.each(fs.readdirSync(path.join(__dirname, 'observed')))('the small case %s c
 });
 
 // A change to the generator makes these other cases. Record them again from .campaign/.
-test.each<any>(read('observed-seeds.json'))('generated case $seed agrees with Kubernetes $version', ({ seed, version, agreement, observed }) => {
-  expect(compare(generateCase(seed), version, observed).agreement).toBe(agreement);
-});
+test.each<any>(read('observed-seeds.json'))(
+  'generated case $seed agrees with Kubernetes $version',
+  ({ seed, version, agreement, observed }) => {
+    expect(compare(generateCase(seed), version, observed).agreement).toBe(agreement);
+  },
+);
 
 test('the comparison tells a false green from a false alarm', () => {
   const input = { nodes: zonedNodes({ a: 1 }, { pods: '2' }), objects: [deployment(3)] };
@@ -28,13 +31,14 @@ test('the comparison tells a false green from a false alarm', () => {
 test('a failing case is shrunk to what it needs', async () => {
   const stuck = async ({ nodes, objects }) => check(nodes, objects).rules.includes('rollout-stuck');
   let seed = 0;
-  while (!isTight(generateCase(++seed)) || !await stuck(generateCase(seed)));
+  while (!isTight(generateCase(++seed)) || !(await stuck(generateCase(seed))));
   const small = await shrink(generateCase(seed), stuck);
   expect(await stuck(small)).toBe(true);
   expect(JSON.stringify(small).length).toBeLessThan(JSON.stringify(generateCase(seed)).length * 0.75);
 });
 
 test('the same input gives the same report, also where ties decide', () => {
-  const report = () => JSON.stringify(analyze(inputOf(zonedNodes({ a: 3, b: 3 }), [deployment(3, spread(soft(ZONE), soft(HOST)))])));
+  const report = () =>
+    JSON.stringify(analyze(inputOf(zonedNodes({ a: 3, b: 3 }), [deployment(3, spread(soft(ZONE), soft(HOST)))])));
   expect(report()).toBe(report());
 });

@@ -26,13 +26,18 @@ export class WebService extends HighlyAvailableDeployment {
       ...rest,
       metadata: { name },
       selectorLabels: { 'app.kubernetes.io/name': name },
-      containers: [{
-        image,
-        portNumber: 8080,
-        readiness: Probe.fromHttpGet('/ready'),
-        resources: { cpu: { request: Cpu.millis(250) }, memory: { request: Size.mebibytes(256), limit: Size.mebibytes(256) } },
-        securityContext: { user: 1000 },
-      }],
+      containers: [
+        {
+          image,
+          portNumber: 8080,
+          readiness: Probe.fromHttpGet('/ready'),
+          resources: {
+            cpu: { request: Cpu.millis(250) },
+            memory: { request: Size.mebibytes(256), limit: Size.mebibytes(256) },
+          },
+          securityContext: { user: 1000 },
+        },
+      ],
     });
     this.exposeViaService({ name });
   }

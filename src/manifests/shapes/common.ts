@@ -1,7 +1,20 @@
-import { checked, flag, integer, listOf, mapOf, Misfit, nonEmptyText, oneOf, orEmpty, type Shape, show, text } from './shape';
-import { struct } from './struct';
 import { parseQuantity } from '../../kubernetes/quantity';
 import type { IntOrString, LabelSelector, ObjectMeta, Quantity, Requirement, Taint } from '../../kubernetes/types';
+import {
+  checked,
+  flag,
+  integer,
+  listOf,
+  mapOf,
+  FieldError,
+  nonEmptyText,
+  oneOf,
+  orEmpty,
+  type Shape,
+  show,
+  text,
+} from '../../validation/shape';
+import { struct } from '../../validation/struct';
 import { LIMITS } from '../limits';
 
 const MAX_LABEL_LENGTH = 63;
@@ -10,9 +23,13 @@ export const replicas = integer(0, LIMITS.replicas);
 export const taintEffect = oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute');
 
 /** `kubectl apply` drops a label without a value. */
-export const labels = mapOf(checked(text, (value, written) => {
-  if (written && value.length > MAX_LABEL_LENGTH) throw new Misfit(`has ${value.length} characters, but a label's value may have ${MAX_LABEL_LENGTH}.`);
-}));
+export const labels = mapOf(
+  checked(text, (value, written) => {
+    if (written && value.length > MAX_LABEL_LENGTH) {
+      throw new FieldError(`has ${value.length} characters, but a label's value may have ${MAX_LABEL_LENGTH}.`);
+    }
+  }),
+);
 
 /** On a node, a label without a value marks a role. */
 export const nodeLabels = mapOf(text, '');
@@ -24,8 +41,8 @@ const MAX_REMEMBERED = 10_000;
 export const quantity: Shape<Quantity> = (value) => {
   if (validQuantities.has(value)) return value as Quantity;
   const amount = typeof value === 'string' || typeof value === 'number' ? parseQuantity(value) : undefined;
-  if (amount === undefined) throw new Misfit(`must be a quantity such as 2, 500m or 512Mi, but is ${show(value)}.`);
-  if (amount < 0) throw new Misfit(`must not be negative, but is ${show(value)}.`);
+  if (amount === undefined) throw new FieldError(`must be a quantity such as 2, 500m or 512Mi, but is ${show(value)}.`);
+  if (amount < 0) throw new FieldError(`must not be negative, but is ${show(value)}.`);
   if (validQuantities.size < MAX_REMEMBERED) validQuantities.add(value);
   return value as Quantity;
 };
@@ -36,24 +53,37 @@ export function countOrPercent(maxPercent = Infinity): Shape<IntOrString> {
   return (value, written) => {
     if (typeof value === 'number') return integer(0)(value, written);
     if (typeof value !== 'string' || !/^\d+%$/.test(value)) {
-      throw new Misfit(`must be a whole number without quotes, or a percentage such as 25%, but is ${show(value)}.`);
+      throw new FieldError(
+        `must be a whole number without quotes, or a percentage such as 25%, but is ${show(value)}.`,
+      );
     }
-    if (parseInt(value, 10) > maxPercent) throw new Misfit(`must not be over ${maxPercent}%, but is ${show(value)}.`);
+    if (parseInt(value, 10) > maxPercent) {
+      throw new FieldError(`must not be over ${maxPercent}%, but is ${show(value)}.`);
+    }
     return value;
   };
 }
 
 export function requirements(...operators: string[]): Shape<Requirement[]> {
   const fields = { key: nonEmptyText, operator: oneOf(...operators), values: listOf(text) };
-  return listOf(checked(struct<Requirement>(fields, { required: ['key', 'operator'], closed: true }), ({ operator, values = [] }) => {
-    if (operator === 'In' || operator === 'NotIn') {
-      if (values.length === 0) throw new Misfit(`needs at least one value with the operator ${operator}.`, 'values');
-    } else if (operator === 'Gt' || operator === 'Lt') {
-      if (values.length !== 1) throw new Misfit(`needs exactly one value with the operator ${operator}.`, 'values');
-    } else if (values.length > 0) {
-      throw new Misfit(`must be empty with the operator ${operator}.`, 'values');
-    }
-  }));
+  return listOf(
+    checked(
+      struct<Requirement>(fields, { required: ['key', 'operator'], closed: true }),
+      ({ operator, values = [] }) => {
+        if (operator === 'In' || operator === 'NotIn') {
+          if (values.length === 0) {
+            throw new FieldError(`needs at least one value with the operator ${operator}.`, 'values');
+          }
+        } else if (operator === 'Gt' || operator === 'Lt') {
+          if (values.length !== 1) {
+            throw new FieldError(`needs exactly one value with the operator ${operator}.`, 'values');
+          }
+        } else if (values.length > 0) {
+          throw new FieldError(`must be empty with the operator ${operator}.`, 'values');
+        }
+      },
+    ),
+  );
 }
 
 export const labelSelector = struct<LabelSelector>(
@@ -64,7 +94,9 @@ export const labelSelector = struct<LabelSelector>(
 export const TAINT_FIELDS = { key: nonEmptyText, value: text, effect: taintEffect };
 export const taint = struct<Taint>(TAINT_FIELDS, { required: ['key', 'effect'] });
 
-export const ownerReferences = listOf(struct({ apiVersion: text, kind: text, name: text, controller: flag }, { required: ['kind', 'name'] }));
+export const ownerReferences = listOf(
+  struct({ apiVersion: text, kind: text, name: text, controller: flag }, { required: ['kind', 'name'] }),
+);
 
 export const metadata = struct<ObjectMeta>({
   name: orEmpty(text),

@@ -1,11 +1,28 @@
 import { countOrPercent, labels, labelSelector, metadata, replicas, resourceList } from './common';
-import { cnpgClusterSpec, cnpgPoolerSpec, kafkaNodePoolSpec, kafkaSpec, monitoringSpec, rolloutSpec } from './operators';
+import {
+  cnpgClusterSpec,
+  cnpgPoolerSpec,
+  kafkaNodePoolSpec,
+  kafkaSpec,
+  monitoringSpec,
+  rolloutSpec,
+} from './operators';
 import { PLACEMENT_FIELDS } from './placement';
 import { runnablePodSpec } from './pod';
-import { checked, flag, integer, listOf, Misfit, nonEmptyText, oneOf, type Shape, text } from './shape';
-import { type Fields, struct } from './struct';
 import { cronJobSpec, daemonSetSpec, deploymentSpec, jobSpec, replicaSetSpec, statefulSetSpec } from './workloads';
 import type { KubeObject, PodDisruptionBudgetSpec } from '../../kubernetes/types';
+import {
+  checked,
+  flag,
+  integer,
+  listOf,
+  FieldError,
+  nonEmptyText,
+  oneOf,
+  type Shape,
+  text,
+} from '../../validation/shape';
+import { type Fields, struct } from '../../validation/struct';
 
 /** A kind whose fields the check reads. */
 export interface KnownKind {
@@ -18,35 +35,50 @@ export interface KnownKind {
 }
 
 const budgetSpec = checked(
-  struct<PodDisruptionBudgetSpec>({
-    selector: labelSelector,
-    minAvailable: countOrPercent(100),
-    maxUnavailable: countOrPercent(100),
-    unhealthyPodEvictionPolicy: oneOf('IfHealthyBudget', 'AlwaysAllow'),
-  }, { misplaced: { fields: ['matchLabels', 'matchExpressions'], home: 'under selector' } }),
+  struct<PodDisruptionBudgetSpec>(
+    {
+      selector: labelSelector,
+      minAvailable: countOrPercent(100),
+      maxUnavailable: countOrPercent(100),
+      unhealthyPodEvictionPolicy: oneOf('IfHealthyBudget', 'AlwaysAllow'),
+    },
+    { misplaced: { fields: ['matchLabels', 'matchExpressions'], home: 'under selector' } },
+  ),
   ({ minAvailable, maxUnavailable }) => {
-    if (minAvailable !== undefined && maxUnavailable !== undefined) throw new Misfit('cannot be set together with minAvailable. Keep one of them.', 'maxUnavailable');
+    if (minAvailable !== undefined && maxUnavailable !== undefined) {
+      throw new FieldError('cannot be set together with minAvailable. Keep one of them.', 'maxUnavailable');
+    }
   },
 );
 
 function autoscalerSpec(min: string, max: string, required: readonly string[]): Shape {
   const scaleTargetRef = struct({ apiVersion: text, kind: text, name: nonEmptyText }, { required: ['name'] });
-  const shape = struct<Record<string, number>>({ scaleTargetRef, [min]: replicas, [max]: replicas }, { required: ['scaleTargetRef', ...required] });
+  const shape = struct<Record<string, number>>(
+    { scaleTargetRef, [min]: replicas, [max]: replicas },
+    { required: ['scaleTargetRef', ...required] },
+  );
   return checked(shape, (spec) => {
-    if (spec[max] < spec[min]) throw new Misfit(`is ${spec[max]}, but must not be below ${min}, which is ${spec[min]}.`, max);
+    if (spec[max] < spec[min]) {
+      throw new FieldError(`is ${spec[max]}, but must not be below ${min}, which is ${spec[min]}.`, max);
+    }
   });
 }
 
 const limitRangeSpec = struct({
-  limits: listOf(struct({ type: text, min: resourceList, max: resourceList, default: resourceList, defaultRequest: resourceList })),
+  limits: listOf(
+    struct({ type: text, min: resourceList, max: resourceList, default: resourceList, defaultRequest: resourceList }),
+  ),
 });
 
 const namedMetadata = checked(metadata, ({ name, generateName }) => {
-  if (name === undefined && generateName === undefined) throw new Misfit('is required.', 'name');
+  if (name === undefined && generateName === undefined) throw new FieldError('is required.', 'name');
 });
 
 function object(fields: Fields, required: readonly string[] = []): Shape<KubeObject> {
-  return struct({ apiVersion: text, kind: text, metadata: namedMetadata, ...fields }, { required: ['apiVersion', 'metadata', ...required] });
+  return struct(
+    { apiVersion: text, kind: text, metadata: namedMetadata, ...fields },
+    { required: ['apiVersion', 'metadata', ...required] },
+  );
 }
 
 function withSpec(spec: Shape): Shape<KubeObject> {
@@ -72,15 +104,45 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('CronJob', withSpec(cronJobSpec), 'batch/v1', 'batch/v1beta1'),
   builtIn('Pod', withSpec(runnablePodSpec), 'v1'),
   builtIn('PodDisruptionBudget', object({ spec: budgetSpec }), 'policy/v1', 'policy/v1beta1'),
-  builtIn('HorizontalPodAutoscaler', withSpec(autoscalerSpec('minReplicas', 'maxReplicas', ['maxReplicas'])),
-    'autoscaling/v2', 'autoscaling/v1', 'autoscaling/v2beta2', 'autoscaling/v2beta1'),
-  builtIn('Service', object({ spec: struct({ selector: labels, type: text, ports: listOf(struct({ name: text })), trafficDistribution: text, publishNotReadyAddresses: flag }) }), 'v1'),
+  builtIn(
+    'HorizontalPodAutoscaler',
+    withSpec(autoscalerSpec('minReplicas', 'maxReplicas', ['maxReplicas'])),
+    'autoscaling/v2',
+    'autoscaling/v1',
+    'autoscaling/v2beta2',
+    'autoscaling/v2beta1',
+  ),
+  builtIn(
+    'Service',
+    object({
+      spec: struct({
+        selector: labels,
+        type: text,
+        ports: listOf(struct({ name: text })),
+        trafficDistribution: text,
+        publishNotReadyAddresses: flag,
+      }),
+    }),
+    'v1',
+  ),
   builtIn('Namespace', object({}), 'v1'),
   builtIn('LimitRange', object({ spec: limitRangeSpec }), 'v1'),
-  builtIn('PersistentVolumeClaim', object({ spec: struct({ accessModes: listOf(text), storageClassName: text }) }), 'v1'),
-  builtIn('PriorityClass', object({ value: integer(), globalDefault: flag, preemptionPolicy: text }), 'scheduling.k8s.io/v1'),
-  builtIn('RuntimeClass', object({ overhead: struct({ podFixed: resourceList }), scheduling: struct({ nodeSelector, tolerations }) }),
-    'node.k8s.io/v1', 'node.k8s.io/v1beta1'),
+  builtIn(
+    'PersistentVolumeClaim',
+    object({ spec: struct({ accessModes: listOf(text), storageClassName: text }) }),
+    'v1',
+  ),
+  builtIn(
+    'PriorityClass',
+    object({ value: integer(), globalDefault: flag, preemptionPolicy: text }),
+    'scheduling.k8s.io/v1',
+  ),
+  builtIn(
+    'RuntimeClass',
+    object({ overhead: struct({ podFixed: resourceList }), scheduling: struct({ nodeSelector, tolerations }) }),
+    'node.k8s.io/v1',
+    'node.k8s.io/v1beta1',
+  ),
   custom('argoproj.io', 'Rollout', rolloutSpec),
   custom('postgresql.cnpg.io', 'Cluster', cnpgClusterSpec),
   custom('postgresql.cnpg.io', 'Pooler', cnpgPoolerSpec),

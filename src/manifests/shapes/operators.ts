@@ -1,9 +1,9 @@
 import { labels, labelSelector, metadata, replicas } from './common';
 import { nodeAffinity, PLACEMENT_FIELDS, podAffinity } from './placement';
 import { containers, podSpec, podTemplate, resources } from './pod';
-import { flag, integer, listOf, oneOf, orEmpty, text } from './shape';
-import { struct } from './struct';
 import { deploymentStrategy, statefulSetStrategy, SURGE_FIELDS } from './workloads';
+import { flag, integer, listOf, oneOf, orEmpty, text } from '../../validation/shape';
+import { struct } from '../../validation/struct';
 
 // The specs of the custom kinds in src/targets, as far as those read them.
 
@@ -41,7 +41,12 @@ export const cnpgClusterSpec = struct({
   nodeMaintenanceWindow: struct({ inProgress: flag, reusePVC: flag }),
 });
 
-export const cnpgPoolerSpec = struct({ instances: replicas, cluster: struct({ name: text }), template, deploymentStrategy });
+export const cnpgPoolerSpec = struct({
+  instances: replicas,
+  cluster: struct({ name: text }),
+  template,
+  deploymentStrategy,
+});
 
 export const monitoringSpec = struct({
   ...PLACEMENT_FIELDS,
@@ -63,7 +68,10 @@ const KAFKA_NODE_FIELDS = {
   replicas,
   resources,
   storage: struct({ type: text, volumes: listOf(struct({ type: text })) }),
-  template: struct({ pod: struct({ ...PLACEMENT_FIELDS, metadata }), podDisruptionBudget: struct({ maxUnavailable: integer(0) }) }),
+  template: struct({
+    pod: struct({ ...PLACEMENT_FIELDS, metadata }),
+    podDisruptionBudget: struct({ maxUnavailable: integer(0) }),
+  }),
 };
 
 export const kafkaSpec = struct({ kafka: struct({ ...KAFKA_NODE_FIELDS, rack: struct({ topologyKey: text }) }) });

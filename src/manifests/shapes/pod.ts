@@ -1,21 +1,42 @@
 import { metadata, resourceList } from './common';
 import { PLACEMENT_FIELDS } from './placement';
-import { checked, flag, integer, listOf, Misfit, oneOf, orEmpty, type Shape, show, text } from './shape';
-import { struct } from './struct';
 import { parseQuantity } from '../../kubernetes/quantity';
 import type { PodSpec, PodTemplateSpec, ResourceRequirements } from '../../kubernetes/types';
+import {
+  checked,
+  flag,
+  integer,
+  listOf,
+  FieldError,
+  oneOf,
+  orEmpty,
+  type Shape,
+  show,
+  text,
+} from '../../validation/shape';
+import { struct } from '../../validation/struct';
 
 const anyMapping = struct({});
 const port = integer(0, 65535);
 
-export const IN_POD_SPEC = { fields: [...Object.keys(PLACEMENT_FIELDS), 'containers'], home: 'in the pod\'s spec, beside containers' };
+export const IN_POD_SPEC = {
+  fields: [...Object.keys(PLACEMENT_FIELDS), 'containers'],
+  home: "in the pod's spec, beside containers",
+};
 
 export const resources = checked(
-  struct<ResourceRequirements>({ requests: resourceList, limits: resourceList }, { misplaced: { fields: ['cpu', 'memory'], home: 'under requests or limits' } }),
+  struct<ResourceRequirements>(
+    { requests: resourceList, limits: resourceList },
+    { misplaced: { fields: ['cpu', 'memory'], home: 'under requests or limits' } },
+  ),
   ({ requests = {}, limits = {} }, written) => {
     for (const name of written ? Object.keys(requests) : []) {
       if (Object.hasOwn(limits, name) && parseQuantity(requests[name], 3)! > parseQuantity(limits[name], 3)!) {
-        throw new Misfit(`is ${show(requests[name])}, but must not be over its limit of ${show(limits[name])}.`, 'requests', name);
+        throw new FieldError(
+          `is ${show(requests[name])}, but must not be over its limit of ${show(limits[name])}.`,
+          'requests',
+          name,
+        );
       }
     }
   },
@@ -25,34 +46,56 @@ export const resources = checked(
 export const CONTAINER_FIELDS = {
   name: text,
   resources,
-  ports: listOf(struct({ containerPort: port, hostPort: port, hostIP: text, protocol: orEmpty(oneOf('TCP', 'UDP', 'SCTP')) })),
+  ports: listOf(
+    struct({ containerPort: port, hostPort: port, hostIP: text, protocol: orEmpty(oneOf('TCP', 'UDP', 'SCTP')) }),
+  ),
   restartPolicy: text,
 };
 
-export const containers = listOf(struct({
-  ...CONTAINER_FIELDS,
-  readinessProbe: anyMapping,
-  lifecycle: struct({ preStop: struct({ sleep: struct({ seconds: integer(0) }, { required: ['seconds'] }) }) }),
-}, { misplaced: IN_POD_SPEC }));
+export const containers = listOf(
+  struct(
+    {
+      ...CONTAINER_FIELDS,
+      readinessProbe: anyMapping,
+      lifecycle: struct({ preStop: struct({ sleep: struct({ seconds: integer(0) }, { required: ['seconds'] }) }) }),
+    },
+    { misplaced: IN_POD_SPEC },
+  ),
+);
 
 /** What a pod that already runs means to the scheduler, but for its containers. */
-export const SCHEDULING_FIELDS = { ...PLACEMENT_FIELDS, nodeName: orEmpty(text), hostNetwork: flag, resources, overhead: resourceList };
+export const SCHEDULING_FIELDS = {
+  ...PLACEMENT_FIELDS,
+  nodeName: orEmpty(text),
+  hostNetwork: flag,
+  resources,
+  overhead: resourceList,
+};
 
-export const podSpec = struct<PodSpec>({
-  ...SCHEDULING_FIELDS,
-  containers,
-  initContainers: containers,
-  runtimeClassName: orEmpty(text),
-  schedulingGates: listOf(anyMapping),
-  resourceClaims: listOf(anyMapping),
-  readinessGates: listOf(anyMapping),
-  terminationGracePeriodSeconds: integer(),
-  volumes: listOf(struct({ name: text, persistentVolumeClaim: struct({ claimName: text }, { required: ['claimName'] }), ephemeral: anyMapping })),
-}, { misplaced: { fields: ['nodeAffinity', 'podAffinity', 'podAntiAffinity'], home: 'under affinity' } });
+export const podSpec = struct<PodSpec>(
+  {
+    ...SCHEDULING_FIELDS,
+    containers,
+    initContainers: containers,
+    runtimeClassName: orEmpty(text),
+    schedulingGates: listOf(anyMapping),
+    resourceClaims: listOf(anyMapping),
+    readinessGates: listOf(anyMapping),
+    terminationGracePeriodSeconds: integer(),
+    volumes: listOf(
+      struct({
+        name: text,
+        persistentVolumeClaim: struct({ claimName: text }, { required: ['claimName'] }),
+        ephemeral: anyMapping,
+      }),
+    ),
+  },
+  { misplaced: { fields: ['nodeAffinity', 'podAffinity', 'podAntiAffinity'], home: 'under affinity' } },
+);
 
 /** Unlike an operator, a built-in controller adds no container of its own. */
 export const runnablePodSpec = checked(podSpec, (spec) => {
-  if (!spec.containers?.length) throw new Misfit('needs at least one container.', 'containers');
+  if (!spec.containers?.length) throw new FieldError('needs at least one container.', 'containers');
 });
 
 export function podTemplate(spec: Shape<PodSpec>, required: readonly string[] = []): Shape<PodTemplateSpec> {

@@ -1,21 +1,32 @@
 import { countOrPercent, labelSelector, replicas } from './common';
 import { IN_POD_SPEC, podTemplate, runnablePodSpec } from './pod';
-import { checked, flag, integer, listOf, Misfit, oneOf, orEmpty, type Shape, text } from './shape';
-import { type Fields, struct } from './struct';
+import type { WrittenStrategy } from '../../kinds/update';
 import { formatSelector, isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, PodTemplateSpec } from '../../kubernetes/types';
-import type { WrittenStrategy } from '../../targets/update';
+import { checked, flag, integer, listOf, FieldError, oneOf, orEmpty, type Shape, text } from '../../validation/shape';
+import { type Fields, struct } from '../../validation/struct';
 
 const template = podTemplate(runnablePodSpec, ['spec']);
 
 export const SURGE_FIELDS = { maxSurge: countOrPercent(), maxUnavailable: countOrPercent(100) };
 
 function strategy(otherType: string, fields: Fields): Shape<WrittenStrategy> {
-  const shape = struct<WrittenStrategy>({ type: orEmpty(oneOf('RollingUpdate', otherType)), rollingUpdate: struct(fields, { closed: true }) }, { closed: true });
+  const shape = struct<WrittenStrategy>(
+    { type: orEmpty(oneOf('RollingUpdate', otherType)), rollingUpdate: struct(fields, { closed: true }) },
+    { closed: true },
+  );
   return checked(shape, ({ type, rollingUpdate }) => {
-    if (type === 'Recreate' && rollingUpdate !== undefined) throw new Misfit('cannot be set with type: Recreate.', 'rollingUpdate');
-    if ([rollingUpdate?.maxSurge, rollingUpdate?.maxUnavailable].every((amount) => parseInt(String(amount), 10) === 0)) {
-      throw new Misfit('cannot be 0 when maxSurge is 0: no pod could ever be replaced.', 'rollingUpdate', 'maxUnavailable');
+    if (type === 'Recreate' && rollingUpdate !== undefined) {
+      throw new FieldError('cannot be set with type: Recreate.', 'rollingUpdate');
+    }
+    if (
+      [rollingUpdate?.maxSurge, rollingUpdate?.maxUnavailable].every((amount) => parseInt(String(amount), 10) === 0)
+    ) {
+      throw new FieldError(
+        'cannot be 0 when maxSurge is 0: no pod could ever be replaced.',
+        'rollingUpdate',
+        'maxUnavailable',
+      );
     }
   });
 }
@@ -30,9 +41,14 @@ function controllerSpec(fields: Fields): Shape {
   );
   return checked(shape, (spec) => {
     const matchLabels = spec.template.metadata?.labels;
-    if (isEmptySelector(spec.selector)) throw new Misfit('must not be empty. Give it matchLabels with the pods\' labels.', 'selector');
+    if (isEmptySelector(spec.selector)) {
+      throw new FieldError("must not be empty. Give it matchLabels with the pods' labels.", 'selector');
+    }
     if (!matchesSelector(spec.selector, matchLabels)) {
-      throw new Misfit(`is ${formatSelector(spec.selector)}, which does not match the template's labels: ${formatSelector({ matchLabels })}.`, 'selector');
+      throw new FieldError(
+        `is ${formatSelector(spec.selector)}, which does not match the template's labels: ${formatSelector({ matchLabels })}.`,
+        'selector',
+      );
     }
   });
 }
@@ -51,4 +67,7 @@ export const jobSpec = struct(
   { parallelism: integer(0), manualSelector: flag, selector: labelSelector, template },
   { required: ['template'], misplaced: IN_POD_SPEC },
 );
-export const cronJobSpec = struct({ jobTemplate: struct({ spec: jobSpec }, { required: ['spec'] }) }, { required: ['jobTemplate'] });
+export const cronJobSpec = struct(
+  { jobTemplate: struct({ spec: jobSpec }, { required: ['spec'] }) },
+  { required: ['jobTemplate'] },
+);

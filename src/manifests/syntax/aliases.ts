@@ -1,19 +1,27 @@
 import { MERGE_KEY } from './scalars';
-import { formatCount, LIMITS } from '../limits';
+import { formatCount } from '../../support/words';
+import { LIMITS } from '../limits';
 
 /** Something wrong with a parsed document, and the text that shows where. */
 export class DocumentError extends Error {
-  public constructor(message: string, public readonly marker: RegExp) {
+  public constructor(
+    message: string,
+    public readonly marker: RegExp,
+  ) {
     super(message);
   }
 }
 
-export const UNRENDERED = 'this is a template with {{ }} in it, not a manifest. Render it first, as in: helm template CHART | cdk8s-ha check -';
+export const UNRENDERED =
+  'this is a template with {{ }} in it, not a manifest. Render it first, as in: helm template CHART | cdk8s-ha check -';
 export const TOO_DEEP = `values are nested deeper than the limit of ${LIMITS.nesting} levels.`;
 const ALIAS = /(?<![^\s[{,])\*\S/;
 
 type Collection = Record<string, unknown>;
-interface Extent { readonly values: number; readonly depth: number }
+interface Extent {
+  readonly values: number;
+  readonly depth: number;
+}
 
 /** Applies merge keys, and refuses aliases that would blow up whoever walks the result. One serves a whole file. */
 export class AliasResolver {
@@ -50,7 +58,10 @@ export class AliasResolver {
   private charge(extent: Extent): Extent {
     this.added += extent.values;
     if (this.added > LIMITS.aliasedValues) {
-      throw new DocumentError(`aliases expand to more than the limit of ${formatCount(LIMITS.aliasedValues)} values.`, ALIAS);
+      throw new DocumentError(
+        `aliases expand to more than the limit of ${formatCount(LIMITS.aliasedValues)} values.`,
+        ALIAS,
+      );
     }
     return extent;
   }
@@ -61,10 +72,15 @@ function merge(target: Collection, entries: [string, unknown][]): void {
   const merged = entries.flatMap(([key, value]): [string, unknown][] => {
     if (!key.startsWith(MERGE_KEY)) return [[key, value]];
     delete target[key];
-    return [value].flat().reverse().flatMap((source) => {
-      if (typeof source === 'object' && source !== null && !Array.isArray(source)) return Object.entries(source);
-      throw new DocumentError('<< takes a mapping or a list of mappings, as in "<<: *defaults".', /<<\s*:/);
-    });
+    return [value]
+      .flat()
+      .reverse()
+      .flatMap((source) => {
+        if (typeof source === 'object' && source !== null && !Array.isArray(source)) return Object.entries(source);
+        throw new DocumentError('<< takes a mapping or a list of mappings, as in "<<: *defaults".', /<<\s*:/);
+      });
   });
-  for (const [key, value] of merged) Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  for (const [key, value] of merged) {
+    Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  }
 }

@@ -9,7 +9,7 @@ import { InputError } from '../input-error';
 import { formatBytes, LIMITS } from '../limits';
 
 /** A parsed value, not yet validated, and where it stands. */
-export interface Entry {
+export interface ParsedValue {
   readonly value: unknown;
   readonly file: string;
   readonly line: number;
@@ -18,9 +18,9 @@ export interface Entry {
   lineOf(path: Path): number;
 }
 
-export interface Document extends Entry {
+export interface Document extends ParsedValue {
   /** The elements of a List's `items`, parsed one at a time. `value` may then lack them. */
-  readonly items?: Iterable<Entry>;
+  readonly items?: Iterable<ParsedValue>;
 }
 
 export interface ReadOptions {
@@ -33,11 +33,13 @@ export interface ReadOptions {
 }
 
 /** The elements of the list at `path` in an entry. */
-export function elementsOf(entry: Entry, list: readonly unknown[], path: Path = []): Entry[] {
+export function elementsOf(entry: ParsedValue, list: readonly unknown[], path: Path = []): ParsedValue[] {
   return list.map((value, index) => ({
     value,
     file: entry.file,
-    get line() { return entry.lineOf([...path, index]); },
+    get line() {
+      return entry.lineOf([...path, index]);
+    },
     lineOf: (rest) => entry.lineOf([...path, index, ...rest]),
   }));
 }
@@ -46,7 +48,10 @@ export function elementsOf(entry: Entry, list: readonly unknown[], path: Path = 
 function isList(value: unknown): value is Record<string, unknown> {
   if (!isMapping(value)) return false;
   const { kind = 'List', items } = value;
-  return value.kind === 'List' || (typeof kind === 'string' && kind.endsWith('List') && (items === null || Array.isArray(items)));
+  return (
+    value.kind === 'List' ||
+    (typeof kind === 'string' && kind.endsWith('List') && (items === null || Array.isArray(items)))
+  );
 }
 
 /** The line, from 0, of the first content; undefined when there are only comments, directives and markers. */
@@ -60,7 +65,11 @@ class DocumentReader {
   private readonly jsonPieces: DocumentPiece[] | undefined;
   private readonly yaml: YamlParser;
 
-  public constructor(private readonly file: string, private readonly bytes: Buffer, private readonly options: ReadOptions) {
+  public constructor(
+    private readonly file: string,
+    private readonly bytes: Buffer,
+    private readonly options: ReadOptions,
+  ) {
     this.jsonPieces = splitJson(file, bytes);
     this.yaml = new YamlParser(file, options.note);
   }
@@ -78,20 +87,31 @@ class DocumentReader {
     const firstLine = firstContentLine(text);
     if (firstLine === undefined) return [];
     const locate = locator(text);
-    return this.parse(text, piece.line).map((value, index): Document => {
-      const line = piece.line + (index === 0 ? firstLine : locate([index]));
-      const entry = { value, file: this.file, line, lineOf: (path: Path) => Math.max(line, piece.line + locate([index, ...path])) };
-      if (!isList(value)) return entry;
-      const items = value.items ?? [];
-      if (!Array.isArray(items)) throw InputError.at(this.file, entry.lineOf(['items']), 'the items of a List must be a list.');
-      return { ...entry, items: elementsOf(entry, items, ['items']) };
-    }).filter(({ value }) => value !== null && value !== undefined);
+    return this.parse(text, piece.line)
+      .map((value, index): Document => {
+        const line = piece.line + (index === 0 ? firstLine : locate([index]));
+        const entry = {
+          value,
+          file: this.file,
+          line,
+          lineOf: (path: Path) => Math.max(line, piece.line + locate([index, ...path])),
+        };
+        if (!isList(value)) return entry;
+        const items = value.items ?? [];
+        if (!Array.isArray(items)) {
+          throw InputError.at(this.file, entry.lineOf(['items']), 'the items of a List must be a list.');
+        }
+        return { ...entry, items: elementsOf(entry, items, ['items']) };
+      })
+      .filter(({ value }) => value !== null && value !== undefined);
   }
 
   /** The List around a piece's items. Undefined when the piece has to be parsed as a whole. */
   private withoutItems(piece: DocumentPiece): unknown {
     if (piece.items.length === 0) return undefined;
-    const text = this.text({ ...piece, end: piece.items[0].start }) + this.text({ ...piece, start: piece.items[piece.items.length - 1].end });
+    const text =
+      this.text({ ...piece, end: piece.items[0].start }) +
+      this.text({ ...piece, start: piece.items[piece.items.length - 1].end });
     try {
       const [list, ...others] = this.parse(text, piece.line);
       return isList(list) && others.length === 0 && !(list.items as unknown[] | null)?.length ? list : undefined;
@@ -101,15 +121,15 @@ class DocumentReader {
     }
   }
 
-  private *items(list: DocumentPiece): Generator<Entry> {
+  private *items(list: DocumentPiece): Generator<ParsedValue> {
     for (const [index, piece] of list.items.entries()) {
-      let entry: Entry;
+      let entry: ParsedValue;
       try {
         entry = this.item(piece);
       } catch (error) {
         // An item may lean on another, through an alias. Only the whole document can tell.
         if (!(error instanceof InputError) || list.end - list.start > LIMITS.documentBytes) throw error;
-        yield* [...this.whole(list)[0].items ?? []].slice(index);
+        yield* [...(this.whole(list)[0].items ?? [])].slice(index);
         return;
       }
       this.options.onProgress?.(this.file, piece.end, this.bytes.length);
@@ -117,7 +137,7 @@ class DocumentReader {
     }
   }
 
-  private item(piece: Piece): Entry {
+  private item(piece: Piece): ParsedValue {
     const text = this.text(piece);
     const lineAt = (path: Path): number => piece.line + locator(text)([0, ...path]);
     const place = { file: this.file, line: piece.line };
@@ -138,7 +158,11 @@ class DocumentReader {
 
   private text({ start, end, line }: Piece): string {
     if (end - start > LIMITS.documentBytes) {
-      throw InputError.at(this.file, line, `this document is larger than the limit of ${formatBytes(LIMITS.documentBytes)}. Only a List as kubectl prints it may be larger.`);
+      throw InputError.at(
+        this.file,
+        line,
+        `this document is larger than the limit of ${formatBytes(LIMITS.documentBytes)}. Only a List as kubectl prints it may be larger.`,
+      );
     }
     const text = this.bytes.toString('utf8', start, end);
     // Concatenated files keep their byte order marks.

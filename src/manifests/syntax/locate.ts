@@ -46,7 +46,10 @@ export function locator(text: string): (path: Path) => number {
     let line = collections.get(value)?.line ?? 0;
     for (const step of steps) {
       const children = collections.get(value)?.children ?? [];
-      const child = typeof step === 'number' ? children[step] : children.filter((key, at) => at % 2 === 0 && String(key.value) === step).pop();
+      const child =
+        typeof step === 'number'
+          ? children[step]
+          : children.filter((key, at) => at % 2 === 0 && String(key.value) === step).pop();
       if (child === undefined) break;
       line = child.line;
       value = (value as Record<string, unknown>)[step];

@@ -41,8 +41,8 @@ export function splitJson(file: string, bytes: Buffer): DocumentPiece[] | undefi
     }
     const opens = byte === OPEN_OBJECT || byte === OPEN_LIST;
     if (depth === 0 || document === undefined) {
-      if (!opens || bytes[at + 1] === OPEN_OBJECT && byte === OPEN_OBJECT) return undefined;
-      documents.push(document = { start: at, end: at, line, items: [] });
+      if (!opens || (bytes[at + 1] === OPEN_OBJECT && byte === OPEN_OBJECT)) return undefined;
+      documents.push((document = { start: at, end: at, line, items: [] }));
     } else if (depth === 2 && inItems) {
       if (byte === COMMA) {
         commas++;
@@ -70,6 +70,12 @@ export function splitJson(file: string, bytes: Buffer): DocumentPiece[] | undefi
       return undefined;
     }
   }
-  if (depth > 0) throw InputError.at(file, line, `the file ends inside the JSON value that starts on line ${document?.line}. It is cut off, or lacks a closing bracket.`);
+  if (depth > 0) {
+    throw InputError.at(
+      file,
+      line,
+      `the file ends inside the JSON value that starts on line ${document?.line}. It is cut off, or lacks a closing bracket.`,
+    );
+  }
   return documents;
 }

@@ -24,7 +24,9 @@ export function* splitYaml(bytes: Buffer): Generator<DocumentPiece> {
       document = { start, end: bytes.length, line, items: [] };
       phase = 'before';
     } else if (phase === 'before') {
-      if (bytes[start] === LETTER_I && ITEMS_KEY.test(bytes.toString('latin1', start, Math.min(next, start + 200)))) phase = 'items';
+      if (bytes[start] === LETTER_I && ITEMS_KEY.test(bytes.toString('latin1', start, Math.min(next, start + 200)))) {
+        phase = 'items';
+      }
     } else if (phase === 'items') {
       let first = start;
       while (bytes[first] === SPACE) first++;
@@ -32,8 +34,11 @@ export function* splitYaml(bytes: Buffer): Generator<DocumentPiece> {
       if (document.items.length === 0) itemIndent = first - start;
       if (first - start > itemIndent) continue;
       endItem(start);
-      if (first - start === itemIndent && bytes[first] === DASH && blankAt(first + 1)) document.items.push({ start, end: bytes.length, line });
-      else phase = 'after';
+      if (first - start === itemIndent && bytes[first] === DASH && blankAt(first + 1)) {
+        document.items.push({ start, end: bytes.length, line });
+      } else {
+        phase = 'after';
+      }
     }
   }
   yield document;

@@ -9,7 +9,10 @@ export const LOAD_OPTIONS: LoadOptions & { maxDepth: number } = { schema: KUBECT
 const DUPLICATE = 'duplicated mapping key';
 const CAUSES: readonly [RegExp, string][] = [
   [/^nesting exceeded/, TOO_DEEP],
-  [/^unidentified alias/, 'an alias (*name) has no anchor (&name) above it in its document. Put text that starts with * in quotes.'],
+  [
+    /^unidentified alias/,
+    'an alias (*name) has no anchor (&name) above it in its document. Put text that starts with * in quotes.',
+  ],
   [/^tab characters/, 'a tab is used for indentation. Indent with spaces.'],
   [/^null byte|non-printable/, 'this is not YAML or JSON text: it holds control characters. Save it as UTF-8.'],
   [/\btag\b/, 'a tag (!name) is malformed or does not fit its value. Put text that starts with ! in quotes.'],
@@ -19,7 +22,10 @@ const CAUSES: readonly [RegExp, string][] = [
 const LEFTOVERS: readonly [RegExp, string][] = [
   [/^[^#"'\n]*\{\{/m, UNRENDERED],
   [/^(<{7}|={7}|>{7})( |$)/m, 'a merge conflict is not resolved here.'],
-  [/(^ *|[:-])\u00a0/m, 'a no-break space stands at or just above this line, where YAML needs a plain space. Type it again.'],
+  [
+    /(^ *|[:-])\u00a0/m,
+    'a no-break space stands at or just above this line, where YAML needs a plain space. Type it again.',
+  ],
   [/^```/m, 'a Markdown code fence (```) is not YAML. Remove it.'],
   [/^\s*\/\//m, 'a // comment stands at or just above this line. YAML and JSON have none, so remove it.'],
 ];
@@ -35,7 +41,10 @@ function causeOf({ reason }: YAMLException, linesUpToFault: readonly string[]): 
 export class YamlParser {
   private readonly aliases = new AliasResolver();
 
-  public constructor(private readonly file: string, private readonly note: (text: string) => void) {}
+  public constructor(
+    private readonly file: string,
+    private readonly note: (text: string) => void,
+  ) {}
 
   /** The documents in `text`, which starts on line `firstLine` of the file. */
   public parse(text: string, firstLine: number): unknown[] {
@@ -61,7 +70,11 @@ export class YamlParser {
       if (!(error instanceof YAMLException) || error.reason !== DUPLICATE) throw error;
       const line = firstLine + error.mark.line;
       if (error.mark.column === 0 && (text.match(/^kind:/gm) ?? []).length > 1) {
-        throw InputError.at(this.file, line, 'a second object starts here and would overwrite the one above. Put a line with --- between them.');
+        throw InputError.at(
+          this.file,
+          line,
+          'a second object starts here and would overwrite the one above. Put a line with --- between them.',
+        );
       }
       const documents = loadAll(text, null, { ...LOAD_OPTIONS, json: true });
       this.note(`${this.file}:${line}: a key is repeated. Its last value counts, as in kubectl.`);

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { SCRIPT } from './script';
 import { STYLE } from './style';
+import type { Analysis } from '../../analysis/result';
 import { zonesAmong } from '../../kubernetes/zones';
-import type { Analysis } from '../../rules/analysis';
 import { counted } from '../../support/words';
-import { activeFindings, notesOf, type Outcome, summary, workloadTable } from '../outcome';
 import type { ReportedFinding } from '../report';
+import { activeFindings, notesOf, type CheckResult, summary, workloadTable } from '../summary';
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
@@ -24,7 +24,9 @@ function pageData({ nodes, workloads }: Analysis, zones: readonly string[]): obj
       name: `${result.namespace}/${result.name}`,
       replicas: result.replicas,
       placement: indexed(Object.entries(result.placement ?? {})),
-      recovered: Object.fromEntries(Object.entries(result.recovered ?? {}).map(([zone, pods]) => [zoneIndex.get(zone), pods])),
+      recovered: Object.fromEntries(
+        Object.entries(result.recovered ?? {}).map(([zone, pods]) => [zoneIndex.get(zone), pods]),
+      ),
       losses: zones.map(lossOf).map((loss) => loss && { before: indexed(loss.before), after: indexed(loss.after) }),
     })),
   };
@@ -32,7 +34,9 @@ function pageData({ nodes, workloads }: Analysis, zones: readonly string[]): obj
 
 function cluster(analysis: Analysis): string {
   const zones = zonesAmong(analysis.nodes);
-  const options = analysis.workloads.map(({ result }) => `<option>${escape(`${result.kind}/${result.namespace}/${result.name}`)}</option>`);
+  const options = analysis.workloads.map(
+    ({ result }) => `<option>${escape(`${result.kind}/${result.namespace}/${result.name}`)}</option>`,
+  );
   return `<h2>Cluster</h2>
 <div class="controls">
 <select id="workload" aria-label="Workload"><option>All workloads</option>${options.join('')}</select>
@@ -43,9 +47,12 @@ function cluster(analysis: Analysis): string {
 <script id="data" type="application/json">${JSON.stringify(pageData(analysis, zones)).replaceAll('<', '\\u003c')}</script>`;
 }
 
-function table(outcome: Outcome): string {
+function table(outcome: CheckResult): string {
   const { headings, rows } = workloadTable(outcome);
-  const body = rows.map((row) => `<tr>${row.map(({ text, tone }) => `<td${tone ? ` class="${tone}"` : ''}>${escape(text)}</td>`).join('')}</tr>`);
+  const body = rows.map(
+    (row) =>
+      `<tr>${row.map(({ text, tone }) => `<td${tone ? ` class="${tone}"` : ''}>${escape(text)}</td>`).join('')}</tr>`,
+  );
   return `<h2>Workloads</h2>
 <div class="scroll" tabindex="0"><table><thead><tr>${headings.map((heading) => `<th>${heading}</th>`).join('')}</tr></thead><tbody>
 ${body.join('\n')}
@@ -59,7 +66,7 @@ function finding({ rule, severity, object, file, line, message, remedy, reason }
 }
 
 /** The report as one page that loads nothing. */
-export function formatHtml(outcome: Outcome): string {
+export function formatHtml(outcome: CheckResult): string {
   const { report, analysis } = outcome;
   const verdict = report.passed ? 'Passed' : 'Failed';
   const suppressed = report.findings.filter((reported) => reported.suppressed);

@@ -5,8 +5,12 @@ export const autoscalerTargetsNothing: Rule = {
   id: 'autoscaler-targets-nothing',
   severity: Severity.WARNING,
   summary: "An autoscaler's target is not among the manifests.",
-  check: ({ autoscalers }) => problemsOf(autoscalers.filter(({ target }) => target === undefined), ({ subject, reference }) => ({
-    message: `Autoscaler ${subject.name} scales ${reference}, and the manifests have none in namespace ${subject.namespace}.`,
-    remedy: "Correct scaleTargetRef, or put the autoscaler in its target's namespace.",
-  })),
+  check: ({ autoscalers }) =>
+    problemsOf(
+      autoscalers.filter(({ target }) => target === undefined),
+      ({ subject, reference }) => ({
+        message: `Autoscaler ${subject.name} scales ${reference}, and the manifests have none in namespace ${subject.namespace}.`,
+        remedy: "Correct scaleTargetRef, or put the autoscaler in its target's namespace.",
+      }),
+    ),
 };

@@ -1,4 +1,4 @@
-import { allowanceOf, allowsEviction } from '../../simulation/budget';
+import { budgetStatusOf, allowsEviction } from '../../inventory/disruption';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
@@ -9,14 +9,23 @@ export const budgetAllowsNoEviction: Rule = {
   summary: 'A disruption budget allows no eviction even when every pod is healthy.',
   check({ budgets, verdicts }) {
     // drain-blocked has told of these.
-    const blockers = new Set([...verdicts.values()].flatMap(({ whole, blockedDrain }) =>
-      whole && blockedDrain?.budgets.length === 1 ? blockedDrain.budgets : []));
-    return problemsOf(budgets.filter((budget) => budget.covers.length > 0 && !blockers.has(budget)), (budget) => {
-      // A primary's budget is meant to: the operator moves the role away first, where it has a replica to move it to.
-      if (budget.covers.every(({ role, workload }) => role === 'primary' && workload.replicas > 1)) return undefined;
-      const allowance = allowanceOf(budget, ({ replicas }) => replicas);
-      if (allowsEviction(allowance)) return undefined;
-      return { message: `Budget ${budget.name} ${budgetNeeds(allowance)}, so it blocks every drain.`, remedy: budgetRemedy(budget, allowance) };
-    });
+    const blockers = new Set(
+      [...verdicts.values()].flatMap(({ whole, blockedDrain }) =>
+        whole && blockedDrain?.budgets.length === 1 ? blockedDrain.budgets : [],
+      ),
+    );
+    return problemsOf(
+      budgets.filter((budget) => budget.covers.length > 0 && !blockers.has(budget)),
+      (budget) => {
+        // A primary's budget is meant to: the operator moves the role away first, where it has a replica to move it to.
+        if (budget.covers.every(({ role, workload }) => role === 'primary' && workload.replicas > 1)) return undefined;
+        const status = budgetStatusOf(budget, ({ replicas }) => replicas);
+        if (allowsEviction(status)) return undefined;
+        return {
+          message: `Budget ${budget.name} ${budgetNeeds(status)}, so it blocks every drain.`,
+          remedy: budgetRemedy(budget, status),
+        };
+      },
+    );
   },
 };

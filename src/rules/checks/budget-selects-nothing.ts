@@ -10,8 +10,10 @@ export const budgetSelectsNothing: Rule = {
   check({ budgets, catalog }) {
     // Such a budget may well select pods that the check cannot see; not-simulated tells of those.
     const unsure = new Set(unknownWorkloads(catalog).map(({ namespace }) => namespace));
-    const idle = budgets.filter(({ selectsPods, byOperator, subject, spec }) =>
-      !selectsPods && !byOperator && !unsure.has(subject.namespace) && perPodLabelIn(spec.selector) === undefined);
+    const idle = budgets.filter(
+      ({ selectsPods, byOperator, subject, spec }) =>
+        !selectsPods && !byOperator && !unsure.has(subject.namespace) && perPodLabelIn(spec.selector) === undefined,
+    );
     return problemsOf(idle, ({ name, spec: { selector }, subject }) => ({
       message: `Budget ${name} ${selector ? `selects ${formatSelector(selector)}` : 'has no selector'}, and so protects no pod in namespace ${subject.namespace}.`,
       remedy: "Give it its workload's selector and namespace, or remove it.",

@@ -1,4 +1,4 @@
-import { budgetsByWorkload } from '../../simulation/budget';
+import { budgetsByWorkload } from '../../inventory/disruption';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
@@ -11,10 +11,12 @@ export const budgetsOverlap: Rule = {
     const byWorkload = budgetsByWorkload(budgets);
     return problemsOf(workloads, (workload) => {
       const overlapping = Object.values(byWorkload.get(workload) ?? {}).find(({ length }) => length > 1);
-      return overlapping && {
-        message: `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, and a pod under more than one can never be evicted.`,
-        remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
-      };
+      return (
+        overlapping && {
+          message: `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, and a pod under more than one can never be evicted.`,
+          remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
+        }
+      );
     });
   },
 };

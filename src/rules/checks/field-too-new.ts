@@ -18,12 +18,28 @@ function podUses(spec: PodSpec): Use[] {
     ['nodeAffinityPolicy', SINCE.nodeInclusionPolicies, constraints.some((each) => each.nodeAffinityPolicy)],
     ['nodeTaintsPolicy', SINCE.nodeInclusionPolicies, constraints.some((each) => each.nodeTaintsPolicy)],
     ['minDomains', SINCE.minDomains, constraints.some((each) => each.minDomains)],
-    ['matchLabelKeys in a spread constraint', SINCE.spreadMatchLabelKeys, constraints.some((each) => each.matchLabelKeys?.length)],
+    [
+      'matchLabelKeys in a spread constraint',
+      SINCE.spreadMatchLabelKeys,
+      constraints.some((each) => each.matchLabelKeys?.length),
+    ],
     ['restartPolicy on an init container', SINCE.sidecars, initContainers.some((each) => each.restartPolicy)],
-    ['preStop.sleep', SINCE.preStopSleep, [...containers, ...initContainers].some((each) => each.lifecycle?.preStop?.sleep)],
-    ['matchLabelKeys in an affinity term', SINCE.affinityMatchLabelKeys, terms.some((each) => each.matchLabelKeys?.length)],
+    [
+      'preStop.sleep',
+      SINCE.preStopSleep,
+      [...containers, ...initContainers].some((each) => each.lifecycle?.preStop?.sleep),
+    ],
+    [
+      'matchLabelKeys in an affinity term',
+      SINCE.affinityMatchLabelKeys,
+      terms.some((each) => each.matchLabelKeys?.length),
+    ],
     ['mismatchLabelKeys', SINCE.affinityMatchLabelKeys, terms.some((each) => each.mismatchLabelKeys?.length)],
-    ['resources on the pod', SINCE.podLevelResources, Object.keys({ ...spec.resources?.requests, ...spec.resources?.limits }).length],
+    [
+      'resources on the pod',
+      SINCE.podLevelResources,
+      Object.keys({ ...spec.resources?.requests, ...spec.resources?.limits }).length,
+    ],
   ];
 }
 
@@ -52,17 +68,24 @@ export const fieldTooNew: Rule = {
   check({ catalog, allWorkloads, version }) {
     if (version === undefined) return [];
     const podSpecs = new Map(allWorkloads.map(({ subject, set }) => [subject, set.template.spec]));
-    return problemsOf(catalog.subjects.map((subject) => ({ subject })), ({ subject }) => {
-      const podSpec = podSpecs.get(subject);
-      const tooNew = [...objectUses(subject.object), ...podSpec ? podUses(podSpec) : []].filter(([, since, used]) => used && since > version);
-      if (tooNew.length === 0) return undefined;
-      const them = tooNew.length === 1 ? 'it' : 'them';
-      const fields = tooNew.map(([field]) => field);
-      const change = fields.includes(POLICY_V1) ? 'Use policy/v1beta1, without newer fields' : `Remove ${listed(fields)}`;
-      return {
-        message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
-        remedy: `${change}, or upgrade the cluster. Constructs leave ${them} out with kubernetesVersion: '1.${version}'.`,
-      };
-    });
+    return problemsOf(
+      catalog.subjects.map((subject) => ({ subject })),
+      ({ subject }) => {
+        const podSpec = podSpecs.get(subject);
+        const tooNew = [...objectUses(subject.object), ...(podSpec ? podUses(podSpec) : [])].filter(
+          ([, since, used]) => used && since > version,
+        );
+        if (tooNew.length === 0) return undefined;
+        const them = tooNew.length === 1 ? 'it' : 'them';
+        const fields = tooNew.map(([field]) => field);
+        const change = fields.includes(POLICY_V1)
+          ? 'Use policy/v1beta1, without newer fields'
+          : `Remove ${listed(fields)}`;
+        return {
+          message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
+          remedy: `${change}, or upgrade the cluster. Constructs leave ${them} out with kubernetesVersion: '1.${version}'.`,
+        };
+      },
+    );
   },
 };

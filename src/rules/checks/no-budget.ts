@@ -1,5 +1,5 @@
+import { budgetsByWorkload } from '../../inventory/disruption';
 import { formatSelector } from '../../kubernetes/selectors';
-import { budgetsByWorkload } from '../../simulation/budget';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 
@@ -9,9 +9,12 @@ export const noBudget: Rule = {
   summary: 'No disruption budget selects the pods.',
   check({ workloads, budgets }) {
     const covered = budgetsByWorkload(budgets);
-    return problemsOf(workloads.filter((workload) => workload.replicas > 1 && !covered.has(workload)), ({ replicas, set }) => ({
-      message: `No PodDisruptionBudget selects its ${replicas} pods, so drains may evict them all at once.`,
-      remedy: `Add a PodDisruptionBudget with maxUnavailable: 1 that selects ${formatSelector(set.selector)}.`,
-    }));
+    return problemsOf(
+      workloads.filter((workload) => workload.replicas > 1 && !covered.has(workload)),
+      ({ replicas, set }) => ({
+        message: `No PodDisruptionBudget selects its ${replicas} pods, so drains may evict them all at once.`,
+        remedy: `Add a PodDisruptionBudget with maxUnavailable: 1 that selects ${formatSelector(set.selector)}.`,
+      }),
+    );
   },
 };

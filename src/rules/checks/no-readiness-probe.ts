@@ -1,11 +1,14 @@
 import { LabelIndex } from '../../kubernetes/label-index';
+import { isSidecar } from '../../kubernetes/pod-requests';
 import type { Labels, PodSpec } from '../../kubernetes/types';
-import { isSidecar } from '../../simulation/demand';
 import { Severity } from '../finding';
 import type { Rule } from '../rule';
 
 function reportsReadiness({ containers = [], initContainers = [], readinessGates = [] }: PodSpec): boolean {
-  return readinessGates.length > 0 || [...containers, ...initContainers.filter(isSidecar)].some(({ readinessProbe }) => readinessProbe);
+  return (
+    readinessGates.length > 0 ||
+    [...containers, ...initContainers.filter(isSidecar)].some(({ readinessProbe }) => readinessProbe)
+  );
 }
 
 interface ServiceSpec {

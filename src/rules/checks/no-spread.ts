@@ -7,12 +7,19 @@ export const noSpread: Rule = {
   id: 'no-spread',
   severity: Severity.WARNING,
   summary: 'Nothing in the manifest keeps the replicas apart.',
-  check: ({ workloads, topologyKey }) => problemsOf(workloads, (workload) => {
-    const { replicas, set } = workload;
-    if (replicas === 1 || set.template.spec?.topologySpreadConstraints?.length || termsAgainstItself(workload).length > 0) return undefined;
-    return {
-      message: `Its ${replicas} pods have no spread constraint and no anti-affinity against each other; only the scheduler's weak default keeps them apart.`,
-      remedy: `Add topologySpreadConstraints on ${topologyKey} and ${HOSTNAME_LABEL}, as HighlyAvailableDeployment and Placement do.`,
-    };
-  }),
+  check: ({ workloads, topologyKey }) =>
+    problemsOf(workloads, (workload) => {
+      const { replicas, set } = workload;
+      if (
+        replicas === 1 ||
+        set.template.spec?.topologySpreadConstraints?.length ||
+        termsAgainstItself(workload).length > 0
+      ) {
+        return undefined;
+      }
+      return {
+        message: `Its ${replicas} pods have no spread constraint and no anti-affinity against each other; only the scheduler's weak default keeps them apart.`,
+        remedy: `Add topologySpreadConstraints on ${topologyKey} and ${HOSTNAME_LABEL}, as HighlyAvailableDeployment and Placement do.`,
+      };
+    }),
 };

@@ -1,27 +1,31 @@
-import type { Refusal } from '../../simulation/refusal';
+import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
 import { Severity } from '../finding';
 import { type Advice, problemsOf, type Rule } from '../rule';
 
-function shortfall(missing: number, wanted: number, { cause, remedy }: Refusal): Advice {
-  return { message: `${missing} of ${wanted} ${wanted === 1 ? 'pod' : 'pods'} ${missing === 1 ? 'stays' : 'stay'} Pending: ${cause}.`, remedy };
+function shortfall(missing: number, wanted: number, { cause, remedy }: Diagnosis): Advice {
+  return {
+    message: `${missing} of ${wanted} ${wanted === 1 ? 'pod' : 'pods'} ${missing === 1 ? 'stays' : 'stay'} Pending: ${cause}.`,
+    remedy,
+  };
 }
 
 export const podsPending: Rule = {
   id: 'pods-pending',
   severity: Severity.ERROR,
   summary: 'Some pods find no node.',
-  check: ({ workloads, verdicts }) => problemsOf(workloads, (workload) => {
-    const { replicas, maxReplicas = 0, rejection, autoscaler } = workload;
-    if (rejection) return { message: `No pod is ever created: ${rejection.cause}.`, remedy: rejection.remedy };
+  check: ({ workloads, verdicts }) =>
+    problemsOf(workloads, (workload) => {
+      const { replicas, maxReplicas = 0, rejection, autoscaler } = workload;
+      if (rejection) return { message: `No pod is ever created: ${rejection.cause}.`, remedy: rejection.remedy };
 
-    const { deployed, atMaximum } = verdicts.get(workload) ?? {};
-    if (deployed?.refusal) return shortfall(replicas - deployed.nodes.length, replicas, deployed.refusal);
-    if (!atMaximum?.refusal) return undefined;
-    const { message, remedy } = shortfall(maxReplicas - atMaximum.nodes.length, maxReplicas, atMaximum.refusal);
-    return {
-      severity: Severity.WARNING,
-      message: `At the maximum of autoscaler ${autoscaler?.subject.name}, ${message}`,
-      remedy: `${remedy} Or lower the maximum to ${atMaximum.nodes.length}.`,
-    };
-  }),
+      const { deployed, atMaximum } = verdicts.get(workload) ?? {};
+      if (deployed?.diagnosis) return shortfall(replicas - deployed.nodes.length, replicas, deployed.diagnosis);
+      if (!atMaximum?.diagnosis) return undefined;
+      const { message, remedy } = shortfall(maxReplicas - atMaximum.nodes.length, maxReplicas, atMaximum.diagnosis);
+      return {
+        severity: Severity.WARNING,
+        message: `At the maximum of autoscaler ${autoscaler?.subject.name}, ${message}`,
+        remedy: `${remedy} Or lower the maximum to ${atMaximum.nodes.length}.`,
+      };
+    }),
 };

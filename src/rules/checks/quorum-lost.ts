@@ -1,29 +1,34 @@
 import { singleNode } from './single-node';
+import { lossesLeaving } from '../../analysis/verdict';
 import { zonesAmong } from '../../kubernetes/zones';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
-import { lossesLeaving } from '../verdict';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',
   severity: Severity.ERROR,
   summary: "A zone's loss leaves half the members or fewer.",
   yieldsTo: [singleNode],
-  check: (context) => drillProblems(context, (workload, verdict) => {
-    const { replicas, set } = workload;
-    const [worst] = set.quorum && replicas > 1 ? lossesLeaving(verdict, replicas / 2) : [];
-    if (worst === undefined) return undefined;
-    const [zone, { nodes }] = worst;
-    const zones = zonesAmong(eligibleAmong(context.nodes, workload)).length;
-    const evenSpreadHelps = Math.ceil(replicas / zones) < replicas / 2;
-    const remedy = (): string => {
-      if (zones < 3) return 'Give it nodes in three zones: with fewer, one zone always holds at least half the members.';
-      return evenSpreadHelps ? spreadRemedy(workload, context.topologyKey) : `Run ${replicas + 1} members, spread evenly over the zones.`;
-    };
-    return {
-      message: `Losing zone ${zone} leaves ${nodes.length} of ${replicas} members, and a majority is ${Math.floor(replicas / 2) + 1}.`,
-      remedy: remedy(),
-    };
-  }),
+  check: (context) =>
+    drillProblems(context, (workload, verdict) => {
+      const { replicas, set } = workload;
+      const [worst] = set.quorum && replicas > 1 ? lossesLeaving(verdict, replicas / 2) : [];
+      if (worst === undefined) return undefined;
+      const [zone, { nodes }] = worst;
+      const zones = zonesAmong(eligibleAmong(context.nodes, workload)).length;
+      const evenSpreadHelps = Math.ceil(replicas / zones) < replicas / 2;
+      const remedy = (): string => {
+        if (zones < 3) {
+          return 'Give it nodes in three zones: with fewer, one zone always holds at least half the members.';
+        }
+        return evenSpreadHelps
+          ? spreadRemedy(workload, context.topologyKey)
+          : `Run ${replicas + 1} members, spread evenly over the zones.`;
+      };
+      return {
+        message: `Losing zone ${zone} leaves ${nodes.length} of ${replicas} members, and a majority is ${Math.floor(replicas / 2) + 1}.`,
+        remedy: remedy(),
+      };
+    }),
 };

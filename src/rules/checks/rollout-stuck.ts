@@ -1,5 +1,5 @@
 import { rollingLimits } from '../../simulation/controllers/deployment';
-import type { FilterId } from '../../simulation/filters/filter';
+import type { FilterId } from '../../simulation/scheduler/filters/filter';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
 
@@ -10,16 +10,20 @@ export const rolloutStuck: Rule = {
   id: 'rollout-stuck',
   severity: Severity.ERROR,
   summary: 'A change of the pod template never completes.',
-  check: (context) => drillProblems(context, ({ replicas, set: { update } }, { stuckRollout }) => {
-    if (stuckRollout === undefined) return undefined;
-    const { upToDate, refusal } = stuckRollout;
-    const keepsAll = update?.type === 'RollingUpdate' && rollingLimits(update, replicas).maxUnavailable === 0;
-    const held = keepsAll ? ` No old pod may go first, since maxUnavailable ${update.maxUnavailable === 0 ? 'is' : `${update.maxUnavailable} of ${replicas} rounds to`} 0.` : '';
-    return {
-      message: `A rollout stops with ${upToDate} of ${replicas} pods replaced, as the next finds no node: ${refusal.cause}.${held}`,
-      remedy: keepsAll && HELD_BY_OLD_PODS.includes(refusal.filter)
-        ? 'Set strategy.rollingUpdate.maxUnavailable: 1, so that an old pod makes room, or add a node.'
-        : refusal.remedy,
-    };
-  }),
+  check: (context) =>
+    drillProblems(context, ({ replicas, set: { update } }, { stuckRollout }) => {
+      if (stuckRollout === undefined) return undefined;
+      const { upToDate, diagnosis } = stuckRollout;
+      const keepsAll = update?.type === 'RollingUpdate' && rollingLimits(update, replicas).maxUnavailable === 0;
+      const held = keepsAll
+        ? ` No old pod may go first, since maxUnavailable ${update.maxUnavailable === 0 ? 'is' : `${update.maxUnavailable} of ${replicas} rounds to`} 0.`
+        : '';
+      return {
+        message: `A rollout stops with ${upToDate} of ${replicas} pods replaced, as the next finds no node: ${diagnosis.cause}.${held}`,
+        remedy:
+          keepsAll && HELD_BY_OLD_PODS.includes(diagnosis.filter)
+            ? 'Set strategy.rollingUpdate.maxUnavailable: 1, so that an old pod makes room, or add a node.'
+            : diagnosis.remedy,
+      };
+    }),
 };

@@ -1,6 +1,6 @@
+import { topologyName } from '../../kubernetes/phrases';
 import { formatSelector, isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
-import { topologyName } from '../../simulation/phrases';
-import { withLabelKeys } from '../../simulation/pods';
+import { withLabelKeys } from '../../simulation/state/pods';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 
@@ -8,19 +8,20 @@ export const spreadSelectorMismatch: Rule = {
   id: 'spread-selector-mismatch',
   severity: Severity.ERROR,
   summary: "A spread constraint does not count the workload's own pods.",
-  check: ({ workloads }) => problemsOf(workloads, ({ spec, labels, set }) => {
-    for (const { topologyKey, labelSelector, matchLabelKeys } of spec.topologySpreadConstraints ?? []) {
-      const selector = withLabelKeys(labelSelector, matchLabelKeys, labels);
-      const missing = selector === undefined || isEmptySelector(selector);
-      if (!missing && matchesSelector(selector, labels)) continue;
-      const fault = missing
-        ? `has ${selector ? 'an empty' : 'no'} labelSelector, so it counts no pod`
-        : `selects ${formatSelector(labelSelector!)}, which its own pods do not match`;
-      return {
-        message: `The ${topologyName(topologyKey)} constraint ${fault}, and spreads nothing.`,
-        remedy: `Set the constraint's labelSelector to ${formatSelector(set.selector)}.`,
-      };
-    }
-    return undefined;
-  }),
+  check: ({ workloads }) =>
+    problemsOf(workloads, ({ spec, labels, set }) => {
+      for (const { topologyKey, labelSelector, matchLabelKeys } of spec.topologySpreadConstraints ?? []) {
+        const selector = withLabelKeys(labelSelector, matchLabelKeys, labels);
+        const missing = selector === undefined || isEmptySelector(selector);
+        if (!missing && matchesSelector(selector, labels)) continue;
+        const fault = missing
+          ? `has ${selector ? 'an empty' : 'no'} labelSelector, so it counts no pod`
+          : `selects ${formatSelector(labelSelector!)}, which its own pods do not match`;
+        return {
+          message: `The ${topologyName(topologyKey)} constraint ${fault}, and spreads nothing.`,
+          remedy: `Set the constraint's labelSelector to ${formatSelector(set.selector)}.`,
+        };
+      }
+      return undefined;
+    }),
 };

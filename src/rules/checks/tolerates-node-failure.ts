@@ -1,4 +1,4 @@
-import { NODE_FAILURES, toleratesForever, tolerationFor } from '../../simulation/tolerations';
+import { NODE_FAILURES, toleratesForever, tolerationFor } from '../../kubernetes/tolerations';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 
@@ -6,13 +6,16 @@ export const toleratesNodeFailure: Rule = {
   id: 'tolerates-node-failure',
   severity: Severity.WARNING,
   summary: 'Pods stay on a failed node for ever.',
-  check: ({ workloads }) => problemsOf(workloads, ({ spec }) => {
-    const taint = NODE_FAILURES.find((each) => toleratesForever(spec, each));
-    if (taint === undefined) return undefined;
-    const keyless = !tolerationFor(spec, taint)?.key;
-    return {
-      message: `${keyless ? 'A toleration without a key' : 'A toleration without tolerationSeconds'} covers ${taint.key}, so pods on a failed node are never evicted or replaced.`,
-      remedy: keyless ? 'Replace it with tolerations for the keys that the pods need.' : 'Give it effect: NoExecute and tolerationSeconds, or remove it.',
-    };
-  }),
+  check: ({ workloads }) =>
+    problemsOf(workloads, ({ spec }) => {
+      const taint = NODE_FAILURES.find((each) => toleratesForever(spec, each));
+      if (taint === undefined) return undefined;
+      const keyless = !tolerationFor(spec, taint)?.key;
+      return {
+        message: `${keyless ? 'A toleration without a key' : 'A toleration without tolerationSeconds'} covers ${taint.key}, so pods on a failed node are never evicted or replaced.`,
+        remedy: keyless
+          ? 'Replace it with tolerations for the keys that the pods need.'
+          : 'Give it effect: NoExecute and tolerationSeconds, or remove it.',
+      };
+    }),
 };

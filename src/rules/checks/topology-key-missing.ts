@@ -1,7 +1,7 @@
+import type { NodeInfo } from '../../inventory/nodes/node-info';
+import { nodesAre } from '../../kubernetes/phrases';
 import { labelValue } from '../../kubernetes/selectors';
-import type { SimNode } from '../../simulation/nodes';
-import { nodesAre } from '../../simulation/phrases';
-import { isHard } from '../../simulation/spread';
+import { isHard } from '../../simulation/scheduler/spread';
 import { cached } from '../../support/collections';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
@@ -12,11 +12,14 @@ export const topologyKeyMissing: Rule = {
   severity: Severity.WARNING,
   summary: "Nodes lack a soft constraint's key, and nothing else spreads the pods.",
   check({ workloads, nodes }) {
-    const lacking = new Map<string, SimNode[]>();
-    const without = (key: string): SimNode[] => cached(lacking, key, () => nodes.filter((node) => labelValue(node.labels, key) === undefined));
+    const lacking = new Map<string, NodeInfo[]>();
+    const without = (key: string): NodeInfo[] =>
+      cached(lacking, key, () => nodes.filter((node) => labelValue(node.labels, key) === undefined));
     return problemsOf(workloads, (workload) => {
       const constraints = workload.spec.topologySpreadConstraints ?? [];
-      const spreadsAnyway = termsAgainstItself(workload).some(({ topologyKey }) => eligibleAmong(without(topologyKey), workload).length === 0);
+      const spreadsAnyway = termsAgainstItself(workload).some(
+        ({ topologyKey }) => eligibleAmong(without(topologyKey), workload).length === 0,
+      );
       if (workload.replicas === 1 || constraints.some(isHard) || spreadsAnyway) return undefined;
       for (const { topologyKey } of constraints) {
         const unlabelled = eligibleAmong(without(topologyKey), workload);

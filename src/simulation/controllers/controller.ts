@@ -1,6 +1,6 @@
-import { Phase, Pod, type PodClass, type PodOwner, type Volume } from '../pods';
-import type { Workload } from '../workload';
-import type { Actor, World } from '../world';
+import type { Workload } from '../../inventory/workload';
+import type { Actor, EventLoop } from '../event-loop';
+import { Phase, Pod, type PodClass, type PodOwner, type Volume } from '../state/pods';
 
 /** A workload's pods before and after a change of its template. */
 export interface Revisions {
@@ -9,7 +9,7 @@ export interface Revisions {
 }
 
 export interface ControllerContext {
-  readonly world: World;
+  readonly loop: EventLoop;
   readonly workload: Workload;
   readonly revisions: Revisions;
   readonly sharedVolumes: readonly Volume[];
@@ -29,14 +29,14 @@ export abstract class Controller implements Actor, PodOwner {
   public primary = 0;
 
   public readonly workload: Workload;
-  protected readonly world: World;
+  protected readonly loop: EventLoop;
 
   /** The class of the pods that it wants. */
   protected current: PodClass;
 
   constructor(protected readonly context: ControllerContext) {
     this.workload = context.workload;
-    this.world = context.world;
+    this.loop = context.loop;
     this.current = context.revisions.first;
   }
 
@@ -47,16 +47,16 @@ export abstract class Controller implements Actor, PodOwner {
 
   public scaleUp(replicas: number): void {
     this.replicas = replicas;
-    this.world.wake(this);
+    this.loop.wake(this);
   }
 
   public changeTemplate(): void {
     this.current = this.context.revisions.next;
-    this.world.wake(this);
+    this.loop.wake(this);
   }
 
   public runningPods(): Pod[] {
-    return [...this.pods].filter((pod) => this.world.isRunning(pod));
+    return [...this.pods].filter((pod) => this.loop.isRunning(pod));
   }
 
   /** Its running pods that have the present template. */
@@ -68,7 +68,7 @@ export abstract class Controller implements Actor, PodOwner {
     this.ready += Number(pod.phase === Phase.READY) - Number(from === Phase.READY);
     if (pod.phase === Phase.GONE) this.pods.delete(pod);
     this.context.onChange();
-    this.world.wake(this);
+    this.loop.wake(this);
   }
 
   protected newPod(podClass: PodClass, volumes: readonly Volume[], ordinal?: number): Pod {

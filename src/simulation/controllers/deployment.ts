@@ -1,15 +1,18 @@
 import { Controller } from './controller';
 import { ReplicaSet } from './replica-set';
-import type { UpdateStrategy } from '../../targets';
-import { scaled } from '../percentages';
-import type { Phase, Pod, PodClass } from '../pods';
+import type { UpdateStrategy } from '../../kinds';
+import { scaled } from '../../kubernetes/percentages';
+import type { Phase, Pod, PodClass } from '../state/pods';
 
 export interface RollingLimits {
   readonly maxSurge: number;
   readonly maxUnavailable: number;
 }
 
-export function rollingLimits(update: Extract<UpdateStrategy, { type: 'RollingUpdate' }>, replicas: number): RollingLimits {
+export function rollingLimits(
+  update: Extract<UpdateStrategy, { type: 'RollingUpdate' }>,
+  replicas: number,
+): RollingLimits {
   const maxSurge = scaled(update.maxSurge, replicas, Math.ceil);
   const maxUnavailable = scaled(update.maxUnavailable, replicas, Math.floor);
   return { maxSurge, maxUnavailable: maxSurge + maxUnavailable === 0 ? 1 : Math.min(maxUnavailable, replicas) };
@@ -25,7 +28,7 @@ export class DeploymentController extends Controller {
     for (const { podClass, volumes, node } of earlier) {
       const pod = this.newPod(podClass, volumes);
       this.old.active.add(pod);
-      this.world.adopt(pod, node);
+      this.loop.adopt(pod, node);
     }
   }
 
@@ -55,10 +58,10 @@ export class DeploymentController extends Controller {
     if (up > fresh.wanted) fresh.scale(up);
     else if (down < old.wanted && old.ready <= old.wanted) old.scale(down);
     else return;
-    this.world.wake(this);
+    this.loop.wake(this);
   }
 
   private replicaSet(podClass: PodClass): ReplicaSet {
-    return new ReplicaSet(this.world, this.pods, () => this.newPod(podClass, this.context.sharedVolumes));
+    return new ReplicaSet(this.loop, this.pods, () => this.newPod(podClass, this.context.sharedVolumes));
   }
 }

@@ -1,6 +1,6 @@
 import { countBy, groupBy } from '../../support/collections';
-import { Phase, type Pod } from '../pods';
-import type { Actor, World } from '../world';
+import type { Actor, EventLoop } from '../event-loop';
+import { Phase, type Pod } from '../state/pods';
 
 /** Ranking is linear, so a set ranks anew only when this share of it has gone. Up to 64 pods, that is at every deletion. */
 const RANKING_LIFE = 1 / 64;
@@ -16,35 +16,49 @@ export class ReplicaSet implements Actor {
   private victims: Pod[] = [];
 
   /** `related` are the pods of all the Deployment's ReplicaSets. */
-  constructor(private readonly world: World, private readonly related: ReadonlySet<Pod>, private readonly newPod: () => Pod) {}
+  constructor(
+    private readonly loop: EventLoop,
+    private readonly related: ReadonlySet<Pod>,
+    private readonly newPod: () => Pod,
+  ) {}
 
   public scale(wanted: number): void {
     if (wanted === this.wanted) return;
     this.wanted = wanted;
-    this.world.wake(this);
+    this.loop.wake(this);
   }
 
   public sync(): void {
     while (this.active.size < this.wanted) {
       const pod = this.newPod();
       this.active.add(pod);
-      this.world.create(pod);
+      this.loop.create(pod);
     }
     const excess = this.active.size - this.wanted;
     if (excess === 0) return;
-    if (this.victims.length < excess) this.victims = this.ranked().slice(-Math.max(excess, Math.floor(this.active.size * RANKING_LIFE)));
-    for (const pod of this.victims.splice(-excess)) this.world.delete(pod);
+    if (this.victims.length < excess) {
+      this.victims = this.ranked().slice(-Math.max(excess, Math.floor(this.active.size * RANKING_LIFE)));
+    }
+    for (const pod of this.victims.splice(-excess)) this.loop.delete(pod);
   }
 
   public phaseChanged(pod: Pod, from: Phase): void {
     this.ready += Number(pod.phase === Phase.READY) - Number(from === Phase.READY);
-    if (pod.phase >= Phase.TERMINATING && this.active.delete(pod) && this.active.size < this.wanted) this.world.wake(this);
+    if (pod.phase >= Phase.TERMINATING && this.active.delete(pod) && this.active.size < this.wanted) {
+      this.loop.wake(this);
+    }
   }
 
   /** The last goes first: unscheduled, then not ready, then those that share a node with most related pods. Zones play no part. */
   private ranked(): Pod[] {
-    const onNode = countBy([...this.related].filter(({ phase }) => phase < Phase.TERMINATING), ({ node }) => node);
-    const ranks = groupBy(this.active, ({ phase, node }) => (Phase.READY - phase) * this.related.size + onNode.get(node)!);
-    return [...ranks].sort(([a], [b]) => a - b).flatMap(([, pods]) => this.world.order.random.shuffled(pods));
+    const onNode = countBy(
+      [...this.related].filter(({ phase }) => phase < Phase.TERMINATING),
+      ({ node }) => node,
+    );
+    const ranks = groupBy(
+      this.active,
+      ({ phase, node }) => (Phase.READY - phase) * this.related.size + onNode.get(node)!,
+    );
+    return [...ranks].sort(([a], [b]) => a - b).flatMap(([, pods]) => this.loop.order.random.shuffled(pods));
   }
 }

@@ -1,5 +1,5 @@
 import { Controller } from './controller';
-import { Phase, type Pod } from '../pods';
+import { Phase, type Pod } from '../state/pods';
 
 /** Keeps one pod for each ordinal, and replaces it only once it is gone. */
 export class StatefulSetController extends Controller {
@@ -15,7 +15,9 @@ export class StatefulSetController extends Controller {
 
   public resume(earlier: readonly Pod[]): void {
     this.replicas = earlier.length;
-    for (const { volumes, ordinal, node } of earlier) this.world.adopt(this.members[ordinal] = this.newPod(this.current, volumes, ordinal), node);
+    for (const { volumes, ordinal, node } of earlier) {
+      this.loop.adopt((this.members[ordinal] = this.newPod(this.current, volumes, ordinal)), node);
+    }
   }
 
   public sync(): void {
@@ -30,7 +32,7 @@ export class StatefulSetController extends Controller {
       this.createMember(members.length);
     }
     if (unready.size === 0 && this.current === this.context.revisions.next && this.updated < members.length) {
-      this.world.delete(members[members.length - ++this.updated]);
+      this.loop.delete(members[members.length - ++this.updated]);
     }
   }
 
@@ -43,9 +45,10 @@ export class StatefulSetController extends Controller {
 
   private createMember(ordinal: number): void {
     const { sharedVolumes } = this.context;
-    const volumes = this.members[ordinal]?.volumes ?? (this.workload.set.volumeClaims ? [...sharedVolumes, {}] : sharedVolumes);
+    const volumes =
+      this.members[ordinal]?.volumes ?? (this.workload.set.volumeClaims ? [...sharedVolumes, {}] : sharedVolumes);
     this.missing.delete(ordinal);
     this.unready.add(ordinal);
-    this.world.create(this.members[ordinal] = this.newPod(this.current, volumes, ordinal));
+    this.loop.create((this.members[ordinal] = this.newPod(this.current, volumes, ordinal)));
   }
 }

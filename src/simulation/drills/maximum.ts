@@ -1,14 +1,14 @@
-import { type Outcomes, worseStanding } from '../outcome';
-import type { Rehearsal } from '../rehearsal';
+import { type ResultsByWorkload, worseOf } from '../results';
+import type { Trial } from '../trial';
 
 /** Scales each autoscaled workload to its maximum, while the others stay as deployed. */
-export function maximumDrill(rehearsal: Rehearsal, outcomes: Outcomes): void {
+export function maximumDrill(trial: Trial, outcomes: ResultsByWorkload): void {
   for (const [workload, outcome] of outcomes) {
-    const controller = rehearsal.controllers.get(workload);
+    const controller = trial.controllers.get(workload);
     if (controller === undefined || workload.maxReplicas === undefined) continue;
     controller.scaleUp(workload.maxReplicas);
-    rehearsal.settle();
-    outcome.atMaximum = worseStanding(outcome.atMaximum, rehearsal, workload);
-    rehearsal.restoreAll();
+    trial.settle();
+    outcome.atMaximum = worseOf(outcome.atMaximum, trial, workload);
+    trial.restoreAll();
   }
 }

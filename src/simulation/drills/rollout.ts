@@ -1,17 +1,17 @@
-import type { Outcomes } from '../outcome';
-import type { Rehearsal } from '../rehearsal';
+import type { ResultsByWorkload } from '../results';
+import type { Trial } from '../trial';
 
 /** Changes each pod template in turn. A rollout that sticks is undone, so that it does not hold up those after it. */
-export function rolloutDrill(rehearsal: Rehearsal, outcomes: Outcomes): void {
-  for (const [workload, controller] of [...rehearsal.controllers]) {
+export function rolloutDrill(trial: Trial, outcomes: ResultsByWorkload): void {
+  for (const [workload, controller] of [...trial.controllers]) {
     if (workload.set.update === undefined) continue;
     controller.changeTemplate();
-    rehearsal.settle();
+    trial.settle();
     const upToDate = controller.upToDate();
     if (upToDate === workload.replicas) continue;
     // Every bound pod becomes ready, so only one without a node can hold a rollout up.
-    outcomes.get(workload)!.stuckRollout ??= { upToDate, refusal: rehearsal.refusal(workload)! };
-    rehearsal.restore(workload);
+    outcomes.get(workload)!.stuckRollout ??= { upToDate, diagnosis: trial.diagnosis(workload)! };
+    trial.restore(workload);
   }
-  rehearsal.restoreAll();
+  trial.restoreAll();
 }

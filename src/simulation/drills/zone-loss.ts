@@ -1,39 +1,46 @@
+import type { Workload } from '../../inventory/workload';
+import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
 import { groupBy } from '../../support/collections';
-import { Condition } from '../nodes';
-import type { Outcome, Outcomes } from '../outcome';
-import type { Rehearsal } from '../rehearsal';
-import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../tolerations';
-import type { Workload } from '../workload';
+import type { DrillResults, ResultsByWorkload } from '../results';
+import { NodeState } from '../state/node-state';
+import type { Trial } from '../trial';
 
 /** Cuts off each zone in turn, and waits until the pods' tolerations have run out. */
-export function zoneLossDrill(rehearsal: Rehearsal, outcomes: Outcomes): void {
-  const { world, autoscaler } = rehearsal;
-  const { cluster } = world;
+export function zoneLossDrill(trial: Trial, outcomes: ResultsByWorkload): void {
+  const { loop, autoscaler } = trial;
+  const { cluster } = loop;
   for (const [zone, nodes] of groupBy(cluster.presentNodes(), (node) => node.zone)) {
     if (zone === undefined) continue;
     autoscaler.lostZone = zone;
-    for (const { index } of nodes) cluster.setCondition(index, Condition.UNREACHABLE);
+    for (const { index } of nodes) cluster.setNodeState(index, NodeState.UNREACHABLE);
 
-    const hit = nodes.flatMap(({ index }) => cluster.podsOn[index]).filter((pod) => rehearsal.takesPart(pod));
+    const hit = nodes.flatMap(({ index }) => cluster.podsOn[index]).filter((pod) => trial.takesPart(pod));
     for (const pod of hit) {
-      if (!toleratesForever(pod.podClass.spec, UNREACHABLE_NO_EXECUTE)) world.delete(pod);
+      if (!toleratesForever(pod.podClass.spec, UNREACHABLE_NO_EXECUTE)) loop.delete(pod);
     }
-    rehearsal.settle();
-    for (const workload of new Set(hit.map(({ owner }) => owner!.workload))) record(outcomes.get(workload)!, zone, rehearsal, workload);
+    trial.settle();
+    for (const workload of new Set(hit.map(({ owner }) => owner!.workload))) {
+      record(outcomes.get(workload)!, zone, trial, workload);
+    }
 
-    for (const { index } of nodes) cluster.setCondition(index, Condition.UP);
+    for (const { index } of nodes) cluster.setNodeState(index, NodeState.UP);
     autoscaler.lostZone = undefined;
-    rehearsal.restoreAll();
+    trial.restoreAll();
   }
 }
 
 /** Keeps the fewest survivors. Among equals it keeps those of the reported deploy, so that the report tells one story where it can. */
-function record({ afterLoss, deployedUnder }: Outcome, zone: string, rehearsal: Rehearsal, workload: Workload): void {
-  const nodes = rehearsal.runningNodes(workload);
+function record({ afterLoss, deployedUnder }: DrillResults, zone: string, trial: Trial, workload: Workload): void {
+  const nodes = trial.runningNodes(workload);
   const fewest = afterLoss.get(zone)?.nodes.length ?? workload.replicas;
-  if (nodes.length > fewest || (nodes.length === fewest && deployedUnder !== rehearsal.world.order)) return;
+  if (nodes.length > fewest || (nodes.length === fewest && deployedUnder !== trial.loop.order)) return;
   // A finding tells the cause for the worst zone only, and finding it takes a pass over all nodes.
-  const explained = nodes.length === workload.replicas
-    || [...afterLoss].some(([other, loss]) => other !== zone && loss.refusal && loss.nodes.length <= nodes.length);
-  afterLoss.set(zone, { nodes, before: rehearsal.deployedNodes(workload), refusal: explained ? undefined : rehearsal.refusal(workload) });
+  const explained =
+    nodes.length === workload.replicas ||
+    [...afterLoss].some(([other, loss]) => other !== zone && loss.diagnosis && loss.nodes.length <= nodes.length);
+  afterLoss.set(zone, {
+    nodes,
+    before: trial.deployedNodes(workload),
+    diagnosis: explained ? undefined : trial.diagnosis(workload),
+  });
 }

@@ -35,7 +35,10 @@ const { version } = options;
 let plane: Promise<ControlPlane> | undefined;
 
 async function observed(input: Case): Promise<Results> {
-  const file = path.join(FOLDER, `${version}-${createHash('sha256').update(JSON.stringify(input)).digest('hex').slice(0, 16)}.json`);
+  const file = path.join(
+    FOLDER,
+    `${version}-${createHash('sha256').update(JSON.stringify(input)).digest('hex').slice(0, 16)}.json`,
+  );
   if (!fs.existsSync(file)) {
     plane ??= ControlPlane.start({ version });
     varyPace(await plane);
@@ -53,7 +56,10 @@ async function judge(seed: number) {
 }
 
 async function keepShrunk({ seed, input, agreement }) {
-  const small = await shrink(input, async (candidate) => compare(candidate, version, await observed(candidate)).agreement === agreement);
+  const small = await shrink(
+    input,
+    async (candidate) => compare(candidate, version, await observed(candidate)).agreement === agreement,
+  );
   const file = path.join(FOLDER, `shrunk-${version}-${seed}.json`);
   fs.writeFileSync(file, `${JSON.stringify({ version, ...small, observed: await observed(small) }, undefined, 1)}\n`);
   console.log(`seed ${seed} is shrunk to ${file}. Once the model is mended, move it to test/simulation/observed.`);
@@ -65,7 +71,9 @@ async function countWrongDecisions(seeds: number[]) {
   const wrong = decisions.filter((each) => !agrees(each));
   for (const each of wrong) console.log(JSON.stringify(each));
   const having = (best) => decisions.filter((each) => each.best.length === best).length;
-  console.log(`${decisions.length} decisions on ${version}, ${having(1)} with one best node and ${having(0)} with none: ${wrong.length} disagree`);
+  console.log(
+    `${decisions.length} decisions on ${version}, ${having(1)} with one best node and ${having(0)} with none: ${wrong.length} disagree`,
+  );
   return wrong.length;
 }
 
@@ -73,14 +81,20 @@ async function countWrongCases(seeds: number[]) {
   fs.mkdirSync(FOLDER, { recursive: true });
   const cases = await mapSome(seeds, CASES_AT_ONCE, judge);
   const count = (agreement) => `${cases.filter((each) => each.agreement === agreement).length} ${agreement}`;
-  console.log(`${cases.length} cases on ${version}, of which ${cases.filter(({ wrong }) => wrong).length} go wrong in some drill:`,
-    ['same', 'tie', 'false alarm', 'false green'].map(count).join(', '));
+  console.log(
+    `${cases.length} cases on ${version}, of which ${cases.filter(({ wrong }) => wrong).length} go wrong in some drill:`,
+    ['same', 'tie', 'false alarm', 'false green'].map(count).join(', '),
+  );
   const disagreements = cases.filter(({ agreement }) => disagrees(agreement));
   for (const each of options.shrink ? disagreements : []) await keepShrunk(each);
   return disagreements.length;
 }
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
-const allSeeds = Array.from({ length: Number(options.to) - Number(options.from) + 1 }, (_, i) => Number(options.from) + i)
-  .filter((seed) => !options.tight || isTight(generateCase(seed)));
-void (options.decisions ? countWrongDecisions : countWrongCases)(allSeeds).then((wrong) => process.exit(wrong > 0 ? 1 : 0));
+const allSeeds = Array.from(
+  { length: Number(options.to) - Number(options.from) + 1 },
+  (_, i) => Number(options.from) + i,
+).filter((seed) => !options.tight || isTight(generateCase(seed)));
+void (options.decisions ? countWrongDecisions : countWrongCases)(allSeeds).then((wrong) =>
+  process.exit(wrong > 0 ? 1 : 0),
+);

@@ -1,7 +1,7 @@
 import { Case } from './generate';
+import { analyzedWorkload, verdictsOf } from '../../../src/analysis/verdict';
+import { inventoryOf } from '../../../src/inventory';
 import { parseVersion } from '../../../src/kubernetes/version';
-import { inventoryOf } from '../../../src/rules/inventory';
-import { analyzedWorkload, verdictsOf } from '../../../src/rules/verdict';
 import { inputOf } from '../../rules/fixtures';
 import { Observed } from '../harness/observe';
 
@@ -18,24 +18,37 @@ export type Agreement = 'same' | 'tie' | 'false alarm' | 'false green';
 const ORDERS_SEARCHED = 2000;
 
 function predict({ nodes, objects }: Case, version: string, seeds?: number[]): Results {
-  const verdicts = verdictsOf(inventoryOf(inputOf(nodes, objects, { kubernetesVersion: parseVersion(version) })), { seeds });
-  return Object.fromEntries([...verdicts].map(([workload, verdict]) => [workload.set.name, analyzedWorkload(workload, verdict).result as Observed]));
+  const verdicts = verdictsOf(inventoryOf(inputOf(nodes, objects, { kubernetesVersion: parseVersion(version) })), {
+    seeds,
+  });
+  return Object.fromEntries(
+    [...verdicts].map(([workload, verdict]) => [
+      workload.set.name,
+      analyzedWorkload(workload, verdict).result as Observed,
+    ]),
+  );
 }
 
 /** Each field as a number of which more is better. */
 function fieldsOf(results: Results): Map<string, number> {
-  return new Map(Object.entries(results).flatMap(([name, { running, rollout, drain, recovered = {} }]) => [
-    [`${name} running`, running],
-    ...rollout ? [[`${name} rollout`, Number(rollout === 'completes')]] : [],
-    ...drain ? [[`${name} drain`, Number(drain === 'completes')]] : [],
-    ...Object.entries(recovered).map(([zone, pods]) => [`${name} recovered ${zone}`, pods]),
-  ] as [string, number][]));
+  return new Map(
+    Object.entries(results).flatMap(
+      ([name, { running, rollout, drain, recovered = {} }]) =>
+        [
+          [`${name} running`, running],
+          ...(rollout ? [[`${name} rollout`, Number(rollout === 'completes')]] : []),
+          ...(drain ? [[`${name} drain`, Number(drain === 'completes')]] : []),
+          ...Object.entries(recovered).map(([zone, pods]) => [`${name} recovered ${zone}`, pods]),
+        ] as [string, number][],
+    ),
+  );
 }
 
 export function compare(input: Case, version: string, observed: Results): { agreement: Agreement; fields: string[] } {
   const real = fieldsOf(observed);
   const reported = fieldsOf(predict(input, version));
-  const describe = (fields) => fields.map((field) => `${field}: real ${real.get(field)}, reported ${reported.get(field)}`);
+  const describe = (fields) =>
+    fields.map((field) => `${field}: real ${real.get(field)}, reported ${reported.get(field)}`);
   const worse = [...real.keys()].filter((field) => real.get(field) < reported.get(field));
   if (worse.length > 0) return { agreement: 'false green', fields: describe(worse) };
 
@@ -53,7 +66,10 @@ export function compare(input: Case, version: string, observed: Results): { agre
 export function isTight({ nodes, objects }: Case): boolean {
   const verdicts = [...verdictsOf(inventoryOf(inputOf(nodes, objects)), { seeds: [0, 1, 2, 3] }).values()];
   const hardSettings = JSON.stringify(objects).match(/DoNotSchedule|requiredDuring|hostPort/g)?.length ?? 0;
-  return verdicts.every(({ whole }) => whole) && (hardSettings >= 3 || verdicts.some((each) => each.stuckRollout ?? each.blockedDrain?.refusal));
+  return (
+    verdicts.every(({ whole }) => whole) &&
+    (hardSettings >= 3 || verdicts.some((each) => each.stuckRollout ?? each.blockedDrain?.diagnosis))
+  );
 }
 
 export const disagrees = (agreement: Agreement) => agreement.startsWith('false');
@@ -62,6 +78,11 @@ export const disagrees = (agreement: Agreement) => agreement.startsWith('false')
 export function wentWrong({ objects }: Case, results: Results): boolean {
   return Object.entries(results).some(([name, { replicas, running, rollout, drain, recovered = {} }]) => {
     const stateful = objects.some(({ kind, metadata }) => kind === 'StatefulSet' && metadata.name === name);
-    return running < replicas || rollout === 'stuck' || drain === 'blocked' || Object.values(recovered).some((pods) => pods < (stateful ? 1 : replicas));
+    return (
+      running < replicas ||
+      rollout === 'stuck' ||
+      drain === 'blocked' ||
+      Object.values(recovered).some((pods) => pods < (stateful ? 1 : replicas))
+    );
   });
 }

@@ -20,7 +20,12 @@ function smaller(input: Case): Case[] {
     if (!isWorkload(object) || objects.filter(isWorkload).length > 1) cuts.push(without(input, ['objects', i]));
   });
   nodes.forEach(({ metadata }, i) => {
-    if (nodes.length > 1) cuts.push({ ...without(input, ['nodes', i]), objects: objects.filter(({ spec }) => spec.nodeName !== metadata.name) });
+    if (nodes.length > 1) {
+      cuts.push({
+        ...without(input, ['nodes', i]),
+        objects: objects.filter(({ spec }) => spec.nodeName !== metadata.name),
+      });
+    }
   });
   objects.forEach(({ spec }, i) => {
     if (!spec.template) return;

@@ -1,14 +1,27 @@
 import * as https from 'node:https';
 import * as readline from 'node:readline';
 
-const CLUSTER_SCOPED = new Set(['Node', 'Namespace', 'ClusterRole', 'ClusterRoleBinding', 'PriorityClass', 'RuntimeClass',
-  'StorageClass', 'PersistentVolume', 'CustomResourceDefinition', 'IngressClass']);
+const CLUSTER_SCOPED = new Set([
+  'Node',
+  'Namespace',
+  'ClusterRole',
+  'ClusterRoleBinding',
+  'PriorityClass',
+  'RuntimeClass',
+  'StorageClass',
+  'PersistentVolume',
+  'CustomResourceDefinition',
+  'IngressClass',
+]);
 
 export const isNamespaced = (object) => !CLUSTER_SCOPED.has(object.kind);
 
 export function collectionUrl(object): string {
   const { apiVersion, kind, metadata } = object;
-  const plural = `${kind.toLowerCase().replace(/s$/, 'se').replace(/([^aeiou])y$/, '$1ie')}s`;
+  const plural = `${kind
+    .toLowerCase()
+    .replace(/s$/, 'se')
+    .replace(/([^aeiou])y$/, '$1ie')}s`;
   const scope = isNamespaced(object) ? `/namespaces/${metadata.namespace ?? 'default'}` : '';
   return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${scope}/${plural}`;
 }
@@ -20,7 +33,10 @@ export class Api {
   private readonly agent = new https.Agent({ keepAlive: true, rejectUnauthorized: false });
   private closed = false;
 
-  constructor(readonly port: number, private readonly token: string) {}
+  constructor(
+    readonly port: number,
+    private readonly token: string,
+  ) {}
 
   /** A PATCH is a JSON merge patch. */
   async request(method: string, url: string, body?): Promise<{ code: number; body: any }> {
@@ -28,7 +44,10 @@ export class Api {
     const chunks = [];
     for await (const chunk of response) chunks.push(chunk);
     const text = Buffer.concat(chunks).toString();
-    return { code: response.statusCode, body: response.headers['content-type']?.includes('json') ? JSON.parse(text) : text };
+    return {
+      code: response.statusCode,
+      body: response.headers['content-type']?.includes('json') ? JSON.parse(text) : text,
+    };
   }
 
   /** The body of a request that must succeed. */
@@ -43,7 +62,10 @@ export class Api {
     let { resourceVersion } = (await this.must('GET', url)).metadata;
     const follow = async () => {
       while (!this.closed) {
-        const response = await this.open('GET', `${url}?watch=1&allowWatchBookmarks=true&resourceVersion=${resourceVersion}`);
+        const response = await this.open(
+          'GET',
+          `${url}?watch=1&allowWatchBookmarks=true&resourceVersion=${resourceVersion}`,
+        );
         for await (const line of readline.createInterface({ input: response })) {
           const { type, object } = JSON.parse(line);
           if (type === 'ERROR') throw new Error(`Watching ${url}: ${object.message}`);
@@ -65,12 +87,15 @@ export class Api {
   private open(method, url, body?): Promise<any> {
     const payload = body === undefined ? '' : JSON.stringify(body);
     const headers = {
-      'authorization': `Bearer ${this.token}`,
+      authorization: `Bearer ${this.token}`,
       'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
       'content-length': Buffer.byteLength(payload),
     };
     return new Promise((resolve, reject) => {
-      https.request({ host: '127.0.0.1', port: this.port, path: url, method, headers, agent: this.agent }, resolve).on('error', reject).end(payload);
+      https
+        .request({ host: '127.0.0.1', port: this.port, path: url, method, headers, agent: this.agent }, resolve)
+        .on('error', reject)
+        .end(payload);
     });
   }
 }

@@ -54,27 +54,47 @@ export class ControlPlane {
   /** Runs kubectl as the administrator. A failure throws, with `status` and `stderr`. */
   kubectl(args: string[], input?: string): string {
     const common = ['--kubeconfig', this.kubeconfig, '--cache-dir', path.join(this.dir, 'cache')];
-    return execFileSync(tool('kubectl', this.version), [...common, ...args], { input, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
+    return execFileSync(tool('kubectl', this.version), [...common, ...args], {
+      input,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: 2 ** 28,
+    });
   }
 
   /** Writes a kubeconfig for a bearer token, such as a ServiceAccount's, and returns its path. */
   writeKubeconfig(name: string, token: string): string {
-    return this.write(name, JSON.stringify({
-      'apiVersion': 'v1',
-      'kind': 'Config',
-      'clusters': [{ name: 'plane', cluster: { 'server': `https://127.0.0.1:${this.api.port}`, 'insecure-skip-tls-verify': true } }],
-      'users': [{ name: 'plane', user: { token } }],
-      'contexts': [{ name: 'plane', context: { cluster: 'plane', user: 'plane' } }],
-      'current-context': 'plane',
-    }));
+    return this.write(
+      name,
+      JSON.stringify({
+        apiVersion: 'v1',
+        kind: 'Config',
+        clusters: [
+          {
+            name: 'plane',
+            cluster: { server: `https://127.0.0.1:${this.api.port}`, 'insecure-skip-tls-verify': true },
+          },
+        ],
+        users: [{ name: 'plane', user: { token } }],
+        contexts: [{ name: 'plane', context: { cluster: 'plane', user: 'plane' } }],
+        'current-context': 'plane',
+      }),
+    );
   }
 
   /** Returns once the scheduler has worked through all that was in its queue: it has refused a pod made now. */
   async schedulerCaughtUp() {
-    const spec = { containers: [{ name: 'probe', image: 'example.org/probe' }], nodeSelector: { 'example.org/nowhere': 'true' } };
+    const spec = {
+      containers: [{ name: 'probe', image: 'example.org/probe' }],
+      nodeSelector: { 'example.org/nowhere': 'true' },
+    };
     const url = '/api/v1/namespaces/kube-public/pods';
     const { metadata } = await this.api.must('POST', url, { metadata: { generateName: 'probe-' }, spec });
-    await until('the scheduler', () => this.mirror.list('Pod', ['kube-public']).some((pod) => pod.metadata.uid === metadata.uid && pod.status.conditions));
+    await until('the scheduler', () =>
+      this.mirror
+        .list('Pod', ['kube-public'])
+        .some((pod) => pod.metadata.uid === metadata.uid && pod.status.conditions),
+    );
     await this.api.must('DELETE', `${url}/${metadata.name}`);
   }
 
@@ -82,7 +102,10 @@ export class ControlPlane {
     const [client, peer, port] = await freePorts(3);
     const [clientUrl, peerUrl] = [client, peer].map((each) => `http://127.0.0.1:${each}`);
     const token = randomUUID();
-    const key = this.write('accounts.key', generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }));
+    const key = this.write(
+      'accounts.key',
+      generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }),
+    );
     this.api = new Api(port, token);
     this.writeKubeconfig('kubeconfig', token);
     this.run('etcd', {
@@ -117,40 +140,58 @@ export class ControlPlane {
   }
 
   private async startControllers(parallelism?: number) {
-    const config = this.write('scheduler.json', JSON.stringify({
-      apiVersion: 'kubescheduler.config.k8s.io/v1',
-      kind: 'KubeSchedulerConfiguration',
-      clientConnection: { kubeconfig: this.kubeconfig, qps: RATE, burst: RATE },
-      leaderElection: { leaderElect: false },
-      podMaxBackoffSeconds: 1,
-      parallelism,
-    }));
+    const config = this.write(
+      'scheduler.json',
+      JSON.stringify({
+        apiVersion: 'kubescheduler.config.k8s.io/v1',
+        kind: 'KubeSchedulerConfiguration',
+        clientConnection: { kubeconfig: this.kubeconfig, qps: RATE, burst: RATE },
+        leaderElection: { leaderElect: false },
+        podMaxBackoffSeconds: 1,
+        parallelism,
+      }),
+    );
     this.run('kube-scheduler', { config, 'secure-port': 0 });
     this.run('kube-controller-manager', {
-      'kubeconfig': this.kubeconfig,
-      'controllers': CONTROLLERS,
+      kubeconfig: this.kubeconfig,
+      controllers: CONTROLLERS,
       'leader-elect': false,
       'secure-port': 0,
       'kube-api-qps': RATE,
       'kube-api-burst': RATE,
     });
-    for (const namespace of ['default', 'kube-system', 'kube-public']) await this.untilServed(`/api/v1/namespaces/${namespace}/serviceaccounts/default`);
+    for (const namespace of ['default', 'kube-system', 'kube-public']) {
+      await this.untilServed(`/api/v1/namespaces/${namespace}/serviceaccounts/default`);
+    }
     await this.schedulerCaughtUp();
   }
 
   private untilServed(url) {
-    return until(url, () => {
-      const dead = this.processes.find((child) => child.exitCode !== null);
-      if (dead) throw new Error(`${dead.spawnfile} stopped: ${fs.readFileSync(this.logOf(dead.spawnfile), 'utf8').slice(-1000)}`);
-      return this.api.request('GET', url).then(({ code }) => code === 200, () => false);
-    }, { everyMs: 200 });
+    return until(
+      url,
+      () => {
+        const dead = this.processes.find((child) => child.exitCode !== null);
+        if (dead) {
+          throw new Error(
+            `${dead.spawnfile} stopped: ${fs.readFileSync(this.logOf(dead.spawnfile), 'utf8').slice(-1000)}`,
+          );
+        }
+        return this.api.request('GET', url).then(
+          ({ code }) => code === 200,
+          () => false,
+        );
+      },
+      { everyMs: 200 },
+    );
   }
 
   private run(name, flags) {
     const log = fs.openSync(this.logOf(name), 'w');
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
     // Collecting garbage less often saves a third of the CPU time.
-    this.processes.push(spawn(tool(name, this.version), args, { stdio: ['ignore', log, log], env: { ...process.env, GOGC: '400' } }));
+    this.processes.push(
+      spawn(tool(name, this.version), args, { stdio: ['ignore', log, log], env: { ...process.env, GOGC: '400' } }),
+    );
     fs.closeSync(log);
   }
 

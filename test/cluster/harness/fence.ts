@@ -13,7 +13,11 @@ export function fence(originalNodes, originalObjects) {
   const [nodes, objects] = JSON.parse(JSON.stringify([originalNodes, originalObjects.filter(isNamespaced)]));
   for (const { metadata } of nodes) {
     metadata.name = `${id}-${metadata.name}`;
-    Object.assign(metadata.labels, { [FENCE_LABEL]: id }, metadata.labels[HOSTNAME_LABEL] && { [HOSTNAME_LABEL]: metadata.name });
+    Object.assign(
+      metadata.labels,
+      { [FENCE_LABEL]: id },
+      metadata.labels[HOSTNAME_LABEL] && { [HOSTNAME_LABEL]: metadata.name },
+    );
   }
   for (const object of objects) {
     object.metadata.namespace = id;
@@ -26,7 +30,11 @@ export function fence(originalNodes, originalObjects) {
       if (constraint.nodeAffinityPolicy !== 'Ignore' || constraint.whenUnsatisfiable !== 'DoNotSchedule') continue;
       const key = constraint.topologyKey;
       constraint.topologyKey = `${id}.example.org/${key.split('/').pop()}`;
-      for (const { metadata: { labels } } of nodes.filter((each) => key in each.metadata.labels)) labels[constraint.topologyKey] = labels[key];
+      for (const {
+        metadata: { labels },
+      } of nodes.filter((each) => key in each.metadata.labels)) {
+        labels[constraint.topologyKey] = labels[key];
+      }
     }
   }
   return { nodes, objects };

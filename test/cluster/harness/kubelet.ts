@@ -11,7 +11,10 @@ export class Kubelet {
 
   private readonly handled = new Set<string>();
 
-  constructor(private readonly api: Api, private readonly mirror: Mirror) {
+  constructor(
+    private readonly api: Api,
+    private readonly mirror: Mirror,
+  ) {
     mirror.on('Pod', (pod) => {
       const step = pod.metadata.deletionTimestamp ? 'stop' : 'start';
       const key = `${step} ${pod.metadata.uid}`;
@@ -28,8 +31,15 @@ export class Kubelet {
   private async start(pod) {
     await sleep(this.pace(pod).startMs);
     const now = new Date().toISOString();
-    const conditions = ['PodScheduled', 'Initialized', 'ContainersReady', 'Ready'].map((type) => ({ type, status: 'True', lastTransitionTime: now }));
-    await this.api.request('PATCH', `${objectUrl(pod)}/status`, { metadata: { uid: pod.metadata.uid }, status: { phase: 'Running', startTime: now, conditions } });
+    const conditions = ['PodScheduled', 'Initialized', 'ContainersReady', 'Ready'].map((type) => ({
+      type,
+      status: 'True',
+      lastTransitionTime: now,
+    }));
+    await this.api.request('PATCH', `${objectUrl(pod)}/status`, {
+      metadata: { uid: pod.metadata.uid },
+      status: { phase: 'Running', startTime: now, conditions },
+    });
   }
 
   private async stop(pod) {
@@ -37,7 +47,10 @@ export class Kubelet {
     await sleep(this.pace(pod).stopMs);
     // A budget that has not seen the eviction would hold it against the StatefulSet's next pod of that name for two minutes.
     const budgets = () => this.mirror.list('PodDisruptionBudget', [namespace]);
-    await until(`the budgets to see ${name} go`, () => budgets().every((budget) => !budget.status.disruptedPods?.[name]), { timeoutMs: 10_000 })
-      .finally(() => this.api.request('DELETE', objectUrl(pod), { gracePeriodSeconds: 0, preconditions: { uid } }));
+    await until(
+      `the budgets to see ${name} go`,
+      () => budgets().every((budget) => !budget.status.disruptedPods?.[name]),
+      { timeoutMs: 10_000 },
+    ).finally(() => this.api.request('DELETE', objectUrl(pod), { gracePeriodSeconds: 0, preconditions: { uid } }));
   }
 }

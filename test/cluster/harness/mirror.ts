@@ -13,14 +13,20 @@ const COLLECTIONS = {
 export class Mirror extends EventEmitter {
   static async start(api: Api) {
     const mirror = new Mirror();
-    await Promise.all(Object.entries(COLLECTIONS).map(([kind, url]) => api.watch(url, (type, object) => mirror.record(kind, type, object))));
+    await Promise.all(
+      Object.entries(COLLECTIONS).map(([kind, url]) =>
+        api.watch(url, (type, object) => mirror.record(kind, type, object)),
+      ),
+    );
     return mirror;
   }
 
   private readonly namespaces = new Map<string, { changedAt: number; objects: Map<string, any> }>();
 
   list(kind: string, namespaces: Iterable<string>) {
-    return [...namespaces].flatMap((name) => [...this.namespaces.get(name)?.objects.values() ?? []]).filter((object) => object.kind === kind);
+    return [...namespaces]
+      .flatMap((name) => [...(this.namespaces.get(name)?.objects.values() ?? [])])
+      .filter((object) => object.kind === kind);
   }
 
   changedAt(namespaces: Iterable<string>) {
@@ -31,7 +37,8 @@ export class Mirror extends EventEmitter {
     const { namespace, uid } = object.metadata;
     const objects = this.namespaces.get(namespace)?.objects ?? new Map();
     // A refused pod's message counts the nodes, so it is rewritten whenever another stage comes or goes.
-    const refusedAgain = type === 'MODIFIED' && kind === 'Pod' && !object.spec.nodeName && objects.get(uid)?.status.conditions;
+    const refusedAgain =
+      type === 'MODIFIED' && kind === 'Pod' && !object.spec.nodeName && objects.get(uid)?.status.conditions;
     if (!refusedAgain) this.namespaces.set(namespace, { changedAt: Date.now(), objects });
     if (type === 'DELETED') {
       objects.delete(uid);

@@ -17,13 +17,18 @@ export function node(name: string, { zone, labels, taints, unschedulable, resour
   return {
     apiVersion: 'v1',
     kind: 'Node',
-    metadata: { name, labels: { [HOSTNAME_LABEL]: name, 'kubernetes.io/os': 'linux', ...zone && { [ZONE_LABEL]: zone }, ...labels } },
-    spec: { ...taints && { taints }, ...unschedulable && { unschedulable } },
+    metadata: {
+      name,
+      labels: { [HOSTNAME_LABEL]: name, 'kubernetes.io/os': 'linux', ...(zone && { [ZONE_LABEL]: zone }), ...labels },
+    },
+    spec: { ...(taints && { taints }), ...(unschedulable && { unschedulable }) },
     status: { allocatable: { cpu, memory, pods, ...resources }, conditions: [{ type: 'Ready', status: 'True' }] },
   };
 }
 
 /** `zonedNodes({ a: 2, b: 1 })` gives a1, a2 and b1. */
 export function zonedNodes(sizes: Record<string, number>, options: NodeOptions = {}) {
-  return Object.entries(sizes).flatMap(([zone, size]) => Array.from({ length: size }, (_, i) => node(`${zone}${i + 1}`, { ...options, zone })));
+  return Object.entries(sizes).flatMap(([zone, size]) =>
+    Array.from({ length: size }, (_, i) => node(`${zone}${i + 1}`, { ...options, zone })),
+  );
 }

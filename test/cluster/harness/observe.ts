@@ -48,10 +48,14 @@ export async function observe(plane: ControlPlane, nodes, objects): Promise<Reco
       const blocked = await blockedInDrain(stage);
       for (const workload of stage.workloads) of(workload).drain = blocked.has(workload) ? 'blocked' : 'completes';
     }),
-    ...zones.map((zone) => drill(async (stage) => {
-      await loseZone(stage, zone);
-      for (const workload of stage.workloads) of(workload).recovered = { ...of(workload).recovered, [zone]: stage.running(workload).length };
-    })),
+    ...zones.map((zone) =>
+      drill(async (stage) => {
+        await loseZone(stage, zone);
+        for (const workload of stage.workloads) {
+          of(workload).recovered = { ...of(workload).recovered, [zone]: stage.running(workload).length };
+        }
+      }),
+    ),
   ]);
   return seen;
 }

@@ -6,14 +6,18 @@ export const isReady = (pod) => isLive(pod) && pod.status.phase === 'Running';
 export const ownedBy = (owner) => (object) => object.metadata.ownerReferences?.[0].uid === owner.metadata.uid;
 
 function podOwed(pod, deadNodes) {
-  if (!pod.spec.nodeName) return !pod.status.conditions?.some(({ type, status }) => type === 'PodScheduled' && status === 'False');
+  if (!pod.spec.nodeName) {
+    return !pod.status.conditions?.some(({ type, status }) => type === 'PodScheduled' && status === 'False');
+  }
   return !deadNodes.has(pod.spec.nodeName) && !isReady(pod);
 }
 
 function replicaSetOwed({ spec, status }, pods) {
   if (status.conditions?.some(({ type }) => type === 'ReplicaFailure')) return false;
   const live = pods.filter(isLive).length;
-  return live !== spec.replicas || status.replicas !== live || (status.readyReplicas ?? 0) !== pods.filter(isReady).length;
+  return (
+    live !== spec.replicas || status.replicas !== live || (status.readyReplicas ?? 0) !== pods.filter(isReady).length
+  );
 }
 
 function deploymentOwed({ spec, status }, replicaSets, pods) {
@@ -29,11 +33,17 @@ function statefulSetOwed({ spec, status }, pods) {
   if (status.replicas !== pods.length) return true;
   if (pods.length < spec.replicas) return spec.podManagementPolicy === 'Parallel' || pods.every(isReady);
   const rolling = spec.updateStrategy.type === 'RollingUpdate' && !spec.updateStrategy.rollingUpdate?.partition;
-  return rolling && pods.every(isReady) && pods.some((pod) => pod.metadata.labels['controller-revision-hash'] !== status.updateRevision);
+  return (
+    rolling &&
+    pods.every(isReady) &&
+    pods.some((pod) => pod.metadata.labels['controller-revision-hash'] !== status.updateRevision)
+  );
 }
 
 function budgetOwed({ metadata, spec, status }, pods) {
-  const covered = pods.filter((pod) => pod.metadata.namespace === metadata.namespace && matchesSelector(spec.selector, pod.metadata.labels));
+  const covered = pods.filter(
+    (pod) => pod.metadata.namespace === metadata.namespace && matchesSelector(spec.selector, pod.metadata.labels),
+  );
   return status.currentHealthy !== covered.filter(isReady).length;
 }
 
@@ -41,9 +51,11 @@ function budgetOwed({ metadata, spec, status }, pods) {
 export function firstOwed(list: (kind: string) => any[], deadNodes: Set<string>) {
   const [pods, replicaSets] = [list('Pod'), list('ReplicaSet')];
   const unseen = (object) => object.status.observedGeneration !== object.metadata.generation;
-  return pods.find((pod) => podOwed(pod, deadNodes))
-    ?? replicaSets.find((set) => unseen(set) || replicaSetOwed(set, pods.filter(ownedBy(set))))
-    ?? list('Deployment').find((each) => unseen(each) || deploymentOwed(each, replicaSets.filter(ownedBy(each)), pods))
-    ?? list('StatefulSet').find((set) => unseen(set) || statefulSetOwed(set, pods.filter(ownedBy(set))))
-    ?? list('PodDisruptionBudget').find((budget) => unseen(budget) || budgetOwed(budget, pods));
+  return (
+    pods.find((pod) => podOwed(pod, deadNodes)) ??
+    replicaSets.find((set) => unseen(set) || replicaSetOwed(set, pods.filter(ownedBy(set)))) ??
+    list('Deployment').find((each) => unseen(each) || deploymentOwed(each, replicaSets.filter(ownedBy(each)), pods)) ??
+    list('StatefulSet').find((set) => unseen(set) || statefulSetOwed(set, pods.filter(ownedBy(set)))) ??
+    list('PodDisruptionBudget').find((budget) => unseen(budget) || budgetOwed(budget, pods))
+  );
 }

@@ -31,11 +31,16 @@ export class Stage {
   private readonly namespaces = new Set<string>();
   private readonly written = new Map<string, any>();
 
-  private constructor(readonly plane: ControlPlane, readonly nodes) {}
+  private constructor(
+    readonly plane: ControlPlane,
+    readonly nodes,
+  ) {}
 
   /** Creates the objects, the workloads last and one after the other, and lets each settle. */
   async deploy(objects) {
-    for (const object of objects.filter((each) => each.kind === 'Namespace')) await this.enter(object.metadata.name, object.metadata.labels);
+    for (const object of objects.filter((each) => each.kind === 'Namespace')) {
+      await this.enter(object.metadata.name, object.metadata.labels);
+    }
     const rest = objects.filter((each) => each.kind !== 'Namespace');
     for (const object of [...rest.filter((each) => !isWorkload(each)), ...rest.filter(isWorkload)]) {
       if (isNamespaced(object)) await this.enter(object.metadata.namespace ?? 'default');
@@ -52,13 +57,17 @@ export class Stage {
     if (this.namespaces.has(name)) return;
     this.namespaces.add(name);
     await this.plane.api.request('POST', '/api/v1/namespaces', { metadata: { name, labels } });
-    await this.plane.api.request('POST', `/api/v1/namespaces/${name}/serviceaccounts`, { metadata: { name: 'default' } });
+    await this.plane.api.request('POST', `/api/v1/namespaces/${name}/serviceaccounts`, {
+      metadata: { name: 'default' },
+    });
   }
 
   /** A request whose effect `settle` waits for. */
   async write(method: string, url: string, body?) {
     const live = await this.plane.api.must(method, url, body);
-    if (isWorkload(live) || ['Pod', 'PodDisruptionBudget'].includes(live.kind)) this.written.set(live.metadata.uid, live);
+    if (isWorkload(live) || ['Pod', 'PodDisruptionBudget'].includes(live.kind)) {
+      this.written.set(live.metadata.uid, live);
+    }
     return live;
   }
 
@@ -66,21 +75,31 @@ export class Stage {
   async settle() {
     const { api, mirror, kubelet } = this.plane;
     const start = Date.now();
-    const mirrored = ({ kind, metadata }) => this.list(kind)
-      .some((each) => each.metadata.uid === metadata.uid && Number(each.metadata.resourceVersion) >= Number(metadata.resourceVersion));
-    const owed = () => [...this.written.values()].find((object) => !mirrored(object)) ?? firstOwed((kind) => this.list(kind), kubelet.deadNodes);
+    const mirrored = ({ kind, metadata }) =>
+      this.list(kind).some(
+        (each) =>
+          each.metadata.uid === metadata.uid &&
+          Number(each.metadata.resourceVersion) >= Number(metadata.resourceVersion),
+      );
+    const owed = () =>
+      [...this.written.values()].find((object) => !mirrored(object)) ??
+      firstOwed((kind) => this.list(kind), kubelet.deadNodes);
     await until('the stage to settle', async () => {
       const changedAt = mirror.changedAt(this.namespaces);
       const pending = this.pending().length > 0;
       if (Date.now() - Math.max(start, changedAt) < (pending ? QUIET_WITH_PENDING_MS : QUIET_MS)) return false;
       const waiting = owed();
       // Of two budgets on one pod, the controller updates only one when the pod changes. A touch makes it look at the other.
-      if (waiting?.kind === 'PodDisruptionBudget') await api.request('PATCH', objectUrl(waiting), { metadata: { annotations: { touched: `${Date.now()}` } } });
+      if (waiting?.kind === 'PodDisruptionBudget') {
+        await api.request('PATCH', objectUrl(waiting), { metadata: { annotations: { touched: `${Date.now()}` } } });
+      }
       if (waiting) return false;
       if (pending) await this.plane.schedulerCaughtUp();
       return mirror.changedAt(this.namespaces) === changedAt;
     }).catch((error) => {
-      throw new Error(`${error.message}. Still owed: ${JSON.stringify({ name: owed()?.metadata.name, kind: owed()?.kind, status: owed()?.status })}`);
+      throw new Error(
+        `${error.message}. Still owed: ${JSON.stringify({ name: owed()?.metadata.name, kind: owed()?.kind, status: owed()?.status })}`,
+      );
     });
     this.written.clear();
   }
@@ -118,11 +137,15 @@ export class Stage {
     const { api, kubelet } = this.plane;
     const now = { gracePeriodSeconds: 0, propagationPolicy: 'Background' };
     for (const object of this.created) await api.request('DELETE', objectUrl(object), now);
-    await until('the stage to empty', async () => {
-      const left = [...POD_OWNERS, 'PodDisruptionBudget', 'Pod'].flatMap((kind) => this.list(kind));
-      for (const object of left) await api.request('DELETE', objectUrl(object), now);
-      return left.length === 0;
-    }, { everyMs: 100 });
+    await until(
+      'the stage to empty',
+      async () => {
+        const left = [...POD_OWNERS, 'PodDisruptionBudget', 'Pod'].flatMap((kind) => this.list(kind));
+        for (const object of left) await api.request('DELETE', objectUrl(object), now);
+        return left.length === 0;
+      },
+      { everyMs: 100 },
+    );
     await Promise.all(this.nodes.map((node) => api.request('DELETE', objectUrl(node))));
     for (const node of this.nodes) kubelet.deadNodes.delete(node.metadata.name);
   }

@@ -8,15 +8,23 @@ export const LATEST = '1.34';
 export function tool(name: string, version = LATEST): string {
   const folder = process.env.CDK8S_HA_TOOLS ?? path.join(__dirname, '../../../.tools');
   const file = path.resolve(folder, version, 'bin', name);
-  if (!fs.existsSync(file)) throw new Error(`${file} is missing. Run .ci/install-tools, or set CDK8S_HA_TOOLS to the folder that it filled.`);
+  if (!fs.existsSync(file)) {
+    throw new Error(`${file} is missing. Run .ci/install-tools, or set CDK8S_HA_TOOLS to the folder that it filled.`);
+  }
   return file;
 }
 
 /** Distinct loopback ports that were free a moment ago. */
 export async function freePorts(count: number): Promise<number[]> {
-  const servers = await Promise.all(Array.from({ length: count }, () => new Promise<net.Server>((resolve) => {
-    const server = net.createServer().listen(0, '127.0.0.1', () => resolve(server));
-  })));
+  const servers = await Promise.all(
+    Array.from(
+      { length: count },
+      () =>
+        new Promise<net.Server>((resolve) => {
+          const server = net.createServer().listen(0, '127.0.0.1', () => resolve(server));
+        }),
+    ),
+  );
   const ports = servers.map((server) => (server.address() as net.AddressInfo).port);
   await Promise.all(servers.map((server) => new Promise((resolve) => server.close(resolve))));
   return ports;

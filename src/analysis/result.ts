@@ -1,0 +1,41 @@
+import type { CheckInput } from '../inventory/input';
+import type { MinorVersion } from '../kubernetes/version';
+import type { Finding, WorkloadResult } from '../rules/finding';
+
+export interface AnalysisInput extends CheckInput {
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** The pods on each node around a zone's loss. Ties may have placed them otherwise than in the reported deploy. */
+export interface ZoneLoss {
+  readonly before: ReadonlyMap<string, number>;
+  readonly after: ReadonlyMap<string, number>;
+}
+
+export interface AnalyzedWorkload {
+  readonly result: WorkloadResult;
+
+  /** Undefined for a zone that is not in `result.recovered`. */
+  lossOf(zone: string): ZoneLoss | undefined;
+}
+
+export interface Analysis {
+  /** In input order. Jobs, DaemonSets and workloads of zero replicas are not among them. */
+  readonly workloads: readonly AnalyzedWorkload[];
+
+  /** How many workloads were left out of `workloads` for those reasons. */
+  readonly skippedWorkloads: number;
+  readonly findings: readonly Finding[];
+
+  /** Whether nodes or pools were given, so that the drills ran. */
+  readonly drilled: boolean;
+
+  /** The given nodes, then those that pools added. */
+  readonly nodes: readonly { readonly name: string; readonly zone?: string }[];
+  readonly kubernetesVersion?: MinorVersion;
+  readonly daemonSets: readonly WorkloadResult[];
+  /** For each drill, the most nodes that pools had to add. Absent without pools. */
+  readonly nodesAdded?: Readonly<Record<string, number>>;
+  /** What the drills assumed or passed over, for the report's notes. */
+  readonly notes: readonly string[];
+}

@@ -1,0 +1,97 @@
+import { Chart } from 'cdk8s';
+import { Pod } from 'cdk8s-plus-28';
+import type { Construct, IConstruct } from 'constructs';
+import { budgetsAmong, DEFAULT_NAMESPACE, jobPodsAmong } from './app-budgets';
+import { BudgetObject } from './budget-object';
+import type { LabelSelector, Labels } from '../../kubernetes/types';
+import type { ResolvedBudget } from '../../policy/budget';
+import { BudgetDecision, decideBudgets } from '../../policy/budget-coverage';
+import { oncePerSynth } from '../cdk8s/synthesis';
+
+// Installed copies of the library read each other's plans, so the shapes below may only grow.
+const PLAN = Symbol.for('cdk8s-ha.plan');
+const DECISIONS = Symbol.for('cdk8s-ha.budget-decisions');
+
+/** A workload's pods, and the budget that they get unless another budget in the app covers them. */
+export interface BudgetClaim {
+  /** The PodDisruptionBudget becomes the child `id` of `scope`, which must be in a chart. */
+  readonly scope: Construct;
+  readonly id: string;
+  readonly name: string;
+  readonly namespace?: string;
+  readonly selector: LabelSelector;
+  readonly podLabels: Labels;
+
+  /** Undefined where none is wanted. */
+  readonly budget?: ResolvedBudget;
+}
+
+/** What a construct has worked out for one synth. */
+export interface Plan {
+  readonly errors: readonly string[];
+  readonly claims: readonly BudgetClaim[];
+}
+
+function decideAll(app: IConstruct): Map<BudgetClaim, BudgetDecision> {
+  const constructs = app.node.findAll();
+  const claims = constructs.flatMap(
+    (construct) => (Reflect.get(construct, PLAN) as (() => Plan) | undefined)?.().claims ?? [],
+  );
+  const requests = claims.map((claim) => ({
+    claim,
+    name: claim.name,
+    namespace: claim.namespace || DEFAULT_NAMESPACE,
+    selector: claim.selector,
+    labels: claim.podLabels,
+    budget: claim.budget,
+    path: claim.scope.node.path,
+    chart: Chart.of(claim.scope),
+  }));
+  // A generated selector matches one construct's pods only, so Jobs need not be serialized for it.
+  const mayMatchJobs = claims.some(
+    ({ budget, selector }) => budget !== undefined && selector.matchLabels?.[Pod.ADDRESS_LABEL] === undefined,
+  );
+  const decisions = decideBudgets(requests, budgetsAmong(constructs), mayMatchJobs ? jobPodsAmong(constructs) : []);
+  return new Map([...decisions].map(([{ claim }, decision]) => [claim, decision]));
+}
+
+function budgetObjectFor(
+  { scope, id, name, namespace }: BudgetClaim,
+  emitted: ReadonlySet<BudgetObject>,
+): BudgetObject {
+  const existing = scope.node.tryFindChild(id) as BudgetObject;
+  if (emitted.has(existing)) {
+    if (existing.isNamed(name, namespace)) return existing;
+    existing.remove();
+  }
+  return new BudgetObject(scope, id, name, namespace);
+}
+
+/**
+ * Runs `makePlan` once in each synth, before any file is written. Its errors fail the synth under the owner's path,
+ * and its claims become PodDisruptionBudgets.
+ *
+ * `reserved` holds budgets made ahead of the synth, which are removed unless a claim keeps them.
+ */
+export function planAtSynth(owner: IConstruct, makePlan: () => Plan, reserved: readonly BudgetObject[] = []): void {
+  const plan = oncePerSynth(owner, makePlan);
+  const decisions = oncePerSynth(owner, () => decideAll(owner.node.root), DECISIONS);
+  Object.defineProperty(owner, PLAN, { value: plan });
+
+  let emitted = new Set(reserved);
+  const validate = oncePerSynth(owner, () => {
+    const errors = [...plan().errors];
+    const kept = new Set<BudgetObject>();
+    for (const claim of plan().claims) {
+      const { spec, error } = decisions().get(claim) ?? {};
+      if (error !== undefined) errors.push(error);
+      if (spec !== undefined) kept.add(Object.assign(budgetObjectFor(claim, emitted), { spec }));
+    }
+    for (const budget of emitted) {
+      if (!kept.has(budget)) budget.remove();
+    }
+    emitted = kept;
+    return [...new Set(errors)];
+  });
+  owner.node.addValidation({ validate });
+}

@@ -1,0 +1,28 @@
+import type { ApiObject } from 'cdk8s';
+import type { KubeObject } from '../../kubernetes/types';
+
+// These marks are read across installed copies of the library.
+const ORIGINAL_TO_JSON = Symbol.for('cdk8s-ha.original-to-json');
+const OURS = Symbol.for('cdk8s-ha.ours');
+
+/** Changes an object's output after its JSON patches and the 1.28 schema filter, so that any field reaches the YAML. */
+export function rewriteJson(object: ApiObject, rewrite: (json: KubeObject) => KubeObject): void {
+  const previous = object.toJson.bind(object);
+  if (!(ORIGINAL_TO_JSON in object)) Object.defineProperty(object, ORIGINAL_TO_JSON, { value: previous });
+  object.toJson = () => rewrite(previous());
+}
+
+/** An object's output without any `rewriteJson`, which makes it safe to read while a rewrite is being planned. */
+export function originalJson(object: ApiObject): KubeObject {
+  const original: (() => KubeObject) | undefined = Reflect.get(object, ORIGINAL_TO_JSON);
+  return original === undefined ? object.toJson() : original();
+}
+
+/** Marks an object that one of our constructs made and placed. */
+export function markOurs(object: ApiObject): void {
+  Object.defineProperty(object, OURS, { value: true });
+}
+
+export function isOurs(object: ApiObject): boolean {
+  return OURS in object;
+}

@@ -1,0 +1,129 @@
+import { ApiObject, Lazy } from 'cdk8s';
+import { Construct } from 'constructs';
+import { autoscalerManifests, autoscalerPodSpec } from './autoscaler';
+import { NAMESPACE } from './distributions';
+import { deploymentManifest, Manifest, Manifests, serviceManifest, supportManifests } from './manifests';
+import { ownPlacement, podSpec } from './pod';
+import type { CoreDnsDeploymentProps } from './props';
+import { CoreDnsSettings, readSettings } from './settings';
+import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
+import type { SpreadPods } from '../../policy/constraints';
+import { PlacementFields, placementFields } from '../../policy/pod-fields';
+import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
+import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
+import { Plan, planAtSynth } from '../budgets/plan';
+import { markOurs } from '../cdk8s/api-objects';
+import { keepText } from '../cdk8s/yaml-text';
+import { inheritedLayers } from '../placement-defaults';
+
+// DNS has few replicas, and two of them on one node is the outage.
+const PROFILE: PlacementProfile = { hardHostname: true, maxUnavailable: '25%' };
+
+class DnsObject extends ApiObject {
+  private readonly clusterWide: boolean;
+
+  public constructor(scope: Construct, id: string, manifest: Manifest) {
+    super(scope, id, manifest);
+    this.clusterWide = manifest.metadata.namespace === undefined;
+    markOurs(this);
+  }
+
+  public toJson(): unknown {
+    const json = super.toJson();
+    // cdk8s gives every object the chart's namespace.
+    if (this.clusterWide) delete json.metadata.namespace;
+    return keepText(this, json);
+  }
+}
+
+/**
+ * Cluster DNS in `kube-system`: CoreDNS's Deployment, ConfigMap, ServiceAccount, RBAC, Service and budget.
+ *
+ * It has the names and selector of the distribution's own, so it applies over it. The pods spread strictly over nodes and softly over zones.
+ */
+export class CoreDnsDeployment extends Construct {
+  /** CoreDNS's Deployment, for JSON patches and metadata. */
+  public readonly deployment: ApiObject;
+
+  /** The DNS Service, for JSON patches and metadata. */
+  public readonly service: ApiObject;
+
+  private readonly _settings: CoreDnsSettings;
+  private readonly _propErrors: string[] = [];
+
+  public constructor(scope: Construct, id: string, props: CoreDnsDeploymentProps = {}) {
+    super(scope, id);
+    const settings = (this._settings = readSettings(props, new.target !== CoreDnsDeployment, this._propErrors));
+    const { distribution, autoscaling } = settings;
+
+    this._addAll(supportManifests(settings));
+    this.deployment = new DnsObject(
+      this,
+      'Resource',
+      deploymentManifest(
+        settings,
+        this._atSynth((placement, errors) => this._podSpec(placement, errors)),
+      ),
+    );
+    this.service = new DnsObject(this, 'Service', serviceManifest(settings));
+    const budget = new BudgetObject(this, BUDGET_ID, distribution.name, NAMESPACE);
+    if (autoscaling !== undefined) {
+      const pod = this._atSynth((placement, errors) =>
+        autoscalerPodSpec(distribution, autoscaling, this._placed(placement, undefined, errors)),
+      );
+      this._addAll(autoscalerManifests(distribution, autoscaling, pod));
+    }
+    planAtSynth(this, () => this._plan(), [budget]);
+  }
+
+  private _addAll(manifests: Manifests): void {
+    for (const [id, manifest] of Object.entries(manifests)) new DnsObject(this, id, manifest);
+  }
+
+  private _resolve(errors: string[]): ResolvedPlacement {
+    errors.push(...this._propErrors);
+    return resolvePlacement(PROFILE, inheritedLayers(this), this._settings.placement, errors);
+  }
+
+  /** A synth has reported the errors already. Throwing them stops a direct call of `toJson()`. */
+  private _atSynth(render: (placement: ResolvedPlacement, errors: string[]) => object): unknown {
+    return Lazy.any({
+      produce: () => {
+        const errors: string[] = [];
+        const result = render(this._resolve(errors), errors);
+        if (errors.length > 0) throw new Error(errors.join('\n'));
+        return result;
+      },
+    });
+  }
+
+  private _placed(placement: ResolvedPlacement, pods: SpreadPods | undefined, errors: string[]): PlacementFields {
+    const own = ownPlacement(this._settings.distribution);
+    return { ...own, ...placementFields(placement, own, pods, errors) };
+  }
+
+  private _podSpec(placement: ResolvedPlacement, errors: string[]): object {
+    const pods = {
+      selector: { matchLabels: this._settings.distribution.selector },
+      revisionLabel: POD_TEMPLATE_HASH_LABEL,
+    };
+    return { ...podSpec(this._settings, placement, errors), ...this._placed(placement, pods, errors) };
+  }
+
+  private _plan(): Plan {
+    const errors: string[] = [];
+    const placement = this._resolve(errors);
+    this._podSpec(placement, errors);
+    if (errors.length > 0) return { errors, claims: [] };
+    // Serialized here, a patch that does not apply fails before any file is written.
+    this.service.toJson();
+    const { metadata, spec } = this.deployment.toJson();
+    const claim = {
+      name: metadata.name,
+      namespace: metadata.namespace,
+      selector: spec.selector,
+      podLabels: spec.template.metadata.labels,
+    };
+    return { errors, claims: [{ ...claim, scope: this, id: BUDGET_ID, budget: placement.budget }] };
+  }
+}

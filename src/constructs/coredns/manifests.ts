@@ -1,0 +1,107 @@
+import { PORTS } from './corefile';
+import { NAMESPACE, SERVICE_ACCOUNT } from './distributions';
+import { portsOf } from './pod';
+import type { CoreDnsSettings } from './settings';
+import type { Labels } from '../../kubernetes/types';
+import { IGNORE_ANNOTATION_PREFIX } from '../../kubernetes/well-known';
+
+/** An object as plain data. A cluster-wide one has no namespace. */
+export interface Manifest {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace?: string;
+    readonly labels?: Labels;
+    readonly annotations?: Labels;
+  };
+  readonly [field: string]: unknown;
+}
+
+/** Objects by their construct ids. */
+export type Manifests = Readonly<Record<string, Manifest>>;
+
+const RBAC = 'rbac.authorization.k8s.io';
+
+export function namespaced(
+  apiVersion: string,
+  kind: string,
+  metadata: Manifest['metadata'],
+  fields: object = {},
+): Manifest {
+  return { apiVersion, kind, metadata: { ...metadata, namespace: NAMESPACE }, ...fields };
+}
+
+/** A role, and its binding to a ServiceAccount. Their ids are the kinds, after `idPrefix`. */
+export function grant(
+  idPrefix: string,
+  kind: 'Role' | 'ClusterRole',
+  name: string,
+  serviceAccount: string,
+  rules: readonly object[],
+): Manifests {
+  const common = { apiVersion: `${RBAC}/v1`, metadata: { name, ...(kind === 'Role' && { namespace: NAMESPACE }) } };
+  return {
+    [`${idPrefix}${kind}`]: { ...common, kind, rules },
+    [`${idPrefix}${kind}Binding`]: {
+      ...common,
+      kind: `${kind}Binding`,
+      roleRef: { apiGroup: RBAC, kind, name },
+      subjects: [{ kind: 'ServiceAccount', name: serviceAccount, namespace: NAMESPACE }],
+    },
+  };
+}
+
+/** What the CoreDNS pods need before they start. */
+export function supportManifests({ distribution, corefile }: CoreDnsSettings): Manifests {
+  const verbs = ['list', 'watch'];
+  return {
+    ServiceAccount: namespaced('v1', 'ServiceAccount', { name: SERVICE_ACCOUNT }),
+    ...grant('', 'ClusterRole', distribution.roleName, SERVICE_ACCOUNT, [
+      { apiGroups: [''], resources: ['endpoints', 'services', 'pods', 'namespaces'], verbs },
+      { apiGroups: ['discovery.k8s.io'], resources: ['endpointslices'], verbs },
+    ]),
+    ConfigMap: namespaced('v1', 'ConfigMap', { name: distribution.name }, { data: { Corefile: corefile } }),
+  };
+}
+
+export function serviceManifest({ distribution, clusterIP }: CoreDnsSettings): Manifest {
+  const metadata = {
+    name: distribution.serviceName,
+    labels: {
+      ...distribution.serviceSelector,
+      'kubernetes.io/cluster-service': 'true',
+      'kubernetes.io/name': 'CoreDNS',
+    },
+    annotations: { 'prometheus.io/port': `${PORTS.metrics}`, 'prometheus.io/scrape': 'true' },
+  };
+  const ports = portsOf(distribution).map((entry) => ({ ...entry, targetPort: entry.port }));
+  return namespaced('v1', 'Service', metadata, { spec: { clusterIP, ports, selector: distribution.serviceSelector } });
+}
+
+/** Tells the check why a Deployment that reads as one replica is meant to. */
+export function singleReplicaExcuse(reason: string): Labels {
+  return { [`${IGNORE_ANNOTATION_PREFIX}single-replica`]: reason };
+}
+
+/** `pod` may be a `Lazy`. */
+export function deploymentManifest(
+  { distribution: { name, selector }, replicas, autoscaling }: CoreDnsSettings,
+  pod: unknown,
+): Manifest {
+  const annotations =
+    (replicas ?? autoscaling) ? undefined : singleReplicaExcuse("The distribution's own autoscaler sets the count.");
+  return namespaced(
+    'apps/v1',
+    'Deployment',
+    { name, labels: { ...selector, 'kubernetes.io/name': 'CoreDNS' }, annotations },
+    {
+      spec: {
+        replicas,
+        selector: { matchLabels: selector },
+        strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge: '25%', maxUnavailable: 0 } },
+        template: { metadata: { labels: selector }, spec: pod },
+      },
+    },
+  );
+}

@@ -1,0 +1,135 @@
+import { domainName, ipAddress, isOwnAddress, RESOLV_CONF, upstreams } from './addresses';
+import { checkCorefile, corefile } from './corefile';
+import { Distribution, DISTRIBUTIONS } from './distributions';
+import { extraConfig } from './extra-config';
+import { CoreDnsAutoscaling, CoreDnsDeploymentProps, CoreDnsDistribution } from './props';
+import { resourceRanges, resourceRequirements } from './resources';
+import type { ResourceRequirements } from '../../kubernetes/types';
+import { PLACEMENT_FIELDS, PlacementLayer } from '../../policy/layer';
+import { listOf, oneOf, Reader, refine, refuse, seconds, struct, when, wholeNumber } from '../../validation/readers';
+
+const DEFAULT_REPLICAS = 2;
+const DEFAULT_CACHE_SECONDS = 30;
+
+/** `CoreDnsDeploymentProps`, checked, with the defaults that do not depend on `PlacementDefaults`. */
+export interface CoreDnsSettings {
+  readonly placement: PlacementLayer;
+  readonly distribution: Distribution;
+  readonly clusterIP?: string;
+  readonly corefile: string;
+  readonly image?: string;
+  readonly resources: ResourceRequirements;
+
+  /** Undefined where an autoscaler owns the count. */
+  readonly replicas?: number;
+  readonly autoscaling?: CoreDnsAutoscaling;
+}
+
+const image = when<string>(
+  (value) => typeof value === 'string' && /^[\w][\w.:/@-]*$/.test(value),
+  'use an image such as example.org/coredns:v1.12.1',
+);
+const ratio = when<number>((value) => Number.isFinite(value) && (value as number) > 0, 'use a number above 0');
+
+const clusterIP = refine(ipAddress, (ip, prop, errors) =>
+  isOwnAddress(ip) ? refuse(errors, prop, ip, "use an address in the cluster's Service range") : ip,
+);
+
+const autoscaling = refine(
+  struct({
+    coresPerReplica: ratio,
+    nodesPerReplica: ratio,
+    minReplicas: wholeNumber(1),
+    maxReplicas: wholeNumber(1),
+    image,
+  }),
+  ({ minReplicas = DEFAULT_REPLICAS, ...rest }, prop, errors) => {
+    if ((rest.maxReplicas ?? Infinity) < minReplicas) {
+      refuse(
+        errors,
+        `${prop}.maxReplicas`,
+        rest.maxReplicas,
+        `minReplicas is ${minReplicas}; raise one or lower the other`,
+      );
+    }
+    return { minReplicas, ...rest };
+  },
+);
+
+const hostnames: Reader<string[]> = (value, prop, errors) =>
+  Array.isArray(value) && value.length === 0
+    ? refuse(errors, prop, value, 'give at least one name')
+    : listOf(domainName)(value, prop, errors);
+
+/** An object whose fields are all required. */
+function complete<T extends object>(fields: { [K in keyof T]: Reader<T[K]> }): Reader<T> {
+  const required = Object.keys(fields);
+  return refine(struct(fields, { required }), (read) =>
+    Object.keys(read).length === required.length ? (read as T) : undefined,
+  );
+}
+
+export function readSettings(
+  props: CoreDnsDeploymentProps | undefined,
+  subclassed: boolean,
+  errors: string[],
+): CoreDnsSettings {
+  const distributionName = oneOf('CoreDnsDistribution', CoreDnsDistribution);
+  // Upstreams are checked against the address, so these two are read ahead. Their errors come with the rest.
+  const distribution = DISTRIBUTIONS[distributionName(props?.distribution, '', []) ?? CoreDnsDistribution.KUBEADM];
+  const address = clusterIP(props?.clusterIP, '', []) ?? distribution.clusterIP;
+  const servers = upstreams(address);
+  const read =
+    struct(
+      {
+        ...PLACEMENT_FIELDS,
+        distribution: distributionName,
+        clusterIP,
+        clusterDomain: domainName,
+        upstreams: servers,
+        stubDomains: listOf(complete({ domain: domainName, upstreams: servers })),
+        hosts: listOf(complete({ ip: ipAddress, hostnames })),
+        cacheTtl: seconds(1),
+        extraConfig,
+        image,
+        resources: resourceRanges,
+        replicas: wholeNumber(1),
+        autoscaling,
+      },
+      { open: subclassed },
+    )(props ?? {}, '', errors) ?? {};
+
+  if (!(props?.clusterIP ?? address)) {
+    refuse(
+      errors,
+      'clusterIP',
+      undefined,
+      'EKS picks it for each cluster; set it to what `kubectl -n kube-system get service kube-dns` shows',
+    );
+  }
+  if (read.replicas !== undefined && read.autoscaling !== undefined) {
+    refuse(errors, 'replicas', read.replicas, 'autoscaling sets the count; remove one of the two');
+  }
+
+  const config = {
+    clusterDomain: read.clusterDomain ?? 'cluster.local',
+    upstreams: read.upstreams ?? [RESOLV_CONF],
+    stubDomains: read.stubDomains ?? [],
+    hosts: read.hosts ?? [],
+    cacheTtl: read.cacheTtl ?? DEFAULT_CACHE_SECONDS,
+    extraConfig: read.extraConfig ?? [],
+    k3sFiles: distribution.k3sFiles,
+  };
+  checkCorefile(config, errors);
+  return {
+    placement: read,
+    distribution,
+    clusterIP: address,
+    corefile: corefile(config),
+    // A refused image stays as the empty one, so that it does not also count as missing.
+    image: read.image ?? ((props?.image ?? undefined) === undefined ? undefined : ''),
+    resources: resourceRequirements(read.resources),
+    replicas: read.replicas ?? (read.autoscaling || distribution.scalesItself ? undefined : DEFAULT_REPLICAS),
+    autoscaling: read.autoscaling,
+  };
+}

@@ -1,0 +1,159 @@
+import { describe, AppObject, AppObjects } from './app-objects';
+import { budgetsInReleases, releaseKeys } from './helm-releases';
+import type { PlacementTarget, Workloads } from './workloads';
+import { LabelIndex, Labelled } from '../../kubernetes/label-index';
+import { scalingOf } from '../../kubernetes/scaling';
+import { matchesSelector } from '../../kubernetes/selectors';
+import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
+import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
+import type { ResolvedBudget } from '../../policy/budget';
+import { selectorWithout } from '../../policy/budget-coverage';
+import { cached } from '../../support/collections';
+import type { BudgetClaim } from '../budgets/plan';
+
+/** A workload, and the budget that its options come to. */
+export interface BudgetWish {
+  readonly workload: PlacementTarget;
+  readonly budget?: ResolvedBudget;
+}
+
+/** Pods that a budget's selector might catch by accident. */
+interface Neighbour extends Labelled {
+  readonly owner: AppObject;
+  readonly unscalable?: boolean;
+}
+
+/** Percentages round up, so any share of one pod is that pod. */
+function blocksOnePod({ minAvailable, maxUnavailable }: PodDisruptionBudgetSpec): boolean {
+  return minAvailable === undefined
+    ? parseInt(String(maxUnavailable), 10) === 0
+    : parseInt(String(minAvailable), 10) > 0;
+}
+
+/** The minimum of each autoscaler in the app, by `namespace/Kind/name` of its target. */
+function autoscalerMinimums(inventory: AppObjects): Map<string, number> {
+  return new Map(
+    [...inventory.ofKind('HorizontalPodAutoscaler'), ...inventory.ofKind('ScaledObject')].map(({ namespace, json }) => {
+      const { kind, name, min } = scalingOf(json);
+      return [`${namespace}/${kind}/${name}`, min];
+    }),
+  );
+}
+
+/** Works out which workloads may have a budget, and a selector for it that catches no other pods. */
+export class BudgetClaims {
+  private index?: LabelIndex<Neighbour>;
+  private readonly names = new Map<unknown, Set<string>>();
+  private releaseBudgets?: ReturnType<typeof budgetsInReleases>;
+  private minimums?: Map<string, number>;
+
+  public constructor(private readonly workloads: Workloads) {}
+
+  public claim(wishes: readonly BudgetWish[], errors: string[]): BudgetClaim[] {
+    const scalable = wishes.filter(({ workload }) => !workload.target.unscalable);
+    const refusals: string[] = [];
+    const claims = scalable.map(({ workload, budget }) => {
+      const others = budget ? this.othersSelectedBy(workload) : [];
+      const own = workload.pods.selector;
+      const selector =
+        others.length > 0 ? selectorWithout({ selector: own, labels: this.labelsOf(workload.owner) }, others) : own;
+      const caught = others.find((other) => other.unscalable && matchesSelector(selector, other.labels));
+      const reason = budget && this.reasonAgainst(workload, budget, caught);
+      if (reason !== undefined && budget?.requested) {
+        refusals.push(`disruptionBudget asks for a budget, but ${describe(workload.owner)} ${reason}.`);
+      }
+      return this.claimFor(workload, selector, reason === undefined ? budget : undefined);
+    });
+    // One setting serves many workloads. It is an error only where it would be lost on them all.
+    if (claims.every(({ budget }) => budget === undefined)) errors.push(...refusals);
+    return claims;
+  }
+
+  private labelsOf(owner: AppObject): Labels {
+    return this.workloads.podsOf(owner)?.template.metadata?.labels ?? {};
+  }
+
+  /** The pods of every workload in the app, placed or not. */
+  private get neighbours(): LabelIndex<Neighbour> {
+    return (this.index ??= new LabelIndex(
+      this.workloads
+        .entriesOf(() => true)
+        .flatMap((owner) => {
+          const labels = this.labelsOf(owner);
+          // A selector is narrowed by the first label that tells the pods apart, and this one does for all Jobs.
+          const ordered = JOB_NAME_LABEL in labels ? { [JOB_NAME_LABEL]: '', ...labels } : labels;
+          const unscalable = this.workloads.workloadKindOf(owner)?.unscalable;
+          return [owner.namespace, ...releaseKeys(owner).own].map((namespace) => ({
+            namespace,
+            labels: ordered,
+            owner,
+            unscalable,
+          }));
+        }),
+    ));
+  }
+
+  private othersSelectedBy({ owner: self, pods }: PlacementTarget): Neighbour[] {
+    const { namespace, json } = self;
+    return [namespace, ...releaseKeys(self).others]
+      .flatMap((key) => this.neighbours.select(key, pods.selector))
+      .filter(({ owner }) => owner.json.kind !== json.kind || owner.json.metadata?.name !== json.metadata?.name);
+  }
+
+  /** A budget that covers the pods only once both are in their Helm release's namespace. */
+  private coverInRelease(owner: AppObject): AppObject | undefined {
+    this.releaseBudgets ??= budgetsInReleases(this.workloads.inventory);
+    return releaseKeys(owner).others.flatMap((key) => this.releaseBudgets!.matching(key, this.labelsOf(owner)))[0]
+      ?.entry;
+  }
+
+  private reasonAgainst(
+    { owner, pods }: PlacementTarget,
+    { spec }: ResolvedBudget,
+    caught: Neighbour | undefined,
+  ): string | undefined {
+    const { json, namespace } = owner;
+    if (this.workloads.workloadKindOf(owner)?.hasOperatorBudget?.(json)) {
+      return 'gets a PodDisruptionBudget from its operator, and a pod under two budgets cannot be evicted: remove disruptionBudget';
+    }
+    const cover = this.coverInRelease(owner);
+    if (cover !== undefined) {
+      return `is covered by ${describe(cover)}, and a pod under two budgets cannot be evicted: remove one of the two`;
+    }
+    if (json.metadata?.name === undefined) return 'has no name to give it: set its metadata.name';
+    if (blocksOnePod(spec)) {
+      this.minimums ??= autoscalerMinimums(this.workloads.inventory);
+      const replicas = this.minimums.get(`${namespace}/${json.kind}/${json.metadata.name}`) ?? pods.replicas ?? 1;
+      if (replicas <= 1) {
+        return 'may have a single pod, which this budget would never let go: use maxUnavailable of 1 or more, or add a replica';
+      }
+    }
+    return (
+      caught &&
+      `has the very pod labels of ${describe(caught.owner)}, whose pods no budget may select: give one of the two a label of its own`
+    );
+  }
+
+  private claimFor(
+    { owner }: PlacementTarget,
+    selector: LabelSelector,
+    budget: ResolvedBudget | undefined,
+  ): BudgetClaim {
+    const { holder, path, json, namespace } = owner;
+    const taken = cached(this.names, holder.chart, () => new Set());
+    const wanted = json.metadata?.name ?? '';
+    // Workloads of two kinds may share a name, and their budgets may not.
+    const name = taken.has(`${namespace}/${wanted}`) ? `${wanted}-${json.kind.toLowerCase()}` : wanted;
+    if (budget !== undefined) taken.add(`${namespace}/${name}`);
+    const id = ['PodDisruptionBudget', ...path].join('-');
+    return {
+      scope: holder,
+      id,
+      name,
+      namespace: json.metadata?.namespace || undefined,
+      selector,
+      podLabels: this.labelsOf(owner),
+      budget,
+    };
+  }
+}

@@ -1,0 +1,100 @@
+import { describe, AppObject, AppObjects } from './app-objects';
+import { PodSet, KindInfo, workloadKindOf } from '../../kinds';
+import { apiGroupOf } from '../../kinds/kind-info';
+import type { KubeObject } from '../../kubernetes/types';
+import { cached, groupBy } from '../../support/collections';
+
+/** One place to write placement, and the pods that it reaches. */
+export interface PlacementTarget {
+  /** The object that holds the placement fields, and its kind. */
+  readonly entry: AppObject;
+  readonly target: KindInfo;
+
+  /** The object that runs the pods: the same, or a Rollout that takes its template from there. */
+  readonly owner: AppObject;
+  readonly pods: PodSet;
+}
+
+/** Tells what workload an object stands for, among some kinds. */
+export class Workloads {
+  private readonly sources = new Map<AppObject, AppObject>();
+  private readonly borrowers = new Map<AppObject, AppObject>();
+  private readonly pods = new Map<AppObject, PodSet | undefined>();
+
+  public constructor(
+    public readonly inventory: AppObjects,
+    private readonly targets: readonly KindInfo[],
+  ) {
+    const named = new Map<string, Map<string, AppObject[]>>();
+    for (const borrower of this.entriesOf((target) => target.borrowsTemplate)) {
+      const { kind, name } = this.podsOf(borrower)?.supersedes ?? {};
+      if (kind === undefined) continue;
+      const candidates = cached(named, kind, () => byName(inventory.ofKind(kind))).get(`${borrower.namespace}/${name}`);
+      const source = candidates?.find(({ holder }) => holder.chart === borrower.holder.chart) ?? candidates?.[0];
+      if (source === undefined || this.workloadKindOf(source) === undefined) continue;
+      this.sources.set(borrower, source);
+      this.borrowers.set(source, borrower);
+    }
+  }
+
+  public workloadKindOf({ json }: { readonly json: Pick<KubeObject, 'apiVersion' | 'kind'> }): KindInfo | undefined {
+    return typeof json.apiVersion === 'string' ? workloadKindOf(json, this.targets) : undefined;
+  }
+
+  /** Every object in the app whose kind passes `test`. */
+  public entriesOf(test: (target: KindInfo) => boolean | undefined): AppObject[] {
+    return this.targets
+      .filter(test)
+      .flatMap((target) => this.inventory.ofKind(target.kind).filter((entry) => this.workloadKindOf(entry) === target));
+  }
+
+  /** Undefined where the object is too malformed to tell. */
+  public podsOf(entry: AppObject): PodSet | undefined {
+    return cached(this.pods, entry, () => {
+      const target = this.workloadKindOf(entry)!;
+      const siblings = this.inventory.siblingsOf(entry);
+      try {
+        return target.governedPods?.(entry.json, siblings) ?? target.podSets(entry.json, siblings)[0];
+      } catch (error) {
+        if (error instanceof TypeError) return undefined;
+        throw error;
+      }
+    });
+  }
+
+  /** The two ends of a `workloadRef` go by either's name. */
+  public namesOf(entry: AppObject): string[] {
+    return [entry, this.sources.get(entry), this.borrowers.get(entry)].flatMap(
+      (each) => each?.json.metadata?.name ?? [],
+    );
+  }
+
+  /** The workload of an object of a known kind. */
+  public of(given: AppObject, errors: string[]): PlacementTarget | undefined {
+    const entry = this.sources.get(given) ?? given;
+    const owner = this.borrowers.get(entry) ?? entry;
+    const pods = this.podsOf(owner);
+    if (pods === undefined) {
+      errors.push(
+        `${describe(owner)} has a map where a list belongs, or the reverse: correct it against the schema of its kind.`,
+      );
+      return undefined;
+    }
+    if (pods.supersedes !== undefined && owner === entry) {
+      const { kind, name } = pods.supersedes;
+      errors.push(
+        `${describe(owner)} takes its pod template from ${kind} ${name}, which is no workload that others wrote in namespace ` +
+          `${owner.namespace} of this app: add it to the app, or leave the ${owner.json.kind} out with names.`,
+      );
+      return undefined;
+    }
+    return { entry, target: this.workloadKindOf(entry)!, owner, pods };
+  }
+}
+
+function byName(entries: readonly AppObject[]): Map<string, AppObject[]> {
+  return groupBy(
+    entries.filter(({ json }) => apiGroupOf(json) === 'apps'),
+    ({ namespace, json }) => `${namespace}/${json.metadata?.name}`,
+  );
+}

@@ -1,0 +1,123 @@
+import { ApiObject, JsonPatch } from 'cdk8s';
+import {
+  Deployment,
+  DeploymentProps,
+  DeploymentStrategy,
+  ExposeDeploymentViaIngressOptions,
+  Ingress,
+  k8s,
+  PercentOrAbsolute,
+  PodSelectorConfig,
+} from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import { PlacedWorkload, WorkloadDescription } from './placed-workload';
+import type { HighlyAvailableWorkloadOptions } from './workload-options';
+import { ReadProps, workloadProps } from './workload-props';
+import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
+import { podCount } from '../../policy/layer';
+import { isRecord, Reader, refuse, seconds } from '../../validation/readers';
+
+/** Props of a `HighlyAvailableDeployment`: those of cdk8s-plus's `Deployment`, but for `spread`, and ours. */
+export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {}
+
+const DEFAULT_REPLICAS = 3;
+const DEFAULT_PROGRESS_DEADLINE_SECONDS = 600;
+const DEFAULT_STRATEGY = DeploymentStrategy.rollingUpdate({
+  maxSurge: PercentOrAbsolute.percent(25),
+  maxUnavailable: PercentOrAbsolute.absolute(0),
+});
+const KIND: WorkloadDescription = {
+  maxUnavailable: '25%',
+  revisionLabel: POD_TEMPLATE_HASH_LABEL,
+  manifest: k8s.KubeDeployment.manifest,
+};
+
+const strategy: Reader<DeploymentStrategy> = (value, prop, errors) => {
+  if (!isRecord(value) || typeof value._toKube !== 'function') {
+    return refuse(errors, prop, value, 'use DeploymentStrategy.rollingUpdate() or DeploymentStrategy.recreate()');
+  }
+  const given = value as unknown as DeploymentStrategy;
+  const { maxSurge, maxUnavailable } = given._toKube().rollingUpdate ?? {};
+  // Only a surge may pass 100%.
+  if (maxSurge !== undefined && !/^\d+%$/.test(String(maxSurge.value))) podCount(maxSurge, `${prop}.maxSurge`, errors);
+  if (maxUnavailable !== undefined) podCount(maxUnavailable, `${prop}.maxUnavailable`, errors);
+  return given;
+};
+
+const FIELDS = { strategy, progressDeadline: seconds(1) };
+const readFields = workloadProps<DeploymentProps, typeof FIELDS>(FIELDS, []);
+
+function readProps(
+  props: HighlyAvailableDeploymentProps,
+  subclassed: boolean,
+): ReadProps<DeploymentProps, typeof FIELDS> {
+  const { settings, base, errors } = readFields(props, subclassed);
+  const { minReady = 0, progressDeadline = DEFAULT_PROGRESS_DEADLINE_SECONDS } = settings;
+  const late = minReady >= progressDeadline;
+  if (late) {
+    errors.push(
+      `minReady is ${minReady} seconds: it must be below progressDeadline, which is ${progressDeadline}; lower one or raise the other.`,
+    );
+  }
+  return {
+    settings,
+    errors,
+    base: { ...base, strategy: base.strategy ?? DEFAULT_STRATEGY, ...(late && { minReady: undefined }) },
+  };
+}
+
+/**
+ * A cdk8s-plus `Deployment` that stays up through a rollout, a drain and the loss of a node or zone.
+ *
+ * It has 3 replicas unless told or autoscaled, spreads softly over zones and nodes, rolls without going below its count,
+ * and has a PodDisruptionBudget of `maxUnavailable: 25%`.
+ */
+export class HighlyAvailableDeployment extends Deployment {
+  private readonly _placed: PlacedWorkload;
+
+  public constructor(scope: Construct, id: string, props: HighlyAvailableDeploymentProps = {}) {
+    const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableDeployment);
+    super(scope, id, base);
+    this._placed = new PlacedWorkload(this, {
+      kind: KIND,
+      settings,
+      propErrors: errors,
+      basePodSpec: () => super._toPodSpec(),
+    });
+    if (props?.isolate) this.connections.isolate();
+  }
+
+  /** How Services, network policies and affinity terms find the pods: by `selectorLabels`, if given. */
+  public toPodSelectorConfig(): PodSelectorConfig {
+    return this._placed.podSelectorConfig() ?? super.toPodSelectorConfig();
+  }
+
+  /**
+   * Exposes the pods through a Service and an Ingress. A new Ingress is in the Deployment's namespace.
+   * @param path The path of the Ingress rule.
+   * @param options The Service's ports, name and type, and the Ingress to add to.
+   */
+  public exposeViaIngress(path: string, options: ExposeDeploymentViaIngressOptions = {}): Ingress {
+    const ingress = super.exposeViaIngress(path, options);
+    const { namespace } = this.metadata;
+    if (!options.ingress && ingress.metadata.namespace !== namespace) {
+      ApiObject.of(ingress).addJsonPatch(JsonPatch.add('/metadata/namespace', namespace));
+    }
+    return ingress;
+  }
+
+  /** @internal */
+  public _toPodSpec(): k8s.PodSpec {
+    return this._placed.podSpec();
+  }
+
+  /** @internal */
+  public _toKube(): k8s.DeploymentSpec {
+    const spec = super._toKube();
+    return {
+      ...spec,
+      replicas: this.hasAutoscaler ? undefined : (this.replicas ?? DEFAULT_REPLICAS),
+      template: { ...spec.template, metadata: this._placed.withSelectorLabels(spec.template.metadata) },
+    };
+  }
+}

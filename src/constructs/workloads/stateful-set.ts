@@ -1,0 +1,202 @@
+import { ApiObject, JsonPatch } from 'cdk8s';
+import {
+  k8s,
+  PersistentVolumeClaim,
+  Pod,
+  PodManagementPolicy,
+  PodSelectorConfig,
+  Service,
+  StatefulSet,
+  StatefulSetProps,
+  Volume,
+} from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import { claimTemplates, VolumeClaimTemplateProps, withClaimMounts } from './claim-templates';
+import { PlacedWorkload } from './placed-workload';
+import type { HighlyAvailableWorkloadOptions } from './workload-options';
+import { workloadProps } from './workload-props';
+import { SINCE } from '../../kubernetes/version';
+import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
+import type { ResolvedPlacement } from '../../policy/resolve';
+import { tooNew } from '../../policy/version-gate';
+import { flag, isRecord, oneOf, problem, refuse, when } from '../../validation/readers';
+
+/** Props of a `HighlyAvailableStatefulSet`. `replicas` is required, unless an autoscaler sets it. */
+export interface HighlyAvailableStatefulSetProps extends StatefulSetProps, HighlyAvailableWorkloadOptions {
+  /**
+   * The claims that each member gets. Mount one through `claimVolume()`, or through any `Volume` of its name.
+   * @default - none
+   */
+  readonly volumeClaimTemplates?: VolumeClaimTemplateProps[];
+
+  /**
+   * Whether the members need a majority.
+   *
+   * It makes the zone spread hard, publishes unready members on the Service so that they can find each other,
+   * and tells the check to fail when a zone holds half of them.
+   * @default false
+   */
+  readonly quorum?: boolean;
+}
+
+const SERVICE_NAME = /^[a-z](?:[a-z0-9-]{0,61}[a-z0-9])?$/;
+
+// The controller labels each pod with the name and a hash of up to 11 characters, and a label holds 63.
+const MAX_NAME_LENGTH = 52;
+
+const FIELDS = {
+  volumeClaimTemplates: claimTemplates,
+  quorum: flag,
+  podManagementPolicy: oneOf('PodManagementPolicy', PodManagementPolicy),
+  strategy: when(
+    (value) => isRecord(value) && typeof value._toKube === 'function',
+    'use StatefulSetUpdateStrategy.rollingUpdate() or StatefulSetUpdateStrategy.onDelete()',
+  ),
+};
+const readProps = workloadProps<StatefulSetProps, typeof FIELDS>(FIELDS, ['service']);
+
+/**
+ * A cdk8s-plus `StatefulSet` whose members keep apart, with volume claim templates.
+ *
+ * It spreads softly over nodes and zones, or strictly over zones with `quorum`, and has a PodDisruptionBudget of `maxUnavailable: 1`.
+ */
+export class HighlyAvailableStatefulSet extends StatefulSet {
+  private readonly _placed?: PlacedWorkload;
+  private readonly _claimTemplates: k8s.KubePersistentVolumeClaimProps[];
+
+  public constructor(scope: Construct, id: string, props: HighlyAvailableStatefulSetProps) {
+    const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableStatefulSet);
+    super(scope, id, base);
+    this._claimTemplates = settings.volumeClaimTemplates ?? [];
+    this._placed = new PlacedWorkload(this, {
+      kind: { maxUnavailable: 1, hardZone: settings.quorum, manifest: k8s.KubeStatefulSet.manifest },
+      settings,
+      propErrors: errors,
+      basePodSpec: () => withClaimMounts(super._toPodSpec(), this._claimNames()),
+      check: (placement, found) => this._check(placement, props?.replicas, found),
+    });
+
+    if (settings.selectorLabels !== undefined) {
+      if (base.service === undefined && base.metadata?.name !== undefined) this._nameService(errors);
+      this.service.selectLabel(Pod.ADDRESS_LABEL, undefined as never);
+      this.service.select(this);
+    }
+    if (settings.quorum) {
+      this.metadata.addAnnotation(QUORUM_ANNOTATION, 'true');
+      this.node.addValidation({ validate: () => this._checkQuorumService() });
+      ApiObject.of(this.service).addJsonPatch(JsonPatch.add('/spec/publishNotReadyAddresses', true));
+    }
+    if (props?.isolate) this.connections.isolate();
+  }
+
+  /**
+   * The volume that stands for a claim template, to mount in a container.
+   * @param name The template's `name`.
+   */
+  public claimVolume(name: string): Volume {
+    if (!this._claimNames().includes(name)) {
+      const known = this._claimNames().join(', ') || 'none';
+      throw new Error(
+        `[${this.node.path}] ${problem('claimVolume: name', name, `use the name of one of its volumeClaimTemplates (${known})`)}`,
+      );
+    }
+    const id = `ClaimVolume-${name}`;
+    return (
+      (this.node.tryFindChild(id) as Volume | undefined) ??
+      Volume.fromPersistentVolumeClaim(this, id, PersistentVolumeClaim.fromClaimName(this, `Claim-${name}`, name), {
+        name,
+      })
+    );
+  }
+
+  /** How Services, network policies and affinity terms find the pods: by `selectorLabels`, if given. */
+  public toPodSelectorConfig(): PodSelectorConfig {
+    // The base constructor calls this before our fields exist.
+    return this._placed?.podSelectorConfig() ?? super.toPodSelectorConfig();
+  }
+
+  /** @internal */
+  public _toPodSpec(): k8s.PodSpec {
+    return this._placed!.podSpec();
+  }
+
+  /** @internal */
+  public _toKube(): k8s.StatefulSetSpec {
+    const spec = super._toKube();
+    return {
+      ...spec,
+      // cdk8s-plus always writes it, also for an API server that lacks the field.
+      minReadySeconds:
+        this._placed!.resolve().placement.version < SINCE.statefulSetMinReadySeconds ? undefined : spec.minReadySeconds,
+      template: { ...spec.template, metadata: this._placed!.withSelectorLabels(spec.template.metadata) },
+      volumeClaimTemplates: this._claimTemplates.length > 0 ? this._claimTemplates : undefined,
+    };
+  }
+
+  private _claimNames(): string[] {
+    return this._claimTemplates.map((template) => template.metadata!.name!);
+  }
+
+  /** `serviceName` is immutable, so a workload that is to survive a rename cannot take it from the construct's path. */
+  private _nameService(errors: string[]): void {
+    const { name, namespace } = this.metadata;
+    if (!SERVICE_NAME.test(this.name)) {
+      refuse(
+        errors,
+        'metadata.name',
+        name,
+        'it names the Service too; start with a letter and use no ".", or pass a service',
+      );
+    }
+    const { ports, node } = this.service;
+    this.node.tryRemoveChild(node.id);
+    const service = new Service(this, node.id, { metadata: { name, namespace }, ports, clusterIP: 'None' });
+    Object.assign(this, { service });
+    this.apiObject.addDependency(service);
+  }
+
+  private _check({ version }: ResolvedPlacement, givenReplicas: unknown, errors: string[]): void {
+    if ((givenReplicas ?? undefined) === undefined && !this.hasAutoscaler) {
+      refuse(
+        errors,
+        'replicas',
+        undefined,
+        'the right number of members depends on the application; set it, or add an autoscaler',
+      );
+    }
+    if (this.name.length > MAX_NAME_LENGTH) {
+      refuse(
+        errors,
+        'metadata.name',
+        this.name,
+        `a StatefulSet with a name over ${MAX_NAME_LENGTH} characters gets no pods; set a shorter metadata.name`,
+      );
+    }
+    const minReady = this.minReady.toSeconds();
+    if (minReady > 0 && version < SINCE.statefulSetMinReadySeconds) {
+      errors.push(tooNew('minReady', minReady, SINCE.statefulSetMinReadySeconds, version));
+    }
+    this._claimTemplates.forEach(({ spec }, index) => {
+      if (spec?.volumeName === undefined || (this.replicas !== undefined && this.replicas <= 1)) return;
+      refuse(
+        errors,
+        `volumeClaimTemplates[${index}].volume`,
+        spec.volumeName,
+        'only one member could bind it; remove it, and choose volumes by storageClassName',
+      );
+    });
+  }
+
+  private _checkQuorumService(): string[] {
+    const published = this.service.ports.length > 0 ? this.service._toKube().publishNotReadyAddresses : undefined;
+    return published === false
+      ? [
+          problem(
+            'service.publishNotReadyAddresses',
+            published,
+            "a quorum's members must find each other before they are ready; remove it",
+          ),
+        ]
+      : [];
+  }
+}

@@ -1,0 +1,57 @@
+import { DEFAULT_GRACE_SECONDS } from './container-defaults';
+import { formatSelector, isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
+import type { PodSpec } from '../../kubernetes/types';
+import { SINCE } from '../../kubernetes/version';
+import type { ResolvedPlacement } from '../../policy/resolve';
+import { dnsLabel, labels, labelSelector, objectName } from '../../policy/syntax';
+import { tooNew } from '../../policy/version-gate';
+import { refuse, show } from '../../validation/readers';
+import type { WorkloadJson } from '../cdk8s/patched';
+
+function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlacement, errors: string[]): void {
+  const grace = pod.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
+  const names = new Set<string | undefined>();
+  for (const list of ['containers', 'initContainers'] as const) {
+    pod[list]?.forEach(({ name, lifecycle, restartPolicy }, index) => {
+      const prop = `${list}[${index}]`;
+      if (names.has(name)) {
+        refuse(
+          errors,
+          `${prop}.name`,
+          name,
+          'another container has this name, and "main" is the default; give each its own',
+        );
+      }
+      names.add(name);
+      const sleep = lifecycle?.preStop?.sleep?.seconds;
+      if (sleep !== undefined && sleep > grace && !errors.some((error) => error.startsWith('preStopSleep'))) {
+        errors.push(
+          `${prop} sleeps ${sleep} seconds in preStop: the grace period is ${grace}; set a shorter preStopSleep, or a longer grace period.`,
+        );
+      }
+      // A sidecar that worked under cdk8s-plus is not refused on the strength of a version that nobody stated.
+      if (restartPolicy && versionStated && version < SINCE.sidecars) {
+        errors.push(tooNew(`${prop}.restartPolicy`, restartPolicy, SINCE.sidecars, version));
+      }
+    });
+  }
+}
+
+/** Reports what the API server would refuse in the parts of a workload that cdk8s-plus passes on unchecked. */
+export function checkWorkload({ metadata, spec }: WorkloadJson, placement: ResolvedPlacement, errors: string[]): void {
+  objectName(metadata?.name, 'metadata.name', errors);
+  if (metadata?.namespace) dnsLabel(metadata.namespace, 'metadata.namespace', errors);
+  labels(metadata?.labels ?? {}, 'metadata.labels', errors);
+  const podLabels = spec?.template?.metadata?.labels ?? {};
+  labels(podLabels, 'podMetadata.labels', errors);
+  if (!spec?.selector || isEmptySelector(spec.selector)) {
+    errors.push(
+      'The selector is empty, which would match every pod of the namespace: set selectorLabels, call select(), or remove select: false.',
+    );
+  } else if (labelSelector(spec.selector, 'selector', errors) && !matchesSelector(spec.selector, podLabels)) {
+    errors.push(
+      `The selector is ${formatSelector(spec.selector)}: it does not match the pods' labels ${show(podLabels)}; change podMetadata.labels or the selector.`,
+    );
+  }
+  checkContainers(spec?.template?.spec ?? {}, placement, errors);
+}

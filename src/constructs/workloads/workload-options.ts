@@ -1,0 +1,27 @@
+import type { Duration } from 'cdk8s';
+import type { PlacementOptions } from '../../policy/options';
+
+/** What our workloads add to the props of their cdk8s-plus base class. */
+export interface HighlyAvailableWorkloadOptions extends PlacementOptions {
+  /**
+   * Labels that replace the generated selector, and that the pods get.
+   *
+   * With `metadata.name` they adopt a live workload, or let the construct be renamed or moved.
+   * @default - `cdk8s.io/metadata.addr`, made from the construct's path
+   */
+  readonly selectorLabels?: { [key: string]: string };
+
+  /**
+   * Whether a container with a `portNumber` and no readiness probe gets a TCP probe on that port.
+   * @default true
+   */
+  readonly defaultReadinessProbe?: boolean;
+
+  /**
+   * How long a container with a port and no `preStop` hook keeps serving after its pod is told to stop.
+   *
+   * Zero opts out. Anything else needs Kubernetes 1.30, and must fit in the grace period.
+   * @default - 5 seconds from Kubernetes 1.30, unless the grace period is under 10 seconds
+   */
+  readonly preStopSleep?: Duration;
+}

@@ -1,0 +1,107 @@
+import { NODE_FAILURES, tolerates } from '../../kubernetes/tolerations';
+import type {
+  Container,
+  KubeObject,
+  Labels,
+  PodAffinity,
+  PodAffinityTerm,
+  PodSpec,
+  ResourceList,
+  Toleration,
+} from '../../kubernetes/types';
+import { type MinorVersion, SINCE } from '../../kubernetes/version';
+
+export interface RuntimeClass extends KubeObject {
+  readonly overhead?: { readonly podFixed?: ResourceList };
+  readonly scheduling?: { readonly nodeSelector?: Labels; readonly tolerations?: readonly Toleration[] };
+}
+
+export type LimitRange = KubeObject<{ readonly limits?: readonly LimitRangeItem[] }>;
+
+interface LimitRangeItem {
+  readonly type: string;
+  readonly min?: ResourceList;
+  readonly max?: ResourceList;
+  readonly default?: ResourceList;
+  readonly defaultRequest?: ResourceList;
+}
+
+export interface AdmissionContext {
+  readonly version?: MinorVersion;
+  readonly runtimeClass?: RuntimeClass;
+
+  /** Those of the pod's namespace. */
+  readonly limitRanges: readonly LimitRange[];
+}
+
+const DEFAULT_TOLERATION_SECONDS = 300;
+
+/** A pod's spec as the API server stores it: without the fields that its version lacks, and with what it adds. */
+export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: AdmissionContext): PodSpec {
+  const spec = version === undefined ? written : withoutNewerFields(written, version);
+  const requests = defaultRequests(limitRanges);
+  const withRequests = (container: Container): Container => ({
+    ...container,
+    resources: { requests: { ...requests, ...container.resources?.limits, ...container.resources?.requests } },
+  });
+  return {
+    ...spec,
+    containers: spec.containers?.map(withRequests),
+    initContainers: spec.initContainers?.map(withRequests),
+    overhead: spec.overhead ?? runtimeClass?.overhead?.podFixed,
+    nodeSelector: { ...spec.nodeSelector, ...runtimeClass?.scheduling?.nodeSelector },
+    tolerations: [
+      ...(spec.tolerations ?? []),
+      ...(runtimeClass?.scheduling?.tolerations ?? []),
+      ...NODE_FAILURES.filter((taint) => !tolerates(spec, taint)).map((taint) => ({
+        ...taint,
+        operator: 'Exists',
+        tolerationSeconds: DEFAULT_TOLERATION_SECONDS,
+      })),
+    ],
+  };
+}
+
+function defaultRequests(limitRanges: readonly LimitRange[]): ResourceList {
+  const items = limitRanges.flatMap(({ spec }) => spec?.limits ?? []).filter(({ type }) => type === 'Container');
+  return Object.assign({}, ...items.flatMap((item) => [item.min, item.max, item.default, item.defaultRequest]));
+}
+
+function withoutNewerFields(spec: PodSpec, version: MinorVersion): PodSpec {
+  const from = <T>(since: MinorVersion, value: T): T | undefined => (version >= since ? value : undefined);
+  const term = (each: PodAffinityTerm): PodAffinityTerm => ({
+    ...each,
+    matchLabelKeys: from(SINCE.affinityMatchLabelKeys, each.matchLabelKeys),
+    mismatchLabelKeys: from(SINCE.affinityMatchLabelKeys, each.mismatchLabelKeys),
+  });
+  const terms = (affinity: PodAffinity | undefined): PodAffinity | undefined =>
+    affinity && {
+      requiredDuringSchedulingIgnoredDuringExecution:
+        affinity.requiredDuringSchedulingIgnoredDuringExecution?.map(term),
+      preferredDuringSchedulingIgnoredDuringExecution: affinity.preferredDuringSchedulingIgnoredDuringExecution?.map(
+        ({ weight, podAffinityTerm }) => ({ weight, podAffinityTerm: term(podAffinityTerm) }),
+      ),
+    };
+  return {
+    ...spec,
+    resources: from(SINCE.podLevelResources, spec.resources),
+    initContainers: spec.initContainers?.map((container) => ({
+      ...container,
+      restartPolicy: from(SINCE.sidecars, container.restartPolicy),
+    })),
+    affinity: {
+      ...spec.affinity,
+      podAffinity: terms(spec.affinity?.podAffinity),
+      podAntiAffinity: terms(spec.affinity?.podAntiAffinity),
+    },
+    topologySpreadConstraints: from(SINCE.topologySpreadConstraints, spec.topologySpreadConstraints)?.map(
+      (constraint) => ({
+        ...constraint,
+        minDomains: from(SINCE.minDomains, constraint.minDomains),
+        nodeAffinityPolicy: from(SINCE.nodeInclusionPolicies, constraint.nodeAffinityPolicy),
+        nodeTaintsPolicy: from(SINCE.nodeInclusionPolicies, constraint.nodeTaintsPolicy),
+        matchLabelKeys: from(SINCE.spreadMatchLabelKeys, constraint.matchLabelKeys),
+      }),
+    ),
+  };
+}

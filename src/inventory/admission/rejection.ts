@@ -1,0 +1,22 @@
+import { keysOf, labelValue } from '../../kubernetes/selectors';
+import { affinityTermsOf } from '../../kubernetes/terms';
+import type { Labels, PodSpec } from '../../kubernetes/types';
+import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
+
+/** The mistake that the API server finds only when a pod is made, so that the workload applies and never gets one. */
+export function rejectionOf(spec: PodSpec, labels: Labels): Diagnosis | undefined {
+  for (const { labelSelector, matchLabelKeys } of [
+    ...(spec.topologySpreadConstraints ?? []),
+    ...affinityTermsOf(spec),
+  ]) {
+    const repeated = matchLabelKeys?.find(
+      (key) => labelValue(labels, key) !== undefined && keysOf(labelSelector).includes(key),
+    );
+    if (repeated === undefined) continue;
+    return {
+      cause: `the API server refuses them, since ${repeated} is both in matchLabelKeys and in the labelSelector beside it`,
+      remedy: `Remove ${repeated} from matchLabelKeys.`,
+    };
+  }
+  return undefined;
+}

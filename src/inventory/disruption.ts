@@ -1,0 +1,77 @@
+import type { Workload } from './workload';
+import { isPercentage, scaled } from '../kubernetes/percentages';
+import type { PodDisruptionBudgetSpec } from '../kubernetes/types';
+import { cached, sumOf } from '../support/collections';
+
+export type Role = 'primary' | 'replica';
+
+/** A workload whose pods a budget selects: all of them, or those in one role. */
+export interface Coverage {
+  readonly workload: Workload;
+  readonly role?: Role;
+}
+
+export interface Budget {
+  readonly name: string;
+  readonly spec: PodDisruptionBudgetSpec;
+  readonly covers: readonly Coverage[];
+
+  /** Existing pods that it selects too. They are taken to stay ready. */
+  readonly otherPods: number;
+
+  /** The name of a DaemonSet whose pods it selects. */
+  readonly daemonSet?: string;
+}
+
+/** The disruption controller's reckoning. */
+export interface BudgetStatus {
+  readonly healthy: number;
+  readonly expected: number;
+  readonly needed: number;
+
+  /** Why it allows nothing, however many pods are healthy. */
+  readonly broken?: string;
+}
+
+/** `readyPods` says how many of a workload's pods are ready. A primary is taken to be among them, if any is. */
+export function budgetStatusOf(
+  { spec, covers, otherPods, daemonSet }: Budget,
+  readyPods: (workload: Workload) => number,
+): BudgetStatus {
+  const share = (role: Role | undefined, pods: number): number => {
+    if (role === undefined) return pods;
+    return role === 'primary' ? Math.min(pods, 1) : Math.max(pods - 1, 0);
+  };
+  const healthy = otherPods + sumOf(covers, ({ workload, role }) => share(role, readyPods(workload)));
+  const { minAvailable, maxUnavailable } = spec;
+  const needsScale = maxUnavailable !== undefined || isPercentage(minAvailable);
+  const expected =
+    otherPods + sumOf(covers, ({ workload, role }) => share(needsScale ? undefined : role, workload.replicas));
+  const unusable = (broken: string): BudgetStatus => ({ healthy, expected, needed: Infinity, broken });
+
+  if (needsScale && daemonSet !== undefined) {
+    return unusable(`it also selects DaemonSet ${daemonSet}, which has no replica count to work from`);
+  }
+  if (maxUnavailable !== undefined) {
+    return { healthy, expected, needed: Math.max(0, expected - scaled(maxUnavailable, expected, Math.ceil)) };
+  }
+  if (minAvailable === undefined) return unusable('it sets neither minAvailable nor maxUnavailable');
+  return { healthy, expected, needed: scaled(minAvailable, expected, Math.ceil) };
+}
+
+export function allowsEviction({ healthy, needed }: BudgetStatus): boolean {
+  return healthy > needed;
+}
+
+/** For each workload, the budgets that select its pods in a role. A workload without roles has them all under both. */
+export function budgetsByWorkload(budgets: readonly Budget[]): Map<Workload, Record<Role, Budget[]>> {
+  const found = new Map<Workload, Record<Role, Budget[]>>();
+  for (const budget of budgets) {
+    for (const { workload, role } of budget.covers) {
+      const roles = cached(found, workload, () => ({ primary: [], replica: [] }));
+      if (role !== 'replica') roles.primary.push(budget);
+      if (role !== 'primary') roles.replica.push(budget);
+    }
+  }
+  return found;
+}

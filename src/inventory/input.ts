@@ -1,0 +1,41 @@
+import type { NodePool } from '../kubernetes/node-pool';
+import type { Location, SourcedObject } from '../kubernetes/objects';
+import type { IntOrString, LabelSelector, Node, Pod } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
+
+/** How nodes are drained. */
+export interface DrainSettings {
+  /** Nodes at a time, or a percentage of those to drain. The default is 1. */
+  readonly parallel?: IntOrString;
+  /** New nodes that come first. Above 0, drained nodes are replaced. */
+  readonly surge?: number;
+  /** The nodes to drain. The default is all. */
+  readonly selector?: LabelSelector;
+}
+
+/** All that a check reads. The data is well typed and free of `null`: the readers see to that. */
+export interface CheckInput {
+  /** The manifests. An audit has none. */
+  readonly objects: readonly SourcedObject[];
+  readonly nodes: readonly Node[];
+  /** As dumped: finished and unbound pods, and those of checked workloads, may be among them. */
+  readonly pods: readonly Pod[];
+  /** The cluster's objects of every other kind, and Karpenter's NodePools from the node pools' file. */
+  readonly clusterObjects?: readonly SourcedObject[];
+  /** Where a dumped node or pod was read. */
+  readonly locate?: (object: Node | Pod) => Location | undefined;
+  readonly nodePools: readonly NodePool[];
+  /** `live` begins with the pods where they are. `fresh`, the default, first drops those of the checked workloads. */
+  readonly start?: 'live' | 'fresh';
+  /** Reports on every workload of the cluster. */
+  readonly audit?: boolean;
+  /** Puts every autoscaled workload at its maximum. */
+  readonly peak?: boolean;
+  readonly drain?: DrainSettings;
+  /** For objects that name none. */
+  readonly namespace: string;
+  /** The node label whose values are the zones. */
+  readonly topologyKey: string;
+  /** Overrides the oldest kubelet's. */
+  readonly kubernetesVersion?: MinorVersion;
+}

@@ -1,0 +1,82 @@
+import { labelValue } from '../../kubernetes/selectors';
+import type { Labels, Node, ResourceList, Taint } from '../../kubernetes/types';
+import { HOSTNAME_LABEL, NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../../kubernetes/well-known';
+import { groupBy, maxOf } from '../../support/collections';
+
+export interface NodeFacts {
+  readonly name: string;
+  readonly labels: Labels;
+  readonly taints: readonly Taint[];
+  readonly unschedulable: boolean;
+  readonly allocatable: ResourceList;
+
+  /** Set on a node that a pool may start. */
+  readonly spareOf?: { readonly name: string; readonly room: number };
+}
+
+export interface NodeInfo extends NodeFacts {
+  /** Its place in the scheduler's list, and in every array that has an entry per node. */
+  readonly index: number;
+
+  /** Its place in the input. */
+  readonly position: number;
+  readonly zone?: string;
+
+  /** The zone of a volume made for a pod on it. */
+  readonly volumeZone?: string;
+}
+
+export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
+  const name = metadata?.name ?? '';
+  const taints = spec?.taints ?? [];
+  // The node controller taints a node that is not ready, if it has not yet done so.
+  const ready = status?.conditions?.find(({ type }) => type === 'Ready')?.status ?? 'True';
+  const key = ready === 'False' ? NOT_READY_TAINT : UNREACHABLE_TAINT;
+  const untainted = ready !== 'True' && !taints.some((taint) => taint.key === key);
+  return {
+    name,
+    // Every kubelet sets it, so only a list written by hand lacks it.
+    labels: { [HOSTNAME_LABEL]: name, ...metadata?.labels },
+    taints: untainted ? [...taints, { key, effect: 'NoSchedule' }, { key, effect: 'NoExecute' }] : taints,
+    unschedulable: spec?.unschedulable ?? false,
+    allocatable: status?.allocatable ?? status?.capacity ?? {},
+  };
+}
+
+/** One of each group in turn. */
+function interleaved<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  const groups = [...groupBy(items, keyOf).values()];
+  return Array.from({ length: maxOf(groups, ({ length }) => length) }, (_, round) =>
+    groups.flatMap((group) => group[round] ?? []),
+  ).flat();
+}
+
+/** Nodes as the scheduler lists them, one of each zone in turn. Spare nodes come last, those that would start first at their front. */
+export function listNodes(facts: readonly NodeFacts[], topologyKey: string): NodeInfo[] {
+  const placed = facts.map((node, position) => ({ node, position, cloudZone: labelValue(node.labels, ZONE_LABEL) }));
+  return [
+    ...interleaved(
+      placed.filter(({ node }) => !node.spareOf),
+      ({ cloudZone }) => cloudZone,
+    ),
+    ...interleaved(
+      placed.filter(({ node }) => node.spareOf),
+      ({ node, cloudZone }) => `${node.spareOf?.name} ${cloudZone}`,
+    ),
+  ].map(({ node: { name, labels, taints, unschedulable, allocatable, spareOf }, position, cloudZone }, index) => {
+    const zone = labelValue(labels, topologyKey);
+    // Spelt out, so that all nodes have one shape. Spread into a literal, each gets its own, and every pass over them is slow.
+    return {
+      name,
+      labels,
+      taints,
+      unschedulable,
+      allocatable,
+      spareOf,
+      index,
+      position,
+      zone,
+      volumeZone: cloudZone ?? zone,
+    };
+  });
+}

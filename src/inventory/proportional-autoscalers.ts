@@ -1,0 +1,65 @@
+// The cluster-proportional autoscaler, which sizes cluster DNS. It is a plain Deployment, known by its program and flags.
+import type { Autoscaler } from './autoscalers';
+import type { Catalog, Subject } from './catalog';
+import { amountOf } from '../kubernetes/pod-requests';
+import type { NodeFacts } from './nodes/node-info';
+import { valueAt } from '../kinds/layout';
+import { sumOf } from '../support/collections';
+import { isMapping } from '../support/values';
+
+const PROGRAM = 'cluster-proportional-autoscaler';
+
+/** Keeps a mistyped parameter from asking for more pods than a cluster has nodes. */
+const MAX_REPLICAS = 20_000;
+
+type Params = Readonly<Record<string, unknown>>;
+
+function flagsOf({ object }: Subject): Map<string, string> | undefined {
+  const [container] = valueAt<readonly Params[]>(object, ['spec', 'template', 'spec', 'containers']) ?? [];
+  const words = [container?.image, container?.command, container?.args].flat().map(String);
+  if (!words.some((word) => word.includes(PROGRAM))) return undefined;
+  return new Map(
+    words
+      .map((word) => /^--([\w-]+)=(.*)$/s.exec(word))
+      .filter((match) => match !== null)
+      .map(([, flag, value]) => [flag, value]),
+  );
+}
+
+function parsed(json: unknown): Params | undefined {
+  try {
+    const value: unknown = JSON.parse(String(json));
+    return isMapping(value) ? value : undefined;
+  } catch {
+    // The autoscaler would not start with it, and so would leave the count as it is written.
+    return undefined;
+  }
+}
+
+function linearReplicas(params: Params, allNodes: readonly NodeFacts[]): number {
+  const number = (name: string): number => Math.max(0, Number(params[name]) || 0);
+  const nodes = allNodes.filter(({ unschedulable }) => params.includeUnschedulableNodes === true || !unschedulable);
+  const share = (amount: number, perReplica: number): number => (perReplica > 0 ? Math.ceil(amount / perReplica) : 1);
+  const cores = Math.ceil(sumOf(nodes, ({ allocatable }) => amountOf('cpu', allocatable.cpu)) / 1000);
+  const wanted = Math.max(share(cores, number('coresPerReplica')), share(nodes.length, number('nodesPerReplica')));
+  const least = Math.max(number('min'), params.preventSinglePointFailure === true && nodes.length !== 1 ? 2 : 1);
+  return Math.max(least, Math.min(wanted, number('max') || Infinity));
+}
+
+/** Those whose target and `linear` parameters are among the manifests, and that count every node. */
+export function proportionalAutoscalersOf(catalog: Catalog, nodes: readonly NodeFacts[]): Autoscaler[] {
+  return catalog.all('apps', 'Deployment').flatMap((subject) => {
+    const flags = flagsOf(subject);
+    if (flags === undefined || flags.get('nodelabels')) return [];
+    const namespace = flags.get('namespace') ?? subject.namespace;
+    const name = /^deployment\/(.+)$/i.exec(flags.get('target') ?? '')?.[1] ?? '';
+    const target = catalog.find('Deployment', namespace, name);
+    const configMap = catalog.find('ConfigMap', namespace, flags.get('configmap') ?? '');
+    const params = configMap
+      ? parsed(valueAt(configMap.object, ['data', 'linear']))
+      : parsed(flags.get('default-params'))?.linear;
+    if (target === undefined || !isMapping(params)) return [];
+    const replicas = Math.min(linearReplicas(params, nodes), MAX_REPLICAS);
+    return [{ subject, reference: `Deployment ${name}`, target, min: replicas, max: replicas }];
+  });
+}

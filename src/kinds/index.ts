@@ -1,0 +1,33 @@
+import { apiGroupOf, type Siblings, type KindInfo } from './kind-info';
+import { KNOWN_WORKLOAD_KINDS } from './known';
+import type { Layout } from './layout';
+import type { PodSet } from './pod-set';
+import type { KubeObject } from '../kubernetes/types';
+import { QUORUM_ANNOTATION } from '../kubernetes/well-known';
+
+export type { Layout, Path } from './layout';
+export type { ControllerKind, PodSet, UpdateStrategy } from './pod-set';
+export type { Siblings, KindInfo } from './kind-info';
+export { hasPodTemplate } from './unknown-kinds';
+
+type TypeMeta = Pick<KubeObject, 'apiVersion' | 'kind'>;
+
+/** The target of an object's API group and kind, whatever its version. */
+export function workloadKindOf(
+  object: TypeMeta,
+  targets: readonly KindInfo[] = KNOWN_WORKLOAD_KINDS,
+): KindInfo | undefined {
+  return targets.find(({ group, kind }) => kind === object.kind && group === apiGroupOf(object));
+}
+
+/** The paths of an object's pod spec and placement fields. Undefined for a kind that is no known workload. */
+export function layoutOf(object: TypeMeta): Layout | undefined {
+  return workloadKindOf(object)?.layout;
+}
+
+/** The pods that come of an object. Undefined for a kind that is no known workload. */
+export function podSetsOf(object: KubeObject, siblings: Siblings): PodSet[] | undefined {
+  const sets = workloadKindOf(object)?.podSets(object, siblings);
+  const quorum = object.metadata?.annotations?.[QUORUM_ANNOTATION];
+  return quorum === undefined ? sets : sets?.map((set) => ({ ...set, quorum: quorum === 'true' }));
+}

@@ -1,0 +1,47 @@
+import type { LabelSelector, Labels } from '../../kubernetes/types';
+import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
+import { nameOf, type KindInfo } from '../kind-info';
+import { type Path, podTemplateAt, templateOf, valueAt } from '../layout';
+
+interface JobSpec {
+  readonly parallelism?: number;
+  readonly manualSelector?: boolean;
+  readonly selector?: LabelSelector;
+}
+
+/** A kind that holds a Job's spec. Where Jobs get their names at run time, the object's own stands in. */
+export function jobKind(
+  group: string,
+  kind: string,
+  specPath: Path,
+  operatorLabels?: (name: string) => Labels,
+): KindInfo {
+  const layout = {
+    ...podTemplateAt([...specPath, 'template']),
+    selector: [...specPath, 'selector'],
+    replicas: [...specPath, 'parallelism'],
+  };
+  return {
+    group,
+    kind,
+    layout,
+    unscalable: true,
+    podSets(object) {
+      const name = nameOf(object);
+      const spec = valueAt<JobSpec>(object, specPath);
+      const manualSelector = spec?.manualSelector ? spec.selector : undefined;
+      const jobLabels: Labels = manualSelector ? {} : { [JOB_NAME_LABEL]: name, 'batch.kubernetes.io/job-name': name };
+      return [
+        {
+          name,
+          controller: 'Job',
+          replicas: spec?.parallelism,
+          selector: manualSelector ?? { matchLabels: { [JOB_NAME_LABEL]: name } },
+          template: templateOf(object, layout, { ...operatorLabels?.(name), ...jobLabels }),
+        },
+      ];
+    },
+  };
+}
+
+export const job = jobKind('batch', 'Job', ['spec']);

@@ -1,0 +1,110 @@
+import { requireNodeLabels } from '../../kubernetes/node-affinity';
+import type {
+  KubeObject,
+  Labels,
+  PodDisruptionBudget,
+  PodTemplateSpec,
+  ResourceRequirements,
+} from '../../kubernetes/types';
+import { OPERATOR_PROBE } from '../containers';
+import { apiGroupOf, operatorBudget, type Siblings } from '../kind-info';
+import { type Layout, type Path, placementFieldsUnder } from '../layout';
+import type { PodSet } from '../pod-set';
+import { ONE_AT_A_TIME } from '../update';
+
+// What Kafka and KafkaNodePool have in common.
+
+export const STRIMZI_GROUP = 'kafka.strimzi.io';
+export const CLUSTER_LABEL = 'strimzi.io/cluster';
+
+/** The fields of a Kafka's `spec.kafka` or a pool's `spec`. Strimzi's pod template has no nodeSelector. */
+export function strimziLayout(parent: Path): Layout {
+  const pod = [...parent, 'template', 'pod'];
+  return {
+    ...placementFieldsUnder(pod),
+    nodeSelector: undefined,
+    podLabels: [...pod, 'metadata', 'labels'],
+    replicas: [...parent, 'replicas'],
+    resources: [...parent, 'resources'],
+  };
+}
+
+/** The labels of all Kafka nodes of a cluster. Its other pods, such as the entity operator's, differ in the name. */
+export function kafkaSelector(cluster: string): Labels {
+  return { [CLUSTER_LABEL]: cluster, 'strimzi.io/name': `${cluster}-kafka` };
+}
+
+export function poolsOf(cluster: string, siblings: Siblings): KubeObject[] {
+  return siblings
+    .ofKind('KafkaNodePool')
+    .filter((pool) => apiGroupOf(pool) === STRIMZI_GROUP && pool.metadata?.labels?.[CLUSTER_LABEL] === cluster);
+}
+
+/** The operator makes one budget for all nodes of a cluster. */
+export function kafkaBudget(
+  owner: KubeObject,
+  cluster: string,
+  kafka: KubeObject | undefined,
+  nodes: number,
+): PodDisruptionBudget {
+  const maxUnavailable = kafka?.spec?.kafka?.template?.podDisruptionBudget?.maxUnavailable ?? 1;
+  return operatorBudget(owner, `${cluster}-kafka`, {
+    selector: { matchLabels: kafkaSelector(cluster) },
+    minAvailable: Math.max(0, nodes - maxUnavailable),
+  });
+}
+
+interface Storage {
+  readonly type?: string;
+  readonly volumes?: readonly Storage[];
+}
+
+export interface KafkaNodes {
+  readonly name: string;
+  readonly cluster: string;
+  readonly matchLabels: Labels;
+  readonly template: Required<PodTemplateSpec>;
+  readonly replicas?: number;
+  readonly resources?: ResourceRequirements;
+  readonly storage?: Storage;
+
+  /** Brokers that are aware of racks run only on nodes with this label. */
+  readonly rackKey?: string;
+}
+
+export function kafkaPods({
+  name,
+  cluster,
+  matchLabels,
+  template,
+  replicas,
+  resources,
+  storage,
+  rackKey,
+}: KafkaNodes): PodSet {
+  const labels = {
+    ...template.metadata.labels,
+    'strimzi.io/kind': 'Kafka',
+    'strimzi.io/component-type': 'kafka',
+    'app.kubernetes.io/name': 'kafka',
+    'app.kubernetes.io/instance': cluster,
+    'app.kubernetes.io/managed-by': 'strimzi-cluster-operator',
+    ...matchLabels,
+  };
+  const written = template.spec.affinity;
+  const affinity = rackKey
+    ? { ...written, nodeAffinity: requireNodeLabels(written?.nodeAffinity, [{ key: rackKey, operator: 'Exists' }]) }
+    : written;
+  return {
+    name,
+    controller: 'StatefulSet',
+    replicas,
+    selector: { matchLabels },
+    template: {
+      metadata: { labels },
+      spec: { ...template.spec, affinity, containers: [{ name: 'kafka', resources, readinessProbe: OPERATOR_PROBE }] },
+    },
+    update: ONE_AT_A_TIME,
+    volumeClaims: [storage, ...(storage?.volumes ?? [])].some((volume) => volume?.type === 'persistent-claim'),
+  };
+}

@@ -1,0 +1,14 @@
+import { HOSTNAME_LABEL, ZONE_LABEL } from './well-known';
+import { listed } from '../support/words';
+
+/** `node a is`, `nodes a and b are`. */
+export function nodesAre(nodes: readonly { readonly name: string }[]): string {
+  const names = listed(nodes.map(({ name }) => name));
+  return nodes.length === 1 ? `node ${names} is` : `nodes ${names} are`;
+}
+
+/** What people call a topology key. */
+export function topologyName(key: string): string {
+  if (key === HOSTNAME_LABEL) return 'hostname';
+  return key === ZONE_LABEL ? 'zone' : key;
+}

@@ -1,0 +1,37 @@
+import type { PodSpec, Taint, Toleration } from './types';
+import { NOT_READY_TAINT, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT } from './well-known';
+
+export const CORDON: Taint = { key: UNSCHEDULABLE_TAINT, effect: 'NoSchedule' };
+export const UNREACHABLE_NO_SCHEDULE: Taint = { key: UNREACHABLE_TAINT, effect: 'NoSchedule' };
+export const UNREACHABLE_NO_EXECUTE: Taint = { key: UNREACHABLE_TAINT, effect: 'NoExecute' };
+
+/** The taints that evict pods from a failed node. */
+export const NODE_FAILURES: readonly Taint[] = [UNREACHABLE_NO_EXECUTE, { key: NOT_READY_TAINT, effect: 'NoExecute' }];
+
+/** The first toleration that covers a taint. It is the one whose `tolerationSeconds` counts. */
+export function tolerationFor({ tolerations }: PodSpec, taint: Taint): Toleration | undefined {
+  return tolerations?.find(
+    ({ key, operator, value, effect }) =>
+      (!effect || effect === taint.effect) &&
+      (!key || key === taint.key) &&
+      (operator === 'Exists' || (value ?? '') === (taint.value ?? '')),
+  );
+}
+
+export function tolerates(spec: PodSpec, taint: Taint): boolean {
+  return tolerationFor(spec, taint) !== undefined;
+}
+
+export function toleratesForever(spec: PodSpec, taint: Taint): boolean {
+  const toleration = tolerationFor(spec, taint);
+  return toleration !== undefined && toleration.tolerationSeconds === undefined;
+}
+
+/** The first of a node's taints that keeps a pod off it. */
+export function repellingTaint(spec: PodSpec, taints: readonly Taint[]): Taint | undefined {
+  return taints.find((taint) => taint.effect !== 'PreferNoSchedule' && !tolerates(spec, taint));
+}
+
+export function formatTaint({ key, value, effect }: Taint): string {
+  return `${key}${value ? `=${value}` : ''}:${effect}`;
+}

@@ -1,0 +1,161 @@
+import { HARD_FIX, PlacementLayer, propOf, SpreadSettings } from './layer';
+import { WhenUnsatisfiable } from './options';
+import { tooNew } from './version-gate';
+import { MinorVersion, SINCE } from '../kubernetes/version';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
+import { refuse } from '../validation/readers';
+
+/** One topology's settings, merged over all layers. Built-in defaults other than these two keys are not filled in. */
+export interface ResolvedSpread extends SpreadSettings {
+  readonly topologyKey: string;
+  readonly whenUnsatisfiable: WhenUnsatisfiable;
+  readonly role: 'zone' | 'hostname' | 'extra';
+
+  /** Its name in errors. */
+  readonly prop: string;
+
+  /** What the construct's own props say of it. */
+  readonly own?: SpreadSettings;
+}
+
+/** Which of a construct's two built-in constraints are hard. */
+export interface SpreadProfile {
+  readonly hardZone?: boolean;
+  readonly hardHostname?: boolean;
+}
+
+interface Topology {
+  readonly role: ResolvedSpread['role'];
+  readonly prop: string;
+  readonly topologyKey: string;
+  readonly hard?: boolean;
+  readonly settingsIn: (layer: PlacementLayer) => SpreadSettings | undefined;
+}
+
+const GATES = [
+  ['nodeAffinityPolicy', SINCE.nodeInclusionPolicies],
+  ['nodeTaintsPolicy', SINCE.nodeInclusionPolicies],
+  ['minDomains', SINCE.minDomains],
+  ['matchLabelKeys', SINCE.spreadMatchLabelKeys],
+] as const;
+
+/** `near` over `far`, key by key. A nearer soft setting drops an inherited `minDomains`, which only a hard one may have. */
+export function overrideSpread<T extends { readonly minDomains?: number }>(far: T, near: SpreadSettings): T {
+  if (near.whenUnsatisfiable !== WhenUnsatisfiable.SCHEDULE_ANYWAY) return { ...far, ...near };
+  const { minDomains: _dropped, ...kept } = far;
+  return { ...(kept as T), ...near };
+}
+
+function topologiesOf(profile: SpreadProfile, layers: readonly PlacementLayer[]): Topology[] {
+  const extraKeys = new Set(layers.flatMap((layer) => layer.extraSpread ?? []).map((entry) => entry.topologyKey!));
+  return [
+    {
+      role: 'zone',
+      prop: 'zoneSpread',
+      topologyKey: ZONE_LABEL,
+      hard: profile.hardZone,
+      settingsIn: (layer) => layer.zoneSpread,
+    },
+    {
+      role: 'hostname',
+      prop: 'hostnameSpread',
+      topologyKey: HOSTNAME_LABEL,
+      hard: profile.hardHostname,
+      settingsIn: (layer) => layer.hostnameSpread,
+    },
+    ...[...extraKeys].map((topologyKey): Topology => ({
+      role: 'extra',
+      prop: `extraSpread[${JSON.stringify(topologyKey)}]`,
+      topologyKey,
+      settingsIn: (layer) => layer.extraSpread?.find((entry) => entry.topologyKey === topologyKey),
+    })),
+  ];
+}
+
+function mergeSpread(
+  { role, prop, topologyKey, hard, settingsIn }: Topology,
+  layers: readonly PlacementLayer[],
+): ResolvedSpread {
+  const whenUnsatisfiable = hard ? WhenUnsatisfiable.DO_NOT_SCHEDULE : WhenUnsatisfiable.SCHEDULE_ANYWAY;
+  let spread: ResolvedSpread = {
+    role,
+    prop,
+    topologyKey,
+    whenUnsatisfiable,
+    own: settingsIn(layers[layers.length - 1]),
+  };
+  for (const layer of layers) {
+    const settings = settingsIn(layer);
+    if (settings !== undefined) spread = overrideSpread(spread, settings);
+  }
+  return spread;
+}
+
+const builtIn = new WeakMap<SpreadProfile, readonly ResolvedSpread[]>();
+
+/** Most workloads change nothing, and share these. */
+function builtInSpreads(profile: SpreadProfile): readonly ResolvedSpread[] {
+  if (!builtIn.has(profile)) {
+    builtIn.set(
+      profile,
+      topologiesOf(profile, []).map((topology) => mergeSpread(topology, [{}])),
+    );
+  }
+  return builtIn.get(profile)!;
+}
+
+/** The enabled spreads: zone, hostname, then the extra ones. `layers` go from far to near and end with the construct's own. */
+export function resolveSpreads(
+  profile: SpreadProfile,
+  layers: readonly PlacementLayer[],
+  version: MinorVersion,
+  errors: string[],
+): readonly ResolvedSpread[] {
+  if (!layers.some((layer) => layer.zoneSpread ?? layer.hostnameSpread ?? layer.extraSpread)) {
+    return builtInSpreads(profile);
+  }
+  const earlier: ResolvedSpread[] = [];
+  return topologiesOf(profile, layers).flatMap((topology) => {
+    const spread = mergeSpread(topology, layers);
+    const twin = earlier.find(
+      (other) => other.topologyKey === spread.topologyKey && (other.enabled !== false || spread.role === 'extra'),
+    );
+    earlier.push(spread);
+    if (spread.enabled === false) return [];
+
+    const setters = (): PlacementLayer[] => layers.filter((layer) => topology.settingsIn(layer) !== undefined);
+    const nameOf = (key: keyof SpreadSettings): string =>
+      propOf(
+        setters()
+          .filter((layer) => key in topology.settingsIn(layer)!)
+          .pop(),
+        `${spread.prop}.${key}`,
+      );
+    if (version < SINCE.topologySpreadConstraints) {
+      const setter = setters().pop();
+      if (setter) {
+        errors.push(
+          tooNew(propOf(setter, spread.prop), topology.settingsIn(setter), SINCE.topologySpreadConstraints, version),
+        );
+      }
+      return [spread];
+    }
+    if (twin !== undefined) {
+      refuse(
+        errors,
+        nameOf('topologyKey'),
+        spread.topologyKey,
+        `${twin.prop} has this key, and a key takes one constraint; put the settings in ${twin.prop}`,
+      );
+    }
+    if (spread.minDomains !== undefined && spread.whenUnsatisfiable !== WhenUnsatisfiable.DO_NOT_SCHEDULE) {
+      refuse(errors, nameOf('minDomains'), spread.minDomains, HARD_FIX);
+    }
+    for (const [key, since] of GATES) {
+      const value = spread[key];
+      const isSet = Array.isArray(value) ? value.length > 0 : value !== undefined;
+      if (isSet && version < since) errors.push(tooNew(nameOf(key), value, since, version));
+    }
+    return [spread];
+  });
+}

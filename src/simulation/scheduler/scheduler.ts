@@ -1,0 +1,99 @@
+import type { PreFilterState } from './pre-filter';
+import { sumOf } from '../../support/collections';
+import type { Cluster } from '../state/cluster';
+import type { Pod, PodClass } from '../state/pods';
+import { Ranking } from './scores/ranking';
+
+const MIN_CANDIDATES = 100;
+
+/** How many fitting nodes the scheduler looks for before it scores them: all up to 100, then from half of them down to a twentieth. */
+export function candidatesWanted(nodes: number): number {
+  return Math.max(MIN_CANDIDATES, Math.floor((nodes * Math.max(5, 50 - Math.floor(nodes / 125))) / 100));
+}
+
+/** The place of the first number that is at least `bound` in a sorted array. */
+function firstAtLeast(sorted: Int32Array, bound: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (sorted[middle] < bound) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** kube-scheduler with its default state. */
+export class Scheduler {
+  /** The node at which the next search starts: where the last one ended. */
+  public nextStart = 0;
+
+  /** How many searches have been close calls: they found fewer nodes than they looked for, or for a pod that is tied to domains. */
+  public closeCalls = 0;
+
+  private readonly candidates: Int32Array;
+  private readonly ranking: Ranking;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly states: ReadonlyMap<PodClass, PreFilterState>,
+  ) {
+    this.candidates = new Int32Array(cluster.nodes.length);
+    this.ranking = new Ranking(cluster.nodes.length);
+  }
+
+  public preFilterStateOf(podClass: PodClass): PreFilterState {
+    return this.states.get(podClass)!;
+  }
+
+  /** Stays the same for as long as a refused pod of the class would be refused again. */
+  public prospects(podClass: PodClass): number {
+    return this.cluster.openings + sumOf(this.preFilterStateOf(podClass).watched, ({ changes }) => changes);
+  }
+
+  public isEligible(podClass: PodClass, node: number): boolean {
+    const { eligible } = this.preFilterStateOf(podClass);
+    return eligible[firstAtLeast(eligible, node)] === node;
+  }
+
+  public fits(pod: Pod, node: number): boolean {
+    this.candidates[0] = node;
+    return this.isEligible(pod.podClass, node) && this.filter(pod, this.preFilterStateOf(pod.podClass), 0, 1) === 1;
+  }
+
+  /** The nodes that tie for the best score; none when the pod fits nowhere. The next call overwrites them. */
+  public bestNodes(pod: Pod): Int32Array {
+    const state = this.preFilterStateOf(pod.podClass);
+    const count = this.findCandidates(pod, state);
+    return this.candidates.subarray(
+      0,
+      count > 1 ? this.ranking.keepBest(this.candidates, count, state.scoring) : count,
+    );
+  }
+
+  private findCandidates(pod: Pod, state: PreFilterState): number {
+    const eligible = state.eligible.subarray(0, firstAtLeast(state.eligible, this.cluster.end));
+    const nodes = this.candidates;
+    const wanted = candidatesWanted(this.cluster.size);
+    let at = firstAtLeast(eligible, this.nextStart);
+    let found = 0;
+    for (let left = eligible.length; left > 0 && found < wanted;) {
+      at %= eligible.length;
+      const batch = Math.min(left, eligible.length - at, Math.max(wanted - found, MIN_CANDIDATES));
+      nodes.set(eligible.subarray(at, at + batch), found);
+      found = this.filter(pod, state, found, found + batch);
+      at += batch;
+      left -= batch;
+    }
+    if (found < wanted || state.tiedToDomains || pod.volumes.length > 0) this.closeCalls++;
+    if (found < wanted) return found;
+    this.nextStart = nodes[wanted - 1] + 1;
+    return wanted;
+  }
+
+  private filter(pod: Pod, { filters }: PreFilterState, from: number, to: number): number {
+    let end = to;
+    for (let i = 0; i < filters.length && end > from; i++) end = filters[i].keep(this.candidates, from, end, pod);
+    return end;
+  }
+}

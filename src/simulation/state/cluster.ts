@@ -1,0 +1,158 @@
+import { NodeResources } from './node-resources';
+import { NodeState } from './node-state';
+import { Phase, type Pod } from './pods';
+import { EligibleDomains, Topology } from './topology';
+import { type NodeInfo } from '../../inventory/nodes/node-info';
+import { cached } from '../../support/collections';
+
+export interface Cells {
+  readonly cells: number;
+
+  /** By node. */
+  readonly cellOf: Int32Array;
+}
+
+/** The nodes and the pods bound to them, with every count that follows from those. */
+export class Cluster {
+  public readonly nodeResources: NodeResources;
+
+  /** By node. */
+  public readonly nodeStates: Uint8Array;
+  public readonly podsOn: readonly Pod[][];
+
+  /** The nodes that are not spare. */
+  public size: number;
+  public nodesUp: number;
+
+  /** From this number on, every node is spare. */
+  public end: number;
+
+  /** Grows whenever a pod leaves or a node changes, which may make room for a pod that had none. */
+  public openings = 0;
+
+  private readonly inInputOrder: readonly NodeInfo[];
+
+  /** By node, those that it is a candidate of. */
+  private readonly domainsByNode: readonly EligibleDomains[][];
+  private readonly topologies = new Map<string, Topology>();
+  private readonly selections = new Map<string, Int32Array>();
+  private readonly measures = new Map<string, { values?: Float64Array }>();
+  private readonly traitIds = new Map<ArrayLike<number>, number>();
+  private readonly cellsByTraits = new Map<string, Cells>();
+  private readonly domainsByIdentity = new Map<string, EligibleDomains>();
+
+  constructor(public readonly nodes: readonly NodeInfo[]) {
+    this.inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
+    this.nodeResources = new NodeResources(nodes);
+    this.nodeStates = Uint8Array.from(nodes, (node) => (node.spareOf ? NodeState.ABSENT : NodeState.UP));
+    this.podsOn = nodes.map(() => []);
+    this.domainsByNode = nodes.map(() => []);
+    this.size = this.nodesUp = this.end = this.presentNodes().length;
+  }
+
+  /** In input order. */
+  public presentNodes(): NodeInfo[] {
+    return this.inInputOrder.filter(({ index }) => this.nodeStates[index] !== NodeState.ABSENT);
+  }
+
+  public topology(key: string): Topology {
+    return cached(this.topologies, key, () => new Topology(key, this.nodes));
+  }
+
+  // Workloads mostly ask the same few things about nodes. In the next three, an equal `identity` shares the answer.
+
+  /** The numbers of the nodes that pass, in order. */
+  public select(identity: string, passes: (node: NodeInfo) => boolean): Int32Array {
+    return cached(this.selections, identity, () => Int32Array.from(this.nodes.filter(passes), ({ index }) => index));
+  }
+
+  /** A value by node. Undefined when it is 0 for all. */
+  public measure(identity: string, valueOf: (node: NodeInfo) => number): Float64Array | undefined {
+    return cached(this.measures, identity, () =>
+      this.nodes.some(valueOf) ? { values: Float64Array.from(this.nodes, valueOf) } : {},
+    ).values;
+  }
+
+  public eligibleDomains(
+    key: string,
+    identity: string,
+    isCandidate: (node: NodeInfo) => boolean,
+    nodeStates: Uint8Array,
+  ): EligibleDomains {
+    return cached(this.domainsByIdentity, `${key} ${identity} ${nodeStates}`, () => {
+      const candidates = new Uint8Array(this.nodes.length);
+      const eligibleDomains = new EligibleDomains(this.topology(key), candidates, nodeStates);
+      for (const index of this.select(identity, isCandidate)) {
+        candidates[index] = 1;
+        this.domainsByNode[index].push(eligibleDomains);
+        eligibleDomains.count(index, this.nodeStates[index], 1);
+      }
+      return eligibleDomains;
+    });
+  }
+
+  /** Numbers the sets of nodes that are equal in each of these arrays. */
+  public cells(traits: readonly ArrayLike<number>[]): Cells {
+    const identity = traits.map((trait) => cached(this.traitIds, trait, () => this.traitIds.size)).join();
+    return cached(this.cellsByTraits, identity, () => {
+      const cells = new Map<string, number>();
+      const cellOf = Int32Array.from(this.nodes, ({ index }) =>
+        cached(cells, traits.map((trait) => trait[index]).join(), () => cells.size),
+      );
+      return { cells: cells.size, cellOf };
+    });
+  }
+
+  public bind(pod: Pod, node: number): void {
+    pod.node = node;
+    this.podsOn[node].push(pod);
+    this.nodeResources.book(pod.podClass.requests, node, 1);
+    this.countForAffinity(pod, 1);
+    this.countForSpread(pod, 1);
+    for (const volume of pod.volumes) volume.zone ??= this.nodes[node].volumeZone;
+  }
+
+  /** To be called as a pod starts to terminate: spread stops counting it then, and all else only when it is gone. */
+  public retire(pod: Pod): void {
+    this.countForSpread(pod, -1);
+  }
+
+  public unbind(pod: Pod): void {
+    const here = this.podsOn[pod.node];
+    here.splice(here.lastIndexOf(pod), 1);
+    this.nodeResources.book(pod.podClass.requests, pod.node, -1);
+    this.countForAffinity(pod, -1);
+    if (pod.phase !== Phase.TERMINATING) this.retire(pod);
+    this.openings++;
+  }
+
+  public setNodeState(node: number, nodeState: NodeState): void {
+    this.countNode(node, -1);
+    this.nodeStates[node] = nodeState;
+    this.countNode(node, 1);
+    this.end = Math.max(this.end, node + 1);
+    while (this.nodeStates[this.end - 1] === NodeState.ABSENT) this.end--;
+    this.openings++;
+  }
+
+  private countNode(node: number, change: 1 | -1): void {
+    if (this.nodeStates[node] !== NodeState.ABSENT) this.size += change;
+    if (this.nodeStates[node] === NodeState.UP) this.nodesUp += change;
+    for (const eligibleDomains of this.domainsByNode[node]) eligibleDomains.count(node, this.nodeStates[node], change);
+    for (const pod of this.podsOn[node]) {
+      if (pod.phase !== Phase.TERMINATING) this.countForSpread(pod, change);
+    }
+  }
+
+  private countForAffinity({ podClass, node }: Pod, change: 1 | -1): void {
+    for (const counter of podClass.counters) {
+      if (counter.eligibleDomains === undefined) counter.count(node, change);
+    }
+  }
+
+  private countForSpread({ podClass, node }: Pod, change: 1 | -1): void {
+    for (const counter of podClass.counters) {
+      if (counter.eligibleDomains?.includes(node, this.nodeStates[node])) counter.count(node, change);
+    }
+  }
+}

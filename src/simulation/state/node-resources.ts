@@ -1,0 +1,62 @@
+import type { NodeInfo } from '../../inventory/nodes/node-info';
+import { amountOf, type PodRequests } from '../../kubernetes/pod-requests';
+import { cached } from '../../support/collections';
+
+/** In whole percent, as the least-allocated score counts it. */
+export function shareLeft(left: number, all: number): number {
+  return left > 0 ? Math.floor((left * 100) / all) : 0;
+}
+
+/** A resource that the node lacks is left out of the score, so it must not lower the bound. */
+function headroomIn(left: number, all: number): number {
+  return all === 0 ? 100 : shareLeft(left, all);
+}
+
+/** What each node has, and has left, of each resource. Every array is by node. */
+export class NodeResources {
+  public readonly cpu: Float64Array;
+  public readonly memory: Float64Array;
+  public readonly freeCpu: Float64Array;
+  public readonly freeMemory: Float64Array;
+  public readonly freePods: Float64Array;
+
+  /** What is left by the least-allocated score's reckoning. */
+  public readonly scoredFreeCpu: Float64Array;
+  public readonly scoredFreeMemory: Float64Array;
+
+  /** The mean percentage of those two. No pod's least-allocated score exceeds it. */
+  public readonly headroom: Float64Array;
+
+  private readonly freeByName = new Map<string, Float64Array>();
+
+  constructor(private readonly nodes: readonly NodeInfo[]) {
+    this.freeCpu = this.free('cpu');
+    this.freeMemory = this.free('memory');
+    this.freePods = this.free('pods');
+    this.cpu = this.freeCpu.slice();
+    this.memory = this.freeMemory.slice();
+    this.scoredFreeCpu = this.freeCpu.slice();
+    this.scoredFreeMemory = this.freeMemory.slice();
+    this.headroom = new Float64Array(nodes.length).fill(100);
+  }
+
+  public free(resource: string): Float64Array {
+    return cached(this.freeByName, resource, () =>
+      Float64Array.from(this.nodes, (node) => amountOf(resource, node.allocatable[resource])),
+    );
+  }
+
+  /** Books a pod in (1) or out (-1). */
+  public book(requests: PodRequests, node: number, change: 1 | -1): void {
+    this.freePods[node] -= change;
+    this.freeCpu[node] -= change * requests.cpu;
+    this.freeMemory[node] -= change * requests.memory;
+    this.scoredFreeCpu[node] -= change * requests.scoredCpu;
+    this.scoredFreeMemory[node] -= change * requests.scoredMemory;
+    this.headroom[node] =
+      (headroomIn(this.scoredFreeCpu[node], this.cpu[node]) +
+        headroomIn(this.scoredFreeMemory[node], this.memory[node])) /
+      2;
+    for (const [resource, amount] of requests.others) this.free(resource)[node] -= change * amount;
+  }
+}
