@@ -1,8 +1,8 @@
 import type { Analysis, AnalysisInput } from './result';
 import { inventoryOf } from '../inventory';
-import { analyzedWorkload, type Verdict, verdictsOf } from './verdict';
+import { simulate } from '../simulation';
+import { analyzedWorkload } from './workload-result';
 import type { Subject } from '../inventory/catalog';
-import type { CheckedWorkload } from '../inventory/workloads';
 import { RULES } from '../rules/checks';
 import type { Finding } from '../rules/finding';
 import type { Problem, Rule, RuleContext } from '../rules/rule';
@@ -10,27 +10,36 @@ import { cached } from '../support/collections';
 
 export { RULES };
 
-/** Runs the drills, where there is a cluster, and then every rule. */
+/** Resolves the input and, where there is a cluster, runs the drills on it. */
+function drilled(input: AnalysisInput): RuleContext {
+  for (let attempt = 0; ; attempt++) {
+    const inventory = inventoryOf(input, attempt);
+    if (inventory.nodes.length === 0) return { ...inventory, results: new Map() };
+    const { byWorkload, ranOutOfSpares } = simulate(inventory, { ...input.settings, onProgress: input.onProgress });
+    if (!ranOutOfSpares) return { ...inventory, results: byWorkload };
+  }
+}
+
+/** Runs the drills, and then every rule. */
 export function analyze(input: AnalysisInput): Analysis {
-  const inventory = inventoryOf(input);
-  const { workloads, allWorkloads, nodes, version } = inventory;
-  const verdicts =
-    nodes.length > 0 ? verdictsOf(inventory, { onProgress: input.onProgress }) : new Map<CheckedWorkload, Verdict>();
+  const context = drilled(input);
+  const { workloads, allWorkloads, nodes, version, results } = context;
   const used = new Set(
-    [...verdicts.values()].flatMap(({ deployed, afterLoss }) =>
-      [deployed, ...afterLoss.values()].flatMap((each) => each.nodes),
+    [...results.values()].flatMap(({ start, afterLoss }) =>
+      [start, ...afterLoss.values()].flatMap((each) => each.nodes),
     ),
   );
   return {
-    workloads: workloads.map((workload) => analyzedWorkload(workload, verdicts.get(workload))),
+    workloads: workloads.map((workload) => analyzedWorkload(workload, results.get(workload))),
     skippedWorkloads: allWorkloads.length - workloads.length,
-    findings: findingsOf({ ...inventory, verdicts }),
+    findings: findingsOf(context),
+    context,
     nodes: nodes
       .filter((node) => !node.spareOf || used.has(node))
       .sort((a, b) => a.position - b.position)
       .map(({ name, zone }) => ({ name, zone })),
     daemonSets: [],
-    notes: [],
+    notes: context.notes,
     drilled: nodes.length > 0,
     kubernetesVersion: version,
   };

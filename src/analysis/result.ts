@@ -1,8 +1,12 @@
+import type { RuleContext } from '../rules/rule';
+import type { SimulationSettings } from '../simulation/settings';
 import type { CheckInput } from '../inventory/input';
 import type { MinorVersion } from '../kubernetes/version';
 import type { Finding, WorkloadResult } from '../rules/finding';
 
 export interface AnalysisInput extends CheckInput {
+  /** Which drills and orders to run, in place of the usual ones. */
+  readonly settings?: Omit<SimulationSettings, 'onProgress'>;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -20,6 +24,9 @@ export interface AnalyzedWorkload {
 }
 
 export interface Analysis {
+  /** What the rules read: the inventory, and the results of the drills. */
+  readonly context: RuleContext;
+
   /** In input order. Jobs, DaemonSets and workloads of zero replicas are not among them. */
   readonly workloads: readonly AnalyzedWorkload[];
 

@@ -1,7 +1,7 @@
 import type { Catalog, Subject } from './catalog';
 import { proportionalAutoscalersOf } from './proportional-autoscalers';
 import { scalingOf } from '../kubernetes/scaling';
-import type { NodeFacts } from './nodes/node-info';
+import type { NodeFacts } from './node-info';
 
 export interface Autoscaler {
   readonly subject: Subject;

@@ -1,27 +1,18 @@
 import type { Catalog, Subject } from './catalog';
 import type { Budget, Coverage, Role } from './disruption';
-import { type CheckedWorkload, isJudged } from './workloads';
+import { isJudged, type Workload } from './workload';
 import { nameOf } from '../kinds/kind-info';
-import { type Labelled, LabelIndex } from '../kubernetes/label-index';
+import { LabelIndex, type Labelled } from '../kubernetes/label-index';
 import { selectorOfBudget } from '../kubernetes/selectors';
 import type { PodDisruptionBudget } from '../kubernetes/types';
 import { groupBy } from '../support/collections';
 
-export interface CheckedBudget extends Budget {
-  /** The budget itself, or the object whose operator creates it. */
-  readonly subject: Subject;
-  readonly byOperator: boolean;
-
-  /** Whether it selects any pod at all, a Job's or an existing one too. */
-  readonly selectsPods: boolean;
-}
-
 interface Member extends Labelled {
-  readonly workload: CheckedWorkload;
+  readonly workload: Workload;
   readonly role?: Role;
 }
 
-function membersOf(workload: CheckedWorkload): Member[] {
+function membersOf(workload: Workload): Member[] {
   const {
     namespace,
     labels,
@@ -36,13 +27,9 @@ function membersOf(workload: CheckedWorkload): Member[] {
   }));
 }
 
-export function budgetsOf(
-  catalog: Catalog,
-  workloads: readonly CheckedWorkload[],
-  existing: LabelIndex<Labelled>,
-): CheckedBudget[] {
+export function budgetsOf(catalog: Catalog, workloads: readonly Workload[], existing: LabelIndex<Labelled>): Budget[] {
   const members = new LabelIndex(workloads.flatMap(membersOf));
-  const describe = (subject: Subject, budget: PodDisruptionBudget): CheckedBudget => {
+  const describe = (subject: Subject, budget: PodDisruptionBudget): Budget => {
     const spec = budget.spec ?? {};
     const selector = selectorOfBudget(budget);
     const selected = groupBy(members.select(subject.namespace, selector), ({ workload }) => workload);

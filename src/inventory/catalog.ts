@@ -1,6 +1,6 @@
+import { objectId, type SourcedObject } from '../kubernetes/objects';
 import type { Siblings } from '../kinds';
 import { apiGroupOf, nameOf } from '../kinds/kind-info';
-import type { SourcedObject } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
 import { cached, groupBy } from '../support/collections';
 
@@ -27,7 +27,7 @@ export class Catalog {
     this.subjects = objects.map((source, position) => {
       const namespace = source.object.metadata?.namespace || defaultNamespace;
       const name = nameOf(source.object);
-      return { ...source, namespace, name, id: `${source.object.kind}/${namespace}/${name}`, position };
+      return { ...source, namespace, name, id: objectId(source.object.kind, namespace, name), position };
     });
     this.byKind = groupBy(this.subjects, ({ object }) => object.kind);
     this.byId = new Map(this.subjects.map((subject) => [subject.id, subject]));
@@ -39,7 +39,7 @@ export class Catalog {
   }
 
   public find(kind: string, namespace: string, name: string): Subject | undefined {
-    return this.byId.get(`${kind}/${namespace}/${name}`);
+    return this.byId.get(objectId(kind, namespace, name));
   }
 
   /** Tools often write a namespace on these too, which the API server ignores. */

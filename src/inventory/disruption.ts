@@ -1,3 +1,4 @@
+import type { Subject } from './catalog';
 import type { Workload } from './workload';
 import { isPercentage, scaled } from '../kubernetes/percentages';
 import type { PodDisruptionBudgetSpec } from '../kubernetes/types';
@@ -12,6 +13,12 @@ export interface Coverage {
 }
 
 export interface Budget {
+  /** The budget itself, or the object whose operator creates it. */
+  readonly subject: Subject;
+  readonly byOperator: boolean;
+
+  /** Whether it selects any pod at all, a Job's or an existing one too. */
+  readonly selectsPods: boolean;
   readonly name: string;
   readonly spec: PodDisruptionBudgetSpec;
   readonly covers: readonly Coverage[];

@@ -1,8 +1,13 @@
-import type { CheckedWorkload } from './workloads';
+import type { Workload } from './workload';
 import { apiGroupOf } from '../kinds/kind-info';
-import { LabelIndex } from '../kubernetes/label-index';
-import type { OwnerReference, Pod } from '../kubernetes/types';
-import type { ExistingPod } from '../simulation/model';
+import { LabelIndex, type Labelled } from '../kubernetes/label-index';
+import type { OwnerReference, Pod, PodSpec } from '../kubernetes/types';
+
+/** A pod that is on a node already, and stays there. */
+export interface ExistingPod extends Labelled {
+  readonly spec: PodSpec;
+  readonly terminating: boolean;
+}
 
 interface DumpedPod extends ExistingPod {
   readonly owner?: OwnerReference;
@@ -11,7 +16,7 @@ interface DumpedPod extends ExistingPod {
 /** The pods of a dump that stay beside the checked workloads: bound, unfinished, and not about to be replaced by them. */
 export function existingPodsOf(
   pods: readonly Pod[],
-  workloads: readonly CheckedWorkload[],
+  workloads: readonly Workload[],
   defaultNamespace: string,
 ): ExistingPod[] {
   const live = pods
@@ -35,7 +40,7 @@ export function existingPodsOf(
 }
 
 /** Selectors can overlap, as those of a canary do, so a pod that names its owner is taken at its word. Operators name theirs as they like. */
-function mayOwn({ subject: { object, name } }: CheckedWorkload, owner: OwnerReference): boolean {
+function mayOwn({ subject: { object, name } }: Workload, owner: OwnerReference): boolean {
   if (apiGroupOf(object) !== 'apps') return true;
   if (object.kind === 'Deployment' && owner.kind === 'ReplicaSet') {
     return owner.name.replace(/-[^-]*$/, '') === name || owner.name === name;

@@ -1,34 +1,42 @@
 import { type Autoscaler, autoscalersOf } from './autoscalers';
-import { budgetsOf, type CheckedBudget } from './budgets';
+import { budgetsOf } from './budgets';
 import { Catalog } from './catalog';
-import { existingPodsOf } from './existing-pods';
+import { type ExistingPod, existingPodsOf } from './existing-pods';
 import type { CheckInput } from './input';
-import { listNodes, nodeFacts } from './nodes/node-info';
-import { type CheckedWorkload, isJudged, workloadsOf } from './workloads';
+import { listNodes, nodeFacts, type NodeInfo } from './node-info';
+import { isJudged, type Workload } from './workload';
+import { workloadsOf } from './workloads';
 import { LabelIndex } from '../kubernetes/label-index';
-import type { Node } from '../kubernetes/types';
+import type { Labels, Node } from '../kubernetes/types';
 import { type MinorVersion, parseVersion } from '../kubernetes/version';
-import type { SimulationInput } from '../simulation/model';
-import { poolNodes } from './nodes/node-pools';
-import { sumOf } from '../support/collections';
+import type { Budget } from './disruption';
+import { poolsOf } from './nodes';
 
 /** The input, with every reference between its objects resolved. */
-export interface Inventory extends SimulationInput {
+export interface Inventory {
+  readonly nodes: readonly NodeInfo[];
+  readonly existingPods: readonly ExistingPod[];
+  readonly daemonSets: readonly Workload[];
+  readonly namespaceLabels: ReadonlyMap<string, Labels>;
+  readonly version?: MinorVersion;
+
+  /** What was assumed where the input is silent. */
+  readonly notes: readonly string[];
   readonly catalog: Catalog;
 
   /** Those that the rules judge. */
-  readonly workloads: readonly CheckedWorkload[];
+  readonly workloads: readonly Workload[];
 
   /** With Jobs, DaemonSets and zero replicas. */
-  readonly allWorkloads: readonly CheckedWorkload[];
-  readonly budgets: readonly CheckedBudget[];
+  readonly allWorkloads: readonly Workload[];
+  readonly budgets: readonly Budget[];
   readonly autoscalers: readonly Autoscaler[];
   readonly topologyKey: string;
   readonly hasPools: boolean;
 }
 
-export function inventoryOf(input: CheckInput): Inventory {
-  const { topologyKey, nodePools } = input;
+export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
+  const { topologyKey } = input;
   const catalog = new Catalog(input.objects, input.namespace);
   const version = input.kubernetesVersion ?? oldestKubelet(input.nodes);
   const given = input.nodes.map(nodeFacts);
@@ -37,8 +45,7 @@ export function inventoryOf(input: CheckInput): Inventory {
   const workloads = allWorkloads.filter(isJudged);
   const existingPods = existingPodsOf(input.pods, allWorkloads, input.namespace);
 
-  // A node for each pod, and for its replacement in a drill.
-  const mostNeeded = 2 * sumOf(workloads, ({ replicas, maxReplicas }) => maxReplicas ?? replicas);
+  const pools = poolsOf({ input, catalog, given, workloads: allWorkloads, attempt });
   return {
     catalog,
     version,
@@ -49,11 +56,9 @@ export function inventoryOf(input: CheckInput): Inventory {
     existingPods,
     daemonSets: allWorkloads.filter(({ set }) => set.controller === 'DaemonSet'),
     budgets: budgetsOf(catalog, allWorkloads, new LabelIndex(existingPods.filter(({ terminating }) => !terminating))),
-    nodes: listNodes(
-      given.concat(nodePools.flatMap((pool) => poolNodes(pool, given, topologyKey, mostNeeded))),
-      topologyKey,
-    ),
-    hasPools: nodePools.length > 0,
+    nodes: listNodes([...given, ...pools.nodes], topologyKey),
+    hasPools: pools.any,
+    notes: pools.notes,
     namespaceLabels: new Map(
       catalog.all('', 'Namespace').map(({ name, object }) => [name, object.metadata?.labels ?? {}]),
     ),

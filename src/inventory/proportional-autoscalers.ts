@@ -2,7 +2,7 @@
 import type { Autoscaler } from './autoscalers';
 import type { Catalog, Subject } from './catalog';
 import { amountOf } from '../kubernetes/pod-requests';
-import type { NodeFacts } from './nodes/node-info';
+import type { NodeFacts } from './node-info';
 import { valueAt } from '../kinds/layout';
 import { sumOf } from '../support/collections';
 import { isMapping } from '../support/values';

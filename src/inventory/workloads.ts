@@ -7,25 +7,12 @@ import { rejectionOf } from './admission/rejection';
 import type { Workload } from './workload';
 import { type PodSet, podSetsOf } from '../kinds';
 
-export interface CheckedWorkload extends Workload {
-  readonly subject: Subject;
-  readonly autoscaler?: Autoscaler;
-
-  /** Claims of which it is not known whether they tie its pods to a zone. */
-  readonly unknownClaims: readonly string[];
-}
-
-/** Whether the rules judge a workload's availability. Jobs end, DaemonSets are everywhere anyway, and zero replicas are meant. */
-export function isJudged({ set, replicas }: Workload): boolean {
-  return set.controller !== 'Job' && set.controller !== 'DaemonSet' && replicas > 0;
-}
-
 /** Every set of pods that the manifests make, in input order. */
 export function workloadsOf(
   catalog: Catalog,
   autoscalers: readonly Autoscaler[],
   version: MinorVersion | undefined,
-): CheckedWorkload[] {
+): Workload[] {
   const autoscalerOf = new Map(autoscalers.map((each) => [each.target, each]));
   const made = catalog.subjects.map((subject) => ({
     subject,
@@ -37,7 +24,7 @@ export function workloadsOf(
     ),
   );
 
-  const describe = (subject: Subject, set: PodSet, autoscaler: Autoscaler | undefined): CheckedWorkload => {
+  const describe = (subject: Subject, set: PodSet, autoscaler: Autoscaler | undefined): Workload => {
     const { namespace } = subject;
     const written = set.template.spec ?? {};
     const spec = admit(written, {

@@ -1,9 +1,20 @@
+import { CORDON, repellingTaint, tolerates } from './tolerations';
 import { hasLabels, labelValue, meetsRequirement } from './selectors';
-import type { NodeSelectorTerm, PodSpec } from './types';
-import type { NodeFacts } from '../inventory/nodes/node-info';
+import type { Labels, NodeSelectorTerm, PodSpec, Taint } from './types';
+
+/** All of a node that selectors look at. */
+export interface NamedNode {
+  readonly name: string;
+  readonly labels: Labels;
+}
+
+interface NodeRestrictions {
+  readonly taints: readonly Taint[];
+  readonly unschedulable: boolean;
+}
 
 /** An empty term matches no node. */
-export function matchesTerm({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm, node: NodeFacts): boolean {
+export function matchesTerm({ matchExpressions = [], matchFields = [] }: NodeSelectorTerm, node: NamedNode): boolean {
   return (
     matchExpressions.length + matchFields.length > 0 &&
     matchExpressions.every((requirement) => meetsRequirement(requirement, labelValue(node.labels, requirement.key))) &&
@@ -18,7 +29,7 @@ export function requiredNodeTerms({ affinity }: PodSpec): readonly NodeSelectorT
 }
 
 /** Whether a node meets a pod's nodeSelector and required node affinity. */
-export function selectsNode(spec: PodSpec, node: NodeFacts): boolean {
+export function selectsNode(spec: PodSpec, node: NamedNode): boolean {
   return (
     hasLabels(node.labels, spec.nodeSelector) &&
     (requiredNodeTerms(spec)?.some((term) => matchesTerm(term, node)) ?? true)
@@ -28,4 +39,14 @@ export function selectsNode(spec: PodSpec, node: NodeFacts): boolean {
 /** All of a spec that `selectsNode` reads. */
 export function nodeSelectionOf(spec: PodSpec): unknown {
   return [spec.nodeSelector, requiredNodeTerms(spec)];
+}
+
+/** Whether a pod's selectors and tolerations allow a node, whatever runs there. */
+export function mayUseNode(spec: PodSpec, node: NamedNode & NodeRestrictions): boolean {
+  if (!selectsNode(spec, node)) return false;
+  if (spec.nodeName) {
+    const evicting = node.taints.filter(({ effect }) => effect === 'NoExecute');
+    return node.name === spec.nodeName && repellingTaint(spec, evicting) === undefined;
+  }
+  return (!node.unschedulable || tolerates(spec, CORDON)) && repellingTaint(spec, node.taints) === undefined;
 }

@@ -1,4 +1,4 @@
-import type { LabelSelector, Labels, PodDisruptionBudget, Requirement } from './types';
+import type { Labels, LabelSelector, PodDisruptionBudget, Requirement } from './types';
 
 /** A label's value. Keys such as `constructor` are valid labels, so inherited properties must not answer. */
 export function labelValue(labels: Labels | undefined, key: string): string | undefined {
@@ -79,4 +79,18 @@ export function requiredValues({ matchLabels, matchExpressions }: LabelSelector)
       .filter(({ operator }) => operator === 'In')
       .map(({ key, values }): [string, string[]] => [key, [...new Set(values)]]),
   ];
+}
+
+/** A selector narrowed to pods that share (`In`) or do not share (`NotIn`) these labels' values with a pod. */
+export function withLabelKeys(
+  selector: LabelSelector | undefined,
+  keys: readonly string[] | undefined,
+  labels: Labels,
+  operator: 'In' | 'NotIn' = 'In',
+): LabelSelector | undefined {
+  if (selector === undefined || !keys?.length) return selector;
+  const added = keys
+    .filter((key) => labelValue(labels, key) !== undefined)
+    .map((key) => ({ key, operator, values: [labels[key]] }));
+  return { ...selector, matchExpressions: [...(selector.matchExpressions ?? []), ...added] };
 }

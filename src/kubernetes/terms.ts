@@ -1,4 +1,4 @@
-import type { PodAffinity, PodAffinityTerm, PodSpec } from './types';
+import type { PodAffinity, PodAffinityTerm, PodSpec, TopologySpreadConstraint } from './types';
 
 /** Required and preferred terms alike. */
 export function termsOf(affinity: PodAffinity | undefined): PodAffinityTerm[] {
@@ -11,4 +11,8 @@ export function termsOf(affinity: PodAffinity | undefined): PodAffinityTerm[] {
 /** Every pod affinity and anti-affinity term of a pod. */
 export function affinityTermsOf({ affinity }: PodSpec): PodAffinityTerm[] {
   return [...termsOf(affinity?.podAffinity), ...termsOf(affinity?.podAntiAffinity)];
+}
+
+export function isHard({ whenUnsatisfiable }: TopologySpreadConstraint): boolean {
+  return whenUnsatisfiable === 'DoNotSchedule';
 }

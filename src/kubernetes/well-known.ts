@@ -14,3 +14,6 @@ export const QUORUM_ANNOTATION = 'cdk8s-ha/quorum';
 
 /** With a rule's id after it, the annotation that accepts that rule's findings. */
 export const IGNORE_ANNOTATION_PREFIX = 'ignore.cdk8s-ha/';
+
+/** The API server puts this on every namespace. */
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';

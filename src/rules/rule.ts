@@ -1,8 +1,8 @@
 import type { Severity } from './finding';
-import type { Verdict } from '../analysis/verdict';
+import type { DrillResults } from '../simulation/results';
 import type { Inventory } from '../inventory';
 import type { Subject } from '../inventory/catalog';
-import type { CheckedWorkload } from '../inventory/workloads';
+import type { Workload } from '../inventory/workload';
 
 export interface Advice {
   readonly message: string;
@@ -18,7 +18,7 @@ export interface Problem extends Advice {
 
 export interface RuleContext extends Inventory {
   /** What the drills found. Empty when there is no cluster. */
-  readonly verdicts: ReadonlyMap<CheckedWorkload, Verdict>;
+  readonly results: ReadonlyMap<Workload, DrillResults>;
 }
 
 export interface Rule {
@@ -44,11 +44,11 @@ export function problemsOf<T extends { readonly subject: Subject }>(
 
 /** The problems that `judge` finds with each workload that came up whole, and so went through every drill. */
 export function drillProblems(
-  { workloads, verdicts }: RuleContext,
-  judge: (workload: CheckedWorkload, verdict: Verdict) => Advice | undefined,
+  { workloads, results }: RuleContext,
+  judge: (workload: Workload, result: DrillResults) => Advice | undefined,
 ): Problem[] {
   return problemsOf(workloads, (workload) => {
-    const verdict = verdicts.get(workload);
-    return verdict?.whole ? judge(workload, verdict) : undefined;
+    const result = results.get(workload);
+    return result?.whole ? judge(workload, result) : undefined;
   });
 }

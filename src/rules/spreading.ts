@@ -1,20 +1,17 @@
 // What several rules need to know about how a workload is spread.
-import type { NodeInfo } from '../inventory/nodes/node-info';
+import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
 import { topologyName } from '../kubernetes/phrases';
-import { matchesSelector } from '../kubernetes/selectors';
-import { termsOf } from '../kubernetes/terms';
+import { matchesSelector, withLabelKeys } from '../kubernetes/selectors';
+import { isHard, termsOf } from '../kubernetes/terms';
 import type { PodAffinityTerm } from '../kubernetes/types';
-import { fixedFiltersOf } from '../simulation/scheduler/filters';
-import { candidatesWanted } from '../simulation/scheduler/scheduler';
-import { isHard } from '../simulation/scheduler/spread';
-import { withLabelKeys } from '../simulation/state/pods';
+import { mayUseNode } from '../kubernetes/node-selection';
+import { candidatesWanted } from '../kubernetes/node-sampling';
 import { countBy, maxOf } from '../support/collections';
 
 /** Those of some nodes that a workload's selectors and tolerations allow. */
 export function eligibleAmong(nodes: readonly NodeInfo[], { spec }: Workload): NodeInfo[] {
-  const filters = fixedFiltersOf(spec);
-  return nodes.filter((node) => filters.every((filter) => filter.passes(node)));
+  return nodes.filter((node) => mayUseNode(spec, node));
 }
 
 /** How many nodes the scheduler scores for a pod, if they can all be in one zone. It lists the zones in turn, so the largest one's rest is in a row. */

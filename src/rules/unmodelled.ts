@@ -1,14 +1,14 @@
 // Signs in the input of things that bear on placement, and that the simulation leaves out.
-import type { Verdict } from '../analysis/verdict';
+import type { DrillResults } from '../simulation/results';
 import type { Inventory } from '../inventory';
 import type { Catalog, Subject } from '../inventory/catalog';
-import type { CheckedWorkload } from '../inventory/workloads';
+import type { Workload } from '../inventory/workload';
 import { hasPodTemplate, workloadKindOf } from '../kinds';
 import { keysOf } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
-import type { LabelSelector, Labels, ObjectMeta } from '../kubernetes/types';
-import { NAMESPACE_NAME_LABEL } from '../simulation/state/pod-counts';
+import type { Labels, LabelSelector, ObjectMeta } from '../kubernetes/types';
+import { NAMESPACE_NAME_LABEL } from '../kubernetes/well-known';
 import { listed } from '../support/words';
 
 const PER_POD_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'];
@@ -25,17 +25,17 @@ export function unknownWorkloads(catalog: Catalog): Subject[] {
 type Phrase = string | false | 0 | undefined;
 
 /** What a workload asks for or meets, each as a phrase. */
-export function unmodelledIn(workload: CheckedWorkload, verdict: Verdict | undefined, inventory: Inventory): string[] {
+export function unmodelledIn(workload: Workload, result: DrillResults | undefined, inventory: Inventory): string[] {
   const mesh = meshOf(workload, inventory.catalog);
   return [
     ...(workload.set.notSimulated ?? []),
     ...inPodSpec(workload, inventory),
     mesh && `the sidecar that ${mesh} injects`,
-    ...(verdict ? inDrills(workload, verdict) : []),
+    ...(result ? inDrills(workload, result) : []),
   ].filter((phrase): phrase is string => Boolean(phrase));
 }
 
-function inPodSpec({ spec, unknownClaims }: CheckedWorkload, { namespaceLabels, catalog }: Inventory): Phrase[] {
+function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog }: Inventory): Phrase[] {
   const { runtimeClassName, schedulerName } = spec;
   const terms = affinityTermsOf(spec);
   const perPod = [...terms, ...(spec.topologySpreadConstraints ?? [])]
@@ -61,11 +61,11 @@ function inPodSpec({ spec, unknownClaims }: CheckedWorkload, { namespaceLabels, 
   ];
 }
 
-function inDrills({ spec }: CheckedWorkload, { deployed, stuckRollout, blockedDrain, afterLoss }: Verdict): Phrase[] {
-  const lacksRoom = [deployed, stuckRollout, blockedDrain, ...afterLoss.values()].some(
+function inDrills({ spec }: Workload, { start, stuckRollout, blockedDrain, afterLoss }: DrillResults): Phrase[] {
+  const lacksRoom = [start, stuckRollout, blockedDrain, ...afterLoss.values()].some(
     (each) => each?.diagnosis?.filter === 'resources',
   );
-  const expiring = deployed.nodes
+  const expiring = start.nodes
     .flatMap(({ taints }) => taints)
     .find((taint) => taint.effect === 'NoExecute' && !toleratesForever(spec, taint));
   return [
@@ -78,7 +78,7 @@ function inDrills({ spec }: CheckedWorkload, { deployed, stuckRollout, blockedDr
 }
 
 /** A pod's own say overrides its namespace's. */
-function meshOf({ set, namespace }: CheckedWorkload, catalog: Catalog): string | undefined {
+function meshOf({ set, namespace }: Workload, catalog: Catalog): string | undefined {
   const marksOf = (metadata: ObjectMeta | undefined): Labels => ({ ...metadata?.annotations, ...metadata?.labels });
   const onPod = marksOf(set.template.metadata);
   const onNamespace = marksOf(catalog.findClusterWide('Namespace', namespace)?.object.metadata);

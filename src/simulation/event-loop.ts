@@ -1,5 +1,6 @@
 import type { Order } from './order';
-import { candidatesWanted, type Scheduler } from './scheduler/scheduler';
+import { candidatesWanted } from '../kubernetes/node-sampling';
+import type { Scheduler } from './scheduler/scheduler';
 import type { Cluster } from './state/cluster';
 import { NodeState } from './state/node-state';
 import { NO_NODE, Phase, type Pod, type PodClass } from './state/pods';

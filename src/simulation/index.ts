@@ -1,21 +1,28 @@
+import { makeStartingState } from './starting-state';
 import { sumOf } from '../support/collections';
-import { deployDrill } from './drills/deploy';
 import { drainDrill } from './drills/drain';
 import { maximumDrill } from './drills/maximum';
 import { rolloutDrill } from './drills/rollout';
 import { zoneLossDrill } from './drills/zone-loss';
-import { Model, type SimulationInput } from './model';
+import { Model } from './model';
 import { orderOf } from './order';
-import type { ResultsByWorkload } from './results';
-import { candidatesWanted } from './scheduler/scheduler';
+import type { SimulationResults } from './results';
+import type { Records } from './drills/record';
+import type { DrillName, SimulationSettings } from './settings';
+import type { Inventory } from '../inventory';
+import { zonesAmong } from '../kubernetes/zones';
+import { candidatesWanted } from '../kubernetes/node-sampling';
 import { Trial } from './trial';
 
-type Drill = (trial: Trial, outcomes: ResultsByWorkload) => void;
+type Drill = (trial: Trial, records: Records) => void;
 
-const DRILLS: readonly Drill[] = [deployDrill, rolloutDrill, drainDrill, zoneLossDrill, maximumDrill];
-
-/** These turn only on whether pods find a node. Where each had a hundred or more to choose from, no other order would differ. */
-const ONLY_NEED_ROOM: readonly Drill[] = [rolloutDrill, drainDrill, maximumDrill];
+const DRILLS: Readonly<Record<DrillName, Drill>> = {
+  rollout: rolloutDrill,
+  drain: drainDrill,
+  zoneLoss: zoneLossDrill,
+  maximum: maximumDrill,
+};
+const DRILL_NAMES = Object.keys(DRILLS) as DrillName[];
 
 const MIN_ORDERS = 3;
 const MAX_ORDERS = 400;
@@ -25,7 +32,7 @@ const WORK_BUDGET = 1_000_000;
 const POD_OVERHEAD = 100;
 
 /** Small inputs get many orders, since a single tie can decide there. The number depends on the input alone, never on the clock. */
-function seedsFor({ nodes, workloads }: SimulationInput): number[] {
+function seedsFor({ nodes, workloads }: Inventory): number[] {
   const pods = sumOf(workloads, ({ replicas, maxReplicas = 0 }) => replicas + maxReplicas / 4);
   const work = pods * (POD_OVERHEAD + Math.min(nodes.length, candidatesWanted(nodes.length))) + nodes.length;
   return Array.from(
@@ -34,35 +41,38 @@ function seedsFor({ nodes, workloads }: SimulationInput): number[] {
   );
 }
 
-export interface SimulationOptions {
-  readonly onProgress?: (done: number, total: number) => void;
-
-  /** The orders to try, in place of the usual ones. */
-  readonly seeds?: readonly number[];
-}
-
-/** Runs every drill under several orders, and keeps each workload's worst. */
-export function simulate(
-  input: SimulationInput,
-  { onProgress, seeds = seedsFor(input) }: SimulationOptions = {},
-): ResultsByWorkload {
-  const model = new Model(input);
-  const outcomes: ResultsByWorkload = new Map(input.workloads.map((workload) => [workload, { afterLoss: new Map() }]));
-  const decided = new Set<Drill>();
+/** Runs the drills under several orders, and keeps each workload's worst. */
+export function simulate(inventory: Inventory, settings: SimulationSettings = {}): SimulationResults {
+  const { seeds = seedsFor(inventory), drills = DRILL_NAMES, onProgress } = settings;
+  const model = new Model(inventory);
+  const records: Records = new Map(inventory.workloads.map((workload) => [workload, { afterLoss: new Map() }]));
+  const decided = new Set<DrillName>();
   let done = 0;
   for (const seed of seeds) {
     const trial = new Trial(model, orderOf(seed));
-    for (const drill of DRILLS) {
-      if (!decided.has(drill)) {
+    makeStartingState(trial, records);
+    for (const name of drills) {
+      if (!decided.has(name)) {
         const { closeCalls } = model.scheduler;
-        drill(trial, outcomes);
-        if (ONLY_NEED_ROOM.includes(drill) && model.scheduler.closeCalls === closeCalls && trial.allTakePart()) {
-          decided.add(drill);
-        }
+        DRILLS[name](trial, records);
+        // Where each pod had a hundred or more nodes to choose from, no other order would differ.
+        const hadRoom = model.scheduler.closeCalls === closeCalls && trial.allTakePart();
+        if (hadRoom && name !== 'zoneLoss') decided.add(name);
       }
-      onProgress?.(++done, seeds.length * DRILLS.length);
+      done++;
+      onProgress?.(done, seeds.length * drills.length);
     }
+    if (trial.provisioner.ranOutOfSpares) return { byWorkload: new Map(), ranOutOfSpares: true };
     trial.clear();
   }
-  return outcomes;
+  const zones = zonesAmong(inventory.nodes);
+  const byWorkload = new Map(
+    [...records].map(([workload, record]) => {
+      const start = record.start!;
+      const untouched = { ...start, before: start.nodes };
+      const afterLoss = new Map(zones.map((zone) => [zone, record.afterLoss.get(zone) ?? untouched]));
+      return [workload, { ...record, start, afterLoss, whole: start.nodes.length === workload.replicas }];
+    }),
+  );
+  return { byWorkload, ranOutOfSpares: false };
 }

@@ -4,28 +4,12 @@ import { daemonClassOf, startDaemons } from './controllers/daemon-set';
 import { preFilter } from './scheduler/pre-filter';
 import { Scheduler } from './scheduler/scheduler';
 import { Cluster } from './state/cluster';
-import { Phase, Pod, PodClass, type PodFacts, withLabelKeys } from './state/pods';
-import type { NodeInfo } from '../inventory/nodes/node-info';
+import { withLabelKeys } from '../kubernetes/selectors';
+import { Phase, Pod, PodClass } from './state/pods';
+import type { Inventory } from '../inventory';
 import type { Workload } from '../inventory/workload';
 import type { Labels } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
-
-/** A pod that is on a node already, and stays there. */
-export interface ExistingPod extends PodFacts {
-  readonly terminating: boolean;
-}
-
-export interface SimulationInput {
-  readonly nodes: readonly NodeInfo[];
-  readonly existingPods: readonly ExistingPod[];
-  readonly daemonSets: readonly Workload[];
-
-  /** Those with replicas, in the order in which they are deployed. */
-  readonly workloads: readonly Workload[];
-  readonly budgets: readonly Budget[];
-  readonly namespaceLabels: ReadonlyMap<string, Labels>;
-  readonly version?: MinorVersion;
-}
 
 /** A cluster with its existing pods and DaemonSets in place. All orders and drills share it, and leave it as they found it. */
 export class Model {
@@ -35,7 +19,7 @@ export class Model {
   public readonly budgets: ReadonlyMap<Workload, Record<Role, Budget[]>>;
   public readonly daemons: readonly PodClass[];
 
-  constructor({ nodes, existingPods, daemonSets, workloads, budgets, namespaceLabels, version }: SimulationInput) {
+  constructor({ nodes, existingPods, daemonSets, workloads, budgets, namespaceLabels, version }: Inventory) {
     const cluster = (this.cluster = new Cluster(nodes));
     this.revisions = new Map(workloads.map((workload) => [workload, revisionsOf(workload, version)]));
     this.budgets = budgetsByWorkload(budgets);

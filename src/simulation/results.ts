@@ -1,10 +1,7 @@
-import type { Order } from './order';
-import type { BudgetStatus, Budget } from '../inventory/disruption';
+import type { Budget, BudgetStatus } from '../inventory/disruption';
 import type { Diagnosis } from './scheduler/diagnosis';
-import type { Trial } from './trial';
-import type { NodeInfo } from '../inventory/nodes/node-info';
+import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
-import { countBy, maxOf } from '../support/collections';
 
 /** A workload once all has settled. */
 export interface RunningPods {
@@ -37,42 +34,24 @@ export interface BlockedDrain {
   readonly diagnosis?: Diagnosis;
 }
 
-/** The worst that any order did to a workload. Drills fill it in, and look for a cause only when they find something worse. */
+/** The worst that any order did to a workload. */
 export interface DrillResults {
-  deployed?: RunningPods;
+  /** The starting state, from which every drill begins. */
+  readonly start: RunningPods;
 
-  /** The order that gave `deployed`. */
-  deployedUnder?: Order;
-  stuckRollout?: StuckRollout;
-  blockedDrain?: BlockedDrain;
+  /** Every replica has a node, under every order. Only then do the drills' results count. */
+  readonly whole: boolean;
+  readonly stuckRollout?: StuckRollout;
+  readonly blockedDrain?: BlockedDrain;
 
-  /** By zone. It lacks the zones whose loss leaves `deployed` as it is, and no order short of pods. */
-  readonly afterLoss: Map<string, Recovery>;
-  atMaximum?: RunningPods;
+  /** By zone. */
+  readonly afterLoss: ReadonlyMap<string, Recovery>;
+  readonly atMaximum?: RunningPods;
 }
 
-export type ResultsByWorkload = ReadonlyMap<Workload, DrillResults>;
+export interface SimulationResults {
+  readonly byWorkload: ReadonlyMap<Workload, DrillResults>;
 
-/** Greater is worse, place by place: fewer pods, one node, more pods in one zone, more on one node. */
-function badness(nodes: readonly NodeInfo[]): number[] {
-  const perNode = countBy(nodes, (node) => node);
-  const perZone = countBy(
-    nodes.filter(({ zone }) => zone !== undefined),
-    ({ zone }) => zone,
-  );
-  return [-nodes.length, Number(perNode.size === 1), maxOf(perZone.values(), Number), maxOf(perNode.values(), Number)];
-}
-
-/** The worse of a recorded standing and the workload's present one. */
-export function worseOf(recorded: RunningPods | undefined, trial: Trial, workload: Workload): RunningPods {
-  const nodes = trial.runningNodes(workload);
-  if (recorded !== undefined) {
-    const before = badness(recorded.nodes);
-    const difference =
-      badness(nodes)
-        .map((value, i) => value - before[i])
-        .find((each) => each !== 0) ?? 0;
-    if (difference <= 0) return recorded;
-  }
-  return { nodes, diagnosis: trial.diagnosis(workload) };
+  /** The results are void: a pool could have grown further, and had no spare node left. */
+  readonly ranOutOfSpares: boolean;
 }

@@ -1,27 +1,29 @@
+import { startDaemons } from './controllers/daemon-set';
+import { NodeState } from './state/node-state';
 import { cached } from '../support/collections';
 import type { Controller } from './controllers/controller';
 import { DeploymentController } from './controllers/deployment';
 import { StatefulSetController } from './controllers/stateful-set';
 import { EventLoop } from './event-loop';
 import type { Model } from './model';
-import { ClusterAutoscaler } from './nodes/cluster-autoscaler';
+import { NodeProvisioner } from './nodes/provisioner';
 import type { Order } from './order';
-import { type Diagnosis, diagnose } from './scheduler/diagnosis';
+import { diagnose, type Diagnosis } from './scheduler/diagnosis';
 import { Phase, type Pod, type Volume } from './state/pods';
-import type { NodeInfo } from '../inventory/nodes/node-info';
+import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
 
-/** The workloads on a model's cluster, under one order. They are deployed once; after each drill, those that it changed are put back. */
+/** The workloads on a model's cluster, under one order. They are start once; after each drill, those that it changed are put back. */
 export class Trial {
   public readonly loop: EventLoop;
-  public readonly autoscaler: ClusterAutoscaler;
+  public readonly provisioner: NodeProvisioner;
 
   /** The workloads that take part in drills. */
   public readonly controllers = new Map<Workload, Controller>();
 
   /** The running pods of workloads that did not come up whole. */
   private readonly stranded = new Map<Workload, readonly Pod[]>();
-  private readonly deployed = new Map<Workload, readonly Pod[]>();
+  private readonly start = new Map<Workload, readonly Pod[]>();
   private readonly changed = new Set<Workload>();
   private readonly volumes = new Map<string, Volume>();
   private poolNodesAtDeploy = 0;
@@ -30,8 +32,22 @@ export class Trial {
     public readonly model: Model,
     order: Order,
   ) {
-    this.loop = new EventLoop(model.cluster, model.scheduler, order);
-    this.autoscaler = new ClusterAutoscaler(this.loop, model.daemons);
+    const { cluster, scheduler } = model;
+    this.loop = new EventLoop(cluster, scheduler, order);
+    this.provisioner = new NodeProvisioner({
+      cluster,
+      scheduler,
+      random: order.random,
+      unschedulablePods: () => this.loop.refusedPods(),
+      startNode: (node) => {
+        cluster.setNodeState(node, NodeState.UP);
+        startDaemons(model.daemons, node, cluster, scheduler);
+      },
+      stopNode: (node) => {
+        for (const daemon of [...cluster.podsOn[node]]) cluster.unbind(daemon);
+        cluster.setNodeState(node, NodeState.ABSENT);
+      },
+    });
   }
 
   public deploy(workload: Workload): void {
@@ -43,11 +59,11 @@ export class Trial {
    * Makes the present state the one to come back to. A workload that is short of pods keeps those that run and takes no further part:
    * its waiting pods would take the room that a drill frees, and so be blamed on other workloads.
    */
-  public markDeployed(): void {
+  public markStart(): void {
     for (const [workload, controller] of this.controllers) {
       const running = controller.runningPods();
       if (running.length === workload.replicas) {
-        this.deployed.set(workload, running);
+        this.start.set(workload, running);
         continue;
       }
       for (const pod of controller.pods) {
@@ -57,12 +73,12 @@ export class Trial {
       this.controllers.delete(workload);
     }
     this.changed.clear();
-    this.poolNodesAtDeploy = this.autoscaler.startedNodes;
+    this.poolNodesAtDeploy = this.provisioner.startedNodes;
   }
 
   public settle(): void {
     do this.loop.run();
-    while (this.autoscaler.grow());
+    while (this.provisioner.grow());
   }
 
   public allTakePart(): boolean {
@@ -84,26 +100,28 @@ export class Trial {
   }
 
   /** The node of each pod as the deploy left it. */
-  public deployedNodes(workload: Workload): NodeInfo[] {
-    return this.nodesOf(this.deployed.get(workload)!);
+  public startNodes(workload: Workload): NodeInfo[] {
+    return this.nodesOf(this.start.get(workload)!);
   }
 
   /** Why one of the workload's pods has no node. Undefined when none waits. */
   public diagnosis(workload: Workload): Diagnosis | undefined {
     const pod = [...(this.controllers.get(workload)?.pods ?? [])].find(({ phase }) => phase === Phase.PENDING);
-    return pod && diagnose(pod, this.model.scheduler.preFilterStateOf(pod.podClass), this.model.cluster);
+    if (pod === undefined) return undefined;
+    const { scheduler, cluster } = this.model;
+    return this.provisioner.explain(pod, diagnose(pod, scheduler.preFilterStateOf(pod.podClass), cluster));
   }
 
   /** Puts one workload's pods back where the deploy left them. */
   public restore(workload: Workload): void {
     for (const pod of this.controllers.get(workload)!.pods) this.loop.discard(pod);
-    this.newController(workload).resume(this.deployed.get(workload)!);
+    this.newController(workload).resume(this.start.get(workload)!);
     this.changed.delete(workload);
   }
 
   public restoreAll(): void {
     for (const workload of [...this.changed]) this.restore(workload);
-    this.autoscaler.shrinkTo(this.poolNodesAtDeploy);
+    this.provisioner.shrinkTo(this.poolNodesAtDeploy);
     this.loop.run();
   }
 
@@ -115,7 +133,7 @@ export class Trial {
     ]) {
       for (const pod of pods) this.loop.discard(pod);
     }
-    this.autoscaler.shrinkTo(0);
+    this.provisioner.shrinkTo(0);
   }
 
   private nodesOf(pods: readonly Pod[]): NodeInfo[] {

@@ -1,7 +1,6 @@
 // Past 100 nodes the scheduler scores a sample, which can miss the small zones.
 import { objectUrl, Stage, useControlPlane, zonedNodes } from '.';
-import { verdictsOf } from '../../src/analysis/verdict';
-import { inventoryOf } from '../../src/inventory';
+import { analyze } from '../../src/analysis';
 import { orderOf } from '../../src/simulation/order';
 import { check, deployment, hard, inputOf, soft, spread, ZONE } from '../rules/fixtures';
 
@@ -10,8 +9,8 @@ const twenty = (constraint) => [deployment(20, spread(constraint))];
 
 /** The pods that the model puts in zone a, at worst under these orders or the usual ones. */
 function modelled(seeds?: number[]) {
-  const [{ deployed }] = verdictsOf(inventoryOf(inputOf(lopsided, twenty(soft(ZONE)))), { seeds }).values();
-  return deployed.nodes.filter(({ zone }) => zone === 'a').length;
+  const [{ start }] = analyze(inputOf(lopsided, twenty(soft(ZONE)), { settings: { seeds } })).context.results.values();
+  return start.nodes.filter(({ zone }) => zone === 'a').length;
 }
 
 describe('with one worker, each sample starts exactly where the last one ended', () => {

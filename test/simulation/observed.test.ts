@@ -5,7 +5,7 @@ import { analyze } from '../../src/analysis';
 import { compare, isTight } from '../cluster/differential/compare';
 import { generateCase } from '../cluster/differential/generate';
 import { shrink } from '../cluster/differential/shrink';
-import { check, inputOf, zonedNodes, deployment, spread, soft, HOST, ZONE } from '../rules/fixtures';
+import { check, deployment, HOST, inputOf, soft, spread, ZONE, zonedNodes } from '../rules/fixtures';
 
 const read = (...names) => JSON.parse(fs.readFileSync(path.join(__dirname, ...names), 'utf8'));
 
@@ -39,6 +39,8 @@ test('a failing case is shrunk to what it needs', async () => {
 
 test('the same input gives the same report, also where ties decide', () => {
   const report = () =>
-    JSON.stringify(analyze(inputOf(zonedNodes({ a: 3, b: 3 }), [deployment(3, spread(soft(ZONE), soft(HOST)))])));
+    JSON.stringify(
+      analyze(inputOf(zonedNodes({ a: 3, b: 3 }), [deployment(3, spread(soft(ZONE), soft(HOST)))])).workloads,
+    );
   expect(report()).toBe(report());
 });

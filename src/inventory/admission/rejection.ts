@@ -1,10 +1,10 @@
 import { keysOf, labelValue } from '../../kubernetes/selectors';
 import { affinityTermsOf } from '../../kubernetes/terms';
 import type { Labels, PodSpec } from '../../kubernetes/types';
-import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
+import type { Explanation } from '../explanation';
 
 /** The mistake that the API server finds only when a pod is made, so that the workload applies and never gets one. */
-export function rejectionOf(spec: PodSpec, labels: Labels): Diagnosis | undefined {
+export function rejectionOf(spec: PodSpec, labels: Labels): Explanation | undefined {
   for (const { labelSelector, matchLabelKeys } of [
     ...(spec.topologySpreadConstraints ?? []),
     ...affinityTermsOf(spec),

@@ -1,4 +1,4 @@
-import type { NodeFacts } from './node-info';
+import type { NodeFacts } from '../node-info';
 import type { NodePool } from '../../kubernetes/node-pool';
 import { hasLabels } from '../../kubernetes/selectors';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kubernetes/well-known';

@@ -1,4 +1,4 @@
-import { budgetStatusOf, allowsEviction } from '../../inventory/disruption';
+import { allowsEviction, budgetStatusOf } from '../../inventory/disruption';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
@@ -7,10 +7,10 @@ export const budgetAllowsNoEviction: Rule = {
   id: 'budget-allows-no-eviction',
   severity: Severity.ERROR,
   summary: 'A disruption budget allows no eviction even when every pod is healthy.',
-  check({ budgets, verdicts }) {
+  check({ budgets, results }) {
     // drain-blocked has told of these.
     const blockers = new Set(
-      [...verdicts.values()].flatMap(({ whole, blockedDrain }) =>
+      [...results.values()].flatMap(({ whole, blockedDrain }) =>
         whole && blockedDrain?.budgets.length === 1 ? blockedDrain.budgets : [],
       ),
     );

@@ -1,3 +1,4 @@
+import { MANIFEST_RULES } from './manifest-rules';
 import { autoscalerTargetsNothing } from './autoscaler-targets-nothing';
 import { budgetAllowsNoEviction } from './budget-allows-no-eviction';
 import { budgetSelectsNothing } from './budget-selects-nothing';
@@ -41,5 +42,6 @@ export const RULES: readonly Rule[] = [
   noReadinessProbe,
   budgetSelectsNothing,
   autoscalerTargetsNothing,
+  ...MANIFEST_RULES,
   notSimulated,
 ];

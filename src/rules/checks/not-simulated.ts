@@ -71,11 +71,11 @@ export const notSimulated: Rule = {
       remedy: 'Check the workloads that its operator makes, from kubectl get.',
     })),
     ...problemsOf(context.workloads, (workload) => {
-      const phrases = unmodelledIn(workload, context.verdicts.get(workload), context);
+      const phrases = unmodelledIn(workload, context.results.get(workload), context);
       return phrases.length > 0
         ? { message: `The check leaves out ${phrases.join('; ')}.`, remedy: TRY_IT }
         : undefined;
     }),
-    ...(context.verdicts.size > 0 ? [...karpenter(context), ...bystanders(context)] : []),
+    ...(context.results.size > 0 ? [...karpenter(context), ...bystanders(context)] : []),
   ],
 };

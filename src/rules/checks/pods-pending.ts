@@ -13,13 +13,13 @@ export const podsPending: Rule = {
   id: 'pods-pending',
   severity: Severity.ERROR,
   summary: 'Some pods find no node.',
-  check: ({ workloads, verdicts }) =>
+  check: ({ workloads, results }) =>
     problemsOf(workloads, (workload) => {
       const { replicas, maxReplicas = 0, rejection, autoscaler } = workload;
       if (rejection) return { message: `No pod is ever created: ${rejection.cause}.`, remedy: rejection.remedy };
 
-      const { deployed, atMaximum } = verdicts.get(workload) ?? {};
-      if (deployed?.diagnosis) return shortfall(replicas - deployed.nodes.length, replicas, deployed.diagnosis);
+      const { start, atMaximum } = results.get(workload) ?? {};
+      if (start?.diagnosis) return shortfall(replicas - start.nodes.length, replicas, start.diagnosis);
       if (!atMaximum?.diagnosis) return undefined;
       const { message, remedy } = shortfall(maxReplicas - atMaximum.nodes.length, maxReplicas, atMaximum.diagnosis);
       return {

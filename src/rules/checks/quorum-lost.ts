@@ -1,5 +1,5 @@
 import { singleNode } from './single-node';
-import { lossesLeaving } from '../../analysis/verdict';
+import { lossesLeaving } from '../zone-losses';
 import { zonesAmong } from '../../kubernetes/zones';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
@@ -11,9 +11,9 @@ export const quorumLost: Rule = {
   summary: "A zone's loss leaves half the members or fewer.",
   yieldsTo: [singleNode],
   check: (context) =>
-    drillProblems(context, (workload, verdict) => {
+    drillProblems(context, (workload, result) => {
       const { replicas, set } = workload;
-      const [worst] = set.quorum && replicas > 1 ? lossesLeaving(verdict, replicas / 2) : [];
+      const [worst] = set.quorum && replicas > 1 ? lossesLeaving(result, replicas / 2) : [];
       if (worst === undefined) return undefined;
       const [zone, { nodes }] = worst;
       const zones = zonesAmong(eligibleAmong(context.nodes, workload)).length;

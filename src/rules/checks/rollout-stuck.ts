@@ -1,4 +1,4 @@
-import { rollingLimits } from '../../simulation/controllers/deployment';
+import { rollingLimits } from '../../inventory/rolling-update';
 import type { FilterId } from '../../simulation/scheduler/filters/filter';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';

@@ -8,7 +8,7 @@ export const singleNode: Rule = {
   severity: Severity.ERROR,
   summary: 'Two or more replicas all run on one node.',
   check: (context) =>
-    drillProblems(context, (workload, { deployed: { nodes } }) => {
+    drillProblems(context, (workload, { start: { nodes } }) => {
       if (nodes.length < 2 || nodes.some((node) => node !== nodes[0])) return undefined;
       const crowded = `All ${nodes.length} pods land on node ${nodes[0].name}`;
       return eligibleAmong(context.nodes, workload).length === 1

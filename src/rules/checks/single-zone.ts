@@ -10,7 +10,7 @@ export const singleZone: Rule = {
   summary: 'Two or more replicas all run in one zone.',
   yieldsTo: [singleNode, quorumLost],
   check: (context) =>
-    drillProblems(context, (workload, { deployed: { nodes } }) => {
+    drillProblems(context, (workload, { start: { nodes } }) => {
       const { zone } = nodes[0];
       if (nodes.length < 2 || zone === undefined || nodes.some((node) => node.zone !== zone)) return undefined;
       const crowded = `All ${nodes.length} pods land in zone ${zone}`;

@@ -1,6 +1,5 @@
 import { topologyName } from '../../kubernetes/phrases';
-import { formatSelector, isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
-import { withLabelKeys } from '../../simulation/state/pods';
+import { formatSelector, isEmptySelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 

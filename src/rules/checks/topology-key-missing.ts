@@ -1,7 +1,7 @@
-import type { NodeInfo } from '../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../inventory/node-info';
 import { nodesAre } from '../../kubernetes/phrases';
 import { labelValue } from '../../kubernetes/selectors';
-import { isHard } from '../../simulation/scheduler/spread';
+import { isHard } from '../../kubernetes/terms';
 import { cached } from '../../support/collections';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';

@@ -3,7 +3,7 @@ import { singleNode } from './single-node';
 import { singleReplica } from './single-replica';
 import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
-import { lossesLeaving } from '../../analysis/verdict';
+import { lossesLeaving } from '../zone-losses';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { drillProblems, type Rule } from '../rule';
@@ -15,11 +15,11 @@ export const zoneLossUnrecovered: Rule = {
   summary: "Pods do not come back after a zone's loss.",
   yieldsTo: [singleNode, quorumLost, singleReplica, singleZone, toleratesNodeFailure],
   check: (context) =>
-    drillProblems(context, (workload, verdict) => {
+    drillProblems(context, (workload, result) => {
       const { replicas, set } = workload;
       // No StatefulSet's pod is replaced while its node is unreachable, so there only the survivors count.
       const stateful = set.controller === 'StatefulSet';
-      const [worst, ...others] = lossesLeaving(verdict, stateful ? 0 : replicas - 1);
+      const [worst, ...others] = lossesLeaving(result, stateful ? 0 : replicas - 1);
       if (worst === undefined) return undefined;
       const [zone, { nodes, diagnosis }] = worst;
       const left = `After the loss of zone ${zone}, ${nodes.length} of ${replicas} pods ${nodes.length === 1 ? 'runs' : 'run'}`;

@@ -1,22 +1,7 @@
+import { type RollingLimits, rollingLimits } from '../../inventory/rolling-update';
 import { Controller } from './controller';
 import { ReplicaSet } from './replica-set';
-import type { UpdateStrategy } from '../../kinds';
-import { scaled } from '../../kubernetes/percentages';
 import type { Phase, Pod, PodClass } from '../state/pods';
-
-export interface RollingLimits {
-  readonly maxSurge: number;
-  readonly maxUnavailable: number;
-}
-
-export function rollingLimits(
-  update: Extract<UpdateStrategy, { type: 'RollingUpdate' }>,
-  replicas: number,
-): RollingLimits {
-  const maxSurge = scaled(update.maxSurge, replicas, Math.ceil);
-  const maxUnavailable = scaled(update.maxUnavailable, replicas, Math.floor);
-  return { maxSurge, maxUnavailable: maxSurge + maxUnavailable === 0 ? 1 : Math.min(maxUnavailable, replicas) };
-}
 
 /** Moves pods from one ReplicaSet to the next. Without a change of template it is that one ReplicaSet. */
 export class DeploymentController extends Controller {

@@ -1,7 +1,8 @@
-import { type BudgetStatus, budgetStatusOf, allowsEviction, type Budget } from '../../inventory/disruption';
-import { type NodeInfo } from '../../inventory/nodes/node-info';
+import { allowsEviction, type Budget, type BudgetStatus, budgetStatusOf } from '../../inventory/disruption';
+import type { NodeInfo } from '../../inventory/node-info';
 import type { Controller } from '../controllers/controller';
-import type { BlockedDrain, ResultsByWorkload } from '../results';
+import type { BlockedDrain } from '../results';
+import type { Records } from './record';
 import { NodeState } from '../state/node-state';
 import { Phase, type Pod } from '../state/pods';
 import type { Trial } from '../trial';
@@ -10,14 +11,14 @@ import type { Trial } from '../trial';
 const STEPS_BETWEEN_EVICTIONS = 6;
 
 /** Cordons each node in turn, evicts the pods found there, and uncordons it. */
-export function drainDrill(trial: Trial, outcomes: ResultsByWorkload): void {
+export function drainDrill(trial: Trial, records: Records): void {
   const { cluster } = trial.loop;
   const drain = new Drain(trial);
   for (const node of cluster.presentNodes()) {
     const found = cluster.podsOn[node.index].filter((pod) => pod.phase === Phase.READY && trial.takesPart(pod));
     if (found.length === 0) continue;
     cluster.setNodeState(node.index, NodeState.CORDONED);
-    for (const pod of drain.evict(found)) outcomes.get(pod.owner!.workload)!.blockedDrain ??= drain.blockage(pod, node);
+    for (const pod of drain.evict(found)) records.get(pod.owner!.workload)!.blockedDrain ??= drain.blockage(pod, node);
     cluster.setNodeState(node.index, NodeState.UP);
     trial.settle();
   }

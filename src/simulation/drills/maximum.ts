@@ -1,14 +1,14 @@
-import { type ResultsByWorkload, worseOf } from '../results';
+import { type Records, worseOf } from './record';
 import type { Trial } from '../trial';
 
-/** Scales each autoscaled workload to its maximum, while the others stay as deployed. */
-export function maximumDrill(trial: Trial, outcomes: ResultsByWorkload): void {
-  for (const [workload, outcome] of outcomes) {
+/** Scales each autoscaled workload to its maximum, while the others stay as start. */
+export function maximumDrill(trial: Trial, records: Records): void {
+  for (const [workload, result] of records) {
     const controller = trial.controllers.get(workload);
     if (controller === undefined || workload.maxReplicas === undefined) continue;
     controller.scaleUp(workload.maxReplicas);
     trial.settle();
-    outcome.atMaximum = worseOf(outcome.atMaximum, trial, workload);
+    result.atMaximum = worseOf(result.atMaximum, trial, workload);
     trial.restoreAll();
   }
 }

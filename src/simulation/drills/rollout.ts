@@ -1,8 +1,8 @@
-import type { ResultsByWorkload } from '../results';
+import type { Records } from './record';
 import type { Trial } from '../trial';
 
 /** Changes each pod template in turn. A rollout that sticks is undone, so that it does not hold up those after it. */
-export function rolloutDrill(trial: Trial, outcomes: ResultsByWorkload): void {
+export function rolloutDrill(trial: Trial, records: Records): void {
   for (const [workload, controller] of [...trial.controllers]) {
     if (workload.set.update === undefined) continue;
     controller.changeTemplate();
@@ -10,7 +10,7 @@ export function rolloutDrill(trial: Trial, outcomes: ResultsByWorkload): void {
     const upToDate = controller.upToDate();
     if (upToDate === workload.replicas) continue;
     // Every bound pod becomes ready, so only one without a node can hold a rollout up.
-    outcomes.get(workload)!.stuckRollout ??= { upToDate, diagnosis: trial.diagnosis(workload)! };
+    records.get(workload)!.stuckRollout ??= { upToDate, diagnosis: trial.diagnosis(workload)! };
     trial.restore(workload);
   }
   trial.restoreAll();

@@ -1,18 +1,15 @@
+import type { Explanation } from '../../inventory/explanation';
 import type { Cluster } from '../state/cluster';
 import { type Filter, type FilterId, type FixedFilter, keepIf, type Step } from './filters/filter';
 import type { PreFilterState } from './pre-filter';
-import type { NodeInfo } from '../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../inventory/node-info';
 import { nodesAre } from '../../kubernetes/phrases';
 import type { Pod } from '../state/pods';
 
 /** Why a pod fits on no node. */
-export interface Diagnosis {
+export interface Diagnosis extends Explanation {
   /** The filter that refused the nodes that got furthest. */
   readonly filter?: FilterId;
-
-  /** A clause, without its full stop. */
-  readonly cause: string;
-  readonly remedy: string;
 }
 
 const NO_NODES: Diagnosis = {

@@ -1,15 +1,9 @@
+import { candidatesWanted, MIN_CANDIDATES } from '../../kubernetes/node-sampling';
 import type { PreFilterState } from './pre-filter';
 import { sumOf } from '../../support/collections';
 import type { Cluster } from '../state/cluster';
 import type { Pod, PodClass } from '../state/pods';
 import { Ranking } from './scores/ranking';
-
-const MIN_CANDIDATES = 100;
-
-/** How many fitting nodes the scheduler looks for before it scores them: all up to 100, then from half of them down to a twentieth. */
-export function candidatesWanted(nodes: number): number {
-  return Math.max(MIN_CANDIDATES, Math.floor((nodes * Math.max(5, 50 - Math.floor(nodes / 125))) / 100));
-}
 
 /** The place of the first number that is at least `bound` in a sorted array. */
 function firstAtLeast(sorted: Int32Array, bound: number): number {

@@ -1,14 +1,15 @@
-import type { NodeInfo } from '../../inventory/nodes/node-info';
+import { isHard } from '../../kubernetes/terms';
+import type { NodeInfo } from '../../inventory/node-info';
 import { nodeSelectionOf, selectsNode } from '../../kubernetes/node-selection';
-import { isEmptySelector, labelValue, matchesSelector } from '../../kubernetes/selectors';
+import { isEmptySelector, labelValue, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
 import { repellingTaint } from '../../kubernetes/tolerations';
 import type { TopologySpreadConstraint } from '../../kubernetes/types';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kubernetes/well-known';
 import type { Cluster } from '../state/cluster';
-import { statesOpenTo, PRESENT_STATES } from '../state/node-state';
+import { PRESENT_STATES, statesOpenTo } from '../state/node-state';
 import type { PodCounts } from '../state/pod-counts';
-import { type PodClass, withLabelKeys } from '../state/pods';
-import type { EligibleDomains, DomainCounts } from '../state/topology';
+import type { PodClass } from '../state/pods';
+import type { DomainCounts, EligibleDomains } from '../state/topology';
 
 /** A constraint, with its counts. */
 export interface Spread {
@@ -26,10 +27,6 @@ export interface Spreads {
 
   /** The soft ones are the scheduler's own, which also work on nodes that lack one of their keys. */
   readonly builtIn: boolean;
-}
-
-export function isHard({ whenUnsatisfiable }: TopologySpreadConstraint): boolean {
-  return whenUnsatisfiable === 'DoNotSchedule';
 }
 
 const BUILT_IN_SKEWS = [

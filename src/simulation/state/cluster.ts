@@ -2,7 +2,7 @@ import { NodeResources } from './node-resources';
 import { NodeState } from './node-state';
 import { Phase, type Pod } from './pods';
 import { EligibleDomains, Topology } from './topology';
-import { type NodeInfo } from '../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../inventory/node-info';
 import { cached } from '../../support/collections';
 
 export interface Cells {

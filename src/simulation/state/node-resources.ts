@@ -1,4 +1,4 @@
-import type { NodeInfo } from '../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../inventory/node-info';
 import { amountOf, type PodRequests } from '../../kubernetes/pod-requests';
 import { cached } from '../../support/collections';
 

@@ -1,11 +1,11 @@
-import { type PodClass, withLabelKeys } from './pods';
-import { type EligibleDomains, DomainCounts, type Topology } from './topology';
+import { isEmptySelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
+import type { PodClass } from './pods';
+import { DomainCounts, type EligibleDomains, type Topology } from './topology';
 import { LabelIndex } from '../../kubernetes/label-index';
-import { isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
-import type { LabelSelector, Labels, PodAffinityTerm } from '../../kubernetes/types';
+import type { Labels, LabelSelector, PodAffinityTerm } from '../../kubernetes/types';
 import { cached } from '../../support/collections';
 
-export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
+import { NAMESPACE_NAME_LABEL } from '../../kubernetes/well-known';
 
 /** The pods that a selector asks for, in some namespaces. */
 export interface PodQuery {

@@ -1,20 +1,12 @@
 import type { DomainCounts } from './topology';
 import type { Workload } from '../../inventory/workload';
 import type { Labelled } from '../../kubernetes/label-index';
-import { bookedRequestsOf, type PodRequests, isSidecar } from '../../kubernetes/pod-requests';
-import { labelValue } from '../../kubernetes/selectors';
-import type { LabelSelector, Labels, PodSpec } from '../../kubernetes/types';
+import { bookedRequestsOf, type PodRequests } from '../../kubernetes/pod-requests';
+import { type HostPort, hostPortsOf } from '../../kubernetes/host-ports';
+import type { Labels, LabelSelector, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 
 export const NO_NODE = -1;
-
-export interface HostPort {
-  readonly port: number;
-  readonly protocol: string;
-
-  /** Undefined for all of the node's addresses. */
-  readonly address?: string;
-}
 
 export interface PodFacts extends Labelled {
   readonly spec: PodSpec;
@@ -75,35 +67,4 @@ export class Pod {
     public readonly volumes: readonly Volume[] = [],
     public readonly ordinal = 0,
   ) {}
-}
-
-/** A selector narrowed to pods that share (`In`) or do not share (`NotIn`) these labels' values with a pod. */
-export function withLabelKeys(
-  selector: LabelSelector | undefined,
-  keys: readonly string[] | undefined,
-  labels: Labels,
-  operator: 'In' | 'NotIn' = 'In',
-): LabelSelector | undefined {
-  if (selector === undefined || !keys?.length) return selector;
-  const added = keys
-    .filter((key) => labelValue(labels, key) !== undefined)
-    .map((key) => ({ key, operator, values: [labels[key]] }));
-  return { ...selector, matchExpressions: [...(selector.matchExpressions ?? []), ...added] };
-}
-
-function hostPortsOf({ containers = [], initContainers = [], hostNetwork }: PodSpec): HostPort[] {
-  const found: HostPort[] = [];
-  for (const { ports = [] } of initContainers.filter(isSidecar).concat(containers)) {
-    for (const { hostPort, containerPort, protocol, hostIP } of ports) {
-      const port = hostPort || (hostNetwork ? containerPort : undefined);
-      if (port) {
-        found.push({
-          port,
-          protocol: protocol || 'TCP',
-          address: !hostIP || hostIP === '0.0.0.0' ? undefined : hostIP,
-        });
-      }
-    }
-  }
-  return found;
 }

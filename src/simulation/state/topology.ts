@@ -1,5 +1,5 @@
 import { NodeState } from './node-state';
-import { type NodeInfo } from '../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../inventory/node-info';
 import { labelValue } from '../../kubernetes/selectors';
 import { cached } from '../../support/collections';
 

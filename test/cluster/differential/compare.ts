@@ -1,6 +1,5 @@
 import { Case } from './generate';
-import { analyzedWorkload, verdictsOf } from '../../../src/analysis/verdict';
-import { inventoryOf } from '../../../src/inventory';
+import { analyze } from '../../../src/analysis';
 import { parseVersion } from '../../../src/kubernetes/version';
 import { inputOf } from '../../rules/fixtures';
 import { Observed } from '../harness/observe';
@@ -18,15 +17,8 @@ export type Agreement = 'same' | 'tie' | 'false alarm' | 'false green';
 const ORDERS_SEARCHED = 2000;
 
 function predict({ nodes, objects }: Case, version: string, seeds?: number[]): Results {
-  const verdicts = verdictsOf(inventoryOf(inputOf(nodes, objects, { kubernetesVersion: parseVersion(version) })), {
-    seeds,
-  });
-  return Object.fromEntries(
-    [...verdicts].map(([workload, verdict]) => [
-      workload.set.name,
-      analyzedWorkload(workload, verdict).result as Observed,
-    ]),
-  );
+  const input = inputOf(nodes, objects, { kubernetesVersion: parseVersion(version), settings: { seeds } });
+  return Object.fromEntries(analyze(input).workloads.map(({ result }) => [result.name, result as Observed]));
 }
 
 /** Each field as a number of which more is better. */
@@ -64,7 +56,9 @@ export function compare(input: Case, version: string, observed: Results): { agre
 
 /** It deploys whole, and still has several hard settings or runs out of nodes in a rollout or a drain. Few cases do, and the model is most at risk there. */
 export function isTight({ nodes, objects }: Case): boolean {
-  const verdicts = [...verdictsOf(inventoryOf(inputOf(nodes, objects)), { seeds: [0, 1, 2, 3] }).values()];
+  const verdicts = [
+    ...analyze(inputOf(nodes, objects, { settings: { seeds: [0, 1, 2, 3] } })).context.results.values(),
+  ];
   const hardSettings = JSON.stringify(objects).match(/DoNotSchedule|requiredDuring|hostPort/g)?.length ?? 0;
   return (
     verdicts.every(({ whole }) => whole) &&

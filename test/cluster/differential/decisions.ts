@@ -104,7 +104,7 @@ export function compareDecisions(plane: ControlPlane, seed: number): Promise<Dec
       const isNew = (pod) => !before.some(({ metadata }) => metadata.uid === pod.metadata.uid);
       const { spec } = await until(
         'a decision',
-        () => stage.pods().find((pod) => isNew(pod) && pod.status.nodeStates),
+        () => stage.pods().find((pod) => isNew(pod) && pod.status.conditions),
         { everyMs: 5 },
       );
       decisions.push({

@@ -1,4 +1,4 @@
-import type { NodeInfo } from '../../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../../inventory/node-info';
 import type { Pod } from '../../state/pods';
 import type { DomainCounts } from '../../state/topology';
 

@@ -1,7 +1,7 @@
 import { type Filter, keepIf } from './filter';
 import { topologyName } from '../../../kubernetes/phrases';
 import { listed } from '../../../support/words';
-import { NO_DOMAIN, type DomainCounts } from '../../state/topology';
+import { type DomainCounts, NO_DOMAIN } from '../../state/topology';
 import type { AffinityState } from '../affinity';
 
 export function podAffinityFilter({ needs, matchesItself }: AffinityState): Filter {
@@ -22,7 +22,7 @@ export function podAffinityFilter({ needs, matchesItself }: AffinityState): Filt
       filter: 'pod-affinity',
       state: 'ruled out by its required pod affinity',
       detail: `no pod that it needs runs in the same ${listed(needs.map(({ topology }) => topologyName(topology.key)))} domain`,
-      remedy: 'Make the pod affinity preferred. If the pods that it needs are deployed apart, pass them with --pods.',
+      remedy: 'Make the pod affinity preferred. If the pods that it needs are start apart, pass them with --pods.',
     }),
   };
 }

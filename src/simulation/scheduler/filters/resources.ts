@@ -1,5 +1,5 @@
 import { type Filter, keepIf } from './filter';
-import type { NodeInfo } from '../../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../../inventory/node-info';
 import type { PodRequests } from '../../../kubernetes/pod-requests';
 import { maxOf } from '../../../support/collections';
 import type { NodeResources } from '../../state/node-resources';

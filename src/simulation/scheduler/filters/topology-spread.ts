@@ -1,5 +1,5 @@
 import { type Filter, keepIf, type Reason, type Step } from './filter';
-import type { NodeInfo } from '../../../inventory/nodes/node-info';
+import type { NodeInfo } from '../../../inventory/node-info';
 import { nodesAre, topologyName } from '../../../kubernetes/phrases';
 import { counted, listed } from '../../../support/words';
 import type { Cluster } from '../../state/cluster';
@@ -70,12 +70,12 @@ export function topologySpreadFilter(spread: Spread, cluster: Cluster): Filter {
   };
 }
 
-type Explanation = Pick<Reason, 'cause' | 'remedy'>;
+type CauseAndRemedy = Pick<Reason, 'cause' | 'remedy'>;
 
 function belowMinDomains({
   constraint: { topologyKey, minDomains, maxSkew },
   eligibleDomains: { domains },
-}: Spread): Explanation {
+}: Spread): CauseAndRemedy {
   const name = topologyName(topologyKey);
   return {
     cause: `minDomains is ${minDomains}, but it has ${counted(domains, `${name} domain`)}, so each holds at most ${counted(maxSkew, 'pod')} (maxSkew)`,
@@ -84,7 +84,7 @@ function belowMinDomains({
 }
 
 /** The emptiest domain would take the pod as far as spread goes, so its nodes fail for another reason, which is the one to tell. */
-function heldBack(spread: Spread, cluster: Cluster, earlier: readonly Step[]): Explanation {
+function heldBack(spread: Spread, cluster: Cluster, earlier: readonly Step[]): CauseAndRemedy {
   const { constraint, eligibleDomains, counter } = spread;
   const { domainOf, values } = counter.topology;
   const least = minimum(spread);

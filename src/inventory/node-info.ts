@@ -1,7 +1,8 @@
-import { labelValue } from '../../kubernetes/selectors';
-import type { Labels, Node, ResourceList, Taint } from '../../kubernetes/types';
-import { HOSTNAME_LABEL, NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../../kubernetes/well-known';
-import { groupBy, maxOf } from '../../support/collections';
+import type { Pool } from './nodes/pool';
+import { labelValue } from '../kubernetes/selectors';
+import type { Labels, Node, ResourceList, Taint } from '../kubernetes/types';
+import { HOSTNAME_LABEL, NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../kubernetes/well-known';
+import { groupBy, maxOf } from '../support/collections';
 
 export interface NodeFacts {
   readonly name: string;
@@ -11,7 +12,7 @@ export interface NodeFacts {
   readonly allocatable: ResourceList;
 
   /** Set on a node that a pool may start. */
-  readonly spareOf?: { readonly name: string; readonly room: number };
+  readonly spareOf?: Pool;
 }
 
 export interface NodeInfo extends NodeFacts {
