@@ -146,6 +146,10 @@ export interface PodSpec {
   readonly topologySpreadConstraints?: readonly TopologySpreadConstraint[];
   readonly hostNetwork?: boolean;
   readonly priorityClassName?: string;
+  readonly priority?: number;
+  readonly preemptionPolicy?: string;
+  readonly restartPolicy?: string;
+  readonly activeDeadlineSeconds?: number;
   readonly runtimeClassName?: string;
   readonly schedulerName?: string;
   readonly schedulingGates?: readonly object[];
@@ -160,15 +164,20 @@ export interface PodTemplateSpec {
   readonly spec?: PodSpec;
 }
 
+export interface Condition {
+  readonly type: string;
+  readonly status: string;
+}
+
 export interface Pod extends KubeObject<PodSpec> {
-  readonly status?: { readonly phase?: string };
+  readonly status?: { readonly phase?: string; readonly conditions?: readonly Condition[] };
 }
 
 export interface Node extends KubeObject<{ readonly unschedulable?: boolean; readonly taints?: readonly Taint[] }> {
   readonly status?: {
     readonly allocatable?: ResourceList;
     readonly capacity?: ResourceList;
-    readonly conditions?: readonly { readonly type: string; readonly status: string }[];
+    readonly conditions?: readonly Condition[];
     readonly nodeInfo?: { readonly kubeletVersion?: string };
   };
 }
