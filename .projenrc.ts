@@ -34,6 +34,13 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     'tsx',
     'cdk8s-cli',
     'verdaccio@~6.1',
+    'dependency-cruiser@^17',
+    'cdk8s-plus-29@2.6.0',
+    'cdk8s-plus-30@2.4.10',
+    'cdk8s-plus-31@2.6.43',
+    'cdk8s-plus-32@2.5.92',
+    'cdk8s-plus-33@2.5.57',
+    'cdk8s-plus-34@2.0.54',
   ],
   bin: { 'cdk8s-ha': 'lib/check/cli.js' },
 
@@ -103,7 +110,7 @@ const MAY_IMPORT = {
   rules: ['simulation', 'inventory', 'kinds'],
   analysis: ['rules', 'simulation', 'inventory', 'kinds'],
   fixes: ['analysis', 'rules', 'simulation', 'inventory', 'kinds'],
-  report: ['rules'],
+  report: ['fixes', 'rules'],
   check: ['report', 'fixes', 'analysis', 'rules', 'inventory', 'manifests', 'kinds', 'validation'],
 };
 const zones = Object.entries(MAY_IMPORT).map(([folder, others]) => ({
