@@ -43,6 +43,12 @@ export interface NodePool {
   readonly memory: string;
 
   /**
+   * How many pods one node may run, those of DaemonSets included.
+   * @default 110
+   */
+  readonly maxPods?: number;
+
+  /**
    * How many nodes the pool always has, dealt over its zones in turn.
    * @default 0
    */

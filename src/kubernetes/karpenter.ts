@@ -1,0 +1,40 @@
+import type { Quantity, Taint } from './types';
+
+export const KARPENTER_GROUP = 'karpenter.sh';
+export const KARPENTER_AWS_GROUP = 'karpenter.k8s.aws';
+
+/** On every node that Karpenter has made: the name of its NodePool. */
+export const NODE_POOL_LABEL = 'karpenter.sh/nodepool';
+export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
+
+/** A node selector's requirement, for which Karpenter has two more operators. */
+export interface KarpenterRequirement {
+  readonly key: string;
+  readonly operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt' | 'Gte' | 'Lte';
+  readonly values?: readonly string[];
+}
+
+/** What the check reads of a NodePool, in v1 and v1beta1. */
+export interface KarpenterNodePoolSpec {
+  readonly template?: {
+    readonly metadata?: { readonly labels?: Record<string, string> };
+    readonly spec?: {
+      readonly requirements?: readonly KarpenterRequirement[];
+      readonly taints?: readonly Taint[];
+      readonly startupTaints?: readonly Taint[];
+      readonly nodeClassRef?: { readonly group?: string; readonly kind?: string; readonly name?: string };
+      /** v1beta1 only. In v1 it is the node class's. */
+      readonly kubelet?: { readonly maxPods?: number };
+    };
+  };
+  readonly limits?: Record<string, Quantity>;
+  readonly weight?: number;
+  /** A static NodePool has this many nodes, whatever the pods need. */
+  readonly replicas?: number;
+}
+
+/** What the check reads of an EC2NodeClass. */
+export interface Ec2NodeClass {
+  readonly spec?: { readonly kubelet?: { readonly maxPods?: number } };
+  readonly status?: { readonly subnets?: readonly { readonly zone?: string }[] };
+}

@@ -1,0 +1,53 @@
+import { labels, resourceList, taint } from './common';
+import type { KarpenterNodePoolSpec, KarpenterRequirement } from '../../kubernetes/karpenter';
+import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, text } from '../../validation/shape';
+import { type Fields, struct } from '../../validation/struct';
+import { LIMITS } from '../limits';
+
+const BOUNDS = ['Gt', 'Lt', 'Gte', 'Lte'];
+
+const requirement = checked(
+  struct<KarpenterRequirement>(
+    { key: nonEmptyText, operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist', ...BOUNDS), values: listOf(text) },
+    { required: ['key', 'operator'] },
+  ),
+  ({ operator, values = [] }) => {
+    if (operator === 'In' && values.length === 0) {
+      throw new FieldError('needs at least one value with the operator In.', 'values');
+    }
+    if (BOUNDS.includes(operator) && (values.length !== 1 || !/^\d+$/.test(values[0]))) {
+      throw new FieldError(`needs exactly one whole number with the operator ${operator}.`, 'values');
+    }
+  },
+);
+
+const kubelet = struct({ maxPods: integer(0) });
+
+/** The spec of a karpenter.sh NodePool. */
+export const karpenterNodePoolSpec = struct<KarpenterNodePoolSpec>(
+  {
+    template: struct({
+      metadata: struct({ labels }),
+      spec: struct(
+        {
+          requirements: listOf(requirement),
+          taints: listOf(taint),
+          startupTaints: listOf(taint),
+          nodeClassRef: struct({ group: text, kind: text, name: text }),
+          kubelet,
+        },
+        { misplaced: { fields: ['limits', 'weight'], home: "in the NodePool's own spec" } },
+      ),
+    }),
+    limits: resourceList,
+    weight: integer(1, 100),
+    replicas: integer(0, LIMITS.nodes),
+  },
+  { misplaced: { fields: ['requirements', 'taints', 'startupTaints'], home: 'under template.spec' } },
+);
+
+/** The fields of a karpenter.k8s.aws EC2NodeClass, besides its metadata. */
+export const EC2_NODE_CLASS_FIELDS: Fields = {
+  spec: struct({ kubelet }),
+  status: struct({ subnets: listOf(struct({ zone: text })) }),
+};
