@@ -1,4 +1,19 @@
-import { cdk8s, javascript, JsonFile, JsonPatch } from 'projen';
+import { cdk8s, javascript, JsonFile } from 'projen';
+import { addImportRules } from './projenrc/imports';
+import type { Line } from './projenrc/lines';
+import { addPackages } from './projenrc/packages';
+import { adjustWorkflows } from './projenrc/workflows';
+
+// The source imports the first line. `npm test` runs the constructs' tests on the first and the last.
+const LINES: Line[] = [
+  { packageName: 'cdk8s-ha', cdk8sPlus: 'cdk8s-plus-28', since: '2.5.6' },
+  { packageName: 'cdk8s-ha-29', cdk8sPlus: 'cdk8s-plus-29', since: '2.6.0' },
+  { packageName: 'cdk8s-ha-30', cdk8sPlus: 'cdk8s-plus-30', since: '2.4.10' },
+  { packageName: 'cdk8s-ha-31', cdk8sPlus: 'cdk8s-plus-31', since: '2.6.43' },
+  { packageName: 'cdk8s-ha-32', cdk8sPlus: 'cdk8s-plus-32', since: '2.5.92' },
+  { packageName: 'cdk8s-ha-33', cdk8sPlus: 'cdk8s-plus-33', since: '2.5.57' },
+  { packageName: 'cdk8s-ha-34', cdk8sPlus: 'cdk8s-plus-34', since: '2.0.54' },
+];
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: 'cdk8s-ha',
@@ -24,7 +39,6 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   typescriptVersion: '~6.0.0',
   cdk8sVersion: '2.70.106',
   constructsVersion: '10.5.0',
-  peerDeps: ['cdk8s-plus-28@^2.5.6'],
   bundledDeps: ['commander@^14', 'js-yaml@^4', 'picocolors@^1', 'cli-progress@^3'],
   devDeps: [
     '@types/js-yaml@^4',
@@ -34,15 +48,9 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     'tsx',
     'cdk8s-cli',
     'verdaccio@~6.1',
-    'dependency-cruiser@^17',
-    'cdk8s-plus-29@2.6.0',
-    'cdk8s-plus-30@2.4.10',
-    'cdk8s-plus-31@2.6.43',
-    'cdk8s-plus-32@2.5.92',
-    'cdk8s-plus-33@2.5.57',
-    'cdk8s-plus-34@2.0.54',
   ],
   bin: { 'cdk8s-ha': 'lib/check/cli.js' },
+  npmTrustedPublishing: true,
 
   prettier: true,
   prettierOptions: { settings: { printWidth: 120, singleQuote: true, trailingComma: javascript.TrailingComma.ALL } },
@@ -68,22 +76,9 @@ project.addDevDeps('jsii-rosetta@6.0.17');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 
-// The package
-project.package.addField('files', ['lib', '.jsii']);
-project.package.addField('exports', {
-  '.': { types: './lib/index.d.ts', default: './lib/index.js' },
-  './package.json': './package.json',
-  './.jsii': './.jsii',
-});
-// Without it, an install from a git URL would have no lib.
-project.setScript('prepare', 'projen compile');
-project.compileTask.prependExec('rm -rf lib');
-project.compileTask.exec('chmod +x lib/check/cli.js');
-
-// The publisher's default is the public registry, and a fork may want its own.
-project
-  .tryFindObjectFile('.github/workflows/release.yml')
-  ?.patch(JsonPatch.remove('/jobs/release_npm/steps/9/env/NPM_REGISTRY'));
+addPackages(project, LINES);
+addImportRules(project);
+adjustWorkflows(project);
 
 // Examples and benchmarks import the package by its name, as users do. Editors and tests take that to mean the source.
 project.tsconfigDev.file.addOverride('compilerOptions.paths', { 'cdk8s-ha': ['../src/index.ts'] });
@@ -96,29 +91,6 @@ for (const folder of ['examples', 'bench']) {
   new JsonFile(project, `${folder}/tsconfig.json`, { obj });
 }
 
-// Imports point one way. Any folder may use `kubernetes` and `support`.
-const MAY_IMPORT = {
-  support: [],
-  kubernetes: [],
-  validation: [],
-  kinds: [],
-  policy: ['validation'],
-  constructs: ['policy', 'kinds', 'validation'],
-  manifests: ['kinds', 'validation'],
-  inventory: ['kinds'],
-  simulation: ['inventory', 'kinds'],
-  rules: ['simulation', 'inventory', 'kinds'],
-  analysis: ['rules', 'simulation', 'inventory', 'kinds'],
-  fixes: ['analysis', 'rules', 'simulation', 'inventory', 'kinds'],
-  report: ['fixes', 'rules'],
-  check: ['report', 'fixes', 'analysis', 'rules', 'inventory', 'manifests', 'kinds', 'validation'],
-};
-const zones = Object.entries(MAY_IMPORT).map(([folder, others]) => ({
-  target: `src/${folder}`,
-  from: 'src',
-  except: [...new Set([folder, 'kubernetes', 'support', ...others])].map((name) => `./${name}`),
-}));
-project.eslint?.addRules({ 'import/no-restricted-paths': ['error', { zones }] });
 project.eslint?.addOverride({
   files: ['test/**', 'examples/**', 'bench/**'],
   rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk8s-ha$'] }] },

@@ -41,7 +41,7 @@ jobs:
         id: setup_node_js
         uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.19.0
+          node-version: 24.x
           package-manager-cache: false
       - name: Install dependencies
         id: install_dependencies
@@ -122,7 +122,7 @@ jobs:
     steps:
       - uses: actions/setup-node@v7.0.0
         with:
-          node-version: 20.19.0
+          node-version: 24.x
           package-manager-cache: false
       - name: Download build artifacts
         id: download_build_artifacts
@@ -134,31 +134,11 @@ jobs:
         id: restore_build_artifact_permissions
         run: cd dist && setfacl --restore=permissions-backup.acl
         continue-on-error: true
-      - name: Checkout
-        id: checkout
-        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
-        with:
-          path: .repo
-      - name: Install Dependencies
-        id: install_dependencies
-        run: cd .repo && npm ci
-      - name: Extract build artifact
-        id: extract_build_artifact
-        run: tar --strip-components=1 -xzvf dist/js/*.tgz -C .repo
-      - name: Move build artifact out of the way
-        id: move_build_artifact_out_of_the_way
-        run: mv dist dist.old
-      - name: Create js artifact
-        id: create_js_artifact
-        run: cd .repo && npx projen package:js
-      - name: Collect js artifact
-        id: collect_js_artifact
-        run: mv .repo/dist dist
       - name: Release
         id: release
         env:
           NPM_DIST_TAG: latest
           NPM_CONFIG_PROVENANCE: "true"
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+          NPM_TRUSTED_PUBLISHER: "true"
           PUBLIB_DRYRUN: ${{ inputs.dry_run }}
         run: npx '-p' 'publib@latest' 'publib-npm'

@@ -1,0 +1,44 @@
+import { type cdk8s, JsonFile } from 'projen';
+
+/** The folders of src that each one may import, besides `kubernetes` and `support`. */
+const MAY_IMPORT = {
+  support: [],
+  kubernetes: [],
+  validation: [],
+  kinds: [],
+  policy: ['validation'],
+  constructs: ['policy', 'kinds', 'validation'],
+  manifests: ['kinds', 'validation'],
+  inventory: ['kinds'],
+  simulation: ['inventory', 'kinds'],
+  rules: ['simulation', 'inventory', 'kinds'],
+  analysis: ['rules', 'simulation', 'inventory', 'kinds'],
+  fixes: ['analysis', 'rules', 'simulation', 'inventory', 'kinds'],
+  report: ['fixes', 'rules'],
+  check: ['report', 'fixes', 'analysis', 'rules', 'inventory', 'manifests', 'kinds', 'validation'],
+};
+
+/** Imports point one way, between folders and between files. */
+export function addImportRules(project: cdk8s.ConstructLibraryCdk8s): void {
+  const zones = Object.entries(MAY_IMPORT).map(([folder, others]) => ({
+    target: `src/${folder}`,
+    from: 'src',
+    except: [...new Set([folder, 'kubernetes', 'support', ...others])].map((name) => `./${name}`),
+  }));
+  project.eslint!.addRules({ 'import/no-restricted-paths': ['error', { zones }] });
+
+  // ESLint's import/no-cycle skips imports of types.
+  project.addDevDeps('dependency-cruiser@^17');
+  new JsonFile(project, '.dependency-cruiser.json', {
+    marker: false,
+    obj: {
+      forbidden: [{ name: 'no-circular', severity: 'error', from: {}, to: { circular: true } }],
+      options: { tsPreCompilationDeps: true, exclude: { path: 'node_modules' } },
+    },
+  });
+  const circles = project.addTask('lint:circles', {
+    description: 'Look for files that import each other in a circle, types included',
+    exec: 'depcruise src',
+  });
+  project.testTask.spawn(circles);
+}

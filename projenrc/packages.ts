@@ -1,0 +1,38 @@
+import type { cdk8s } from 'projen';
+import { type Line, LINES_FIELD } from './lines';
+
+/** What is published: a package for each line. */
+export function addPackages(project: cdk8s.ConstructLibraryCdk8s, lines: readonly Line[]): void {
+  const [sourceLine, ...otherLines] = lines;
+  project.addPeerDeps(`${sourceLine.cdk8sPlus}@^${sourceLine.since}`);
+  project.addDevDeps(...otherLines.map(({ cdk8sPlus, since }) => `${cdk8sPlus}@${since}`));
+
+  project.package.addField(LINES_FIELD, lines);
+  project.package.addField('files', ['lib', '.jsii']);
+  project.package.addField('exports', {
+    '.': { types: './lib/index.d.ts', default: './lib/index.js' },
+    './package.json': './package.json',
+    './.jsii': './.jsii',
+  });
+
+  project.compileTask.prependExec('rm -rf lib');
+  project.compileTask.exec('chmod +x lib/check/cli.js');
+  // Without it, an install from a git URL would have no lib. The published packages have no scripts.
+  project.setScript('prepare', 'projen compile');
+  project.tasks.tryFind('package:js')!.reset('tsx projenrc/pack-lines.ts', { receiveArgs: true });
+
+  for (const line of otherLines) {
+    const moduleNameMapper = {
+      ...project.jest!.config.moduleNameMapper,
+      [`^${sourceLine.cdk8sPlus}(/.*)?$`]: `${line.cdk8sPlus}$1`,
+    };
+    const task = project.addTask(`test:${line.cdk8sPlus}`, {
+      description: `Run the tests of the constructs on ${line.cdk8sPlus}`,
+    });
+    const folders = ['--roots', 'test/constructs', 'test/policy'];
+    task.execArgs(['jest', '--moduleNameMapper', JSON.stringify(moduleNameMapper), ...folders, '--ci'], {
+      receiveArgs: true,
+    });
+    if (line === otherLines.at(-1)) project.testTask.spawn(task);
+  }
+}
