@@ -1,12 +1,13 @@
 import { Construct, IConstruct } from 'constructs';
 import { PLACEMENT_FIELDS, PlacementLayer } from '../policy/layer';
 import type { PlacementOptions } from '../policy/options';
-import { problem, struct } from '../validation/readers';
+import { problem } from '../validation/problems';
+import { propsOf, readProp } from '../validation/props';
 
 // A registered symbol, so that one installed copy of the library sees what another has set.
 const LAYERS = Symbol.for('cdk8s-ha.placement-defaults');
 
-const readOptions = struct(PLACEMENT_FIELDS);
+const optionsShape = propsOf(PLACEMENT_FIELDS);
 
 function layersOn(scope: IConstruct): readonly PlacementLayer[] {
   return Reflect.get(scope, LAYERS) ?? [];
@@ -34,7 +35,7 @@ export class PlacementDefaults {
     }
     const errors: string[] = [];
     const layer = {
-      ...readOptions(options, '', errors),
+      ...readProp(optionsShape, options, '', errors),
       origin: `PlacementDefaults on ${scope.node.path || 'the app'}`,
     };
     Object.defineProperty(scope, LAYERS, { value: [...layersOn(scope), layer], configurable: true });

@@ -10,7 +10,7 @@ import type {
   WeightedPodAffinityTerm,
 } from '../kubernetes/types';
 import { MinorVersion, SINCE } from '../kubernetes/version';
-import { refuse } from '../validation/readers';
+import { refuse } from '../validation/problems';
 
 /** The pods that spread. */
 export interface SpreadPods {

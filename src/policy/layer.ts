@@ -3,31 +3,21 @@ import { labelKey, labels, labelSelector, labelValue, objectName } from './synta
 import { toleration } from './tolerations';
 import type { IntOrString } from '../kubernetes/types';
 import { MinorVersion, parseVersion } from '../kubernetes/version';
-import {
-  flag,
-  isRecord,
-  listOf,
-  MAX_INT32,
-  oneOf,
-  Reader,
-  refine,
-  refuse,
-  struct,
-  StructOf,
-  StructRules,
-  wholeNumber,
-} from '../validation/readers';
+import { isRecord } from '../support/values';
+import { enumOf, int32, type PropsOf, propsOf } from '../validation/props';
+import { flag, listOf, MAX_INT32, refine, refusal, report, type Shape } from '../validation/shape';
+import { type StructOptions } from '../validation/struct';
 
 export const HARD_FIX =
   'it works only on a hard constraint; set whenUnsatisfiable: WhenUnsatisfiable.DO_NOT_SCHEDULE (DoNotSchedule), or remove minDomains';
 
-const inclusionPolicy = oneOf('NodeInclusionPolicy', NodeInclusionPolicy);
+const inclusionPolicy = enumOf('NodeInclusionPolicy', NodeInclusionPolicy);
 const SPREAD_FIELDS = {
   enabled: flag,
   topologyKey: labelKey,
-  maxSkew: wholeNumber(1),
-  whenUnsatisfiable: oneOf('WhenUnsatisfiable', WhenUnsatisfiable),
-  minDomains: wholeNumber(1),
+  maxSkew: int32(1),
+  whenUnsatisfiable: enumOf('WhenUnsatisfiable', WhenUnsatisfiable),
+  minDomains: int32(1),
   nodeAffinityPolicy: inclusionPolicy,
   nodeTaintsPolicy: inclusionPolicy,
   matchLabelKeys: refine(listOf(labelKey), (keys) => [...new Set(keys)]),
@@ -35,71 +25,65 @@ const SPREAD_FIELDS = {
 };
 
 /** `TopologySpreadOptions` as plain data. Only the given keys are present. */
-export type SpreadSettings = StructOf<typeof SPREAD_FIELDS>;
+export type SpreadSettings = PropsOf<typeof SPREAD_FIELDS>;
 
-function spread(rules?: StructRules): Reader<SpreadSettings> {
-  return refine(struct(SPREAD_FIELDS, rules), (settings, prop, errors) => {
+function spread(options?: StructOptions): Shape<SpreadSettings> {
+  return refine(propsOf(SPREAD_FIELDS, options), (settings, fault) => {
     const { minDomains, ...rest } = settings;
     if (minDomains === undefined || settings.whenUnsatisfiable !== WhenUnsatisfiable.SCHEDULE_ANYWAY) return settings;
-    refuse(errors, `${prop}.minDomains`, minDomains, HARD_FIX);
+    fault(refusal(minDomains, HARD_FIX, 'minDomains'));
     return rest;
   });
 }
 
 const extraSpreadEntry = spread({ required: ['topologyKey'] });
 
-const extraSpread: Reader<SpreadSettings[]> = (value, listProp, listErrors) => {
+const extraSpread: Shape<SpreadSettings[]> = (value, written, gathered) => {
   const seen = new Set<string>();
-  return listOf(
-    refine(extraSpreadEntry, (entry, prop, errors) => {
-      if (entry.topologyKey === undefined) return undefined;
-      if (seen.has(entry.topologyKey)) {
-        return refuse(
-          errors,
-          `${prop}.topologyKey`,
-          entry.topologyKey,
-          'the list repeats this key; merge its entries into one',
-        );
-      }
-      seen.add(entry.topologyKey);
-      return entry;
-    }),
-  )(value, listProp, listErrors);
+  const distinctEntry = refine(extraSpreadEntry, (entry) => {
+    if (entry.topologyKey === undefined) return undefined;
+    if (seen.has(entry.topologyKey)) {
+      throw refusal(entry.topologyKey, 'the list repeats this key; merge its entries into one', 'topologyKey');
+    }
+    seen.add(entry.topologyKey);
+    return entry;
+  });
+  return listOf(distinctEntry)(value, written, gathered);
 };
 
 /** A cdk8s-plus `PercentOrAbsolute`. */
-export const podCount: Reader<IntOrString> = (given, prop, errors) => {
+export const podCount: Shape<IntOrString> = (given) => {
   if (!isRecord(given) || !('value' in given)) {
-    return refuse(errors, prop, given, 'use PercentOrAbsolute.absolute(n) or PercentOrAbsolute.percent(n)');
+    throw refusal(given, 'use PercentOrAbsolute.absolute(n) or PercentOrAbsolute.percent(n)');
   }
   const { value } = given;
   if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= MAX_INT32) return value;
   if (typeof value === 'string' && /^(100|\d{1,2})%$/.test(value)) return value;
-  return refuse(errors, prop, value, 'use a whole number from 0, or a whole percentage from 0 to 100');
+  throw refusal(value, 'use a whole number from 0, or a whole percentage from 0 to 100');
 };
 
 const disruptionBudget = refine(
-  struct({
+  propsOf({
     enabled: flag,
     minAvailable: podCount,
     maxUnavailable: podCount,
-    unhealthyPodEvictionPolicy: oneOf('UnhealthyPodEvictionPolicy', UnhealthyPodEvictionPolicy),
+    unhealthyPodEvictionPolicy: enumOf('UnhealthyPodEvictionPolicy', UnhealthyPodEvictionPolicy),
   }),
-  (budget, prop, errors) => {
+  (budget) => {
     const { minAvailable, maxUnavailable } = budget;
     if (minAvailable === undefined || maxUnavailable === undefined) return budget;
-    return refuse(errors, prop, { minAvailable, maxUnavailable }, 'set minAvailable or maxUnavailable, not both');
+    throw refusal({ minAvailable, maxUnavailable }, 'set minAvailable or maxUnavailable, not both');
   },
 );
 
-const kubernetesVersion: Reader<MinorVersion> = (value, prop, errors) => {
+const kubernetesVersion: Shape<MinorVersion> = (value, _written, gathered) => {
   const version = typeof value === 'string' ? parseVersion(value) : undefined;
-  if (version === undefined) refuse(errors, prop, value, 'use a string such as "1.31" or "v1.31.9+k3s1"');
+  if (version === undefined) report(refusal(value, 'use a string such as "1.31" or "v1.31.9+k3s1"'), gathered);
   // An unreadable version lacks no field, so that it raises one error and not one for each setting.
   return version ?? Infinity;
 };
 
-/** The readers of `PlacementOptions`. A construct spreads them into a `struct` beside the readers of its other props. */
+/** The shapes of `PlacementOptions`. A construct spreads them into `propsOf` beside those of its other props. */
 export const PLACEMENT_FIELDS = {
   environment: labelValue,
   environmentLabel: labelKey,
@@ -118,7 +102,7 @@ export const PLACEMENT_FIELDS = {
  * One level of `PlacementOptions`, checked and copied as plain data. Only the given keys are present.
  * Layers pass between installed copies of the library, so this shape may only grow.
  */
-export interface PlacementLayer extends StructOf<typeof PLACEMENT_FIELDS> {
+export interface PlacementLayer extends PropsOf<typeof PLACEMENT_FIELDS> {
   /** Where an inherited layer was set, for errors. */
   readonly origin?: string;
 }

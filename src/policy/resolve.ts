@@ -6,7 +6,7 @@ import { DEFAULT_VERSION } from './version-gate';
 import { labelValue } from '../kubernetes/selectors';
 import type { IntOrString, Labels, Toleration } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
-import { refuse, show } from '../validation/readers';
+import { refuse, showProp } from '../validation/problems';
 
 const DEFAULT_ENVIRONMENT_LABEL = 'node.kubernetes.io/environment';
 
@@ -54,7 +54,7 @@ function nodeSelectorOf(layer: PlacementLayer, environmentLabel: string, errors:
       errors,
       propOf(layer, 'environment'),
       environment,
-      `nodeSelector sets ${environmentLabel} to ${show(other)}; remove one of the two`,
+      `nodeSelector sets ${environmentLabel} to ${showProp(other)}; remove one of the two`,
     );
   }
   return { ...nodeSelector, [environmentLabel]: environment };

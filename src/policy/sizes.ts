@@ -1,5 +1,6 @@
 import { Size, SizeRoundingBehavior } from 'cdk8s';
-import { isRecord, Reader, refuse } from '../validation/readers';
+import { isRecord } from '../support/values';
+import { refusal, type Shape } from '../validation/shape';
 
 const BINARY_UNITS = [
   ['Ti', 2 ** 30],
@@ -9,13 +10,13 @@ const BINARY_UNITS = [
 ] as const;
 
 /** A `Size`, spelt as the API server stores it, so that applying it again changes nothing. */
-export const sizeQuantity: Reader<string> = (value, prop, errors) => {
+export const sizeQuantity: Shape<string> = (value) => {
   const isSize = isRecord(value) && typeof value.toKibibytes === 'function';
   const kibibytes = isSize
     ? Math.ceil((value as unknown as Size).toKibibytes({ rounding: SizeRoundingBehavior.NONE }))
     : 0;
   if (!Number.isSafeInteger(kibibytes) || kibibytes <= 0) {
-    return refuse(errors, prop, value, 'use a Size above zero, such as Size.gibibytes(10)');
+    throw refusal(value, 'use a Size above zero, such as Size.gibibytes(10)');
   }
   const [suffix, unit] = BINARY_UNITS.find(([, size]) => kibibytes % size === 0)!;
   return `${kibibytes / unit}${suffix}`;

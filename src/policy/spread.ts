@@ -3,7 +3,7 @@ import { WhenUnsatisfiable } from './options';
 import { tooNew } from './version-gate';
 import { MinorVersion, SINCE } from '../kubernetes/version';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
-import { refuse } from '../validation/readers';
+import { refuse } from '../validation/problems';
 
 /** One topology's settings, merged over all layers. Built-in defaults other than these two keys are not filled in. */
 export interface ResolvedSpread extends SpreadSettings {

@@ -1,7 +1,22 @@
 import { DNS_LABEL } from '../kubernetes/names';
 import { isEmptySelector } from '../kubernetes/selectors';
 import type { LabelSelector, Labels, Requirement } from '../kubernetes/types';
-import { isRecord, listOf, Reader, refine, refuse, show, struct, when } from '../validation/readers';
+import { isRecord } from '../support/values';
+import { showProp } from '../validation/problems';
+import { propsOf } from '../validation/props';
+import {
+  attempt,
+  checked,
+  FieldError,
+  listOf,
+  oneOf,
+  refine,
+  refusal,
+  report,
+  type Shape,
+  when,
+  whole,
+} from '../validation/shape';
 
 const LABEL_VALUE = /^(?:[A-Za-z0-9](?:[\w.-]{0,61}[A-Za-z0-9])?)?$/;
 const DNS_SUBDOMAIN = /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?(?:\.[a-z0-9](?:[a-z0-9-]*[a-z0-9])?)*$/;
@@ -37,67 +52,71 @@ export const objectName = when<string>(
   'use up to 253 lower-case letters, digits, "-" or ".", with a letter or digit at both ends and beside each "."',
 );
 
-export const labels: Reader<Labels> = (value, prop, errors) => {
-  if (!isRecord(value)) return refuse(errors, prop, value, 'use an object of labels, such as { app: "web" }');
+const writableLabelKey = checked(labelKey, (key) => {
+  if (key === 'constructor') {
+    throw refusal(key, 'cdk8s cannot write this key; give it a prefix, such as example.org/constructor');
+  }
+});
+
+export const labels: Shape<Labels> = (value, written, gathered) => {
+  if (!isRecord(value)) throw refusal(value, 'use an object of labels, such as { app: "web" }');
   const result: Record<string, string> = {};
   for (const [key, given] of Object.entries(value)) {
     if (given === undefined) continue;
-    const validKey =
-      key === 'constructor'
-        ? refuse(
-            errors,
-            `a key of ${prop}`,
-            key,
-            'cdk8s cannot write this key; give it a prefix, such as example.org/constructor',
-          )
-        : labelKey(key, `a key of ${prop}`, errors);
-    const validValue = labelValue(given, `${prop}[${show(key)}]`, errors);
-    if (validKey !== undefined && validValue !== undefined) result[key] = validValue;
+    const ofKey: FieldError[] = [];
+    const ofValue: FieldError[] = [];
+    attempt(writableLabelKey, key, written, ofKey);
+    attempt(labelValue, given, written, ofValue);
+    for (const error of ofKey)
+      report(
+        error.about((field) => `a key of ${field}`),
+        gathered,
+      );
+    for (const error of ofValue)
+      report(
+        error.about((field) => `${field}[${showProp(key)}]`),
+        gathered,
+      );
+    if (ofKey.length + ofValue.length === 0) result[key] = given as string;
   }
   return result;
 };
 
 /** Labels that serve as a selector, and so must not be empty. */
-export const selectorLabels: Reader<Labels> = (value, prop, errors) =>
-  isRecord(value) && Object.values(value).every((entry) => entry === undefined)
-    ? refuse(errors, prop, value, 'an empty selector matches every pod of the namespace; give at least one label')
-    : labels(value, prop, errors);
+export const selectorLabels: Shape<Labels> = (value, written, gathered) => {
+  if (isRecord(value) && Object.values(value).every((entry) => entry === undefined)) {
+    throw refusal(value, 'an empty selector matches every pod of the namespace; give at least one label');
+  }
+  return labels(value, written, gathered);
+};
 
-const OPERATORS: unknown[] = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
-
-const requirement: Reader<Requirement> = refine(
-  struct(
+const requirement: Shape<Requirement | undefined> = refine(
+  propsOf(
     {
       key: labelKey,
-      operator: when<string>((value) => OPERATORS.includes(value), `use one of ${OPERATORS.join(', ')}`),
+      operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'),
       values: listOf(labelValue),
     },
     { required: ['key', 'operator'] },
   ),
-  ({ key, operator, values }, prop, errors) => {
+  ({ key, operator, values }) => {
     if (key === undefined || operator === undefined) return undefined;
     const needsValues = operator === 'In' || operator === 'NotIn';
     if (needsValues !== Boolean(values?.length)) {
-      return refuse(
-        errors,
-        `${prop}.values`,
-        values,
-        `give ${operator} ${needsValues ? 'at least one value' : 'no values'}`,
-      );
+      throw refusal(values, `give ${operator} ${needsValues ? 'at least one value' : 'no values'}`, 'values');
     }
     return needsValues ? { key, operator, values } : { key, operator };
   },
 );
 
-const selectorFields = struct({ matchExpressions: listOf(requirement), matchLabels: labels });
+const selectorFields = whole(propsOf({ matchExpressions: listOf(requirement), matchLabels: labels }));
 
 /** A cdk8s-plus `LabelSelector`, or the plain data that it stands for. */
-export const labelSelector: Reader<LabelSelector> = (value, prop, errors) => {
+export const labelSelector: Shape<LabelSelector | undefined> = (value, written, gathered) => {
   const plain: unknown = isRecord(value) && typeof value._toKube === 'function' ? value._toKube() : value;
-  const before = errors.length;
-  const selector = selectorFields(plain, prop, errors);
-  if (selector === undefined || errors.length > before) return undefined;
-  return isEmptySelector(selector)
-    ? refuse(errors, prop, selector, 'a selector must not be empty; give it a label or an expression')
-    : selector;
+  const selector = selectorFields(plain, written, gathered);
+  if (selector !== undefined && isEmptySelector(selector)) {
+    throw refusal(selector, 'a selector must not be empty; give it a label or an expression');
+  }
+  return selector;
 };

@@ -1,46 +1,41 @@
 import { TaintEffect } from 'cdk8s-plus-28';
-import { TolerationOperator } from './options';
+import { TolerationOperator, type TolerationOptions } from './options';
 import { labelKey, labelValue } from './syntax';
 import type { Toleration } from '../kubernetes/types';
-import { isRecord, oneOf, Reader, refuse, seconds, struct } from '../validation/readers';
+import { enumOf, propsOf, seconds } from '../validation/props';
+import { FieldError, orEmpty, refusal, report, type Shape, whole } from '../validation/shape';
 
-const tolerationFields = struct({
-  key: (value, prop, errors) => (value === '' ? undefined : labelKey(value, prop, errors)),
-  operator: oneOf('TolerationOperator', TolerationOperator),
+const tolerationFields = propsOf({
+  key: orEmpty(labelKey),
+  operator: enumOf('TolerationOperator', TolerationOperator),
   value: labelValue,
-  effect: oneOf('TaintEffect', TaintEffect),
+  effect: enumOf('TaintEffect', TaintEffect),
   evictAfter: seconds(0),
 });
 
 /** `TolerationOptions` as a toleration. */
-export const toleration: Reader<Toleration> = (given, prop, errors) => {
-  const before = errors.length;
-  const read = tolerationFields(given, prop, errors);
-  if (read === undefined || !isRecord(given)) return undefined;
-  const { key, operator = TolerationOperator.EQUAL, value, effect, evictAfter } = read;
+export const toleration: Shape<Toleration | undefined> = whole((given, written, gathered) => {
+  const {
+    key,
+    operator = TolerationOperator.EQUAL,
+    value,
+    effect,
+    evictAfter,
+  } = tolerationFields(given, written, gathered);
+  const givenKey = (given as TolerationOptions).key;
   const exists = operator === TolerationOperator.EXISTS;
-  if (!given.key && !exists) {
-    refuse(
-      errors,
-      `${prop}.key`,
-      given.key,
-      'name the taint, or set operator: TolerationOperator.EXISTS to tolerate every key',
-    );
+  if (!givenKey && !exists) {
+    const fix = 'name the taint, or set operator: TolerationOperator.EXISTS to tolerate every key';
+    report(refusal(givenKey, fix, 'key'), gathered);
   }
   if (exists && value) {
-    refuse(
-      errors,
-      `${prop}.value`,
-      value,
-      'TolerationOperator.EXISTS takes no value; remove it, or use TolerationOperator.EQUAL',
-    );
+    const fix = 'TolerationOperator.EXISTS takes no value; remove it, or use TolerationOperator.EQUAL';
+    report(refusal(value, fix, 'value'), gathered);
   }
   if (evictAfter !== undefined && effect !== TaintEffect.NO_EXECUTE) {
-    errors.push(
-      `${prop}.evictAfter is ${evictAfter} seconds: only a NoExecute taint evicts; set effect: TaintEffect.NO_EXECUTE, or remove evictAfter.`,
-    );
+    const fix = 'only a NoExecute taint evicts; set effect: TaintEffect.NO_EXECUTE, or remove evictAfter';
+    report(new FieldError(`is ${evictAfter} seconds: ${fix}.`, 'evictAfter'), gathered);
   }
-  if (errors.length > before) return undefined;
   return {
     ...(effect && { effect }),
     ...(key && { key }),
@@ -48,7 +43,7 @@ export const toleration: Reader<Toleration> = (given, prop, errors) => {
     ...(evictAfter !== undefined && { tolerationSeconds: evictAfter }),
     ...(value && { value }),
   };
-};
+});
 
 /** As in Kubernetes, two tolerations are the same when they match the same taints, however long they last. */
 export function tolerationIdentity({ key, operator, value, effect }: Toleration): string {

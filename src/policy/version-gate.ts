@@ -1,5 +1,5 @@
 import type { MinorVersion } from '../kubernetes/version';
-import { problem } from '../validation/readers';
+import { problem } from '../validation/problems';
 
 export const DEFAULT_VERSION: MinorVersion = 28;
 

@@ -8,10 +8,15 @@ const PROP_FOR_FIELD: ReadonlyMap<string, string> = new Map([
   ['tolerationSeconds', 'evictAfter'],
 ]);
 
-/** The known name that `name` probably stands for. `typosOnly` leaves out names that could be meant as they are. */
-export function closestName(name: string, known: readonly string[], typosOnly = false): string | undefined {
+/** The prop that `name` probably stands for. `typosOnly` leaves out names that could be meant as they are. */
+export function closestProp(name: string, known: readonly string[], typosOnly = false): string | undefined {
   const ours = PROP_FOR_FIELD.get(name);
   if (!typosOnly && ours !== undefined && known.includes(ours)) return ours;
   const limit = name.length < 8 ? 1 : 2;
   return known.find((other) => isNear(name, other, limit));
+}
+
+/** Whether a file's field is a typo for `known`. A short name is one slip away from too many others. */
+export function looksLike(typed: string, known: string): boolean {
+  return isNear(typed, known, known.length < 6 ? 0 : 1);
 }

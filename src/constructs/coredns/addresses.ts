@@ -1,6 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import { sumOf } from '../../support/collections';
-import { listOf, Reader, refine, refuse, text, when } from '../../validation/readers';
+import { listOf, refine, refusal, type Shape, text, when } from '../../validation/shape';
 
 export const RESOLV_CONF = '/etc/resolv.conf';
 
@@ -29,7 +29,7 @@ export function isOwnAddress(ip: string, serviceIP?: string): boolean {
 export const ipAddress = when<string>(isAddress, 'use an IPv4 or IPv6 address, such as 192.0.2.10');
 
 /** A domain name, in lower case and without its last dot. Nothing that passes means anything to the Corefile's parser. */
-export const domainName: Reader<string> = refine(
+export const domainName: Shape<string> = refine(
   when<string>(
     (value) => typeof value === 'string' && value.length <= 254 && DOMAIN.test(value),
     'use a domain name such as corp.example.org: letters, digits, "-" and "_" between dots, with no wildcard',
@@ -41,24 +41,20 @@ export function isWithin(name: string, domain: string): boolean {
   return name === domain || name.endsWith(`.${domain}`);
 }
 
-function upstream(serviceIP: string | undefined): Reader<string> {
-  return refine(text, (value, prop, errors) => {
+function upstream(serviceIP: string | undefined): Shape<string> {
+  return refine(text, (value) => {
     if (value === RESOLV_CONF) return value;
     const [, scheme, ipv6, ipv6Port, ipv4, ipv4Port, bare] = UPSTREAM.exec(value) ?? [];
     const ip = ipv6 ?? ipv4 ?? bare;
     const port = Number(ipv6Port ?? ipv4Port ?? (scheme === 'tls' ? 853 : 53));
     if (!isAddress(ip) || port > 65535 || (ipv6 !== undefined && isIP(ipv6) !== 6)) {
-      return refuse(
-        errors,
-        prop,
+      throw refusal(
         value,
         `use an IP address such as 192.0.2.1, 192.0.2.1:5353, [2001:db8::1]:5353 or tls://192.0.2.1, or ${RESOLV_CONF}`,
       );
     }
     if (port === 53 && isOwnAddress(ip, serviceIP)) {
-      return refuse(
-        errors,
-        prop,
+      throw refusal(
         value,
         "that is CoreDNS itself, and the loop would crash it; use a server outside the cluster's DNS",
       );
@@ -68,17 +64,11 @@ function upstream(serviceIP: string | undefined): Reader<string> {
 }
 
 /** The servers of one `forward` line, in a CoreDNS that serves at `serviceIP`. */
-export function upstreams(serviceIP: string | undefined): Reader<string[]> {
-  return (value, prop, errors) => {
-    const servers = listOf(upstream(serviceIP))(value, prop, errors);
-    if (!Array.isArray(value)) return undefined;
-    const count = sumOf(value, (entry) => (entry === RESOLV_CONF ? RESOLV_CONF_SERVERS : 1));
+export function upstreams(serviceIP: string | undefined): Shape<string[]> {
+  return (value, written, gathered) => {
+    const servers = listOf(upstream(serviceIP))(value, written, gathered);
+    const count = sumOf(value as unknown[], (entry) => (entry === RESOLV_CONF ? RESOLV_CONF_SERVERS : 1));
     if (count > 0 && count <= MAX_UPSTREAMS) return servers;
-    return refuse(
-      errors,
-      prop,
-      value,
-      `list from 1 to ${MAX_UPSTREAMS} servers; ${RESOLV_CONF} counts as ${RESOLV_CONF_SERVERS}`,
-    );
+    throw refusal(value, `list from 1 to ${MAX_UPSTREAMS} servers; ${RESOLV_CONF} counts as ${RESOLV_CONF_SERVERS}`);
   };
 }

@@ -1,7 +1,7 @@
 import { isWithin } from './addresses';
 import { Statement, zonesOf } from './extra-config';
 import type { CoreDnsHost, CoreDnsStubDomain } from './props';
-import { refuse } from '../../validation/readers';
+import { refuse } from '../../validation/problems';
 
 export const CONFIG_FOLDER = '/etc/coredns';
 export const K3S_CUSTOM_FOLDER = `${CONFIG_FOLDER}/custom`;

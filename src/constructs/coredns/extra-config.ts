@@ -1,4 +1,4 @@
-import { Reader, refine, refuse, text } from '../../validation/readers';
+import { refine, refusal, type Shape, text } from '../../validation/shape';
 
 /** One top-level statement of raw Corefile text, with the comments before it. */
 export interface Statement {
@@ -16,7 +16,7 @@ const TOKEN = /#.*|"(?:\\[^]|[^"\\])*"|"|[^\s#]+|\n/g;
 const SERVER_KEY = /[.:(]/;
 
 /** Splits the text just enough to put each statement where CoreDNS takes it, and to see that it leaves our blocks whole. */
-export const extraConfig: Reader<Statement[]> = refine(text, (given, prop, errors) => {
+export const extraConfig: Shape<Statement[]> = refine(text, (given) => {
   const source = `${given
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n')
@@ -25,17 +25,12 @@ export const extraConfig: Reader<Statement[]> = refine(text, (given, prop, error
   let [start, depth, opened] = [0, 0, false];
   let words: string[] = [];
   for (const { 0: token, index } of source.matchAll(TOKEN)) {
-    if (token === '"') return refuse(errors, prop, given, 'a quote is never closed; close it');
+    if (token === '"') throw refusal(given, 'a quote is never closed; close it');
     if (token === '{') {
       depth++;
       opened = true;
     } else if (token === '}' && --depth < 0) {
-      return refuse(
-        errors,
-        prop,
-        given,
-        'a "}" closes no block; remove it, or put a space before the "{" that it belongs to',
-      );
+      throw refusal(given, 'a "}" closes no block; remove it, or put a space before the "{" that it belongs to');
     } else if (token === '\n' && depth === 0 && (words.length > 0 || index === source.length - 1)) {
       statements.push({
         text: source.slice(start, index),
@@ -47,11 +42,11 @@ export const extraConfig: Reader<Statement[]> = refine(text, (given, prop, error
       words.push(token);
     }
     if (opened && words.length === 0) {
-      return refuse(errors, prop, given, 'a "{" starts a line; put it after its plugin or zone');
+      throw refusal(given, 'a "{" starts a line; put it after its plugin or zone');
     }
   }
   if (depth > 0) {
-    return refuse(errors, prop, given, 'a "{" is never closed; add its "}", with a space or a new line before it');
+    throw refusal(given, 'a "{" is never closed; add its "}", with a space or a new line before it');
   }
   return statements.filter((statement) => statement.text !== '');
 });

@@ -1,6 +1,6 @@
 import type { MinorVersion } from '../../kubernetes/version';
 import type { ResolvedPlacement } from '../../policy/resolve';
-import { refuse } from '../../validation/readers';
+import { refuse } from '../../validation/problems';
 
 /** The CoreDNS that kubeadm installs, by the first Kubernetes that has it. Older clusters get a newer one than they came with. */
 const KUBEADM_TAGS: readonly (readonly [MinorVersion, string])[] = [

@@ -1,32 +1,31 @@
 import { parseQuantity } from '../../kubernetes/quantity';
 import type { ResourceRequirements } from '../../kubernetes/types';
 import { sizeQuantity } from '../../policy/sizes';
-import { isRecord, Reader, refine, refuse, struct } from '../../validation/readers';
+import { isRecord } from '../../support/values';
+import { propsOf } from '../../validation/props';
+import { checked, refusal, type Shape } from '../../validation/shape';
 
 interface Range {
   readonly request?: string;
   readonly limit?: string;
 }
 
-const cpuQuantity: Reader<string> = (value, prop, errors) => {
+const cpuQuantity: Shape<string> = (value) => {
   const amount = isRecord(value) ? value.amount : undefined;
-  const valid = typeof amount === 'string' && (parseQuantity(amount, 3) ?? -1) >= 0;
-  return valid ? amount : refuse(errors, prop, value, 'use a Cpu, such as Cpu.millis(100)');
+  if (typeof amount === 'string' && (parseQuantity(amount, 3) ?? -1) >= 0) return amount;
+  throw refusal(value, 'use a Cpu, such as Cpu.millis(100)');
 };
 
-function range(quantity: Reader<string>): Reader<Range> {
-  return refine(struct({ request: quantity, limit: quantity }), (read, prop, errors) => {
-    const { request, limit } = read;
-    const inverted =
-      request !== undefined && limit !== undefined && parseQuantity(request, 3)! > parseQuantity(limit, 3)!;
-    return inverted
-      ? refuse(errors, `${prop}.request`, request, `the limit is ${limit}; lower the request, or raise the limit`)
-      : read;
+function range(quantity: Shape<string>): Shape<Range> {
+  return checked(propsOf({ request: quantity, limit: quantity }), ({ request, limit }) => {
+    if (request !== undefined && limit !== undefined && parseQuantity(request, 3)! > parseQuantity(limit, 3)!) {
+      throw refusal(request, `the limit is ${limit}; lower the request, or raise the limit`, 'request');
+    }
   });
 }
 
 /** cdk8s-plus's `ContainerResources`, with quantities as text. */
-export const resourceRanges = struct({
+export const resourceRanges = propsOf({
   cpu: range(cpuQuantity),
   memory: range(sizeQuantity),
   ephemeralStorage: range(sizeQuantity),

@@ -6,7 +6,9 @@ import { CoreDnsAutoscaling, CoreDnsDeploymentProps, CoreDnsDistribution } from 
 import { resourceRanges, resourceRequirements } from './resources';
 import type { ResourceRequirements } from '../../kubernetes/types';
 import { PLACEMENT_FIELDS, PlacementLayer } from '../../policy/layer';
-import { listOf, oneOf, Reader, refine, refuse, seconds, struct, when, wholeNumber } from '../../validation/readers';
+import { refuse } from '../../validation/problems';
+import { enumOf, int32, propsOf, readProp, seconds } from '../../validation/props';
+import { checked, listOf, refine, refusal, type Shape, when } from '../../validation/shape';
 
 const DEFAULT_REPLICAS = 2;
 const DEFAULT_CACHE_SECONDS = 30;
@@ -31,40 +33,35 @@ const image = when<string>(
 );
 const ratio = when<number>((value) => Number.isFinite(value) && (value as number) > 0, 'use a number above 0');
 
-const clusterIP = refine(ipAddress, (ip, prop, errors) =>
-  isOwnAddress(ip) ? refuse(errors, prop, ip, "use an address in the cluster's Service range") : ip,
-);
+const clusterIP = checked(ipAddress, (ip) => {
+  if (isOwnAddress(ip)) throw refusal(ip, "use an address in the cluster's Service range");
+});
 
 const autoscaling = refine(
-  struct({
+  propsOf({
     coresPerReplica: ratio,
     nodesPerReplica: ratio,
-    minReplicas: wholeNumber(1),
-    maxReplicas: wholeNumber(1),
+    minReplicas: int32(1),
+    maxReplicas: int32(1),
     image,
   }),
-  ({ minReplicas = DEFAULT_REPLICAS, ...rest }, prop, errors) => {
+  ({ minReplicas = DEFAULT_REPLICAS, ...rest }, fault) => {
     if ((rest.maxReplicas ?? Infinity) < minReplicas) {
-      refuse(
-        errors,
-        `${prop}.maxReplicas`,
-        rest.maxReplicas,
-        `minReplicas is ${minReplicas}; raise one or lower the other`,
-      );
+      fault(refusal(rest.maxReplicas, `minReplicas is ${minReplicas}; raise one or lower the other`, 'maxReplicas'));
     }
     return { minReplicas, ...rest };
   },
 );
 
-const hostnames: Reader<string[]> = (value, prop, errors) =>
-  Array.isArray(value) && value.length === 0
-    ? refuse(errors, prop, value, 'give at least one name')
-    : listOf(domainName)(value, prop, errors);
+const hostnames: Shape<string[]> = (value, written, gathered) => {
+  if (Array.isArray(value) && value.length === 0) throw refusal(value, 'give at least one name');
+  return listOf(domainName)(value, written, gathered);
+};
 
 /** An object whose fields are all required. */
-function complete<T extends object>(fields: { [K in keyof T]: Reader<T[K]> }): Reader<T> {
+function complete<T extends object>(fields: { [K in keyof T]: Shape<T[K]> }): Shape<T | undefined> {
   const required = Object.keys(fields);
-  return refine(struct(fields, { required }), (read) =>
+  return refine(propsOf(fields, { required }), (read) =>
     Object.keys(read).length === required.length ? (read as T) : undefined,
   );
 }
@@ -74,30 +71,31 @@ export function readSettings(
   subclassed: boolean,
   errors: string[],
 ): CoreDnsSettings {
-  const distributionName = oneOf('CoreDnsDistribution', CoreDnsDistribution);
+  const distributionName = enumOf('CoreDnsDistribution', CoreDnsDistribution);
   // Upstreams are checked against the address, so these two are read ahead. Their errors come with the rest.
-  const distribution = DISTRIBUTIONS[distributionName(props?.distribution, '', []) ?? CoreDnsDistribution.KUBEADM];
-  const address = clusterIP(props?.clusterIP, '', []) ?? distribution.clusterIP;
+  const distribution =
+    DISTRIBUTIONS[readProp(distributionName, props?.distribution, '', []) ?? CoreDnsDistribution.KUBEADM];
+  const address = readProp(clusterIP, props?.clusterIP, '', []) ?? distribution.clusterIP;
   const servers = upstreams(address);
-  const read =
-    struct(
-      {
-        ...PLACEMENT_FIELDS,
-        distribution: distributionName,
-        clusterIP,
-        clusterDomain: domainName,
-        upstreams: servers,
-        stubDomains: listOf(complete({ domain: domainName, upstreams: servers })),
-        hosts: listOf(complete({ ip: ipAddress, hostnames })),
-        cacheTtl: seconds(1),
-        extraConfig,
-        image,
-        resources: resourceRanges,
-        replicas: wholeNumber(1),
-        autoscaling,
-      },
-      { open: subclassed },
-    )(props ?? {}, '', errors) ?? {};
+  const shape = propsOf(
+    {
+      ...PLACEMENT_FIELDS,
+      distribution: distributionName,
+      clusterIP,
+      clusterDomain: domainName,
+      upstreams: servers,
+      stubDomains: listOf(complete({ domain: domainName, upstreams: servers })),
+      hosts: listOf(complete({ ip: ipAddress, hostnames })),
+      cacheTtl: seconds(1),
+      extraConfig,
+      image,
+      resources: resourceRanges,
+      replicas: int32(1),
+      autoscaling,
+    },
+    { closed: !subclassed },
+  );
+  const read = readProp(shape, props ?? {}, '', errors) ?? {};
 
   if (!(props?.clusterIP ?? address)) {
     refuse(

@@ -5,11 +5,12 @@ import { Layout, Path, placementFieldsUnder, templateOf, valueAt } from '../../k
 import type { KubeObject, LabelSelector, Labels } from '../../kubernetes/types';
 import { labelKey, objectName } from '../../policy/syntax';
 import { isMapping } from '../../support/values';
-import { flag, oneOf, Reader, refine, refuse, struct, StructOf, when } from '../../validation/readers';
+import { enumOf, type PropsOf, propsOf } from '../../validation/props';
+import { flag, refine, refusal, type Shape, when } from '../../validation/shape';
 
 const NAME = /\{name\}/g;
 
-const path: Reader<Path> = refine(
+const path: Shape<Path> = refine(
   when<string>(
     (value) => typeof value === 'string' && /^(?!.*__proto__)[A-Za-z][\w-]*(\.[\w-]+)*$/.test(value),
     'use keys joined by dots, such as spec.template.spec',
@@ -17,11 +18,11 @@ const path: Reader<Path> = refine(
   (value) => value.split('.'),
 );
 
-const apiGroup: Reader<string> = (value, prop, errors) => {
+const apiGroup: Shape<string> = (value, written) => {
   if (typeof value === 'string' && value.includes('/')) {
-    return refuse(errors, prop, value, `leave out the version: ${value.split('/')[0]}`);
+    throw refusal(value, `leave out the version: ${value.split('/')[0]}`);
   }
-  return value === '' ? value : objectName(value, prop, errors);
+  return value === '' ? value : objectName(value, written);
 };
 
 const FIELDS = {
@@ -30,9 +31,9 @@ const FIELDS = {
     (value) => typeof value === 'string' && /^[A-Z][A-Za-z0-9]*$/.test(value),
     'use the kind as the objects spell it, such as CloneSet',
   ),
-  behavior: oneOf('WorkloadBehavior', WorkloadBehavior),
+  behavior: enumOf('WorkloadBehavior', WorkloadBehavior),
   podSpecPath: path,
-  fieldPaths: struct({
+  fieldPaths: propsOf({
     nodeSelector: path,
     tolerations: path,
     affinity: path,
@@ -46,7 +47,7 @@ const FIELDS = {
   operatorBudget: flag,
 };
 
-type Description = StructOf<typeof FIELDS>;
+type Description = PropsOf<typeof FIELDS>;
 
 const EXCLUSIVE = [
   ['podSpecPath', 'fieldPaths'],
@@ -59,12 +60,12 @@ export interface CustomKind extends KindInfo {
   readonly description: string;
 }
 
-export const customKind: Reader<CustomKind> = refine(
-  struct(FIELDS, { required: ['apiGroup', 'kind'] }),
-  (description, prop, errors) => {
+export const customKind: Shape<CustomKind | undefined> = refine(
+  propsOf(FIELDS, { required: ['apiGroup', 'kind'] }),
+  (description, fault) => {
     for (const [one, other] of EXCLUSIVE) {
       if (description[one] && description[other]) {
-        refuse(errors, `${prop}.${one}`, description[one].join('.'), `set ${one} or ${other}, not both`);
+        fault(refusal(description[one].join('.'), `set ${one} or ${other}, not both`, one));
       }
     }
     const {

@@ -1,6 +1,6 @@
 import { Path } from '../../kinds/layout';
 import { isMapping } from '../../support/values';
-import { refuse } from '../../validation/readers';
+import { refuse } from '../../validation/problems';
 
 /** A value to write at a path. */
 export interface Edit {

@@ -17,7 +17,7 @@ import type { SpreadPods } from '../../policy/constraints';
 import { WhenUnsatisfiable } from '../../policy/options';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import type { ResolvedPlacement } from '../../policy/resolve';
-import { refuse } from '../../validation/readers';
+import { refuse } from '../../validation/problems';
 
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const PLAIN_FIELDS = ['nodeSelector', 'priorityClassName', 'tolerations', 'topologySpreadConstraints'] as const;

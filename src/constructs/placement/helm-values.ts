@@ -5,12 +5,13 @@ import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import { PLACEMENT_FIELDS } from '../../policy/layer';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import { resolvePlacement } from '../../policy/resolve';
-import { problem, refuse, struct } from '../../validation/readers';
+import { problem, refuse } from '../../validation/problems';
+import { propsOf, readProp } from '../../validation/props';
 import { inheritedLayers } from '../placement-defaults';
 
 const TEMPLATE = /\{\{.*?\}\}/g;
 
-const readOptions = struct(
+const optionsShape = propsOf(
   { ...PLACEMENT_FIELDS, selectorLabels: selectorLabelsWith(TEMPLATE) },
   { required: ['selectorLabels'] },
 );
@@ -21,7 +22,7 @@ export function helmValues(scope: IConstruct, options: unknown): PlacementFields
     throw new Error(problem('Placement.helmValues: scope', scope, 'pass an app, a chart or another construct first'));
   }
   const errors: string[] = [];
-  const { selectorLabels: matchLabels = {}, ...own } = readOptions(options, '', errors) ?? {};
+  const { selectorLabels: matchLabels = {}, ...own } = readProp(optionsShape, options, '', errors) ?? {};
   if (own.disruptionBudget?.enabled !== false && Object.keys(own.disruptionBudget ?? {}).length > 0) {
     refuse(
       errors,

@@ -4,7 +4,9 @@ import { customKind } from './custom-kind';
 import { applyEdits, Edit } from './edits';
 import { PlacementPlan, PlacementRequest, Placers, planPlacement, Survey } from './placement-plan';
 import { PLACEMENT_FIELDS } from '../../policy/layer';
-import { listOf, Reader, refuse, struct, text } from '../../validation/readers';
+import { refuse } from '../../validation/problems';
+import { propsOf, readProp } from '../../validation/props';
+import { listOf, refusal, type Shape, text } from '../../validation/shape';
 import { planAtSynth } from '../budgets/plan';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
@@ -12,26 +14,26 @@ import { keepText } from '../cdk8s/yaml-text';
 
 const PLACERS = Symbol.for('cdk8s-ha.placers');
 
-function nonEmptyListOf<T>(item: Reader<T>, fix: string): Reader<T[]> {
-  return (value, prop, errors) => {
-    if (Array.isArray(value) && value.length > 0) return listOf(item)(value, prop, errors);
-    return refuse(errors, prop, Construct.isConstruct(value) ? value.node.path : value, fix);
+function nonEmptyListOf<T>(item: Shape<T>, fix: string): Shape<T[]> {
+  return (value, written, gathered) => {
+    if (Array.isArray(value) && value.length > 0) return listOf(item)(value, written, gathered);
+    throw refusal(Construct.isConstruct(value) ? value.node.path : value, fix);
   };
 }
 
-function constructOf(app: IConstruct): Reader<IConstruct> {
-  return (value, prop, errors) => {
+function constructOf(app: IConstruct): Shape<IConstruct> {
+  return (value) => {
     if (!Construct.isConstruct(value)) {
-      return refuse(errors, prop, value, 'use a construct, such as a Helm, an Include, an ApiObject or a chart');
+      throw refusal(value, 'use a construct, such as a Helm, an Include, an ApiObject or a chart');
     }
-    return value.node.root === app
-      ? value
-      : refuse(errors, prop, value.node.path, 'it belongs to another app; use a construct of this one');
+    if (value.node.root !== app)
+      throw refusal(value.node.path, 'it belongs to another app; use a construct of this one');
+    return value;
   };
 }
 
 function readProps(self: IConstruct, props: unknown, errors: string[]): PlacementRequest {
-  const read = struct(
+  const shape = propsOf(
     {
       ...PLACEMENT_FIELDS,
       targets: nonEmptyListOf(constructOf(self.node.root), 'use an array of at least one construct'),
@@ -40,7 +42,7 @@ function readProps(self: IConstruct, props: unknown, errors: string[]): Placemen
     },
     { required: ['targets'] },
   );
-  const { targets = [], names, customKinds = [], ...own } = read(props, '', errors) ?? {};
+  const { targets = [], names, customKinds = [], ...own } = readProp(shape, props, '', errors) ?? {};
   customKinds.forEach(({ group, kind }, index) => {
     const first = customKinds.findIndex((other) => other.group === group && other.kind === kind);
     if (first < index) {

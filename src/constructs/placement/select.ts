@@ -4,7 +4,7 @@ import type { PlacementTarget, Workloads } from './workloads';
 import { hasPodTemplate } from '../../kinds';
 import { apiGroupOf } from '../../kinds/kind-info';
 import { mayMakePods } from '../../kinds/unknown-kinds';
-import { refuse } from '../../validation/readers';
+import { refuse } from '../../validation/problems';
 import { isList } from '../list-items';
 
 export interface Selection {

@@ -1,7 +1,9 @@
 import { k8s, PersistentVolumeAccessMode, PersistentVolumeClaimProps, PersistentVolumeMode } from 'cdk8s-plus-28';
 import { sizeQuantity } from '../../policy/sizes';
 import { dnsLabel, labels, objectName } from '../../policy/syntax';
-import { isRecord, listOf, oneOf, Reader, refine, refuse, struct, when } from '../../validation/readers';
+import { isRecord } from '../../support/values';
+import { enumOf, propsOf } from '../../validation/props';
+import { checked, listOf, refine, refusal, type Shape, when } from '../../validation/shape';
 
 /** A claim that each member of a StatefulSet gets. `storage` is required, and `accessModes` defaults to `READ_WRITE_ONCE`. */
 export interface VolumeClaimTemplateProps extends PersistentVolumeClaimProps {
@@ -9,46 +11,43 @@ export interface VolumeClaimTemplateProps extends PersistentVolumeClaimProps {
   readonly name: string;
 }
 
-const accessModes = refine(
-  listOf(oneOf('PersistentVolumeAccessMode', PersistentVolumeAccessMode)),
-  (modes, prop, errors) =>
-    modes.length > 1 && modes.includes(PersistentVolumeAccessMode.READ_WRITE_ONCE_POD)
-      ? refuse(errors, prop, modes, 'ReadWriteOncePod allows no other mode; keep one')
-      : modes,
-);
+const accessModes = checked(listOf(enumOf('PersistentVolumeAccessMode', PersistentVolumeAccessMode)), (modes) => {
+  if (modes.length > 1 && modes.includes(PersistentVolumeAccessMode.READ_WRITE_ONCE_POD)) {
+    throw refusal(modes, 'ReadWriteOncePod allows no other mode; keep one');
+  }
+});
 
 const annotations = when<Record<string, string>>(
   (value) => isRecord(value) && Object.values(value).every((entry) => typeof entry === 'string'),
   'use an object of strings',
 );
 
-const templateFields = struct(
+const templateFields = propsOf(
   {
     name: dnsLabel,
     storage: sizeQuantity,
     accessModes,
     // The empty name asks for a volume of no class.
-    storageClassName: ((value, prop, errors) =>
-      value === '' ? value : objectName(value, prop, errors)) as Reader<string>,
-    volumeMode: oneOf('PersistentVolumeMode', PersistentVolumeMode),
+    storageClassName: ((value, written) => (value === '' ? value : objectName(value, written))) as Shape<string>,
+    volumeMode: enumOf('PersistentVolumeMode', PersistentVolumeMode),
     volume: when<{ name: string }>(
       (value) => isRecord(value) && typeof value.name === 'string',
       'use a PersistentVolume',
     ),
-    metadata: struct({ name: dnsLabel, labels, annotations }),
+    metadata: propsOf({ name: dnsLabel, labels, annotations }),
   },
   { required: ['name', 'storage'] },
 );
 
-export const claimTemplates: Reader<k8s.KubePersistentVolumeClaimProps[]> = (value, listProp, listErrors) => {
+export const claimTemplates: Shape<k8s.KubePersistentVolumeClaimProps[]> = (value, written, gathered) => {
   const seen = new Set<string>();
   return listOf(
-    refine(templateFields, (template, prop, errors) => {
+    refine(templateFields, (template, fault) => {
       const { name, storage, metadata } = template;
       if (name === undefined) return undefined;
-      if (seen.has(name)) refuse(errors, `${prop}.name`, name, 'another template has this name; give each its own');
+      if (seen.has(name)) fault(refusal(name, 'another template has this name; give each its own', 'name'));
       if ((metadata?.name ?? name) !== name) {
-        refuse(errors, `${prop}.metadata.name`, metadata?.name, `the template's name is ${name}; remove metadata.name`);
+        fault(refusal(metadata?.name, `the template's name is ${name}; remove metadata.name`, 'metadata', 'name'));
       }
       seen.add(name);
       return {
@@ -64,7 +63,7 @@ export const claimTemplates: Reader<k8s.KubePersistentVolumeClaimProps[]> = (val
         },
       };
     }),
-  )(value, listProp, listErrors);
+  )(value, written, gathered);
 };
 
 /**

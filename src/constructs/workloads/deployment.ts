@@ -15,7 +15,9 @@ import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { ReadProps, workloadProps } from './workload-props';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import { podCount } from '../../policy/layer';
-import { isRecord, Reader, refuse, seconds } from '../../validation/readers';
+import { isRecord } from '../../support/values';
+import { seconds } from '../../validation/props';
+import { refusal, type Shape, within } from '../../validation/shape';
 
 /** Props of a `HighlyAvailableDeployment`: those of cdk8s-plus's `Deployment`, but for `spread`, and ours. */
 export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {}
@@ -32,15 +34,17 @@ const KIND: WorkloadDescription = {
   manifest: k8s.KubeDeployment.manifest,
 };
 
-const strategy: Reader<DeploymentStrategy> = (value, prop, errors) => {
+const strategy: Shape<DeploymentStrategy> = (value, written, gathered) => {
   if (!isRecord(value) || typeof value._toKube !== 'function') {
-    return refuse(errors, prop, value, 'use DeploymentStrategy.rollingUpdate() or DeploymentStrategy.recreate()');
+    throw refusal(value, 'use DeploymentStrategy.rollingUpdate() or DeploymentStrategy.recreate()');
   }
   const given = value as unknown as DeploymentStrategy;
   const { maxSurge, maxUnavailable } = given._toKube().rollingUpdate ?? {};
   // Only a surge may pass 100%.
-  if (maxSurge !== undefined && !/^\d+%$/.test(String(maxSurge.value))) podCount(maxSurge, `${prop}.maxSurge`, errors);
-  if (maxUnavailable !== undefined) podCount(maxUnavailable, `${prop}.maxUnavailable`, errors);
+  if (maxSurge !== undefined && !/^\d+%$/.test(String(maxSurge.value))) {
+    within('maxSurge', podCount, maxSurge, written, gathered);
+  }
+  if (maxUnavailable !== undefined) within('maxUnavailable', podCount, maxUnavailable, written, gathered);
   return given;
 };
 

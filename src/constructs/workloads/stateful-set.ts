@@ -19,7 +19,10 @@ import { SINCE } from '../../kubernetes/version';
 import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { tooNew } from '../../policy/version-gate';
-import { flag, isRecord, oneOf, problem, refuse, when } from '../../validation/readers';
+import { isRecord } from '../../support/values';
+import { problem, refuse } from '../../validation/problems';
+import { enumOf } from '../../validation/props';
+import { flag, when } from '../../validation/shape';
 
 /** Props of a `HighlyAvailableStatefulSet`. `replicas` is required, unless an autoscaler sets it. */
 export interface HighlyAvailableStatefulSetProps extends StatefulSetProps, HighlyAvailableWorkloadOptions {
@@ -47,7 +50,7 @@ const MAX_NAME_LENGTH = 52;
 const FIELDS = {
   volumeClaimTemplates: claimTemplates,
   quorum: flag,
-  podManagementPolicy: oneOf('PodManagementPolicy', PodManagementPolicy),
+  podManagementPolicy: enumOf('PodManagementPolicy', PodManagementPolicy),
   strategy: when(
     (value) => isRecord(value) && typeof value._toKube === 'function',
     'use StatefulSetUpdateStrategy.rollingUpdate() or StatefulSetUpdateStrategy.onDelete()',

@@ -5,7 +5,8 @@ import { SINCE } from '../../kubernetes/version';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { dnsLabel, labels, labelSelector, objectName } from '../../policy/syntax';
 import { tooNew } from '../../policy/version-gate';
-import { refuse, show } from '../../validation/readers';
+import { refuse, showProp } from '../../validation/problems';
+import { readProp } from '../../validation/props';
 import type { WorkloadJson } from '../cdk8s/patched';
 
 function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlacement, errors: string[]): void {
@@ -39,18 +40,18 @@ function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlace
 
 /** Reports what the API server would refuse in the parts of a workload that cdk8s-plus passes on unchecked. */
 export function checkWorkload({ metadata, spec }: WorkloadJson, placement: ResolvedPlacement, errors: string[]): void {
-  objectName(metadata?.name, 'metadata.name', errors);
-  if (metadata?.namespace) dnsLabel(metadata.namespace, 'metadata.namespace', errors);
-  labels(metadata?.labels ?? {}, 'metadata.labels', errors);
+  readProp(objectName, metadata?.name, 'metadata.name', errors);
+  if (metadata?.namespace) readProp(dnsLabel, metadata.namespace, 'metadata.namespace', errors);
+  readProp(labels, metadata?.labels ?? {}, 'metadata.labels', errors);
   const podLabels = spec?.template?.metadata?.labels ?? {};
-  labels(podLabels, 'podMetadata.labels', errors);
+  readProp(labels, podLabels, 'podMetadata.labels', errors);
   if (!spec?.selector || isEmptySelector(spec.selector)) {
     errors.push(
       'The selector is empty, which would match every pod of the namespace: set selectorLabels, call select(), or remove select: false.',
     );
-  } else if (labelSelector(spec.selector, 'selector', errors) && !matchesSelector(spec.selector, podLabels)) {
+  } else if (readProp(labelSelector, spec.selector, 'selector', errors) && !matchesSelector(spec.selector, podLabels)) {
     errors.push(
-      `The selector is ${formatSelector(spec.selector)}: it does not match the pods' labels ${show(podLabels)}; change podMetadata.labels or the selector.`,
+      `The selector is ${formatSelector(spec.selector)}: it does not match the pods' labels ${showProp(podLabels)}; change podMetadata.labels or the selector.`,
     );
   }
   checkContainers(spec?.template?.spec ?? {}, placement, errors);

@@ -1,9 +1,12 @@
 import { RestartPolicy, WorkloadProps } from 'cdk8s-plus-28';
 import { PLACEMENT_FIELDS } from '../../policy/layer';
 import { selectorLabels } from '../../policy/syntax';
-import { Fields, flag, isRecord, Reader, seconds, struct, StructOf, when, wholeNumber } from '../../validation/readers';
+import { isRecord } from '../../support/values';
+import { int32, type PropsOf, propsOf, readProp, seconds } from '../../validation/props';
+import { flag, type Shape, when } from '../../validation/shape';
+import { type Fields } from '../../validation/struct';
 
-const count = wholeNumber(0);
+const count = int32(0);
 const duration = seconds(0);
 
 function isDeferred(value: unknown): boolean {
@@ -14,14 +17,14 @@ const WORKLOAD_FIELDS = {
   ...PLACEMENT_FIELDS,
   selectorLabels,
   defaultReadinessProbe: flag,
-  preStopSleep: ((value, prop, errors) => (value === 0 ? 0 : duration(value, prop, errors))) as Reader<number>,
+  preStopSleep: ((value, written) => (value === 0 ? 0 : duration(value, written))) as Shape<number>,
 };
 
 const list = when(Array.isArray, 'use an array');
 
 /** Props of the base class that it would pass on unchecked, or throw on before the other errors are known. */
 const BASE_FIELDS = {
-  replicas: ((value, prop, errors) => (isDeferred(value) ? value : count(value, prop, errors))) as Reader<unknown>,
+  replicas: ((value, written) => (isDeferred(value) ? value : count(value, written))) as Shape<unknown>,
   minReady: duration,
   terminationGracePeriod: duration,
   containers: list,
@@ -50,10 +53,10 @@ const UNCHECKED_BASE_PROPS = [
 ] satisfies (keyof WorkloadProps)[];
 
 /** `HighlyAvailableWorkloadOptions` as plain data. */
-export type WorkloadSettings = StructOf<typeof WORKLOAD_FIELDS>;
+export type WorkloadSettings = PropsOf<typeof WORKLOAD_FIELDS>;
 
 export interface ReadProps<P, F extends Fields> {
-  readonly settings: StructOf<typeof WORKLOAD_FIELDS & typeof BASE_FIELDS & F>;
+  readonly settings: PropsOf<typeof WORKLOAD_FIELDS & typeof BASE_FIELDS & F>;
 
   /** What the base class gets. It neither selects by `selectorLabels` nor isolates: that needs a finished construct. */
   readonly base: P;
@@ -67,11 +70,14 @@ export function workloadProps<P extends WorkloadProps, F extends Fields>(
 ): (props: P | undefined, subclassed: boolean) => ReadProps<P, F> {
   const all = { ...WORKLOAD_FIELDS, ...BASE_FIELDS, ...fields };
   const rules = { others: [...UNCHECKED_BASE_PROPS, ...others] };
-  const [strict, open] = [struct(all, rules), struct(all, { ...rules, open: true })];
+  const [strict, open] = [propsOf(all, rules), propsOf(all, { ...rules, closed: false })];
   const checked = Object.keys({ ...BASE_FIELDS, ...fields });
   return (props, subclassed) => {
     const errors: string[] = [];
-    const settings = ((subclassed ? open : strict)(props ?? {}, '', errors) ?? {}) as ReadProps<P, F>['settings'];
+    const settings = (readProp<object>(subclassed ? open : strict, props ?? {}, '', errors) ?? {}) as ReadProps<
+      P,
+      F
+    >['settings'];
     const base: Record<string, unknown> = {
       ...props,
       isolate: false,
