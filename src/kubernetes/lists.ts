@@ -1,0 +1,53 @@
+import { isMapping } from '../support/values';
+
+/** Whether a kind is `List` or a typed one, such as `NodeList`. */
+export function isListKind(kind: unknown): kind is string {
+  return typeof kind === 'string' && kind.endsWith('List');
+}
+
+/** The `items` of a List. Undefined for anything else. */
+export function listItems(value: unknown): unknown[] | undefined {
+  return isMapping(value) && isListKind(value.kind) && Array.isArray(value.items) ? value.items : undefined;
+}
+
+/** A value, with whatever its reader keeps about where it stands. */
+interface Located {
+  readonly value: unknown;
+}
+
+export interface ListExpansion<T extends Located> {
+  /** Locates the items of a List that is itself an item. */
+  readonly locateItems: (list: T, items: unknown[]) => Iterable<T>;
+
+  /** The core kind of items that neither name one nor are in a typed List. */
+  readonly itemKind?: (item: Record<string, unknown>) => string;
+}
+
+/**
+ * The items of `list`, with those of Lists inside it and without `null`s. The API server prints the items of a typed List
+ * without `kind` and `apiVersion`, so these are written into them.
+ */
+export function* expandList<T extends Located>(
+  list: unknown,
+  items: Iterable<T>,
+  expansion: ListExpansion<T>,
+): Generator<T> {
+  const { kind, apiVersion } = isMapping(list) ? list : ({} as Record<string, unknown>);
+  const typedKind = isListKind(kind) ? kind.slice(0, -'List'.length) : '';
+  for (const item of items) {
+    const { value } = item;
+    if (isMapping(value)) {
+      const impliedKind = typedKind || expansion.itemKind?.(value);
+      if (impliedKind !== undefined && (value.kind ?? impliedKind) === impliedKind) {
+        value.kind = impliedKind;
+        value.apiVersion ??= typedKind ? apiVersion : 'v1';
+      }
+    }
+    const inner = listItems(value);
+    if (inner !== undefined) {
+      yield* expandList(value, expansion.locateItems(item, inner), expansion);
+    } else if (value !== null) {
+      yield item;
+    }
+  }
+}
