@@ -1,73 +1,33 @@
-import type { Analysis, AnalysisInput } from './result';
-import { inventoryOf } from '../inventory';
-import { simulate } from '../simulation';
-import { analyzedWorkload } from './workload-result';
-import type { Subject } from '../inventory/catalog';
+import { isPresent } from '../inventory/node-info';
+import { zonesAmong } from '../kubernetes/zones';
 import { RULES } from '../rules/checks';
-import type { Finding } from '../rules/finding';
-import type { Problem, Rule, RuleContext } from '../rules/rule';
-import { cached } from '../support/collections';
+import { runDrills } from './drills';
+import { findingsOf } from './findings';
+import type { Analysis, AnalysisInput } from './result';
+import { analyzedWorkload, daemonSetResult } from './workload-result';
 
 export { RULES };
 
-/** Resolves the input and, where there is a cluster, runs the drills on it. */
-function drilled(input: AnalysisInput): RuleContext {
-  for (let attempt = 0; ; attempt++) {
-    const inventory = inventoryOf(input, attempt);
-    if (inventory.nodes.length === 0) return { ...inventory, results: new Map() };
-    const { byWorkload, ranOutOfSpares } = simulate(inventory, { ...input.settings, onProgress: input.onProgress });
-    if (!ranOutOfSpares) return { ...inventory, results: byWorkload };
-  }
-}
-
 /** Runs the drills, and then every rule. */
 export function analyze(input: AnalysisInput): Analysis {
-  const context = drilled(input);
-  const { workloads, allWorkloads, nodes, version, results } = context;
-  const used = new Set(
-    [...results.values()].flatMap(({ start, afterLoss }) =>
-      [start, ...afterLoss.values()].flatMap((each) => each.nodes),
-    ),
-  );
+  const { context, nodesAdded } = runDrills(input);
+  const { workloads, daemonSets, allWorkloads, nodes, results } = context;
+  const inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
+  const used = new Set(allWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
+  const zones = zonesAmong(nodes);
   return {
-    workloads: workloads.map((workload) => analyzedWorkload(workload, results.get(workload))),
-    skippedWorkloads: allWorkloads.length - workloads.length,
-    findings: findingsOf(context),
     context,
-    nodes: nodes
-      .filter((node) => !node.spareOf || used.has(node))
-      .sort((a, b) => a.position - b.position)
-      .map(({ name, zone }) => ({ name, zone })),
-    daemonSets: [],
-    notes: context.notes,
+    workloads: workloads.map((workload) => analyzedWorkload(workload, results.get(workload), zones)),
+    daemonSets: daemonSets.map((daemonSet) => daemonSetResult(daemonSet, results.get(daemonSet))),
+    skippedWorkloads: allWorkloads.length - workloads.length - daemonSets.length,
+    findings: findingsOf(context),
     drilled: nodes.length > 0,
-    kubernetesVersion: version,
+    nodes: inInputOrder.filter(isPresent).map(({ name, zone }) => ({ name, zone })),
+    poolNodes: inInputOrder
+      .filter((node) => !isPresent(node) && used.has(node))
+      .map(({ name, zone }) => ({ name, zone })),
+    nodesAdded: context.hasPools ? nodesAdded : undefined,
+    kubernetesVersion: context.version,
+    notes: context.notes,
   };
-}
-
-/** By object, in input order. A rule that says the same of two pod sets of one object says it once. */
-function findingsOf(context: RuleContext): Finding[] {
-  const bySubject = new Map<Subject, { rule: Rule; problem: Problem }[]>();
-  for (const rule of RULES) {
-    for (const problem of rule.check(context)) {
-      const earlier = cached(bySubject, problem.subject, () => []);
-      const said = earlier.some(
-        (each) => rule.yieldsTo?.includes(each.rule) || (each.rule === rule && each.problem.remedy === problem.remedy),
-      );
-      if (!said) earlier.push({ rule, problem });
-    }
-  }
-  return [...bySubject]
-    .sort(([a], [b]) => a.position - b.position)
-    .flatMap(([{ id, file, line }, found]) =>
-      found.map(({ rule, problem: { severity = rule.severity, message, remedy } }) => ({
-        rule: rule.id,
-        severity,
-        object: id,
-        file,
-        line,
-        message,
-        remedy,
-      })),
-    );
 }

@@ -30,15 +30,18 @@ export interface Analysis {
   /** In input order. Jobs, DaemonSets and workloads of zero replicas are not among them. */
   readonly workloads: readonly AnalyzedWorkload[];
 
-  /** How many workloads were left out of `workloads` for those reasons. */
+  /** How many workloads were left out of `workloads` and `daemonSets`: Jobs, bare pods and zero replicas. */
   readonly skippedWorkloads: number;
   readonly findings: readonly Finding[];
 
   /** Whether nodes or pools were given, so that the drills ran. */
   readonly drilled: boolean;
 
-  /** The given nodes, then those that pools added. */
+  /** The cluster's nodes, with those that pools always have. */
   readonly nodes: readonly { readonly name: string; readonly zone?: string }[];
+
+  /** The nodes that pools added, and that some workload's `placement` names. */
+  readonly poolNodes: readonly { readonly name: string; readonly zone?: string }[];
   readonly kubernetesVersion?: MinorVersion;
   readonly daemonSets: readonly WorkloadResult[];
   /** For each drill, the most nodes that pools had to add. Absent without pools. */

@@ -12,28 +12,49 @@ function podsByNode(nodes: readonly NodeInfo[]): Map<string, number> {
   );
 }
 
+function rowOf({ subject, namespace, set, replicas }: Workload, result: DrillResults | undefined): WorkloadResult {
+  const row = { kind: subject.object.kind, namespace, name: set.name, replicas };
+  if (result === undefined) return row;
+  const { start, whole, stuckRollout } = result;
+  const isRolled = set.update !== undefined && (whole || stuckRollout?.atStart === true);
+  return {
+    ...row,
+    running: start.nodes.length,
+    placement: Object.fromEntries(podsByNode(start.nodes)),
+    ...(isRolled && { rollout: stuckRollout ? 'stuck' : 'completes' }),
+  };
+}
+
+function drillFields(result: DrillResults, zones: readonly string[]): Partial<WorkloadResult> {
+  const { start, blockedDrain, afterLoss, survivors, afterScaleIn } = result;
+  const byZone = (pods: (zone: string) => number | undefined): Record<string, number> =>
+    Object.fromEntries(zones.map((zone) => [zone, Math.min(pods(zone) ?? Infinity, start.nodes.length)]));
+  const zonesAfterScaleIn = afterScaleIn?.nodes.flatMap(({ zone }) => zone ?? []).sort();
+  return {
+    drain: blockedDrain ? 'blocked' : 'completes',
+    recovered: byZone((zone) => afterLoss.get(zone)?.nodes.length),
+    survivors: byZone((zone) => survivors.get(zone)),
+    ...(zonesAfterScaleIn && { afterScaleIn: Object.fromEntries(countBy(zonesAfterScaleIn, (zone) => zone)) }),
+  };
+}
+
 /** A workload's row in the report. */
-export function analyzedWorkload(workload: Workload, result: DrillResults | undefined): AnalyzedWorkload {
-  const { subject, namespace, set, replicas } = workload;
-  const losses = result?.whole ? [...result.afterLoss] : [];
-  const row: WorkloadResult = {
-    kind: subject.object.kind,
-    namespace,
-    name: set.name,
-    replicas,
-    ...(result && {
-      running: result.start.nodes.length,
-      placement: Object.fromEntries(podsByNode(result.start.nodes)),
-    }),
-    ...(result?.whole && {
-      ...(set.update && { rollout: result.stuckRollout ? 'stuck' : 'completes' }),
-      drain: result.blockedDrain ? 'blocked' : 'completes',
-      recovered: Object.fromEntries(losses.map(([zone, { nodes }]) => [zone, nodes.length])),
-    }),
-  };
+export function analyzedWorkload(
+  workload: Workload,
+  result: DrillResults | undefined,
+  zones: readonly string[],
+): AnalyzedWorkload {
   const lossOf = (zone: string): ZoneLoss | undefined => {
-    const recovery = result?.whole ? result.afterLoss.get(zone) : undefined;
-    return recovery && { before: podsByNode(recovery.before), after: podsByNode(recovery.nodes) };
+    if (!result?.whole) return undefined;
+    return {
+      before: podsByNode(result.start.nodes),
+      after: podsByNode((result.afterLoss.get(zone) ?? result.start).nodes),
+    };
   };
-  return { result: row, lossOf };
+  return { result: { ...rowOf(workload, result), ...(result?.whole && drillFields(result, zones)) }, lossOf };
+}
+
+/** No drill but the rollout moves a DaemonSet's pods. */
+export function daemonSetResult(daemonSet: Workload, result: DrillResults | undefined): WorkloadResult {
+  return rowOf(daemonSet, result);
 }

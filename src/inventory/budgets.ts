@@ -1,24 +1,31 @@
-import type { Catalog, Subject } from './catalog';
-import type { Budget, Coverage, Role } from './disruption';
-import { isJudged, type Workload } from './workload';
 import { nameOf } from '../kinds/kind-info';
 import { LabelIndex, type Labelled } from '../kubernetes/label-index';
+import { objectId } from '../kubernetes/objects';
 import { selectorOfBudget } from '../kubernetes/selectors';
-import type { PodDisruptionBudget } from '../kubernetes/types';
-import { groupBy } from '../support/collections';
+import type { Pod, PodDisruptionBudget } from '../kubernetes/types';
+import { groupBy, sumOf } from '../support/collections';
+import type { Catalog, Subject } from './catalog';
+import type { Budget, Coverage, Role, Unscalable } from './disruption';
+import { hasFinished } from './live/dumped-pods';
+import { isActive } from './live/live-pod';
+import { controllerOf } from './live/owners';
+import { isDaemon, isJudged, type Workload } from './workload';
 
-interface Member extends Labelled {
+/** Labels that some pods of a workload have. */
+interface PodLabels extends Labelled {
   readonly workload: Workload;
   readonly role?: Role;
 }
 
-function membersOf(workload: Workload): Member[] {
-  const {
-    namespace,
-    labels,
-    set: { roles },
-  } = workload;
-  if (roles === undefined) return [{ namespace, labels, workload }];
+const JOB_KINDS = ['Job', 'CronJob', 'ScaledJob'];
+
+function podLabelsOf(workload: Workload): PodLabels[] {
+  const { namespace, labels, set, live } = workload;
+  const { roles } = set;
+  const staying = new Set(
+    live.filter((pod) => pod.upToDate || !workload.applied).map(({ template }) => template.labels),
+  );
+  if (roles === undefined) return [labels, ...staying].map((each) => ({ namespace, labels: each, workload }));
   return (['primary', 'replica'] as const).map((role) => ({
     namespace,
     labels: { ...labels, ...roles[role] },
@@ -27,28 +34,73 @@ function membersOf(workload: Workload): Member[] {
   }));
 }
 
-export function budgetsOf(catalog: Catalog, workloads: readonly Workload[], existing: LabelIndex<Labelled>): Budget[] {
-  const members = new LabelIndex(workloads.flatMap(membersOf));
+function unscalableOf(workload: Workload): Unscalable[] {
+  const { subject, set, live } = workload;
+  const { kind } = subject.object;
+  if (isDaemon(workload))
+    return workload.replicas > 0 || !subject.fromCluster ? [{ kind, name: set.name, idle: false }] : [];
+  if (!JOB_KINDS.includes(kind)) return [];
+  const idle = subject.fromCluster && live.length === 0;
+  // A Job of the cluster that has no pod left makes no more.
+  return idle && kind === 'Job' ? [] : [{ kind, name: set.name, idle }];
+}
+
+/** The disruption controller looks for the owners of finished pods too. */
+function finishedJobPods(pods: readonly Pod[], defaultNamespace: string): (Labelled & Unscalable)[] {
+  return pods.filter(hasFinished).flatMap((pod) => {
+    const owner = controllerOf(pod);
+    if (owner?.kind !== 'Job') return [];
+    const { namespace = defaultNamespace, labels = {} } = pod.metadata ?? {};
+    return [{ namespace, labels, kind: owner.kind, name: owner.name, idle: false }];
+  });
+}
+
+/** The budgets of the manifests and the cluster, and those that operators make. */
+export function budgetsOf(
+  catalog: Catalog,
+  workloads: readonly Workload[],
+  pods: readonly Pod[],
+  defaultNamespace: string,
+): Budget[] {
+  const index = new LabelIndex(workloads.flatMap(podLabelsOf));
+  const finished = new LabelIndex(finishedJobPods(pods, defaultNamespace));
   const describe = (subject: Subject, budget: PodDisruptionBudget): Budget => {
-    const spec = budget.spec ?? {};
     const selector = selectorOfBudget(budget);
-    const selected = groupBy(members.select(subject.namespace, selector), ({ workload }) => workload);
-    const otherPods = existing.select(subject.namespace, selector).length;
+    const selected = groupBy(index.select(subject.namespace, selector), ({ workload }) => workload);
+    const others = [...selected.keys()].filter((workload) => !isJudged(workload));
+    const unscalable = [...others.flatMap(unscalableOf), ...finished.select(subject.namespace, selector)];
     return {
       subject,
       name: nameOf(budget),
-      spec,
+      spec: budget.spec ?? {},
+      selector,
       byOperator: budget !== subject.object,
       covers: [...selected]
         .filter(([workload]) => isJudged(workload))
-        .map(([workload, roles]): Coverage => ({ workload, role: roles.length === 1 ? roles[0].role : undefined })),
-      otherPods,
-      daemonSet: [...selected.keys()].find(({ set }) => set.controller === 'DaemonSet')?.set.name,
-      selectsPods: selected.size + otherPods > 0,
+        .map(([workload, found]): Coverage => ({ workload, role: found.length === 1 ? found[0].role : undefined })),
+      otherPods: sumOf(others, (each) => (isDaemon(each) ? each.replicas : each.live.filter(isActive).length)),
+      unscalable: unscalable.find(({ idle }) => !idle) ?? unscalable[0],
+      selectsPods: selected.size + unscalable.length > 0,
     };
   };
+
+  // An operator's budget in the dump is the real thing, unless the manifests change what the operator makes it from.
+  const ofOperators = workloads.flatMap(({ subject, set }) =>
+    (set.operatorBudgets ?? []).map((budget) => ({
+      subject,
+      budget,
+      id: objectId(budget.kind, subject.namespace, nameOf(budget)),
+    })),
+  );
+  const modelled = ofOperators.filter(
+    ({ subject }) => !subject.fromCluster || !catalog.clusterLists('PodDisruptionBudget'),
+  );
+  const replaced = new Set(modelled.map(({ id }) => id));
+  const written = catalog
+    .everything('policy', 'PodDisruptionBudget')
+    .filter(({ id, fromCluster }) => !fromCluster || !replaced.has(id));
   return [
-    ...catalog.all('policy', 'PodDisruptionBudget').map((subject) => describe(subject, subject.object)),
-    ...workloads.flatMap(({ subject, set }) => (set.operatorBudgets ?? []).map((budget) => describe(subject, budget))),
+    ...written.map((subject) => describe(subject, subject.object)),
+    ...modelled.map(({ subject, budget }) => describe(subject, budget)),
   ];
 }

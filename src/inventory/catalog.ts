@@ -1,60 +1,127 @@
-import { objectId, type SourcedObject } from '../kubernetes/objects';
 import type { Siblings } from '../kinds';
 import { apiGroupOf, nameOf } from '../kinds/kind-info';
-import type { KubeObject } from '../kubernetes/types';
+import { type Location, namespaceOf, objectId, type SourcedObject } from '../kubernetes/objects';
+import type { KubeObject, Node, Pod } from '../kubernetes/types';
 import { cached, groupBy } from '../support/collections';
+import type { CheckInput } from './input';
 
 /** An object that a finding can be about. */
 export interface Subject extends SourcedObject {
+  /** For a cluster-scoped object, the default namespace. */
   readonly namespace: string;
   readonly name: string;
 
-  /** `Kind/namespace/name`. */
+  /** `Kind/namespace/name`, or `Kind/name` for a cluster-scoped object. */
   readonly id: string;
 
-  /** Its place in the input. */
+  /** Its place in the input. The manifests come before the cluster's objects. */
   readonly position: number;
+
+  /** It is in the cluster, and not among the manifests. */
+  readonly fromCluster: boolean;
+
+  /** The report is about it: it is among the manifests, or this is an audit. */
+  readonly reported: boolean;
+
+  /** The object as the cluster has it now. For one among the manifests, that is the version that it replaces. */
+  readonly live?: KubeObject;
 }
 
-/** The manifests' objects, by kind and by name. */
+/** The objects that there are once the manifests are applied to the cluster. */
 export class Catalog {
+  /** Those that the report is about. */
   public readonly subjects: readonly Subject[];
+  public readonly everySubject: readonly Subject[];
+
   private readonly byKind: ReadonlyMap<string, Subject[]>;
   private readonly byId: ReadonlyMap<string, Subject>;
-  private readonly byKindAndNamespace = new Map<string, Map<string, Subject[]>>();
+  private readonly byKindAndNamespace = new Map<string, Map<string, KubeObject[]>>();
 
-  constructor(objects: readonly SourcedObject[], defaultNamespace: string) {
-    this.subjects = objects.map((source, position) => {
-      const namespace = source.object.metadata?.namespace || defaultNamespace;
-      const name = nameOf(source.object);
-      return { ...source, namespace, name, id: objectId(source.object.kind, namespace, name), position };
+  constructor({ objects, clusterObjects = [], namespace: defaultNamespace, audit = false }: CheckInput) {
+    const idOf = (object: KubeObject): string =>
+      objectId(object.kind, namespaceOf(object, defaultNamespace), nameOf(object));
+    const keyOf = ({ object }: SourcedObject): string => `${apiGroupOf(object)} ${idOf(object)}`;
+    const dumped = new Map(clusterObjects.map((source) => [keyOf(source), source]));
+    const applied = new Set(objects.map(keyOf));
+    const untouched = [...dumped].filter(([key]) => !applied.has(key)).map(([, source]) => source);
+
+    this.everySubject = [...objects, ...untouched].map((source, position) => {
+      const { object, file, line } = source;
+      const fromCluster = position >= objects.length;
+      return {
+        object,
+        file,
+        line,
+        namespace: namespaceOf(object, defaultNamespace) ?? defaultNamespace,
+        name: nameOf(object),
+        id: idOf(object),
+        position,
+        fromCluster,
+        reported: audit || !fromCluster,
+        live: dumped.get(keyOf(source))?.object,
+      };
     });
-    this.byKind = groupBy(this.subjects, ({ object }) => object.kind);
-    this.byId = new Map(this.subjects.map((subject) => [subject.id, subject]));
+    this.subjects = this.everySubject.filter(({ reported }) => reported);
+    this.byKind = groupBy(this.everySubject, ({ object }) => object.kind);
+    this.byId = new Map(this.everySubject.map((subject) => [subject.id, subject]));
+  }
+
+  /** Those of a kind that the report is about. */
+  public all(group: string, kind: string): Subject[] {
+    return this.everything(group, kind).filter(({ reported }) => reported);
   }
 
   /** `group` is empty for the core group. Other projects reuse kinds such as Service and NodePool. */
-  public all(group: string, kind: string): Subject[] {
+  public everything(group: string, kind: string): Subject[] {
     return (this.byKind.get(kind) ?? []).filter(({ object }) => apiGroupOf(object) === group);
+  }
+
+  /** Whether the dump lists a kind, so that an object of it that is not here does not exist. */
+  public clusterLists(kind: string): boolean {
+    return this.byKind.get(kind)?.some(({ live }) => live !== undefined) ?? false;
   }
 
   public find(kind: string, namespace: string, name: string): Subject | undefined {
     return this.byId.get(objectId(kind, namespace, name));
   }
 
-  /** Tools often write a namespace on these too, which the API server ignores. */
   public findClusterWide(kind: string, name: string): Subject | undefined {
-    return this.byKind.get(kind)?.find((subject) => subject.name === name);
+    return this.byId.get(objectId(kind, undefined, name));
+  }
+
+  /** Applying a Namespace adds to the labels that it has. */
+  public namespaceLabels(name: string): Record<string, string> {
+    const subject = this.findClusterWide('Namespace', name);
+    return { ...subject?.live?.metadata?.labels, ...subject?.object.metadata?.labels };
   }
 
   public siblingsIn(namespace: string): Siblings {
-    return {
-      ofKind: (kind): KubeObject[] => {
-        const byNamespace = cached(this.byKindAndNamespace, kind, () =>
-          groupBy(this.byKind.get(kind) ?? [], (subject) => subject.namespace),
-        );
-        return (byNamespace.get(namespace) ?? []).map(({ object }) => object);
-      },
-    };
+    return { ofKind: (kind) => this.byNamespace(kind).get(namespace) ?? [] };
   }
+
+  private byNamespace(kind: string): Map<string, KubeObject[]> {
+    return cached(this.byKindAndNamespace, kind, () => {
+      const groups = groupBy(this.byKind.get(kind) ?? [], (subject) => subject.namespace);
+      return new Map([...groups].map(([namespace, subjects]) => [namespace, subjects.map(({ object }) => object)]));
+    });
+  }
+}
+
+/** Where a node or a pod of the dump was read. */
+export function locationOf(input: CheckInput, object: Node | Pod): Location {
+  return input.locate?.(object) ?? { file: '<cluster>', line: 1 };
+}
+
+export function nodeSubject(input: CheckInput, name: string): Subject {
+  const object = input.nodes.find(({ metadata }) => metadata?.name === name)!;
+  return {
+    ...locationOf(input, object),
+    object,
+    namespace: input.namespace,
+    name,
+    id: objectId('Node', undefined, name),
+    position: Number.MAX_SAFE_INTEGER,
+    fromCluster: true,
+    reported: true,
+  };
 }

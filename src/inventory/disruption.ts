@@ -1,7 +1,7 @@
 import type { Subject } from './catalog';
 import type { Workload } from './workload';
 import { isPercentage, scaled } from '../kubernetes/percentages';
-import type { PodDisruptionBudgetSpec } from '../kubernetes/types';
+import type { LabelSelector, PodDisruptionBudgetSpec } from '../kubernetes/types';
 import { cached, sumOf } from '../support/collections';
 
 export type Role = 'primary' | 'replica';
@@ -21,13 +21,25 @@ export interface Budget {
   readonly selectsPods: boolean;
   readonly name: string;
   readonly spec: PodDisruptionBudgetSpec;
+  /** Undefined when it selects no pod. */
+  readonly selector?: LabelSelector;
+
+  /** The workloads with replicas whose pods it selects, the cluster's too. */
   readonly covers: readonly Coverage[];
 
-  /** Existing pods that it selects too. They are taken to stay ready. */
+  /** The pods of DaemonSets and Jobs, and the bare pods, that it selects too. */
   readonly otherPods: number;
 
-  /** The name of a DaemonSet whose pods it selects. */
-  readonly daemonSet?: string;
+  /** An owner of selected pods that has no count of replicas. */
+  readonly unscalable?: Unscalable;
+}
+
+export interface Unscalable {
+  readonly kind: string;
+  readonly name: string;
+
+  /** It is a CronJob or its like in the cluster, and has no pod now. */
+  readonly idle: boolean;
 }
 
 /** The disruption controller's reckoning. */
@@ -40,25 +52,28 @@ export interface BudgetStatus {
   readonly broken?: string;
 }
 
-/** `readyPods` says how many of a workload's pods are ready. A primary is taken to be among them, if any is. */
-export function budgetStatusOf(
-  { spec, covers, otherPods, daemonSet }: Budget,
-  readyPods: (workload: Workload) => number,
-): BudgetStatus {
-  const share = (role: Role | undefined, pods: number): number => {
-    if (role === undefined) return pods;
-    return role === 'primary' ? Math.min(pods, 1) : Math.max(pods - 1, 0);
-  };
+/** The pods in a role. A primary is taken to be among them, if any is. */
+function share(role: Role | undefined, pods: number): number {
+  if (role === undefined) return pods;
+  return role === 'primary' ? Math.min(pods, 1) : Math.max(pods - 1, 0);
+}
+
+/** The status while `readyPods` of each workload are ready. */
+export function budgetStatusOf(budget: Budget, readyPods: (workload: Workload) => number): BudgetStatus {
+  const { spec, covers, otherPods, unscalable } = budget;
   const healthy = otherPods + sumOf(covers, ({ workload, role }) => share(role, readyPods(workload)));
   const { minAvailable, maxUnavailable } = spec;
   const needsScale = maxUnavailable !== undefined || isPercentage(minAvailable);
-  const expected =
-    otherPods + sumOf(covers, ({ workload, role }) => share(needsScale ? undefined : role, workload.replicas));
+  // With a scale to work from, the controller adds up the owners' replicas, and so passes over bare pods.
+  const expected = needsScale
+    ? sumOf(covers, ({ workload }) => workload.replicas)
+    : otherPods + sumOf(covers, ({ workload, role }) => share(role, workload.replicas));
   const unusable = (broken: string): BudgetStatus => ({ healthy, expected, needed: Infinity, broken });
 
-  if (needsScale && daemonSet !== undefined) {
-    return unusable(`it also selects DaemonSet ${daemonSet}, which has no replica count to work from`);
+  if (needsScale && unscalable !== undefined) {
+    return unusable(`it also selects ${unscalable.kind} ${unscalable.name}, which has no replica count to work from`);
   }
+  if (needsScale && expected === 0) return unusable('none of its pods has an owner with a replica count to work from');
   if (maxUnavailable !== undefined) {
     return { healthy, expected, needed: Math.max(0, expected - scaled(maxUnavailable, expected, Math.ceil)) };
   }

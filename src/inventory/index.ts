@@ -1,67 +1,113 @@
-import { type Autoscaler, autoscalersOf } from './autoscalers';
-import { budgetsOf } from './budgets';
-import { Catalog } from './catalog';
-import { type ExistingPod, existingPodsOf } from './existing-pods';
-import type { CheckInput } from './input';
-import { listNodes, nodeFacts, type NodeInfo } from './node-info';
-import { isJudged, type Workload } from './workload';
-import { workloadsOf } from './workloads';
-import { LabelIndex } from '../kubernetes/label-index';
+import { mayUseNode } from '../kubernetes/node-selection';
 import type { Labels, Node } from '../kubernetes/types';
 import { type MinorVersion, parseVersion } from '../kubernetes/version';
+import { Admission } from './admission';
+import type { Autoscaler } from './autoscaler';
+import { autoscalersOf } from './autoscalers';
+import { budgetsOf } from './budgets';
+import { Catalog, nodeSubject, type Subject } from './catalog';
+import { runsOnPoolNodes } from './daemon-nodes';
+import { Claims } from './disks/claims';
 import type { Budget } from './disruption';
+import { replacementNodes } from './drain-plan';
+import type { CheckInput, DrainSettings } from './input';
+import { listNodes, nodeFacts, type NodeInfo } from './node-info';
 import { poolsOf } from './nodes';
+import { notesOnInput } from './notes';
+import { isDaemon, isJudged, isMirror, type Workload } from './workload';
+import { workloadsOf } from './workloads';
 
 /** The input, with every reference between its objects resolved. */
 export interface Inventory {
+  readonly catalog: Catalog;
+  readonly admission: Admission;
   readonly nodes: readonly NodeInfo[];
-  readonly existingPods: readonly ExistingPod[];
+
+  /** Those with replicas that the report is about. */
+  readonly workloads: readonly Workload[];
   readonly daemonSets: readonly Workload[];
+
+  /** All that the report is about, with Jobs, DaemonSets and zero replicas. */
+  readonly allWorkloads: readonly Workload[];
+
+  /** With those of the cluster that the report is not about. */
+  readonly everyWorkload: readonly Workload[];
+
+  /** The DaemonSets and mirror pods among those, and the ones that a node gets when a pool adds it. */
+  readonly everyDaemon: readonly Workload[];
+  readonly poolDaemons: readonly Workload[];
+  readonly budgets: readonly Budget[];
+  readonly everyBudget: readonly Budget[];
+  readonly autoscalers: readonly Autoscaler[];
   readonly namespaceLabels: ReadonlyMap<string, Labels>;
   readonly version?: MinorVersion;
-
-  /** What was assumed where the input is silent. */
-  readonly notes: readonly string[];
-  readonly catalog: Catalog;
-
-  /** Those that the rules judge. */
-  readonly workloads: readonly Workload[];
-
-  /** With Jobs, DaemonSets and zero replicas. */
-  readonly allWorkloads: readonly Workload[];
-  readonly budgets: readonly Budget[];
-  readonly autoscalers: readonly Autoscaler[];
   readonly topologyKey: string;
+  readonly drain: DrainSettings;
+  readonly start: 'live' | 'fresh';
+  readonly audit: boolean;
   readonly hasPools: boolean;
+
+  /** Whether the dump has pods. */
+  readonly hasPods: boolean;
+
+  /** What was assumed or passed over. */
+  readonly notes: readonly string[];
+
+  /** A given node, as the subject of a finding. */
+  locateNode(name: string): Subject;
 }
 
 export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
-  const { topologyKey } = input;
-  const catalog = new Catalog(input.objects, input.namespace);
+  const { topologyKey, drain = {}, start = 'fresh', audit = false } = input;
+  const catalog = new Catalog(input);
   const version = input.kubernetesVersion ?? oldestKubelet(input.nodes);
   const given = input.nodes.map(nodeFacts);
+  const nodes = new Map(given.map((node) => [node.name, node]));
+  const admission = new Admission(catalog, version, input.pods);
   const autoscalers = autoscalersOf(catalog, given);
-  const allWorkloads = workloadsOf(catalog, autoscalers, version);
-  const workloads = allWorkloads.filter(isJudged);
-  const existingPods = existingPodsOf(input.pods, allWorkloads, input.namespace);
+  const found = workloadsOf({ input, catalog, version, nodes, admission, claims: new Claims(catalog) }, autoscalers);
 
-  const pools = poolsOf({ input, catalog, given, workloads: allWorkloads, attempt });
+  const pools = poolsOf({ input, catalog, given, workloads: found.workloads, attempt });
+  const permanent = pools.nodes.filter(({ spareOf }) => spareOf === undefined);
+  const onPoolNodes = (workload: Workload): boolean => isDaemon(workload) && runsOnPoolNodes(workload, nodes);
+  const poolDaemons: Workload[] = [];
+  const everyWorkload = found.workloads.map((workload) => {
+    if (!onPoolNodes(workload)) return workload;
+    const added = permanent.filter((node) => mayUseNode(workload.spec, node)).map(({ name }) => name);
+    const daemonNodes = new Set([...workload.daemonNodes!, ...added]);
+    const extended = { ...workload, daemonNodes, replicas: daemonNodes.size };
+    poolDaemons.push(extended);
+    return extended;
+  });
+
+  const allWorkloads = everyWorkload.filter((workload) => workload.subject.reported && !isMirror(workload));
+  const everyBudget = budgetsOf(catalog, everyWorkload, input.pods, input.namespace);
+  const allNodes = [...given, ...pools.nodes];
   return {
     catalog,
+    admission,
+    nodes: listNodes([...allNodes, ...replacementNodes(allNodes, drain)], topologyKey),
+    workloads: allWorkloads.filter(isJudged),
+    daemonSets: allWorkloads.filter(isDaemon),
+    allWorkloads,
+    everyWorkload,
+    everyDaemon: everyWorkload.filter(isDaemon),
+    poolDaemons,
+    budgets: everyBudget.filter(({ subject }) => subject.reported),
+    everyBudget,
+    autoscalers: autoscalers.filter(({ subject }) => subject.reported),
+    namespaceLabels: new Map(
+      catalog.everything('', 'Namespace').map(({ name }) => [name, catalog.namespaceLabels(name)]),
+    ),
     version,
     topologyKey,
-    autoscalers,
-    allWorkloads,
-    workloads,
-    existingPods,
-    daemonSets: allWorkloads.filter(({ set }) => set.controller === 'DaemonSet'),
-    budgets: budgetsOf(catalog, allWorkloads, new LabelIndex(existingPods.filter(({ terminating }) => !terminating))),
-    nodes: listNodes([...given, ...pools.nodes], topologyKey),
+    drain,
+    start,
+    audit,
     hasPools: pools.any,
-    notes: pools.notes,
-    namespaceLabels: new Map(
-      catalog.all('', 'Namespace').map(({ name, object }) => [name, object.metadata?.labels ?? {}]),
-    ),
+    locateNode: (name) => nodeSubject(input, name),
+    hasPods: input.pods.length > 0,
+    notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, everyWorkload)],
   };
 }
 

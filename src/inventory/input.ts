@@ -32,6 +32,9 @@ export interface CheckInput {
   /** Puts every autoscaled workload at its maximum. */
   readonly peak?: boolean;
   readonly drain?: DrainSettings;
+
+  /** The ids of workloads to roll once before the drills, as `kubectl rollout restart` does. */
+  readonly restart?: readonly string[];
   /** For objects that name none. */
   readonly namespace: string;
   /** The node label whose values are the zones. */

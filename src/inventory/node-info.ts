@@ -13,6 +13,12 @@ export interface NodeFacts {
 
   /** Set on a node that a pool may start. */
   readonly spareOf?: Pool;
+
+  /** Set on a node that an upgrade starts: the name of the one whose place it takes. */
+  readonly replaces?: string;
+
+  /** It is not ready, so no pod starts or stops on it. */
+  readonly down?: boolean;
 }
 
 export interface NodeInfo extends NodeFacts {
@@ -25,6 +31,15 @@ export interface NodeInfo extends NodeFacts {
 
   /** The zone of a volume made for a pod on it. */
   readonly volumeZone?: string;
+}
+
+function isNodeFailure({ key, effect }: Taint): boolean {
+  return effect === 'NoExecute' && (key === NOT_READY_TAINT || key === UNREACHABLE_TAINT);
+}
+
+/** Whether a node is in the cluster when the drills begin. */
+export function isPresent({ spareOf, replaces }: NodeFacts): boolean {
+  return spareOf === undefined && replaces === undefined;
 }
 
 export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
@@ -40,6 +55,7 @@ export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
     labels: { [HOSTNAME_LABEL]: name, ...metadata?.labels },
     taints: untainted ? [...taints, { key, effect: 'NoSchedule' }, { key, effect: 'NoExecute' }] : taints,
     unschedulable: spec?.unschedulable ?? false,
+    down: ready !== 'True' || taints.some(isNodeFailure),
     allocatable: status?.allocatable ?? status?.capacity ?? {},
   };
 }
@@ -57,27 +73,34 @@ export function listNodes(facts: readonly NodeFacts[], topologyKey: string): Nod
   const placed = facts.map((node, position) => ({ node, position, cloudZone: labelValue(node.labels, ZONE_LABEL) }));
   return [
     ...interleaved(
-      placed.filter(({ node }) => !node.spareOf),
+      placed.filter(({ node }) => isPresent(node)),
       ({ cloudZone }) => cloudZone,
     ),
     ...interleaved(
-      placed.filter(({ node }) => node.spareOf),
+      placed.filter(({ node }) => !isPresent(node)),
       ({ node, cloudZone }) => `${node.spareOf?.name} ${cloudZone}`,
     ),
-  ].map(({ node: { name, labels, taints, unschedulable, allocatable, spareOf }, position, cloudZone }, index) => {
-    const zone = labelValue(labels, topologyKey);
-    // Spelt out, so that all nodes have one shape. Spread into a literal, each gets its own, and every pass over them is slow.
-    return {
-      name,
-      labels,
-      taints,
-      unschedulable,
-      allocatable,
-      spareOf,
+  ].map(
+    (
+      { node: { name, labels, taints, unschedulable, allocatable, spareOf, replaces, down }, position, cloudZone },
       index,
-      position,
-      zone,
-      volumeZone: cloudZone ?? zone,
-    };
-  });
+    ) => {
+      const zone = labelValue(labels, topologyKey);
+      // Spelt out, so that all nodes have one shape. Spread into a literal, each gets its own, and every pass over them is slow.
+      return {
+        name,
+        labels,
+        taints,
+        unschedulable,
+        allocatable,
+        spareOf,
+        replaces,
+        down,
+        index,
+        position,
+        zone,
+        volumeZone: cloudZone ?? zone,
+      };
+    },
+  );
 }

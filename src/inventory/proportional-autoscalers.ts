@@ -1,5 +1,5 @@
 // The cluster-proportional autoscaler, which sizes cluster DNS. It is a plain Deployment, known by its program and flags.
-import type { Autoscaler } from './autoscalers';
+import type { Autoscaler } from './autoscaler';
 import type { Catalog, Subject } from './catalog';
 import { amountOf } from '../kubernetes/pod-requests';
 import type { NodeFacts } from './node-info';
@@ -48,7 +48,7 @@ function linearReplicas(params: Params, allNodes: readonly NodeFacts[]): number 
 
 /** Those whose target and `linear` parameters are among the manifests, and that count every node. */
 export function proportionalAutoscalersOf(catalog: Catalog, nodes: readonly NodeFacts[]): Autoscaler[] {
-  return catalog.all('apps', 'Deployment').flatMap((subject) => {
+  return catalog.everything('apps', 'Deployment').flatMap((subject) => {
     const flags = flagsOf(subject);
     if (flags === undefined || flags.get('nodelabels')) return [];
     const namespace = flags.get('namespace') ?? subject.namespace;

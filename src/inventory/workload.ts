@@ -1,35 +1,81 @@
-import type { Autoscaler } from './autoscalers';
-import type { Subject } from './catalog';
 import type { PodSet } from '../kinds';
 import type { Labelled } from '../kubernetes/label-index';
 import type { PodSpec } from '../kubernetes/types';
 import type { Explanation } from './explanation';
+import type { Autoscaler } from './autoscaler';
+import type { Subject } from './catalog';
+import type { Claim } from './disks/claim';
+import type { LivePod } from './live/live-pod';
 
-/** A set of pods to run. Its `labels` are those of the pods at first, with their revision. */
+/** A set of pods to run. Its `labels` and `spec` are those of a pod that is made now, with its revision. */
 export interface Workload extends Labelled {
-  /** The object that makes the pods. */
+  /** The object that makes the pods. For one that is `inferred`, a stand-in with the owner's kind and name. */
   readonly subject: Subject;
   readonly set: PodSet;
-  readonly autoscaler?: Autoscaler;
 
-  /** As the API server admits it. */
+  /** As the API server admits it, with injected containers. */
   readonly spec: PodSpec;
+
+  /** The count once the manifests are applied. For a DaemonSet, that of its nodes. */
   readonly replicas: number;
+  readonly autoscaler?: Autoscaler;
 
   /** Set when an autoscaler may go above `replicas`. */
   readonly maxReplicas?: number;
 
-  /** Why the API server would refuse every one of its pods. */
-  readonly rejection?: Explanation;
+  /** Why the API server would refuse every new pod, whatever else runs. */
+  readonly rejection?: Rejection;
 
-  /** Claims on zonal volumes that all its pods mount, by name. */
-  readonly sharedClaims: readonly string[];
+  /** The service mesh whose proxy it is taken to get, where no live pod shows what that requests. */
+  readonly assumedMesh?: string;
+
+  /** Its pods in the cluster, with which the drills begin. */
+  readonly live: readonly LivePod[];
+
+  /** The manifests deploy, roll or scale it. Otherwise it stays as the cluster has it. */
+  readonly applied: boolean;
+
+  /** It is known from its pods alone, as the input lacks their owner. Each pod is replaced by its like. */
+  readonly inferred: boolean;
+
+  /** The claims that all its pods mount. */
+  readonly sharedClaims: readonly Claim[];
 
   /** Claims of which it is not known whether they tie its pods to a zone. */
   readonly unknownClaims: readonly string[];
+
+  /** For a DaemonSet, the names of the nodes that should run its pod. */
+  readonly daemonNodes?: ReadonlySet<string>;
+
+  /** The claims of one member of a StatefulSet, or of its like, apart from the shared ones. */
+  memberClaims(ordinal: number): readonly Claim[];
 }
 
-/** Whether the rules judge a workload's availability. Jobs end, DaemonSets are everywhere anyway, and zero replicas are meant. */
+export interface Rejection extends Explanation {
+  /** `validation` is a mistake in the spec itself. The others are admission plugins. */
+  readonly by: 'validation' | 'pod-security' | 'priority-class' | 'limit-range' | 'quota';
+}
+
+export function isDaemon({ set }: Workload): boolean {
+  return set.controller === 'DaemonSet';
+}
+
+/** A pod that no controller owns. Nothing replaces it. */
+export function isBarePod({ subject }: Workload): boolean {
+  return subject.object.kind === 'Pod';
+}
+
+/** Static pods, which the kubelet runs from files, and which their Node owns. */
+export function isMirror({ subject, inferred }: Workload): boolean {
+  return inferred && subject.object.kind === 'Node';
+}
+
+/** Whether the rules judge its replicas. Jobs end, DaemonSets are everywhere anyway, and zero replicas are meant. */
 export function isJudged({ set, replicas }: Workload): boolean {
   return set.controller !== 'Job' && set.controller !== 'DaemonSet' && replicas > 0;
+}
+
+/** Whether the drills have pods of it. Of a Job they have only those that run in the cluster. */
+export function hasPods(workload: Workload): boolean {
+  return workload.live.length > 0 || isDaemon(workload) || isJudged(workload);
 }

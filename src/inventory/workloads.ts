@@ -1,59 +1,59 @@
-import type { Autoscaler } from './autoscalers';
-import type { Catalog, Subject } from './catalog';
-import { sharedClaimsOf } from './claims';
-import type { MinorVersion } from '../kubernetes/version';
-import { admit } from './admission/defaults';
-import { rejectionOf } from './admission/rejection';
-import type { Workload } from './workload';
 import { type PodSet, podSetsOf } from '../kinds';
+import type { Autoscaler } from './autoscaler';
+import type { Subject } from './catalog';
+import { declaredWorkload } from './declared-workload';
+import { describePods } from './live/dumped-pods';
+import { inferredWorkload } from './live/inferred-workloads';
+import { Injections } from './admission/injection';
+import { resolveOwners } from './live/owners';
+import { Revisions } from './live/revisions';
+import { noteOnDroppedPods } from './live/dropped-pods';
+import type { Workload } from './workload';
+import type { WorkloadContext } from './workload-context';
 
-/** Every set of pods that the manifests make, in input order. */
-export function workloadsOf(
-  catalog: Catalog,
-  autoscalers: readonly Autoscaler[],
-  version: MinorVersion | undefined,
-): Workload[] {
-  const autoscalerOf = new Map(autoscalers.map((each) => [each.target, each]));
-  const made = catalog.subjects.map((subject) => ({
-    subject,
-    sets: podSetsOf(subject.object, catalog.siblingsIn(subject.namespace)) ?? [],
+export interface Workloads {
+  /** Those of the manifests in input order, then the cluster's. */
+  readonly workloads: readonly Workload[];
+  readonly notes: readonly string[];
+}
+
+/** Every set of pods that the manifests and the cluster have. */
+export function workloadsOf(context: WorkloadContext, autoscalers: readonly Autoscaler[]): Workloads {
+  const { input, catalog, nodes } = context;
+  const setsBySubject = new Map<Subject, readonly PodSet[]>();
+  for (const subject of catalog.everySubject) {
+    const sets = podSetsOf(subject.object, catalog.siblingsIn(subject.namespace));
+    if (sets !== undefined) setsBySubject.set(subject, sets);
+  }
+  const { sets, podsOf, orphans } = resolveOwners(catalog, setsBySubject, input.pods, input.namespace);
+  const found = sets.map((declared) => ({
+    ...declared,
+    pods: describePods(podsOf.get(declared.set)!, nodes, declared.set.controller === 'DaemonSet'),
   }));
+
+  const autoscalerOf = new Map(autoscalers.map((each) => [each.target, each]));
   const superseded = new Set(
-    made.flatMap(({ subject, sets }) =>
-      sets.map(({ supersedes }) => supersedes && catalog.find(supersedes.kind, subject.namespace, supersedes.name)),
+    sets.map(
+      ({ subject, set: { supersedes } }) =>
+        supersedes && catalog.find(supersedes.kind, subject.namespace, supersedes.name),
     ),
   );
-
-  const describe = (subject: Subject, set: PodSet, autoscaler: Autoscaler | undefined): Workload => {
-    const { namespace } = subject;
-    const written = set.template.spec ?? {};
-    const spec = admit(written, {
-      version,
-      runtimeClass: catalog.findClusterWide('RuntimeClass', written.runtimeClassName ?? '')?.object,
-      limitRanges: catalog.siblingsIn(namespace).ofKind('LimitRange'),
-    });
-    // No real label has a value like this, so no other workload's pods share the revision.
-    const labels = {
-      ...set.template.metadata?.labels,
-      ...(set.revisionLabel && { [set.revisionLabel]: `${subject.id}/${set.name}` }),
-    };
-    const replicas = superseded.has(subject) ? 0 : (autoscaler?.min ?? set.replicas ?? 1);
-    const claims = sharedClaimsOf(spec, namespace, autoscaler?.max ?? replicas, catalog);
-    return {
-      subject,
-      namespace,
-      set,
-      spec,
-      labels,
-      replicas,
-      autoscaler,
-      maxReplicas: autoscaler && autoscaler.max > replicas ? autoscaler.max : undefined,
-      rejection: rejectionOf(spec, labels),
-      sharedClaims: claims.zonal,
-      unknownClaims: claims.unknown,
-    };
-  };
-  return made.flatMap(({ subject, sets }) =>
-    sets.map((set) => describe(subject, set, sets.length === 1 ? autoscalerOf.get(subject) : undefined)),
-  );
+  const shared = { revisions: new Revisions(catalog), injections: new Injections(found, catalog) };
+  const workloads: Workload[] = [];
+  const notes: string[] = [];
+  for (const each of found) {
+    const { subject, pods } = each;
+    const autoscaler = setsBySubject.get(subject)!.length === 1 ? autoscalerOf.get(subject) : undefined;
+    const workload = declaredWorkload(
+      { ...each, autoscaler, superseded: superseded.has(subject) },
+      { ...context, ...shared },
+    );
+    workloads.push(workload);
+    if (workload.live.length === 0) notes.push(...noteOnDroppedPods(workload, pods, context));
+  }
+  orphans.forEach((group, index) => {
+    const workload = inferredWorkload(group, catalog.everySubject.length + index, context);
+    if (workload !== undefined) workloads.push(workload);
+  });
+  return { workloads, notes };
 }

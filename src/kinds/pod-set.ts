@@ -1,4 +1,11 @@
-import type { IntOrString, LabelSelector, Labels, PodDisruptionBudget, PodTemplateSpec } from '../kubernetes/types';
+import type {
+  IntOrString,
+  LabelSelector,
+  Labels,
+  PodDisruptionBudget,
+  PodTemplateSpec,
+  Quantity,
+} from '../kubernetes/types';
 
 /** The built-in controller that an object's controller behaves like. */
 export type ControllerKind = 'Deployment' | 'ReplicaSet' | 'StatefulSet' | 'DaemonSet' | 'Job';
@@ -7,6 +14,14 @@ export type ControllerKind = 'Deployment' | 'ReplicaSet' | 'StatefulSet' | 'Daem
 export type UpdateStrategy =
   | { readonly type: 'RollingUpdate'; readonly maxSurge: IntOrString; readonly maxUnavailable: IntOrString }
   | { readonly type: 'Recreate' };
+
+export interface ClaimTemplate {
+  readonly name: string;
+  readonly storageClassName?: string;
+  readonly accessModes?: readonly string[];
+  readonly size?: Quantity;
+  readonly selector?: LabelSelector;
+}
 
 /** Pods that one object makes from one template, with all that its controller or operator adds to them. */
 export interface PodSet {
@@ -33,6 +48,12 @@ export interface PodSet {
 
   /** Each pod has a volume claim of its own. */
   readonly volumeClaims?: boolean;
+
+  /** What those claims ask for, where the object says. Each is named `TEMPLATE-SET-ORDINAL`. */
+  readonly claimTemplates?: readonly ClaimTemplate[];
+
+  /** The ordinal in the first pod's name, if it is not 0. */
+  readonly firstOrdinal?: number;
 
   /** The members need a majority. */
   readonly quorum?: boolean;

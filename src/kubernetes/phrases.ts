@@ -12,3 +12,10 @@ export function topologyName(key: string): string {
   if (key === HOSTNAME_LABEL) return 'hostname';
   return key === ZONE_LABEL ? 'zone' : key;
 }
+
+/** An amount in millicores or whole units, as a quantity. */
+export function formatAmount(resource: string, amount: number): string {
+  if (resource === 'cpu') return amount % 1000 === 0 ? `${amount / 1000}` : `${amount}m`;
+  if (amount < 2 ** 20) return `${amount}`;
+  return amount % 2 ** 30 === 0 ? `${amount / 2 ** 30}Gi` : `${Math.floor(amount / 2 ** 20)}Mi`;
+}

@@ -16,3 +16,18 @@ export function affinityTermsOf({ affinity }: PodSpec): PodAffinityTerm[] {
 export function isHard({ whenUnsatisfiable }: TopologySpreadConstraint): boolean {
   return whenUnsatisfiable === 'DoNotSchedule';
 }
+
+/** A spec in which every pod affinity and anti-affinity term has been through `change`. */
+export function mapAffinityTerms(spec: PodSpec, change: (term: PodAffinityTerm) => PodAffinityTerm): PodSpec {
+  const { affinity } = spec;
+  if (affinity === undefined) return spec;
+  const changed = (terms: PodAffinity | undefined): PodAffinity | undefined =>
+    terms && {
+      requiredDuringSchedulingIgnoredDuringExecution: terms.requiredDuringSchedulingIgnoredDuringExecution?.map(change),
+      preferredDuringSchedulingIgnoredDuringExecution: terms.preferredDuringSchedulingIgnoredDuringExecution?.map(
+        ({ weight, podAffinityTerm }) => ({ weight, podAffinityTerm: change(podAffinityTerm) }),
+      ),
+    };
+  const podAffinity = changed(affinity.podAffinity);
+  return { ...spec, affinity: { ...affinity, podAffinity, podAntiAffinity: changed(affinity.podAntiAffinity) } };
+}

@@ -17,3 +17,10 @@ export const IGNORE_ANNOTATION_PREFIX = 'ignore.cdk8s-ha/';
 
 /** The API server puts this on every namespace. */
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
+
+/** Labels whose values differ between the pods of one StatefulSet or Job. */
+export const PER_POD_LABELS = [
+  'statefulset.kubernetes.io/pod-name',
+  'apps.kubernetes.io/pod-index',
+  'batch.kubernetes.io/job-completion-index',
+];

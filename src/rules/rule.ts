@@ -1,5 +1,5 @@
 import type { Severity } from './finding';
-import type { DrillResults } from '../simulation/results';
+import type { DrillResults, Sample } from '../simulation/results';
 import type { Inventory } from '../inventory';
 import type { Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
@@ -10,6 +10,9 @@ export interface Advice {
 
   /** Where it is not the rule's. */
   readonly severity?: Severity;
+
+  /** For what a drill found, the share of the orders in which it happened. */
+  readonly odds?: number;
 }
 
 export interface Problem extends Advice {
@@ -19,6 +22,9 @@ export interface Problem extends Advice {
 export interface RuleContext extends Inventory {
   /** What the drills found. Empty when there is no cluster. */
   readonly results: ReadonlyMap<Workload, DrillResults>;
+
+  /** By `workloadKey`, what they found without the manifests. It is there when a neighbour may have been harmed. */
+  readonly resultsBefore?: ReadonlyMap<string, DrillResults>;
 }
 
 export interface Rule {
@@ -26,7 +32,7 @@ export interface Rule {
   readonly severity: Severity;
   readonly summary: string;
 
-  /** One cause gives one finding: it is silent about an object on which one of these rules, which run before it, has a finding. */
+  /** Rules that run before it and tell of the same cause. It is silent about an object on which one has a finding. */
   readonly yieldsTo?: readonly Rule[];
   check(context: RuleContext): readonly Problem[];
 }
@@ -51,4 +57,10 @@ export function drillProblems(
     const result = results.get(workload);
     return result?.whole ? judge(workload, result) : undefined;
   });
+}
+
+/** The share of the orders in which something happened, to two places and never rounded to nothing or to all. */
+export function oddsOf({ samples }: DrillResults, happened: (sample: Sample) => boolean | undefined): number {
+  const share = samples.filter(happened).length / samples.length;
+  return share === 1 ? 1 : Math.min(0.99, Math.max(0.01, Math.round(share * 100) / 100));
 }

@@ -1,5 +1,5 @@
+import { isPresent, type NodeInfo } from '../inventory/node-info';
 // What several rules need to know about how a workload is spread.
-import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
 import { topologyName } from '../kubernetes/phrases';
 import { matchesSelector, withLabelKeys } from '../kubernetes/selectors';
@@ -11,7 +11,7 @@ import { countBy, maxOf } from '../support/collections';
 
 /** Those of some nodes that a workload's selectors and tolerations allow. */
 export function eligibleAmong(nodes: readonly NodeInfo[], { spec }: Workload): NodeInfo[] {
-  return nodes.filter((node) => mayUseNode(spec, node));
+  return nodes.filter((node) => node.replaces === undefined && mayUseNode(spec, node));
 }
 
 /** How many nodes the scheduler scores for a pod, if they can all be in one zone. It lists the zones in turn, so the largest one's rest is in a row. */
@@ -20,7 +20,6 @@ export function sampleWithin(
   nodes: readonly NodeInfo[],
   eligible: readonly NodeInfo[],
 ): number | undefined {
-  const isPresent = ({ spareOf }: NodeInfo): boolean => !spareOf;
   const sample = candidatesWanted(nodes.filter(isPresent).length);
   const sizes = countBy(eligible.filter(isPresent), (node) => node.zone);
   return sizes.get(zone)! - maxOf(sizes, ([name, size]) => (name === zone ? 0 : size)) + 1 >= sample

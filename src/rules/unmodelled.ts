@@ -1,3 +1,5 @@
+import { NAMESPACE_NAME_LABEL, PER_POD_LABELS } from '../kubernetes/well-known';
+import { counted, listed } from '../support/words';
 // Signs in the input of things that bear on placement, and that the simulation leaves out.
 import type { DrillResults } from '../simulation/results';
 import type { Inventory } from '../inventory';
@@ -7,11 +9,7 @@ import { hasPodTemplate, workloadKindOf } from '../kinds';
 import { keysOf } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
-import type { Labels, LabelSelector, ObjectMeta } from '../kubernetes/types';
-import { NAMESPACE_NAME_LABEL } from '../kubernetes/well-known';
-import { listed } from '../support/words';
-
-const PER_POD_LABELS = ['statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'];
+import type { LabelSelector } from '../kubernetes/types';
 
 /** A label in a selector that differs between the pods of one StatefulSet. */
 export function perPodLabelIn(selector: LabelSelector | undefined): string | undefined {
@@ -26,12 +24,10 @@ type Phrase = string | false | 0 | undefined;
 
 /** What a workload asks for or meets, each as a phrase. */
 export function unmodelledIn(workload: Workload, result: DrillResults | undefined, inventory: Inventory): string[] {
-  const mesh = meshOf(workload, inventory.catalog);
   return [
     ...(workload.set.notSimulated ?? []),
     ...inPodSpec(workload, inventory),
-    mesh && `the sidecar that ${mesh} injects`,
-    ...(result ? inDrills(workload, result) : []),
+    ...(result ? inDrills(workload, result, inventory) : []),
   ].filter((phrase): phrase is string => Boolean(phrase));
 }
 
@@ -51,9 +47,10 @@ function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog
     spec.schedulingGates?.length && 'schedulingGates (they are taken to be lifted)',
     spec.resourceClaims?.length && 'resourceClaims',
     runtimeClassName &&
+      spec.overhead === undefined &&
       catalog.findClusterWide('RuntimeClass', runtimeClassName) === undefined &&
-      `the overhead and node selection of RuntimeClass ${runtimeClassName}, which is not among the manifests`,
-    unknownClaims.length && `the zone of claim ${listed(unknownClaims)}, which is not among the manifests`,
+      `the overhead and node selection of RuntimeClass ${runtimeClassName}, which the input lacks`,
+    unknownClaims.length && `the zone of claim ${listed(unknownClaims)}, which the input lacks`,
     perPod && `a selector on ${perPod}`,
     namespaceKey &&
       namespaceLabels.size === 0 &&
@@ -61,7 +58,9 @@ function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog
   ];
 }
 
-function inDrills({ spec }: Workload, { start, stuckRollout, blockedDrain, afterLoss }: DrillResults): Phrase[] {
+function inDrills({ spec, live }: Workload, result: DrillResults, { admission }: Inventory): Phrase[] {
+  const { start, stuckRollout, blockedDrain, afterLoss } = result;
+  const unready = live.filter(({ state, upToDate }) => upToDate && (state === 'unready' || state === 'unstarted'));
   const lacksRoom = [start, stuckRollout, blockedDrain, ...afterLoss.values()].some(
     (each) => each?.diagnosis?.filter === 'resources',
   );
@@ -71,21 +70,13 @@ function inDrills({ spec }: Workload, { start, stuckRollout, blockedDrain, after
   return [
     lacksRoom &&
       spec.priorityClassName &&
-      `preemption (with priority class ${spec.priorityClassName} its pods may evict others to make room)`,
+      !admission.priorities.knows(spec.priorityClassName) &&
+      `preemption, since the input lacks PriorityClass ${spec.priorityClassName}`,
+    unready.length &&
+      `what keeps ${counted(unready.length, 'pod')} in the cluster from being ready (it is taken to last)`,
     expiring &&
       `that its pods are evicted again and again, since they tolerate ${formatTaint(expiring)} only for a time`,
   ];
-}
-
-/** A pod's own say overrides its namespace's. */
-function meshOf({ set, namespace }: Workload, catalog: Catalog): string | undefined {
-  const marksOf = (metadata: ObjectMeta | undefined): Labels => ({ ...metadata?.annotations, ...metadata?.labels });
-  const onPod = marksOf(set.template.metadata);
-  const onNamespace = marksOf(catalog.findClusterWide('Namespace', namespace)?.object.metadata);
-  if ((onPod['sidecar.istio.io/inject'] ?? String(onNamespace['istio-injection'] === 'enabled')) === 'true') {
-    return 'Istio';
-  }
-  return (onPod['linkerd.io/inject'] ?? onNamespace['linkerd.io/inject']) === 'enabled' ? 'Linkerd' : undefined;
 }
 
 interface Webhook {

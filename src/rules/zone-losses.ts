@@ -1,8 +1,14 @@
-import type { DrillResults, RunningPods } from '../simulation/results';
+import type { DrillResults, ZoneLoss } from '../simulation/results';
 
-/** The zones whose loss leaves at most that many pods, the worst first, and among those one whose cause is known. */
-export function lossesLeaving({ afterLoss }: DrillResults, atMost: number): [zone: string, recovery: RunningPods][] {
+/** The zones whose loss leaves at most that many pods: the worst first, and among those one whose cause is known. */
+export function lossesLeaving({ afterLoss }: DrillResults, atMost: number): [zone: string, loss: ZoneLoss][] {
+  const isExplained = ({ diagnosis }: ZoneLoss): number => Number(diagnosis !== undefined);
   return [...afterLoss]
     .filter(([, { nodes }]) => nodes.length <= atMost)
-    .sort(([, a], [, b]) => a.nodes.length - b.nodes.length || Number(!a.diagnosis) - Number(!b.diagnosis));
+    .sort(([x, a], [y, b]) => a.nodes.length - b.nodes.length || isExplained(b) - isExplained(a) || (x < y ? -1 : 1));
+}
+
+/** The pods that run after the worst zone's loss. */
+export function fewestRecovered(result: DrillResults): number {
+  return lossesLeaving(result, Infinity)[0]?.[1].nodes.length ?? result.start.nodes.length;
 }

@@ -1,41 +1,55 @@
-import type { Order } from './order';
+import type { Workload } from '../inventory/workload';
 import { candidatesWanted } from '../kubernetes/node-sampling';
+import { Kubelets } from './kubelets';
+import type { Order } from './order';
+import { Preemption } from './scheduler/preemption';
+import { SchedulingQueue } from './scheduler/queue';
 import type { Scheduler } from './scheduler/scheduler';
+import { TieBreaker } from './scheduler/ties';
 import type { Cluster } from './state/cluster';
-import { NodeState } from './state/node-state';
-import { NO_NODE, Phase, type Pod, type PodClass } from './state/pods';
-import { cached } from '../support/collections';
+import { NO_NODE, Phase, type Pod, type SavedPod } from './state/pods';
+import { QuotaUsage } from './state/quotas';
 
 /** A control loop: it acts some time after it was woken. */
 export interface Actor {
   sync(): void;
 }
 
-/** Pods of one class that were refused, and the scheduler's prospects for them at the time. */
-interface Parked {
-  readonly pods: Pod[];
-  readonly prospects: number;
-}
-
 /** The life of pods. Controllers, the scheduler and kubelets each take one step at a time, in an order's sequence. */
 export class EventLoop {
+  public readonly quotas = new QuotaUsage();
+
+  /** For each workload, the others whose pods it has preempted. */
+  public readonly preempted = new Map<Workload, Set<Workload>>();
+
+  /** Pods that are made from now on are younger than those that are there. */
+  public drilling = false;
+
   private readonly awake: Actor[] = [];
   private readonly isAwake = new Set<Actor>();
-  private readonly queue: Pod[] = [];
-  private readonly starting: Pod[] = [];
-  private readonly stopping: Pod[] = [];
-  private readonly parked = new Map<PodClass, Parked>();
-  private readonly lastNode = new Map<PodClass, number>();
+  private readonly queue: SchedulingQueue;
+  private readonly kubelets: Kubelets;
+  private readonly ties: TieBreaker;
+  private readonly preemption: Preemption;
 
-  /** Nothing has happened since the parked pods were last looked at. */
-  private parkedReviewed = true;
+  /** Pods that a quota has refused, and its `releases` when they were last tried. */
+  private overQuota: Pod[] = [];
+  private triedAtRelease = 0;
+
+  /** Nothing has happened since the waiting pods were last looked at. */
+  private retried = true;
 
   constructor(
     public readonly cluster: Cluster,
     public readonly scheduler: Scheduler,
     public readonly order: Order,
+    lowestPriority: number,
   ) {
     scheduler.nextStart = order.random.below(cluster.size);
+    this.queue = new SchedulingQueue(scheduler, order.random, cluster.size);
+    this.kubelets = new Kubelets(cluster, order.random);
+    this.ties = new TieBreaker(cluster.nodes, order);
+    this.preemption = new Preemption(cluster, scheduler, order.random, lowestPriority);
   }
 
   public wake(actor: Actor): void {
@@ -44,65 +58,104 @@ export class EventLoop {
     this.awake.push(actor);
   }
 
+  /** Asks the API server for a pod. Its controller keeps asking for one that a quota refuses. */
   public create(pod: Pod): void {
-    this.queue.push(pod);
+    pod.young = this.drilling;
+    pod.phase = Phase.REFUSED;
+    if (pod.podClass.rejection !== undefined) return;
+    if (this.quotas.exceededBy(pod.podClass) === undefined) {
+      this.enqueue(pod);
+    } else {
+      this.scheduler.closeCalls++;
+      this.overQuota.push(pod);
+    }
   }
 
   /** Deletes gracefully. On an unreachable node that never ends. */
   public delete(pod: Pod): void {
-    if (pod.phase === Phase.PENDING) {
+    if (pod.phase <= Phase.PENDING) {
+      this.quotas.release(pod);
       this.move(pod, Phase.GONE);
-    } else if (pod.phase < Phase.TERMINATING) {
+    } else if (pod.isActive) {
       this.cluster.retire(pod);
       this.move(pod, Phase.TERMINATING);
-      if (this.isReachable(pod.node)) this.stopping.push(pod);
+      this.finishDeleting(pod);
     }
   }
 
-  /** Puts a pod on a node, ready, as if it had always been there. */
-  public adopt(pod: Pod, node: number): void {
+  public finishDeleting(pod: Pod): void {
+    // A quota stops counting a pod that has outstayed its grace period.
+    if (!this.cluster.isReachable(pod.node)) this.quotas.release(pod);
+    this.kubelets.askToStop(pod);
+  }
+
+  /** Puts a pod where a saved one was, as if it had always been there. One that was terminating goes on so. */
+  public adopt(pod: Pod, { node, phase }: SavedPod): void {
+    if (phase === Phase.REFUSED) {
+      pod.phase = Phase.REFUSED;
+      if (pod.podClass.rejection === undefined) this.overQuota.push(pod);
+      this.triedAtRelease = -1;
+      return;
+    }
+    if (phase === Phase.PENDING) {
+      this.enqueue(pod);
+      return;
+    }
     this.cluster.bind(pod, node);
-    this.move(pod, Phase.READY);
+    if (phase === Phase.TERMINATING) this.cluster.retire(pod);
+    else this.quotas.charge(pod);
+    // A pod that has not started may be waiting for its disk.
+    if (phase === Phase.STARTING && pod.fault !== 'unready') this.kubelets.askToStart(pod);
+    else this.kubelets.attach(pod);
+    this.move(pod, phase);
   }
 
   /** Takes a pod away at once, without telling its owner. */
   public discard(pod: Pod): void {
-    if (pod.node !== NO_NODE) this.cluster.unbind(pod);
-    pod.phase = Phase.GONE;
+    if (pod.node !== NO_NODE) this.leaveNode(pod);
+    this.quotas.release(pod);
+    this.setPhase(pod, Phase.GONE);
   }
 
   public isRunning(pod: Pod): boolean {
-    return pod.phase === Phase.READY && this.isReachable(pod.node);
+    return pod.phase === Phase.READY && this.cluster.isReachable(pod.node);
   }
 
-  /** The pods that wait for a node. */
-  public refusedPods(): Pod[] {
-    return [...this.parked.values()].flatMap(({ pods }) => pods.filter(({ phase }) => phase === Phase.PENDING));
+  /** The pods for which the scheduler found no node. */
+  public unschedulablePods(): Pod[] {
+    return this.queue.unschedulablePods();
   }
 
   /** Runs until nothing is left to do, or for that many steps. */
   public run(steps = Infinity): void {
-    this.parkedReviewed = false;
-    for (let left = steps; left > 0 && this.step(); left--);
+    this.retried = false;
+    let left = steps;
+    while (left > 0 && this.step()) left--;
   }
 
+  /** Draws the next step from those that are possible, each as likely as the order's pace makes it. */
   private step(): boolean {
     const { random, pace } = this.order;
+    const { queue, kubelets } = this;
     const sync = this.awake.length > 0 ? 1 : 0;
-    const schedule = sync + (this.queue.length > 0 ? pace.schedule : 0);
-    const start = schedule + (this.starting.length > 0 ? pace.start : 0);
-    const stop = start + (this.stopping.length > 0 ? pace.stop : 0);
-    // A review looks at every parked class, so with many of them it comes less often.
-    const review = stop + (this.parked.size > 0 && !this.parkedReviewed ? pace.retry / this.parked.size : 0);
-    if (review === 0) return false;
+    const schedule = sync + (queue.size > 0 ? pace.schedule : 0);
+    const start = schedule + (kubelets.canStart ? pace.start : 0);
+    const stop = start + (kubelets.canStop ? pace.stop : 0);
+    const waiting = queue.unschedulableClasses + Number(this.overQuota.length > 0);
+    if (stop === 0) {
+      if (waiting > 0) this.retry(true);
+      return queue.size > 0;
+    }
 
-    const draw = random.fraction() * review;
-    this.parkedReviewed = draw >= stop;
+    // A retry looks at every waiting class, so with many of them it comes less often.
+    const retry = stop + (waiting > 0 && !this.retried ? pace.retry / waiting : 0);
+    const draw = random.fraction() * retry;
+    this.retried = draw >= stop;
     if (draw < sync) this.sync(random.take(this.awake));
-    else if (draw < schedule) this.schedule(random.take(this.queue));
-    else if (draw < start) this.start(random.take(this.starting));
-    else if (draw < stop) this.stop(random.take(this.stopping));
-    else this.reviewParked();
+    else if (draw < schedule) this.schedule(queue.take());
+    else if (draw < start) this.start();
+    else if (draw < stop) this.stop(kubelets.nextToStop());
+    else this.retry(false);
     return true;
   }
 
@@ -111,66 +164,90 @@ export class EventLoop {
     actor.sync();
   }
 
+  private enqueue(pod: Pod): void {
+    pod.phase = Phase.PENDING;
+    this.quotas.charge(pod);
+    this.queue.add(pod);
+  }
+
   private schedule(pod: Pod): void {
     if (pod.phase !== Phase.PENDING) return;
-    const { podClass } = pod;
-    // A pod without volumes fares no better than one of its class that was just refused.
-    const hopeless =
-      pod.volumes.length === 0 && this.parked.get(podClass)?.prospects === this.scheduler.prospects(podClass);
-    const best = hopeless ? [] : this.search(pod);
-    if (best.length === 0) {
-      cached(this.parked, podClass, () => ({ pods: [], prospects: this.scheduler.prospects(podClass) })).pods.push(pod);
+    if (this.queue.isHopeless(pod)) {
+      this.queue.markUnschedulable(pod);
       return;
     }
-    this.cluster.bind(pod, this.breakTie(podClass, best as Int32Array));
-    this.move(pod, Phase.STARTING);
-    if (this.isReachable(pod.node)) this.starting.push(pod);
-  }
-
-  private search(pod: Pod): Int32Array {
     const { size } = this.cluster;
     if (this.order.busy && candidatesWanted(size) < size) this.scheduler.nextStart = this.order.random.below(size);
-    return this.scheduler.bestNodes(pod);
+    const best = this.scheduler.bestNodes(pod);
+    if (best.length > 0) this.bind(pod, this.ties.pick(pod.podClass, best));
+    else this.preemptFor(pod);
   }
 
-  private breakTie(podClass: PodClass, tied: Int32Array): number {
-    const offset = this.order.random.below(tied.length);
-    if (!this.order.crowds) return tied[offset];
-    const { nodes } = this.cluster;
-    const last = this.lastNode.get(podClass) ?? tied[offset];
-    let chosen = tied.includes(last) ? last : undefined;
-    for (let i = 0; i < tied.length && chosen === undefined; i++) {
-      const node = tied[(offset + i) % tied.length];
-      if (nodes[node].zone === nodes[last].zone) chosen = node;
+  /** The pod takes its place at once, as its nomination would keep that for it, and starts when its victims are gone. */
+  private preemptFor(pod: Pod): void {
+    const candidate = this.preemption.choose(pod);
+    if (candidate === undefined) {
+      this.queue.markUnschedulable(pod);
+      return;
     }
-    this.lastNode.set(podClass, (chosen ??= tied[offset]));
-    return chosen;
+    const by = pod.owner!.workload;
+    for (const victim of candidate.victims.filter(({ isActive }) => isActive)) {
+      const { workload } = victim.owner!;
+      if (workload !== by) this.preempted.set(by, (this.preempted.get(by) ?? new Set<Workload>()).add(workload));
+      this.delete(victim);
+    }
+    this.bind(pod, candidate.node, candidate.victims);
   }
 
-  private start(pod: Pod): void {
-    if (pod.phase === Phase.STARTING) this.move(pod, Phase.READY);
+  private bind(pod: Pod, node: number, victims?: readonly Pod[]): void {
+    this.queue.markScheduled(pod);
+    this.cluster.bind(pod, node);
+    this.move(pod, Phase.STARTING);
+    this.kubelets.askToStart(pod, victims);
+  }
+
+  private start(): void {
+    const pod = this.kubelets.startOne();
+    if (pod !== undefined) this.move(pod, Phase.READY);
   }
 
   private stop(pod: Pod): void {
-    this.cluster.unbind(pod);
+    if (pod.phase !== Phase.TERMINATING) return;
+    this.leaveNode(pod);
+    this.quotas.release(pod);
     this.move(pod, Phase.GONE);
   }
 
-  private reviewParked(): void {
-    for (const [podClass, { pods, prospects }] of this.parked) {
-      if (prospects === this.scheduler.prospects(podClass)) continue;
-      this.parked.delete(podClass);
-      for (const pod of pods) this.queue.push(pod);
+  private leaveNode(pod: Pod): void {
+    this.cluster.unbind(pod);
+    this.kubelets.release(pod);
+  }
+
+  private retry(allElseSettled: boolean): void {
+    this.queue.retry(allElseSettled);
+    if (this.triedAtRelease === this.quotas.releases) return;
+    this.triedAtRelease = this.quotas.releases;
+    const refused = this.order.random.shuffled(this.overQuota.filter(({ phase }) => phase === Phase.REFUSED));
+    this.overQuota = [];
+    for (const pod of refused) {
+      if (this.quotas.exceededBy(pod.podClass) !== undefined) {
+        this.overQuota.push(pod);
+        continue;
+      }
+      this.enqueue(pod);
+      pod.owner?.phaseChanged(pod, Phase.REFUSED);
     }
   }
 
   private move(pod: Pod, phase: Phase): void {
     const from = pod.phase;
-    pod.phase = phase;
+    this.setPhase(pod, phase);
     pod.owner?.phaseChanged(pod, from);
   }
 
-  private isReachable(node: number): boolean {
-    return this.cluster.nodeStates[node] !== NodeState.UNREACHABLE;
+  private setPhase(pod: Pod, phase: Phase): void {
+    const change = Number(phase === Phase.READY) - Number(pod.phase === Phase.READY);
+    if (change !== 0) for (const budget of pod.budgets) budget.healthy += change;
+    pod.phase = phase;
   }
 }

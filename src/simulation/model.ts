@@ -1,67 +1,110 @@
-import { type Budget, budgetsByWorkload, type Role } from '../inventory/disruption';
-import type { Revisions } from './controllers/controller';
-import { daemonClassOf, startDaemons } from './controllers/daemon-set';
+import type { Inventory } from '../inventory';
+import { budgetsByWorkload, type Role } from '../inventory/disruption';
+import type { PodTemplate } from '../inventory/live/live-pod';
+import { hasPods, isDaemon, type Workload } from '../inventory/workload';
+import { LabelIndex } from '../kubernetes/label-index';
+import { labelValue, withLabelKeys } from '../kubernetes/selectors';
+import type { Labels } from '../kubernetes/types';
+import { cached } from '../support/collections';
+import type { Templates } from './controllers/controller';
 import { preFilter } from './scheduler/pre-filter';
 import { Scheduler } from './scheduler/scheduler';
+import { BudgetCount } from './state/budgets';
 import { Cluster } from './state/cluster';
-import { withLabelKeys } from '../kubernetes/selectors';
-import { Phase, Pod, PodClass } from './state/pods';
-import type { Inventory } from '../inventory';
-import type { Workload } from '../inventory/workload';
-import type { Labels } from '../kubernetes/types';
-import type { MinorVersion } from '../kubernetes/version';
+import { PodClass, type PodClassProps } from './state/pods';
 
-/** A cluster with its existing pods and DaemonSets in place. All orders and drills share it, and leave it as they found it. */
+/** The classes of a workload's pods. */
+export interface WorkloadClasses {
+  readonly templates: Templates;
+
+  /** Those of its live pods. */
+  readonly live: ReadonlyMap<PodTemplate, PodClass>;
+}
+
+/** All that does not depend on an order. The trials share it, and each leaves its counts at zero. */
 export class Model {
   public readonly cluster: Cluster;
   public readonly scheduler: Scheduler;
-  public readonly revisions: ReadonlyMap<Workload, Revisions>;
-  public readonly budgets: ReadonlyMap<Workload, Record<Role, Budget[]>>;
-  public readonly daemons: readonly PodClass[];
 
-  constructor({ nodes, existingPods, daemonSets, workloads, budgets, namespaceLabels, version }: Inventory) {
-    const cluster = (this.cluster = new Cluster(nodes));
-    this.revisions = new Map(workloads.map((workload) => [workload, revisionsOf(workload, version)]));
-    this.budgets = budgetsByWorkload(budgets);
-    this.daemons = daemonSets.map((daemonSet) => daemonClassOf(daemonSet, version));
+  /** Of every workload that has pods in the drills. */
+  public readonly classes: ReadonlyMap<Workload, WorkloadClasses>;
+  public readonly budgets: readonly BudgetCount[];
 
-    const existing = existingPods.map((pod) => new PodClass(pod, version));
-    const scheduled = [...this.revisions.values()].flatMap(({ first, next }) => [first, next]).concat(this.daemons);
-    this.scheduler = new Scheduler(cluster, preFilter(scheduled, { cluster, existing, namespaceLabels, version }));
+  /** For the workloads that have a primary. */
+  public readonly budgetsByRole = new Map<Workload, Record<Role, BudgetCount[]>>();
+  public readonly nodeNumbers: ReadonlyMap<string, number>;
+  public readonly lowestPriority: number;
 
-    const present = cluster.presentNodes();
-    const numbers = new Map(present.map(({ name, index }) => [name, index]));
-    existing.forEach((podClass, i) => {
-      const node = numbers.get(podClass.spec.nodeName!);
-      if (node !== undefined) this.placeExisting(podClass, node, existingPods[i].terminating);
-    });
-    for (const { index } of present) startDaemons(this.daemons, index, cluster, this.scheduler);
+  constructor(public readonly inventory: Inventory) {
+    const { nodes, everyWorkload, everyBudget, namespaceLabels, version } = inventory;
+    this.cluster = new Cluster(nodes);
+    this.nodeNumbers = new Map(nodes.map(({ name, index }) => [name, index]));
+    this.classes = new Map(everyWorkload.filter(hasPods).map((workload) => [workload, classesOf(workload, inventory)]));
+
+    const all = [...this.classes.values()].flatMap(allClassesIn);
+    const scheduled = all.filter((podClass) => podClass.template === podClass);
+    const existing = all.filter((podClass) => podClass.template !== podClass);
+    const states = preFilter(scheduled, { cluster: this.cluster, existing, namespaceLabels, version });
+    this.scheduler = new Scheduler(this.cluster, states);
+    this.lowestPriority = all.reduce((lowest, { priority }) => Math.min(lowest, priority), Infinity);
+
+    this.budgets = everyBudget.map((budget) => new BudgetCount(budget));
+    this.connectBudgets();
   }
 
-  private placeExisting(podClass: PodClass, node: number, terminating: boolean): void {
-    // Most existing pods only take up room, and drills are quicker for not meeting them.
-    if (podClass.counters.length + podClass.hostPorts.length === 0) {
-      this.cluster.nodeResources.book(podClass.requests, node, 1);
-      return;
+  private connectBudgets(): void {
+    const withoutRoles = [...this.classes].filter(([{ set }]) => set.roles === undefined);
+    const index = new LabelIndex(withoutRoles.flatMap(([, classes]) => allClassesIn(classes)));
+    for (const count of this.budgets) {
+      for (const podClass of index.select(count.budget.subject.namespace, count.budget.selector))
+        podClass.budgets.push(count);
     }
-    const pod = new Pod(podClass);
-    this.cluster.bind(pod, node);
-    if (terminating) this.cluster.retire(pod);
-    pod.phase = terminating ? Phase.TERMINATING : Phase.READY;
+    const counts = new Map(this.budgets.map((count) => [count.budget, count]));
+    const byWorkload = budgetsByWorkload([...counts.keys()]);
+    for (const workload of this.classes.keys()) {
+      if (workload.set.roles === undefined) continue;
+      const inRole = (role: Role): BudgetCount[] =>
+        (byWorkload.get(workload)?.[role] ?? []).map((each) => counts.get(each)!);
+      this.budgetsByRole.set(workload, { primary: inRole('primary'), replica: inRole('replica') });
+    }
   }
 }
 
-function revisionsOf(
-  { namespace, labels, spec, set: { controller, selector, revisionLabel } }: Workload,
-  version?: MinorVersion,
-): Revisions {
-  const revision = (podLabels: Labels): PodClass => {
+function allClassesIn({ templates, live }: WorkloadClasses): PodClass[] {
+  return [...new Set([templates.first, templates.next, ...live.values()])];
+}
+
+function classesOf(workload: Workload, { admission, version }: Inventory): WorkloadClasses {
+  const { namespace, labels, spec, set, inferred, subject } = workload;
+  const classOf = (template: PodTemplate, more: Partial<PodClassProps>): PodClass => {
     // A Deployment's ReplicaSets select by revision, and a StatefulSet does not.
-    const keys = controller === 'Deployment' && revisionLabel !== undefined ? [revisionLabel] : [];
-    return new PodClass({ namespace, labels: podLabels, spec }, version, withLabelKeys(selector, keys, podLabels));
+    const keys = set.controller === 'Deployment' && set.revisionLabel !== undefined ? [set.revisionLabel] : [];
+    const hasDefaultSpread = set.controller !== 'Job' && !isDaemon(workload);
+    return new PodClass({
+      namespace,
+      version,
+      labels: template.labels,
+      // A DaemonSet's pod has one node to choose from, which meets any spread constraint.
+      spec: isDaemon(workload) ? { ...template.spec, topologySpreadConstraints: undefined } : template.spec,
+      ownerSelector: hasDefaultSpread ? withLabelKeys(set.selector, keys, template.labels) : undefined,
+      charges: admission.quotas.chargesOf(template.spec, namespace),
+      ...more,
+    });
   };
-  return {
-    first: revision(labels),
-    next: revision(revisionLabel === undefined ? labels : { ...labels, [revisionLabel]: `${labels[revisionLabel]}'` }),
-  };
+
+  const { rejection } = workload;
+  const first = classOf({ labels, spec }, { rejection });
+  const rolls = set.update !== undefined && subject.reported;
+  const next = rolls ? classOf({ labels: nextRevision(labels, set.revisionLabel), spec }, { rejection }) : first;
+  const replacesByLike = (inferred && !isDaemon(workload)) || set.controller === 'Job';
+  const live = new Map<PodTemplate, PodClass>();
+  for (const { template, upToDate } of workload.live) {
+    if (inferred && template.spec === spec) live.set(template, first);
+    cached(live, template, () => classOf(template, { template: upToDate && !replacesByLike ? first : undefined }));
+  }
+  return { templates: { first, next }, live };
+}
+
+function nextRevision(labels: Labels, revisionLabel: string | undefined): Labels {
+  return revisionLabel === undefined ? labels : { ...labels, [revisionLabel]: `${labelValue(labels, revisionLabel)}'` };
 }

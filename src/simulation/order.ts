@@ -10,6 +10,7 @@ export interface Pace {
 
 /** One way to settle all that a real cluster leaves to chance: ties between nodes, and which of its parts acts first. */
 export interface Order {
+  readonly seed: number;
   readonly random: Random;
   readonly pace: Pace;
 
@@ -40,5 +41,5 @@ export function orderOf(seed: number): Order {
     start: speed(),
     stop: speed(),
   };
-  return { random, pace, crowds: seed % 4 === 0, busy: seed % 2 === 1 };
+  return { seed, random, pace, crowds: seed % 4 === 0, busy: seed % 2 === 1 };
 }

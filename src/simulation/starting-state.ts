@@ -1,18 +1,85 @@
-import { type Records, worseOf } from './drills/record';
+// Makes the state from which every drill starts: the cluster's pods where they are, and the manifests applied on top.
+import type { LivePod } from '../inventory/live/live-pod';
+import { isDaemon, type Workload } from '../inventory/workload';
+import { groupBy } from '../support/collections';
+import { waitingPods } from './observe';
+import type { Order } from './order';
+import { NO_NODE, Phase, type SavedPod } from './state/pods';
 import type { Trial } from './trial';
 
-/** Deploys the workloads one after the other. */
-export function makeStartingState(trial: Trial, records: Records): void {
-  for (const workload of records.keys()) trial.deploy(workload);
-  for (const [workload, result] of records) {
-    const worse = worseOf(result.start, trial, workload);
-    if (worse === result.start) continue;
-    result.start = worse;
-    result.deployedUnder = trial.loop.order;
-    // Full recoveries were kept only to go with the deploy that this one replaces.
-    for (const [zone, { nodes }] of result.afterLoss) {
-      if (nodes.length === workload.replicas) result.afterLoss.delete(zone);
-    }
+const PHASES: Readonly<Record<LivePod['state'], Phase>> = {
+  ready: Phase.READY,
+  unready: Phase.STARTING,
+  unstarted: Phase.STARTING,
+  unscheduled: Phase.PENDING,
+  terminating: Phase.TERMINATING,
+  lingering: Phase.TERMINATING,
+};
+
+function savedPodOf({ model, disks }: Trial, workload: Workload, pod: LivePod): SavedPod {
+  const { state, ordinal, claims } = pod;
+  const own = model.classes.get(workload)!.live.get(pod.template)!;
+  const node = model.nodeNumbers.get(pod.nodeName ?? '') ?? NO_NODE;
+  const isBound = state !== 'unscheduled';
+  return {
+    podClass: isBound ? own : own.template,
+    disks:
+      claims.length === 0 ? undefined : claims.map((claim) => (isBound ? disks.of(claim) : disks.forNewPod(claim))),
+    ordinal,
+    onlyNode: isDaemon(workload) ? node : undefined,
+    fault: state === 'unready' || state === 'unstarted' ? state : undefined,
+    node: isBound ? node : NO_NODE,
+    phase: PHASES[state],
+  };
+}
+
+function adoptLivePods(trial: Trial, workload: Workload): void {
+  const controller = trial.resetController(workload);
+  for (const live of workload.live) {
+    const saved = savedPodOf(trial, workload, live);
+    if (saved.onlyNode === NO_NODE) continue;
+    const pod = controller.adopt(saved);
+    if (live.state === 'terminating') trial.loop.finishDeleting(pod);
   }
-  trial.markStart();
+}
+
+/**
+ * Workloads in the sequence in which they are applied, DaemonSets first. Within a file that is as written.
+ * A GitOps controller takes files in no fixed sequence, so that differs by order, and their names play no part.
+ */
+export function inApplySequence(workloads: readonly Workload[], { seed, random }: Order): Workload[] {
+  const firstId = ([{ subject }]: Workload[]): string => subject.id;
+  const files = [...groupBy(workloads, ({ subject }) => subject.file).values()];
+  files.sort((a, b) => (firstId(a) < firstId(b) ? -1 : 1));
+  if (seed === 1) files.reverse();
+  const sequence = (seed > 1 && files.length > 1 ? random.shuffled(files) : files).flat();
+  return [...sequence.filter(isDaemon), ...sequence.filter((workload) => !isDaemon(workload))];
+}
+
+export function makeStartingState(trial: Trial): void {
+  const workloads = [...trial.model.classes.keys()];
+  const staying = workloads.filter(({ applied }) => !applied).sort((a, b) => (a.subject.id < b.subject.id ? -1 : 1));
+  const applied = inApplySequence(
+    workloads.filter((workload) => workload.applied),
+    trial.loop.order,
+  );
+  for (const workload of [...staying, ...applied]) adoptLivePods(trial, workload);
+  for (const workload of staying) trial.controllerOf(workload).apply();
+  trial.settle();
+  for (const workload of applied) {
+    trial.controllerOf(workload).apply();
+    trial.settle();
+  }
+}
+
+/**
+ * Takes the waiting pods from new workloads that did not come up whole. The check has failed for those already,
+ * and their pods would take the room that a drill frees, so that other workloads were blamed too.
+ */
+export function dropWaitingPods(trial: Trial): void {
+  for (const workload of [...trial.controllers.keys()]) {
+    if (!workload.applied || workload.live.length > 0 || isDaemon(workload)) continue;
+    if (waitingPods(trial, workload).length > 0) trial.cap(workload);
+  }
+  trial.loop.run();
 }

@@ -1,160 +1,144 @@
-import { startDaemons } from './controllers/daemon-set';
-import { NodeState } from './state/node-state';
-import { cached } from '../support/collections';
-import type { Controller } from './controllers/controller';
+import { isDaemon, type Workload } from '../inventory/workload';
+import type { Controller, ControllerContext } from './controllers/controller';
+import { DaemonSetController } from './controllers/daemon-set';
 import { DeploymentController } from './controllers/deployment';
+import { SamePodsController } from './controllers/same-pods';
 import { StatefulSetController } from './controllers/stateful-set';
 import { EventLoop } from './event-loop';
 import type { Model } from './model';
+import { startNode, stopNode } from './nodes/new-nodes';
 import { NodeProvisioner } from './nodes/provisioner';
 import type { Order } from './order';
-import { diagnose, type Diagnosis } from './scheduler/diagnosis';
-import { Phase, type Pod, type Volume } from './state/pods';
-import type { NodeInfo } from '../inventory/node-info';
-import type { Workload } from '../inventory/workload';
+import { Disks } from './state/disks';
+import type { SavedPod } from './state/pods';
 
-/** The workloads on a model's cluster, under one order. They are start once; after each drill, those that it changed are put back. */
+/** What a drill starts from, and puts back. */
+interface SavedState {
+  readonly pods: ReadonlyMap<Workload, readonly SavedPod[]>;
+  readonly poolNodes: number;
+  readonly diskBindings: number;
+}
+
+/** The workloads on a model's cluster, under one order. */
 export class Trial {
   public readonly loop: EventLoop;
+  public readonly disks: Disks;
   public readonly provisioner: NodeProvisioner;
-
-  /** The workloads that take part in drills. */
   public readonly controllers = new Map<Workload, Controller>();
 
-  /** The running pods of workloads that did not come up whole. */
-  private readonly stranded = new Map<Workload, readonly Pod[]>();
-  private readonly start = new Map<Workload, readonly Pod[]>();
-  private readonly changed = new Set<Workload>();
-  private readonly volumes = new Map<string, Volume>();
-  private poolNodesAtDeploy = 0;
+  /** The workloads of which a pod has changed since the state was saved or put back. */
+  public readonly changed = new Set<Workload>();
+
+  /** The most nodes that pools have had up, since a drill last set this. */
+  public mostPoolNodes = 0;
+
+  /** Workloads that keep the pods they have, and ask for no more. */
+  private readonly capped = new Set<Workload>();
+  private saved: SavedState = { pods: new Map(), poolNodes: 0, diskBindings: 0 };
 
   constructor(
     public readonly model: Model,
     order: Order,
   ) {
-    const { cluster, scheduler } = model;
-    this.loop = new EventLoop(cluster, scheduler, order);
+    const { cluster, scheduler, lowestPriority } = model;
+    this.loop = new EventLoop(cluster, scheduler, order, lowestPriority);
+    this.disks = new Disks(() => cluster.presentNodes(), order.random);
     this.provisioner = new NodeProvisioner({
       cluster,
       scheduler,
       random: order.random,
-      unschedulablePods: () => this.loop.refusedPods(),
-      startNode: (node) => {
-        cluster.setNodeState(node, NodeState.UP);
-        startDaemons(model.daemons, node, cluster, scheduler);
-      },
-      stopNode: (node) => {
-        for (const daemon of [...cluster.podsOn[node]]) cluster.unbind(daemon);
-        cluster.setNodeState(node, NodeState.ABSENT);
-      },
+      unschedulablePods: () => this.loop.unschedulablePods().filter(({ onlyNode }) => onlyNode === undefined),
+      startNode: (node) => startNode(model, node),
+      stopNode: (node) => stopNode(model, node),
     });
   }
 
-  public deploy(workload: Workload): void {
-    this.newController(workload).scaleUp(workload.rejection ? 0 : workload.replicas);
-    this.settle();
+  public controllerOf(workload: Workload): Controller {
+    return this.controllers.get(workload)!;
   }
 
-  /**
-   * Makes the present state the one to come back to. A workload that is short of pods keeps those that run and takes no further part:
-   * its waiting pods would take the room that a drill frees, and so be blamed on other workloads.
-   */
-  public markStart(): void {
-    for (const [workload, controller] of this.controllers) {
-      const running = controller.runningPods();
-      if (running.length === workload.replicas) {
-        this.start.set(workload, running);
-        continue;
-      }
-      for (const pod of controller.pods) {
-        if (pod.phase !== Phase.READY) this.loop.discard(pod);
-      }
-      this.stranded.set(workload, running);
-      this.controllers.delete(workload);
-    }
-    this.changed.clear();
-    this.poolNodesAtDeploy = this.provisioner.startedNodes;
-  }
-
+  /** Runs until nothing more happens, with the nodes that pools add. */
   public settle(): void {
-    do this.loop.run();
-    while (this.provisioner.grow());
+    do {
+      this.loop.run();
+    } while (this.provisioner.grow());
+    this.mostPoolNodes = Math.max(this.mostPoolNodes, this.provisioner.startedNodes);
   }
 
-  public allTakePart(): boolean {
-    return this.stranded.size === 0;
+  /** Gives a workload a new controller, in place of any that it has, and of that one's pods. */
+  public resetController(workload: Workload): Controller {
+    for (const pod of this.controllers.get(workload)?.pods ?? []) this.loop.discard(pod);
+    const controller = this.newController(workload);
+    this.controllers.set(workload, controller);
+    return controller;
   }
 
-  /** Whether drills may move a pod. */
-  public takesPart({ owner }: Pod): boolean {
-    return owner !== undefined && this.controllers.has(owner.workload);
+  /** Leaves a workload the pods that run. They still move in drills, each replaced by its like. */
+  public cap(workload: Workload): void {
+    const running = this.controllerOf(workload)
+      .runningPods()
+      .map((pod) => pod.save());
+    this.capped.add(workload);
+    const controller = this.resetController(workload);
+    for (const pod of running) controller.adopt(pod);
   }
 
-  public readyPods(workload: Workload): number {
-    return this.controllers.get(workload)?.ready ?? this.stranded.get(workload)?.length ?? 0;
+  /** Makes the present state the one that drills put back. */
+  public save(): void {
+    const pods = new Map(
+      [...this.controllers].map(([workload, { pods: own }]) => [workload, [...own].map((pod) => pod.save())]),
+    );
+    this.saved = { pods, poolNodes: this.provisioner.startedNodes, diskBindings: this.disks.bindings };
+    this.changed.clear();
+    this.loop.drilling = true;
   }
 
-  /** The node of each pod that runs now. */
-  public runningNodes(workload: Workload): NodeInfo[] {
-    return this.nodesOf(this.controllers.get(workload)!.runningPods());
-  }
-
-  /** The node of each pod as the deploy left it. */
-  public startNodes(workload: Workload): NodeInfo[] {
-    return this.nodesOf(this.start.get(workload)!);
-  }
-
-  /** Why one of the workload's pods has no node. Undefined when none waits. */
-  public diagnosis(workload: Workload): Diagnosis | undefined {
-    const pod = [...(this.controllers.get(workload)?.pods ?? [])].find(({ phase }) => phase === Phase.PENDING);
-    if (pod === undefined) return undefined;
-    const { scheduler, cluster } = this.model;
-    return this.provisioner.explain(pod, diagnose(pod, scheduler.preFilterStateOf(pod.podClass), cluster));
-  }
-
-  /** Puts one workload's pods back where the deploy left them. */
+  /** Puts one workload's pods back. */
   public restore(workload: Workload): void {
-    for (const pod of this.controllers.get(workload)!.pods) this.loop.discard(pod);
-    this.newController(workload).resume(this.start.get(workload)!);
-    this.changed.delete(workload);
+    const controller = this.resetController(workload);
+    for (const pod of this.saved.pods.get(workload)!) controller.adopt(pod);
+    controller.apply();
   }
 
-  public restoreAll(): void {
-    for (const workload of [...this.changed]) this.restore(workload);
-    this.provisioner.shrinkTo(this.poolNodesAtDeploy);
+  /** Puts back every pod, disk and node. `restoreNodes` is called while no moved pod is on any node. */
+  public restoreAll(restoreNodes?: () => void): void {
+    const changed = [...this.changed];
+    for (const workload of changed) this.resetController(workload);
+    restoreNodes?.();
+    this.provisioner.shrinkTo(this.saved.poolNodes);
+    this.disks.unbindAfter(this.saved.diskBindings);
+    for (const workload of changed) this.restore(workload);
     this.loop.run();
+    this.changed.clear();
+    this.loop.preempted.clear();
   }
 
   /** Leaves the model as it was. */
   public clear(): void {
-    for (const pods of [
-      ...this.stranded.values(),
-      ...[...this.controllers.values()].map((controller) => controller.pods),
-    ]) {
-      for (const pod of pods) this.loop.discard(pod);
+    for (const controller of this.controllers.values()) {
+      for (const pod of controller.pods) this.loop.discard(pod);
     }
     this.provisioner.shrinkTo(0);
   }
 
-  private nodesOf(pods: readonly Pod[]): NodeInfo[] {
-    return pods.map(({ node }) => this.model.cluster.nodes[node]);
-  }
-
   private newController(workload: Workload): Controller {
-    const context = {
+    const { classes, budgetsByRole, nodeNumbers } = this.model;
+    const context: ControllerContext = {
       loop: this.loop,
+      disks: this.disks,
       workload,
-      revisions: this.model.revisions.get(workload)!,
-      sharedVolumes: workload.sharedClaims.map((claim) =>
-        cached(this.volumes, `${workload.namespace}/${claim}`, () => ({})),
-      ),
+      templates: classes.get(workload)!.templates,
+      budgetsByRole: budgetsByRole.get(workload),
       onChange: () => void this.changed.add(workload),
     };
-    const controller =
-      workload.set.controller === 'StatefulSet'
-        ? new StatefulSetController(context)
-        : new DeploymentController(context);
-    this.controllers.set(workload, controller);
-    return controller;
+    if (isDaemon(workload)) {
+      return new DaemonSetController(
+        context,
+        new Set([...workload.daemonNodes!].map((name) => nodeNumbers.get(name)!)),
+      );
+    }
+    const { controller } = workload.set;
+    if (workload.inferred || controller === 'Job' || this.capped.has(workload)) return new SamePodsController(context);
+    return controller === 'StatefulSet' ? new StatefulSetController(context) : new DeploymentController(context);
   }
 }

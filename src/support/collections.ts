@@ -32,3 +32,19 @@ export function maxOf<T>(items: Iterable<T>, valueOf: (item: T) => number): numb
   for (const item of items) max = Math.max(max, valueOf(item));
   return max;
 }
+
+/** The place of the first number that is at least `bound` in a sorted array. */
+export function firstAtLeast(sorted: Int32Array, bound: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (sorted[middle] < bound) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function includesSorted(sorted: Int32Array, value: number): boolean {
+  return sorted[firstAtLeast(sorted, value)] === value;
+}

@@ -1,9 +1,9 @@
+import { mapAffinityTerms } from '../../kubernetes/terms';
 import { NODE_FAILURES, tolerates } from '../../kubernetes/tolerations';
 import type {
   Container,
   KubeObject,
   Labels,
-  PodAffinity,
   PodAffinityTerm,
   PodSpec,
   ResourceList,
@@ -18,7 +18,7 @@ export interface RuntimeClass extends KubeObject {
 
 export type LimitRange = KubeObject<{ readonly limits?: readonly LimitRangeItem[] }>;
 
-interface LimitRangeItem {
+export interface LimitRangeItem {
   readonly type: string;
   readonly min?: ResourceList;
   readonly max?: ResourceList;
@@ -39,10 +39,18 @@ const DEFAULT_TOLERATION_SECONDS = 300;
 /** A pod's spec as the API server stores it: without the fields that its version lacks, and with what it adds. */
 export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: AdmissionContext): PodSpec {
   const spec = version === undefined ? written : withoutNewerFields(written, version);
-  const requests = defaultRequests(limitRanges);
+  const items = containerLimitsOf(limitRanges);
+  const limits = Object.assign({}, ...items.flatMap((item) => [item.max, item.default]));
+  const requests = Object.assign(
+    {},
+    ...items.flatMap((item) => [item.min, item.max, item.default, item.defaultRequest]),
+  );
   const withRequests = (container: Container): Container => ({
     ...container,
-    resources: { requests: { ...requests, ...container.resources?.limits, ...container.resources?.requests } },
+    resources: {
+      requests: { ...requests, ...container.resources?.limits, ...container.resources?.requests },
+      limits: { ...limits, ...container.resources?.limits },
+    },
   });
   return {
     ...spec,
@@ -62,9 +70,8 @@ export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: 
   };
 }
 
-function defaultRequests(limitRanges: readonly LimitRange[]): ResourceList {
-  const items = limitRanges.flatMap(({ spec }) => spec?.limits ?? []).filter(({ type }) => type === 'Container');
-  return Object.assign({}, ...items.flatMap((item) => [item.min, item.max, item.default, item.defaultRequest]));
+export function containerLimitsOf(limitRanges: readonly LimitRange[]): LimitRangeItem[] {
+  return limitRanges.flatMap(({ spec }) => spec?.limits ?? []).filter(({ type }) => type === 'Container');
 }
 
 function withoutNewerFields(spec: PodSpec, version: MinorVersion): PodSpec {
@@ -74,26 +81,13 @@ function withoutNewerFields(spec: PodSpec, version: MinorVersion): PodSpec {
     matchLabelKeys: from(SINCE.affinityMatchLabelKeys, each.matchLabelKeys),
     mismatchLabelKeys: from(SINCE.affinityMatchLabelKeys, each.mismatchLabelKeys),
   });
-  const terms = (affinity: PodAffinity | undefined): PodAffinity | undefined =>
-    affinity && {
-      requiredDuringSchedulingIgnoredDuringExecution:
-        affinity.requiredDuringSchedulingIgnoredDuringExecution?.map(term),
-      preferredDuringSchedulingIgnoredDuringExecution: affinity.preferredDuringSchedulingIgnoredDuringExecution?.map(
-        ({ weight, podAffinityTerm }) => ({ weight, podAffinityTerm: term(podAffinityTerm) }),
-      ),
-    };
   return {
-    ...spec,
+    ...mapAffinityTerms(spec, term),
     resources: from(SINCE.podLevelResources, spec.resources),
     initContainers: spec.initContainers?.map((container) => ({
       ...container,
       restartPolicy: from(SINCE.sidecars, container.restartPolicy),
     })),
-    affinity: {
-      ...spec.affinity,
-      podAffinity: terms(spec.affinity?.podAffinity),
-      podAntiAffinity: terms(spec.affinity?.podAntiAffinity),
-    },
     topologySpreadConstraints: from(SINCE.topologySpreadConstraints, spec.topologySpreadConstraints)?.map(
       (constraint) => ({
         ...constraint,

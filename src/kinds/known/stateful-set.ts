@@ -1,3 +1,4 @@
+import { claimTemplateOf } from '../claim-templates';
 import { nameOf, selectorOf, type KindInfo } from '../kind-info';
 import { REPLICATED_LAYOUT, templateOf } from '../layout';
 import { statefulSetUpdate } from '../update';
@@ -19,6 +20,8 @@ export const statefulSet: KindInfo = {
       update: statefulSetUpdate(object.spec?.updateStrategy),
       ordered: object.spec?.podManagementPolicy !== 'Parallel',
       volumeClaims: object.spec?.volumeClaimTemplates?.length > 0,
+      claimTemplates: object.spec?.volumeClaimTemplates?.map(claimTemplateOf),
+      firstOrdinal: object.spec?.ordinals?.start,
     },
   ],
 };

@@ -1,3 +1,4 @@
+import { budgetsThatBlocked } from './drain-blocked';
 import { allowsEviction, budgetStatusOf } from '../../inventory/disruption';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
 import { Severity } from '../finding';
@@ -7,13 +8,9 @@ export const budgetAllowsNoEviction: Rule = {
   id: 'budget-allows-no-eviction',
   severity: Severity.ERROR,
   summary: 'A disruption budget allows no eviction even when every pod is healthy.',
-  check({ budgets, results }) {
-    // drain-blocked has told of these.
-    const blockers = new Set(
-      [...results.values()].flatMap(({ whole, blockedDrain }) =>
-        whole && blockedDrain?.budgets.length === 1 ? blockedDrain.budgets : [],
-      ),
-    );
+  check(context) {
+    const { budgets } = context;
+    const blockers = budgetsThatBlocked(context);
     return problemsOf(
       budgets.filter((budget) => budget.covers.length > 0 && !blockers.has(budget)),
       (budget) => {
@@ -22,7 +19,7 @@ export const budgetAllowsNoEviction: Rule = {
         const status = budgetStatusOf(budget, ({ replicas }) => replicas);
         if (allowsEviction(status)) return undefined;
         return {
-          message: `Budget ${budget.name} ${budgetNeeds(status)}, so it blocks every drain.`,
+          message: `Budget ${budget.name} ${budgetNeeds(status)}, so it blocks every drain${budget.unscalable && budget.unscalable.kind !== 'DaemonSet' ? ' while a pod of that is there, finished or not' : ''}.`,
           remedy: budgetRemedy(budget, status),
         };
       },

@@ -7,8 +7,8 @@ export const budgetsOverlap: Rule = {
   id: 'budgets-overlap',
   severity: Severity.ERROR,
   summary: 'More than one disruption budget selects the same pods.',
-  check({ workloads, budgets }) {
-    const byWorkload = budgetsByWorkload(budgets);
+  check({ workloads, everyBudget }) {
+    const byWorkload = budgetsByWorkload(everyBudget);
     return problemsOf(workloads, (workload) => {
       const overlapping = Object.values(byWorkload.get(workload) ?? {}).find(({ length }) => length > 1);
       return (

@@ -1,30 +1,74 @@
-import { counted } from '../../support/words';
-import { budgetNeeds, budgetRemedy } from '../budget-advice';
+import { isJudged, type Workload } from '../../inventory/workload';
+import type { BlockedDrain } from '../../simulation/results';
+import { counted, listed } from '../../support/words';
 import { Severity } from '../finding';
-import { drillProblems, type Rule } from '../rule';
+import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
+import type { Budget } from '../../inventory/disruption';
+import { budgetNeeds, budgetRemedy } from '../budget-advice';
+
+function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain): Advice {
+  const [budget] = budgets;
+  const cannot = `Node ${node.name} cannot be drained`;
+  if (budgets.length > 1) {
+    return {
+      message: `${cannot}: budgets ${listed(budgets.map(({ name }) => name))} select the same pod, which forbids its eviction.`,
+      remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
+    };
+  }
+  const blocked = `${cannot}: budget ${budget.name} ${budgetNeeds(status)}`;
+  if (status.needed >= status.expected) return { message: `${blocked}.`, remedy: budgetRemedy(budget, status) };
+
+  const short = `${blocked}, and only ${counted(status.healthy, 'pod')} ${status.healthy === 1 ? 'runs' : 'run'}`;
+  if (diagnosis !== undefined) {
+    return { message: `${short}. The evicted pods find no other node: ${diagnosis.cause}.`, remedy: diagnosis.remedy };
+  }
+  if (unready > 0) {
+    return {
+      message: `${short}: ${counted(unready, 'pod')} in the cluster ${unready === 1 ? 'is' : 'are'} not ready.`,
+      remedy: 'Mend the pods that are not ready, or let the budget allow more disruptions than those.',
+    };
+  }
+  return {
+    message: `${short}: it also selects pods that stay Pending, or that nothing replaces.`,
+    remedy: 'Mend that workload, or give each its own budget.',
+  };
+}
+
+/** Whether a rule that reads the budgets tells of the same cause. */
+function isToldElsewhere({ subject }: Workload, { budgets, status }: BlockedDrain): boolean {
+  if (budgets.length > 1) return subject.reported;
+  const { unscalable, subject: ofBudget } = budgets[0];
+  return (
+    ofBudget.reported && status.broken !== undefined && unscalable !== undefined && unscalable.kind !== 'DaemonSet'
+  );
+}
 
 export const drainBlocked: Rule = {
   id: 'drain-blocked',
   severity: Severity.ERROR,
   summary: 'A disruption budget keeps a node from being drained.',
-  check: (context) =>
-    drillProblems(context, (_, { blockedDrain }) => {
-      // budgets-overlap tells of more than one.
-      if (blockedDrain?.budgets.length !== 1) return undefined;
-      const {
-        node,
-        budgets: [budget],
-        status,
-        diagnosis,
-      } = blockedDrain;
-      const blocked = `Node ${node.name} cannot be drained: budget ${budget.name} ${budgetNeeds(status)}`;
-      if (status.needed >= status.expected) return { message: `${blocked}.`, remedy: budgetRemedy(budget, status) };
-      const short = `${blocked}, and only ${counted(status.healthy, 'pod')} ${status.healthy === 1 ? 'runs' : 'run'}`;
-      return diagnosis === undefined
-        ? {
-            message: `${short}: it also selects a workload whose pods stay Pending.`,
-            remedy: 'Mend that workload, or give each its own budget.',
-          }
-        : { message: `${short}. The evicted pods find no other node: ${diagnosis.cause}.`, remedy: diagnosis.remedy };
+  check: ({ results }) =>
+    problemsOf([...results.keys()], (workload) => {
+      const result = results.get(workload)!;
+      const { blockedDrain, whole } = result;
+      const { reported } = workload.subject;
+      if (blockedDrain === undefined || (reported && !whole) || isToldElsewhere(workload, blockedDrain))
+        return undefined;
+      // A Job ends by itself. Another team's budget is theirs to mend.
+      const isOurs = reported ? isJudged(workload) : blockedDrain.budgets.some(({ subject }) => subject.reported);
+      return {
+        ...explain(blockedDrain),
+        severity: isOurs ? Severity.ERROR : Severity.WARNING,
+        odds: oddsOf(result, ({ drainBlocked: blocked }) => blocked),
+      };
     }),
 };
+
+/** The budgets of which this rule tells. */
+export function budgetsThatBlocked({ results }: RuleContext): Set<Budget> {
+  const told = [...results].filter(
+    ([workload, { whole, blockedDrain }]) =>
+      whole && blockedDrain?.budgets.length === 1 && !isToldElsewhere(workload, blockedDrain),
+  );
+  return new Set(told.map(([, { blockedDrain }]) => blockedDrain!.budgets[0]));
+}

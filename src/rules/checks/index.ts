@@ -1,3 +1,6 @@
+import { podsRefused } from './pods-refused';
+import { preemptsOthers } from './preempts-others';
+import { scaleInUnspreads } from './scale-in-unspreads';
 import { MANIFEST_RULES } from './manifest-rules';
 import { autoscalerTargetsNothing } from './autoscaler-targets-nothing';
 import { budgetAllowsNoEviction } from './budget-allows-no-eviction';
@@ -24,6 +27,7 @@ import type { Rule } from '../rule';
 /** In the order in which they run, and in which one object's findings are reported. */
 export const RULES: readonly Rule[] = [
   podsPending,
+  podsRefused,
   rolloutStuck,
   drainBlocked,
   singleNode,
@@ -38,6 +42,8 @@ export const RULES: readonly Rule[] = [
   singleZone,
   toleratesNodeFailure,
   zoneLossUnrecovered,
+  scaleInUnspreads,
+  preemptsOthers,
   topologyKeyMissing,
   noReadinessProbe,
   budgetSelectsNothing,

@@ -7,8 +7,8 @@ export const noBudget: Rule = {
   id: 'no-budget',
   severity: Severity.WARNING,
   summary: 'No disruption budget selects the pods.',
-  check({ workloads, budgets }) {
-    const covered = budgetsByWorkload(budgets);
+  check({ workloads, everyBudget }) {
+    const covered = budgetsByWorkload(everyBudget);
     return problemsOf(
       workloads.filter((workload) => workload.replicas > 1 && !covered.has(workload)),
       ({ replicas, set }) => ({

@@ -1,3 +1,7 @@
+import { meshOf } from '../../inventory/admission/meshes';
+import type { Subject } from '../../inventory/catalog';
+import { groupBy } from '../../support/collections';
+import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { type Problem, problemsOf, type Rule, type RuleContext } from '../rule';
 import { eligibleAmong } from '../spreading';
@@ -6,58 +10,51 @@ import { mutatesPods, perPodLabelIn, unknownWorkloads, unmodelledIn } from '../u
 const TRY_IT = 'Try it on a real cluster, then suppress this finding with the reason.';
 const KARPENTER_LABELS = ['karpenter.sh/nodepool', 'karpenter.sh/provisioner-name'];
 
-/** Said once, on the first workload that may use such nodes, since one option settles it for all. */
-function karpenter({ nodes, hasPools, workloads, catalog }: RuleContext): Problem[] {
-  if (hasPools) return [];
-  const made = nodes.filter(({ labels }) => KARPENTER_LABELS.some((key) => key in labels));
-  const subject =
-    workloads.find((workload) => eligibleAmong(made, workload).length > 0)?.subject ??
-    catalog.all('karpenter.sh', 'NodePool')[0];
-  return subject === undefined
-    ? []
-    : [
-        {
-          subject,
-          message: 'Karpenter starts nodes for this cluster, and the drills used only those that were given.',
-          remedy: 'Describe the nodes that it may start with --node-pools.',
-        },
-      ];
+/** The cause is the cluster's, so the finding is on the first node that Karpenter made. */
+function karpenter({ nodes, hasPools, workloads, locateNode }: RuleContext): Problem[] {
+  const made = hasPools ? [] : nodes.filter(({ labels }) => KARPENTER_LABELS.some((key) => key in labels));
+  if (!workloads.some((workload) => eligibleAmong(made, workload).length > 0)) return [];
+  return [
+    {
+      subject: locateNode(made[0].name),
+      message: 'Karpenter starts nodes for this cluster, and the drills used only those that were given.',
+      remedy: 'Give its NodePools too: among the manifests, in the dump or with --node-pools.',
+    },
+  ];
+}
+
+/** One finding for a mesh, on the Namespace that asks for it, or else on the first workload that does. */
+function meshes({ workloads, catalog }: RuleContext): Problem[] {
+  const meshed = workloads.filter(({ assumedMesh }) => assumedMesh !== undefined);
+  return [...groupBy(meshed, ({ assumedMesh }) => assumedMesh)].map(([mesh, found]) => {
+    const namespace = catalog.findClusterWide('Namespace', found[0].namespace);
+    return {
+      subject: namespace !== undefined && meshOf({}, namespace) !== undefined ? namespace : found[0].subject,
+      message:
+        `The check leaves out the real size of the sidecar that ${mesh} injects into ` +
+        `${listed(found.map(({ subject }) => subject.id))}. It went by their annotations and the mesh's defaults.`,
+      remedy: 'Give it a dump of the cluster with --cluster, in which a pod of that namespace has the sidecar.',
+    };
+  });
 }
 
 /** Objects that change other objects' pods. They matter only where a drill ran. */
 function bystanders({ catalog, budgets }: RuleContext): Problem[] {
-  const quotas = catalog
-    .all('', 'ResourceQuota')
-    .filter(({ object }) =>
-      Object.keys(object.spec?.hard ?? {}).some((name) => /(^|[./])(cpu|memory|pods)$/.test(name)),
-    );
+  const leftOut = (subjects: readonly Subject[], what: string): Problem[] =>
+    subjects.map((subject) => ({ subject, message: `The drills leave out ${what}.`, remedy: TRY_IT }));
+  // What the cluster's own webhooks add shows in its pods.
+  const webhooks = catalog
+    .all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration')
+    .filter((webhook) => webhook.live === undefined && mutatesPods(webhook));
   const resizers = catalog
     .all('autoscaling.k8s.io', 'VerticalPodAutoscaler')
     .filter(({ object }) => object.spec?.updatePolicy?.updateMode !== 'Off');
-  return (
-    [
-      [
-        catalog.all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration').filter(mutatesPods),
-        'what this webhook changes in new pods',
-      ],
-      [quotas, 'quotas, which can keep a pod from being created'],
-      [
-        catalog.all('', 'PersistentVolume').filter(({ object }) => object.spec?.nodeAffinity),
-        'the nodes to which this volume ties its pod',
-      ],
-      [
-        catalog.all('storage.k8s.io', 'StorageClass').filter(({ object }) => 'allowedTopologies' in object),
-        'the zones to which this class limits volumes',
-      ],
-      [resizers, 'the requests that this autoscaler sets'],
-      [
-        budgets.filter(({ spec }) => perPodLabelIn(spec.selector)).map(({ subject }) => subject),
-        'a budget for single members of a StatefulSet',
-      ],
-    ] as const
-  ).flatMap(([subjects, what]) =>
-    subjects.map((subject) => ({ subject, message: `The drills leave out ${what}.`, remedy: TRY_IT })),
-  );
+  const perMember = budgets.filter(({ spec }) => perPodLabelIn(spec.selector)).map(({ subject }) => subject);
+  return [
+    ...leftOut(webhooks, 'what this webhook changes in new pods'),
+    ...leftOut(resizers, 'the requests that this autoscaler sets'),
+    ...leftOut(perMember, 'a budget for single members of a StatefulSet'),
+  ];
 }
 
 export const notSimulated: Rule = {
@@ -65,17 +62,20 @@ export const notSimulated: Rule = {
   severity: Severity.WARNING,
   summary: 'Something affects placement that the check does not model.',
   check: (context) => [
-    ...unknownWorkloads(context.catalog).map((subject) => ({
-      subject,
-      message: `${subject.object.kind} (${subject.object.apiVersion}) has a pod template, and the check does not know the kind, so it left its pods out.`,
-      remedy: 'Check the workloads that its operator makes, from kubectl get.',
-    })),
-    ...problemsOf(context.workloads, (workload) => {
+    ...unknownWorkloads(context.catalog)
+      .filter(({ fromCluster }) => !fromCluster)
+      .map((subject) => ({
+        subject,
+        message: `${subject.object.kind} (${subject.object.apiVersion}) has a pod template, and the check does not know the kind, so it left its pods out.`,
+        remedy: 'Check the workloads that its operator makes, from kubectl get.',
+      })),
+    ...problemsOf(context.workloads.concat(context.daemonSets), (workload) => {
       const phrases = unmodelledIn(workload, context.results.get(workload), context);
       return phrases.length > 0
         ? { message: `The check leaves out ${phrases.join('; ')}.`, remedy: TRY_IT }
         : undefined;
     }),
+    ...meshes(context),
     ...(context.results.size > 0 ? [...karpenter(context), ...bystanders(context)] : []),
   ],
 };

@@ -1,31 +1,63 @@
-import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
+import type { Workload } from '../../inventory/workload';
+import type { DrillResults } from '../../simulation/results';
 import { Severity } from '../finding';
-import { type Advice, problemsOf, type Rule } from '../rule';
+import { harmToNeighbours } from '../neighbours';
+import { type Advice, oddsOf, problemsOf, type Rule } from '../rule';
+import { isRefusal, shortfall } from '../shortfall';
 
-function shortfall(missing: number, wanted: number, { cause, remedy }: Diagnosis): Advice {
+function atStart({ replicas }: Workload, result: DrillResults): Advice | undefined {
+  const { nodes, diagnosis } = result.start;
+  if (result.whole || diagnosis === undefined || isRefusal(diagnosis)) return undefined;
+  const message = shortfall(nodes.length, replicas, diagnosis);
+  return { message, remedy: diagnosis.remedy, odds: oddsOf(result, ({ whole }) => !whole) };
+}
+
+/** A blocked drain leaves pods waiting too, and drain-blocked tells of that. */
+function afterUpgrade({ replicas }: Workload, result: DrillResults): Advice | undefined {
+  const { nodes = [], diagnosis } = result.afterUpgrade ?? {};
+  if (diagnosis === undefined || result.blockedDrain !== undefined) return undefined;
   return {
-    message: `${missing} of ${wanted} ${wanted === 1 ? 'pod' : 'pods'} ${missing === 1 ? 'stays' : 'stay'} Pending: ${cause}.`,
-    remedy,
+    severity: diagnosis.filter === 'volume-node' ? Severity.ERROR : Severity.WARNING,
+    message: `Once the drained nodes are replaced, ${shortfall(nodes.length, replicas, diagnosis)}`,
+    remedy: diagnosis.remedy,
+    odds: oddsOf(result, ({ shortAfterUpgrade }) => shortAfterUpgrade),
+  };
+}
+
+/** `kind` picks the shortfalls that the scheduler causes, or those that admission does. */
+export function atMaximum(
+  { autoscaler }: Workload,
+  result: DrillResults,
+  kind: 'pending' | 'refused',
+): Advice | undefined {
+  const { nodes = [], diagnosis } = result.atMaximum ?? {};
+  if (autoscaler === undefined || diagnosis === undefined || isRefusal(diagnosis) !== (kind === 'refused'))
+    return undefined;
+  if (nodes.length >= autoscaler.max) return undefined;
+  return {
+    severity: Severity.WARNING,
+    message: `At the maximum of autoscaler ${autoscaler.subject.name}, ${shortfall(nodes.length, autoscaler.max, diagnosis)}`,
+    remedy: `${diagnosis.remedy} Or lower the maximum to ${nodes.length}.`,
+    odds: oddsOf(result, ({ shortAtMaximum }) => shortAtMaximum),
   };
 }
 
 export const podsPending: Rule = {
   id: 'pods-pending',
   severity: Severity.ERROR,
-  summary: 'Some pods find no node.',
-  check: ({ workloads, results }) =>
-    problemsOf(workloads, (workload) => {
-      const { replicas, maxReplicas = 0, rejection, autoscaler } = workload;
-      if (rejection) return { message: `No pod is ever created: ${rejection.cause}.`, remedy: rejection.remedy };
-
-      const { start, atMaximum } = results.get(workload) ?? {};
-      if (start?.diagnosis) return shortfall(replicas - start.nodes.length, replicas, start.diagnosis);
-      if (!atMaximum?.diagnosis) return undefined;
-      const { message, remedy } = shortfall(maxReplicas - atMaximum.nodes.length, maxReplicas, atMaximum.diagnosis);
-      return {
-        severity: Severity.WARNING,
-        message: `At the maximum of autoscaler ${autoscaler?.subject.name}, ${message}`,
-        remedy: `${remedy} Or lower the maximum to ${atMaximum.nodes.length}.`,
-      };
+  summary: 'Some pods find no node, or cannot get their disk.',
+  check: (context) => [
+    ...problemsOf([...context.workloads, ...context.daemonSets], (workload) => {
+      const { rejection } = workload;
+      if (rejection?.by === 'validation')
+        return { message: `No pod is ever created: ${rejection.cause}.`, remedy: rejection.remedy };
+      const result = context.results.get(workload);
+      if (result === undefined) return undefined;
+      if (!result.whole) return atStart(workload, result);
+      return afterUpgrade(workload, result) ?? atMaximum(workload, result, 'pending');
     }),
+    ...harmToNeighbours(context, (workload, after, before) =>
+      after.start.nodes.length < before.start.nodes.length ? atStart(workload, after) : undefined,
+    ),
+  ],
 };

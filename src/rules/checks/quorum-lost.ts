@@ -2,7 +2,7 @@ import { singleNode } from './single-node';
 import { lossesLeaving } from '../zone-losses';
 import { zonesAmong } from '../../kubernetes/zones';
 import { Severity } from '../finding';
-import { drillProblems, type Rule } from '../rule';
+import { drillProblems, oddsOf, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
 
 export const quorumLost: Rule = {
@@ -29,6 +29,7 @@ export const quorumLost: Rule = {
       return {
         message: `Losing zone ${zone} leaves ${nodes.length} of ${replicas} members, and a majority is ${Math.floor(replicas / 2) + 1}.`,
         remedy: remedy(),
+        odds: oddsOf(result, ({ fewestRecovered = replicas }) => fewestRecovered <= replicas / 2),
       };
     }),
 };

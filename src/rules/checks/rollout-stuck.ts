@@ -1,29 +1,59 @@
-import { rollingLimits } from '../../inventory/rolling-update';
-import type { FilterId } from '../../simulation/scheduler/filters/filter';
+import type { Workload } from '../../inventory/workload';
+import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
 import { Severity } from '../finding';
-import { drillProblems, type Rule } from '../rule';
+import { oddsOf, problemsOf, type Rule } from '../rule';
+import { rollingLimits } from '../../inventory/rolling-update';
+import { isRefusal } from '../shortfall';
 
-/** Where one of these refuses a new pod, the place of an old pod would do. */
-const HELD_BY_OLD_PODS: readonly (FilterId | undefined)[] = ['resources', 'host-ports', 'pod-anti-affinity'];
+/** Where one of these stops a new pod, the place of an old pod would do. */
+const HELD_BY_OLD_PODS: readonly Diagnosis['filter'][] = ['resources', 'host-ports', 'pod-anti-affinity', 'quota'];
+const HELD_BY_A_DISK: readonly Diagnosis['filter'][] = ['volume-attach', 'volume-single-pod'];
+
+/** Why no old pod may go before a new one is ready, if that is so. */
+function whyAllStay({ replicas, set: { update, controller } }: Workload): string | undefined {
+  if (update?.type !== 'RollingUpdate') return undefined;
+  if (controller === 'DaemonSet') return parseInt(String(update.maxSurge), 10) > 0 ? 'it has a maxSurge' : undefined;
+  if (rollingLimits(update, replicas).maxUnavailable > 0) return undefined;
+  const setting = update.maxUnavailable === 0 ? 'is' : `${update.maxUnavailable} of ${replicas} rounds to`;
+  return `maxUnavailable ${setting} 0`;
+}
+
+function remedyFor(workload: Workload, { filter, remedy }: Diagnosis): string {
+  if (HELD_BY_A_DISK.includes(filter))
+    return 'Set strategy.type: Recreate, so that the old pod gives up the disk first.';
+  if (whyAllStay(workload) === undefined || !HELD_BY_OLD_PODS.includes(filter)) return remedy;
+  if (workload.set.controller === 'DaemonSet') {
+    return 'Set maxSurge: 0 and maxUnavailable: 1 in updateStrategy.rollingUpdate, so that the old pod makes room.';
+  }
+  const instead = filter === 'quota' ? 'raise the quota' : 'add a node';
+  return `Set strategy.rollingUpdate.maxUnavailable: 1, so that an old pod makes room, or ${instead}.`;
+}
+
+function fateOfNextPod(diagnosis: Diagnosis): string {
+  if (isRefusal(diagnosis)) return ', as the next is refused';
+  if (diagnosis.filter === 'not-ready') return '';
+  return diagnosis.filter === 'volume-attach' ? ', as the next cannot get its disk' : ', as the next finds no node';
+}
 
 export const rolloutStuck: Rule = {
   id: 'rollout-stuck',
   severity: Severity.ERROR,
   summary: 'A change of the pod template never completes.',
-  check: (context) =>
-    drillProblems(context, ({ replicas, set: { update } }, { stuckRollout }) => {
-      if (stuckRollout === undefined) return undefined;
-      const { upToDate, diagnosis } = stuckRollout;
-      const keepsAll = update?.type === 'RollingUpdate' && rollingLimits(update, replicas).maxUnavailable === 0;
-      const held = keepsAll
-        ? ` No old pod may go first, since maxUnavailable ${update.maxUnavailable === 0 ? 'is' : `${update.maxUnavailable} of ${replicas} rounds to`} 0.`
-        : '';
+  check: ({ workloads, daemonSets, results }) =>
+    problemsOf([...workloads, ...daemonSets], (workload) => {
+      const result = results.get(workload);
+      // Where every new pod is refused, pods-refused says so.
+      if (result?.stuckRollout === undefined || workload.rejection !== undefined) return undefined;
+      const { upToDate, diagnosis, atStart } = result.stuckRollout;
+      if (!result.whole && !atStart) return undefined;
+      const ofManifests = workload.applied ? 'The rollout of this change' : 'The rollout that is under way';
+      const reason = whyAllStay(workload);
       return {
-        message: `A rollout stops with ${upToDate} of ${replicas} pods replaced, as the next finds no node: ${diagnosis.cause}.${held}`,
-        remedy:
-          keepsAll && HELD_BY_OLD_PODS.includes(diagnosis.filter)
-            ? 'Set strategy.rollingUpdate.maxUnavailable: 1, so that an old pod makes room, or add a node.'
-            : diagnosis.remedy,
+        message:
+          `${atStart ? ofManifests : 'A rollout'} stops with ${upToDate} of ${workload.replicas} pods replaced` +
+          `${fateOfNextPod(diagnosis)}: ${diagnosis.cause}.${reason ? ` No old pod may go first, since ${reason}.` : ''}`,
+        remedy: remedyFor(workload, diagnosis),
+        odds: oddsOf(result, ({ rolloutStuck: stuck }) => stuck),
       };
     }),
 };

@@ -1,21 +1,30 @@
-import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
+import type { Workload } from '../../inventory/workload';
 import { Severity } from '../finding';
-import { drillProblems, type Rule } from '../rule';
+import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
+import { heldByDisk, verbFor } from '../crowding';
+import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { eligibleAmong, spreadRemedy } from '../spreading';
+
+function adviceOn(workload: Workload, crowded: string, { nodes }: RuleContext): Advice {
+  if (eligibleAmong(nodes, workload).length === 1) {
+    return {
+      message: `${crowded}, the only one that they may use.`,
+      remedy: 'Add a node, or widen its selectors and tolerations to reach another.',
+    };
+  }
+  return { message: `${crowded}, so that node takes them all down.`, remedy: spreadRemedy(workload, HOSTNAME_LABEL) };
+}
 
 export const singleNode: Rule = {
   id: 'single-node',
   severity: Severity.ERROR,
   summary: 'Two or more replicas all run on one node.',
   check: (context) =>
-    drillProblems(context, (workload, { start: { nodes } }) => {
+    drillProblems(context, (workload, result) => {
+      const { nodes } = result.start;
       if (nodes.length < 2 || nodes.some((node) => node !== nodes[0])) return undefined;
-      const crowded = `All ${nodes.length} pods land on node ${nodes[0].name}`;
-      return eligibleAmong(context.nodes, workload).length === 1
-        ? {
-            message: `${crowded}, the only one that they may use.`,
-            remedy: 'Add a node, or widen its selectors and tolerations to reach another.',
-          }
-        : { message: `${crowded}, so that node takes them all down.`, remedy: spreadRemedy(workload, HOSTNAME_LABEL) };
+      const crowded = `All ${nodes.length} pods ${verbFor(workload)} on node ${nodes[0].name}`;
+      const advice = heldByDisk(workload, crowded) ?? adviceOn(workload, crowded, context);
+      return { ...advice, odds: oddsOf(result, ({ start }) => start.pods > 1 && start.nodes === 1) };
     }),
 };

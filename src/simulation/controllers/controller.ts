@@ -1,57 +1,70 @@
+import type { Role } from '../../inventory/disruption';
 import type { Workload } from '../../inventory/workload';
 import type { Actor, EventLoop } from '../event-loop';
-import { Phase, Pod, type PodClass, type PodOwner, type Volume } from '../state/pods';
+import type { BudgetCount } from '../state/budgets';
+import type { Disks } from '../state/disks';
+import { Phase, Pod, type PodClass, type PodOwner, type PodProps, type SavedPod } from '../state/pods';
 
-/** A workload's pods before and after a change of its template. */
-export interface Revisions {
+/** The classes of a workload's new pods, before and after the rollout drill changes its template. */
+export interface Templates {
   readonly first: PodClass;
   readonly next: PodClass;
 }
 
 export interface ControllerContext {
   readonly loop: EventLoop;
+  readonly disks: Disks;
   readonly workload: Workload;
-  readonly revisions: Revisions;
-  readonly sharedVolumes: readonly Volume[];
+  readonly templates: Templates;
+
+  /** For a workload with a primary, the budgets of each role. */
+  readonly budgetsByRole?: Readonly<Record<Role, readonly BudgetCount[]>>;
 
   /** Called whenever one of its pods changes. */
   readonly onChange: () => void;
 }
 
-/** What the controllers have in common. Each starts with no replicas. */
+/** What the controllers have in common. One takes on the pods that there are, and leaves them so until `apply`. */
 export abstract class Controller implements Actor, PodOwner {
   /** All that are not gone. */
   public readonly pods = new Set<Pod>();
-  public ready = 0;
-  public replicas = 0;
-
-  /** The ordinal of the primary, where the workload has one. */
-  public primary = 0;
-
   public readonly workload: Workload;
   protected readonly loop: EventLoop;
+  protected replicas = 0;
 
-  /** The class of the pods that it wants. */
-  protected current: PodClass;
+  /** The class of the pods that it wants. Undefined until `apply`. */
+  protected current?: PodClass;
 
   constructor(protected readonly context: ControllerContext) {
     this.workload = context.workload;
     this.loop = context.loop;
-    this.current = context.revisions.first;
   }
 
   public abstract sync(): void;
 
-  /** Takes on ready pods where an earlier controller had its own. */
-  public abstract resume(earlier: readonly Pod[]): void;
+  /** Takes on a pod of the dump, or of the starting state. */
+  public adopt(saved: SavedPod): Pod {
+    const pod = this.newPod(saved);
+    this.register(pod, saved.phase);
+    this.loop.adopt(pod, saved);
+    return pod;
+  }
 
-  public scaleUp(replicas: number): void {
+  /** Starts to work towards the workload's template and count. */
+  public apply(): void {
+    this.current = this.context.templates.first;
+    this.scale(this.workload.replicas);
+  }
+
+  public scale(replicas: number): void {
     this.replicas = replicas;
+    this.context.onChange();
     this.loop.wake(this);
   }
 
   public changeTemplate(): void {
-    this.current = this.context.revisions.next;
+    this.current = this.context.templates.next;
+    this.context.onChange();
     this.loop.wake(this);
   }
 
@@ -59,20 +72,37 @@ export abstract class Controller implements Actor, PodOwner {
     return [...this.pods].filter((pod) => this.loop.isRunning(pod));
   }
 
-  /** Its running pods that have the present template. */
-  public upToDate(): number {
-    return this.runningPods().filter(({ podClass }) => podClass === this.current).length;
+  public isUpToDate({ podClass }: Pod): boolean {
+    return podClass.template === this.current;
   }
 
-  public phaseChanged(pod: Pod, from: Phase): void {
-    this.ready += Number(pod.phase === Phase.READY) - Number(from === Phase.READY);
+  /** Hands the primary's role to another pod, if this one has it. */
+  public switchOverFrom(_pod: Pod): void {}
+
+  public phaseChanged(pod: Pod, _from: Phase): void {
     if (pod.phase === Phase.GONE) this.pods.delete(pod);
     this.context.onChange();
     this.loop.wake(this);
   }
 
-  protected newPod(podClass: PodClass, volumes: readonly Volume[], ordinal?: number): Pod {
-    const pod = new Pod(podClass, this, volumes, ordinal);
+  /** Books a pod, new or adopted, that is about to be in a phase. */
+  protected abstract register(pod: Pod, phase: Phase): void;
+
+  protected create(props: PodProps): void {
+    const pod = this.newPod(props);
+    this.register(pod, Phase.PENDING);
+    this.loop.create(pod);
+  }
+
+  /** The disks of a new pod. */
+  protected disksOf(ordinal?: number): PodProps['disks'] {
+    const { sharedClaims } = this.workload;
+    const claims = ordinal === undefined ? sharedClaims : [...sharedClaims, ...this.workload.memberClaims(ordinal)];
+    return claims.length === 0 ? undefined : claims.map((claim) => this.context.disks.forNewPod(claim));
+  }
+
+  private newPod(props: PodProps): Pod {
+    const pod = new Pod(props, this);
     this.pods.add(pod);
     this.context.onChange();
     return pod;

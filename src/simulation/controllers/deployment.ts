@@ -1,52 +1,84 @@
 import { type RollingLimits, rollingLimits } from '../../inventory/rolling-update';
+import { cached, sumOf } from '../../support/collections';
+import { Phase, type Pod, type PodClass, type SavedPod } from '../state/pods';
 import { Controller } from './controller';
 import { ReplicaSet } from './replica-set';
-import type { Phase, Pod, PodClass } from '../state/pods';
 
-/** Moves pods from one ReplicaSet to the next. Without a change of template it is that one ReplicaSet. */
+/** Moves pods from older ReplicaSets to the newest. It stands for a plain ReplicaSet too. */
 export class DeploymentController extends Controller {
-  private readonly old = this.replicaSet(this.context.revisions.first);
-  private readonly fresh = this.replicaSet(this.context.revisions.next);
+  /** By the class of the pods that each makes. */
+  private readonly sets = new Map<PodClass, ReplicaSet>();
 
-  public resume(earlier: readonly Pod[]): void {
-    this.replicas = this.old.wanted = earlier.length;
-    for (const { podClass, volumes, node } of earlier) {
-      const pod = this.newPod(podClass, volumes);
-      this.old.active.add(pod);
-      this.loop.adopt(pod, node);
-    }
+  public adopt(saved: SavedPod): Pod {
+    if (saved.phase < Phase.TERMINATING) this.setOf(saved.podClass).wanted++;
+    return super.adopt(saved);
+  }
+
+  /** As upstream, a change of count goes to the one set that has pods, before any rollout begins. */
+  public scale(replicas: number): void {
+    const active = [...this.sets.values()].filter(({ wanted }) => wanted > 0);
+    if (active.length === 1 && this.workload.set.update?.type !== 'Recreate') active[0].scale(replicas);
+    super.scale(replicas);
   }
 
   public sync(): void {
-    const { old, fresh, replicas } = this;
+    if (this.current === undefined) return;
+    const { replicas } = this;
     const { update } = this.workload.set;
-    if (update === undefined || this.current === this.context.revisions.first) {
-      old.scale(replicas);
+    const newest = this.setOf(this.current);
+    const old = this.sets.size === 1 ? [] : [...this.sets.values()].filter((set) => set !== newest);
+    if (update === undefined) {
+      newest.scale(Math.max(0, replicas - sumOf(old, ({ wanted }) => wanted)));
+    } else if (old.length === 0) {
+      newest.scale(replicas);
     } else if (update.type === 'Recreate') {
-      old.scale(0);
-      if (this.pods.size === 0) fresh.scale(replicas);
-    } else {
-      this.roll(rollingLimits(update, replicas));
+      for (const set of old) set.scale(0);
+      if (newest.wanted > 0 || this.pods.size === 0) newest.scale(replicas);
+    } else if (this.roll(newest, old, rollingLimits(update, replicas))) {
+      this.loop.wake(this);
     }
   }
 
   public phaseChanged(pod: Pod, from: Phase): void {
     super.phaseChanged(pod, from);
-    (pod.podClass === this.context.revisions.first ? this.old : this.fresh).phaseChanged(pod, from);
+    this.setOf(pod.podClass).phaseChanged(pod, from);
   }
 
-  /** One change a step, as upstream: up if the surge allows, else down as far as availability allows. */
-  private roll({ maxSurge, maxUnavailable }: RollingLimits): void {
-    const { old, fresh, replicas } = this;
-    const up = Math.min(replicas, replicas + maxSurge - old.wanted);
-    const down = Math.max(0, replicas - maxUnavailable - fresh.ready);
-    if (up > fresh.wanted) fresh.scale(up);
-    else if (down < old.wanted && old.ready <= old.wanted) old.scale(down);
-    else return;
-    this.loop.wake(this);
+  protected register(pod: Pod, phase: Phase): void {
+    if (phase < Phase.TERMINATING) this.setOf(pod.podClass).active.add(pod);
   }
 
-  private replicaSet(podClass: PodClass): ReplicaSet {
-    return new ReplicaSet(this.loop, this.pods, () => this.newPod(podClass, this.context.sharedVolumes));
+  /** Makes one change, as upstream: up if the surge allows, else down as far as availability allows. */
+  private roll(newest: ReplicaSet, old: readonly ReplicaSet[], { maxSurge, maxUnavailable }: RollingLimits): boolean {
+    const { replicas } = this;
+    const oldPods = sumOf(old, ({ wanted }) => wanted);
+    const up = Math.min(replicas, replicas + maxSurge - oldPods);
+    if (up > newest.wanted || newest.wanted > replicas) {
+      newest.scale(Math.min(Math.max(up, newest.wanted), replicas));
+      return true;
+    }
+
+    let excess = oldPods - Math.max(0, replicas - maxUnavailable - newest.ready);
+    // A set that has yet to delete what it was told to is waited for.
+    if (excess <= 0 || old.some(({ ready, wanted }) => ready > wanted)) return false;
+    const remove = (set: ReplicaSet, most: number): void => {
+      const count = Math.min(most, excess);
+      set.scale(set.wanted - count);
+      excess -= count;
+    };
+    for (const set of old) remove(set, set.wanted - set.ready);
+    for (const set of old) remove(set, set.wanted);
+    return true;
+  }
+
+  private setOf({ template }: PodClass): ReplicaSet {
+    return cached(
+      this.sets,
+      template,
+      () =>
+        new ReplicaSet(this.loop, this.pods, (fault) =>
+          this.create({ podClass: template, disks: this.disksOf(), fault }),
+        ),
+    );
   }
 }

@@ -1,8 +1,8 @@
 import { countBy, groupBy } from '../../support/collections';
 import type { Actor, EventLoop } from '../event-loop';
-import { Phase, type Pod } from '../state/pods';
+import { type Fault, Phase, type Pod } from '../state/pods';
 
-/** Ranking is linear, so a set ranks anew only when this share of it has gone. Up to 64 pods, that is at every deletion. */
+/** Ranking takes a pass over all pods, so one ranking serves this share of them. Up to 64 pods, each deletion has its own. */
 const RANKING_LIFE = 1 / 64;
 
 /** Keeps a number of equal pods. */
@@ -13,13 +13,15 @@ export class ReplicaSet implements Actor {
   /** Those that are not being deleted. */
   public readonly active = new Set<Pod>();
 
+  /** The faults of lost pods, which their replacements will have. */
+  private readonly inherited: Fault[] = [];
   private victims: Pod[] = [];
 
   /** `related` are the pods of all the Deployment's ReplicaSets. */
   constructor(
     private readonly loop: EventLoop,
     private readonly related: ReadonlySet<Pod>,
-    private readonly newPod: () => Pod,
+    private readonly create: (fault: Fault | undefined) => void,
   ) {}
 
   public scale(wanted: number): void {
@@ -29,13 +31,10 @@ export class ReplicaSet implements Actor {
   }
 
   public sync(): void {
-    while (this.active.size < this.wanted) {
-      const pod = this.newPod();
-      this.active.add(pod);
-      this.loop.create(pod);
-    }
+    while (this.active.size < this.wanted) this.create(this.inherited.pop());
     const excess = this.active.size - this.wanted;
     if (excess === 0) return;
+    this.victims = this.victims.filter(({ isActive }) => isActive);
     if (this.victims.length < excess) {
       this.victims = this.ranked().slice(-Math.max(excess, Math.floor(this.active.size * RANKING_LIFE)));
     }
@@ -44,21 +43,24 @@ export class ReplicaSet implements Actor {
 
   public phaseChanged(pod: Pod, from: Phase): void {
     this.ready += Number(pod.phase === Phase.READY) - Number(from === Phase.READY);
-    if (pod.phase >= Phase.TERMINATING && this.active.delete(pod) && this.active.size < this.wanted) {
-      this.loop.wake(this);
-    }
+    if (pod.isActive || !this.active.delete(pod) || this.active.size >= this.wanted) return;
+    if (pod.fault !== undefined) this.inherited.push(pod.fault);
+    this.loop.wake(this);
   }
 
-  /** The last goes first: unscheduled, then not ready, then those that share a node with most related pods. Zones play no part. */
+  /**
+   * The last goes first: unscheduled, then not ready, then those that share a node with the most related pods,
+   * then the younger. Zones play no part.
+   */
   private ranked(): Pod[] {
     const onNode = countBy(
-      [...this.related].filter(({ phase }) => phase < Phase.TERMINATING),
+      [...this.related].filter(({ isActive }) => isActive),
       ({ node }) => node,
     );
-    const ranks = groupBy(
-      this.active,
-      ({ phase, node }) => (Phase.READY - phase) * this.related.size + onNode.get(node)!,
-    );
+    const ranks = groupBy(this.active, ({ phase, node, young }) => {
+      const crowding = (Phase.READY - phase) * this.related.size + onNode.get(node)!;
+      return 2 * crowding + Number(young);
+    });
     return [...ranks].sort(([a], [b]) => a - b).flatMap(([, pods]) => this.loop.order.random.shuffled(pods));
   }
 }

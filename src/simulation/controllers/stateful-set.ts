@@ -1,54 +1,133 @@
-import { Controller } from './controller';
+import { scaled } from '../../kubernetes/percentages';
+import { hasLabels } from '../../kubernetes/selectors';
 import { Phase, type Pod } from '../state/pods';
+import { Controller } from './controller';
 
 /** Keeps one pod for each ordinal, and replaces it only once it is gone. */
 export class StatefulSetController extends Controller {
   /** The latest pod of each ordinal that has had one. */
-  private readonly members: Pod[] = [];
+  private readonly members: (Pod | undefined)[] = [];
 
-  /** The ordinals among those whose pod is not ready. */
+  /** The ordinals below the count that have no ready pod, and those among them that have no pod at all. */
   private readonly unready = new Set<number>();
   private readonly missing = new Set<number>();
 
-  /** How many ordinals, from the highest down, a rollout has dealt with. */
-  private updated = 0;
+  /** Every ordinal below this one is ready. */
+  private readyBelow = 0;
 
-  public resume(earlier: readonly Pod[]): void {
-    this.replicas = earlier.length;
-    for (const { volumes, ordinal, node } of earlier) {
-      this.loop.adopt((this.members[ordinal] = this.newPod(this.current, volumes, ordinal)), node);
-    }
+  /** Every ordinal from here up has the present template, or is about to get it. */
+  private updatedFrom = 0;
+  private primary = 0;
+
+  public scale(replicas: number): void {
+    super.scale(replicas);
+    this.unready.clear();
+    this.missing.clear();
+    for (let ordinal = 0; ordinal < replicas; ordinal++) this.track(ordinal);
+    this.updatedFrom = replicas;
+  }
+
+  public changeTemplate(): void {
+    super.changeTemplate();
+    this.updatedFrom = this.replicas;
   }
 
   public sync(): void {
-    const { members, unready, missing } = this;
-    if (!this.workload.set.ordered) {
-      for (const ordinal of missing) this.createMember(ordinal);
-      while (members.length < this.replicas) this.createMember(members.length);
-    } else if (missing.size > 0) {
-      const lowest = [...unready].reduce((a, b) => Math.min(a, b));
-      if (missing.has(lowest)) this.createMember(lowest);
-    } else if (unready.size === 0 && members.length < this.replicas) {
-      this.createMember(members.length);
+    if (this.current === undefined) return;
+    const { ordered } = this.workload.set;
+    if (ordered && this.unready.size > 0) {
+      const lowest = this.lowestUnready();
+      if (this.missing.has(lowest)) this.createMember(lowest);
+      return;
     }
-    if (unready.size === 0 && this.current === this.context.revisions.next && this.updated < members.length) {
-      this.loop.delete(members[members.length - ++this.updated]);
-    }
+    for (const ordinal of this.missing) this.createMember(ordinal);
+    if (this.removeExtraMembers() && ordered) return;
+    this.update();
   }
 
   public phaseChanged(pod: Pod, from: Phase): void {
     super.phaseChanged(pod, from);
-    if (pod.phase === Phase.READY) this.unready.delete(pod.ordinal);
-    else this.unready.add(pod.ordinal);
-    if (pod.phase === Phase.GONE) this.missing.add(pod.ordinal);
+    if (pod.ordinal < this.replicas) this.track(pod.ordinal);
+  }
+
+  /** An operator makes a ready pod on another node the primary. */
+  public switchOverFrom(pod: Pod): void {
+    if (this.context.budgetsByRole === undefined || pod.ordinal !== this.primary) return;
+    const successor = this.runningPods().find(({ node }) => node !== pod.node);
+    if (successor !== undefined) this.promote(successor.ordinal);
+  }
+
+  protected register(pod: Pod): void {
+    this.members[pod.ordinal] = pod;
+    const { roles } = this.workload.set;
+    if (roles === undefined) return;
+    if (hasLabels(pod.podClass.labels, roles.primary)) this.promote(pod.ordinal);
+    this.assignBudgets(pod);
+  }
+
+  private track(ordinal: number): void {
+    const phase = this.members[ordinal]?.phase ?? Phase.GONE;
+    if (phase === Phase.READY) this.unready.delete(ordinal);
+    else this.unready.add(ordinal);
+    if (phase !== Phase.READY) this.readyBelow = Math.min(this.readyBelow, ordinal);
+    if (phase === Phase.GONE) this.missing.add(ordinal);
+  }
+
+  private lowestUnready(): number {
+    while (!this.unready.has(this.readyBelow)) this.readyBelow++;
+    return this.readyBelow;
   }
 
   private createMember(ordinal: number): void {
-    const { sharedVolumes } = this.context;
-    const volumes =
-      this.members[ordinal]?.volumes ?? (this.workload.set.volumeClaims ? [...sharedVolumes, {}] : sharedVolumes);
+    const before = this.members[ordinal];
+    const fault = before && this.isUpToDate(before) ? before.fault : undefined;
     this.missing.delete(ordinal);
-    this.unready.add(ordinal);
-    this.loop.create((this.members[ordinal] = this.newPod(this.current, volumes, ordinal)));
+    this.create({ podClass: this.current!, disks: this.disksOf(ordinal), ordinal, fault });
+  }
+
+  /** Deletes the members past the count, the highest first. Says whether any is still there. */
+  private removeExtraMembers(): boolean {
+    const { members } = this;
+    while (members.length > this.replicas && (members.at(-1)?.phase ?? Phase.GONE) === Phase.GONE) members.pop();
+    const extra = members.slice(
+      this.workload.set.ordered ? Math.max(this.replicas, members.length - 1) : this.replicas,
+    );
+    for (const pod of extra) {
+      if (pod !== undefined) this.loop.delete(pod);
+    }
+    return extra.length > 0;
+  }
+
+  /** Deletes old pods from the highest ordinal down, for as long as few enough are unavailable. */
+  private update(): void {
+    const { update } = this.workload.set;
+    if (update?.type !== 'RollingUpdate') return;
+    const maxUnavailable = Math.max(1, scaled(update.maxUnavailable, this.replicas, Math.floor));
+    while (this.updatedFrom > 0) {
+      const pod = this.members[this.updatedFrom - 1]!;
+      const isDone = this.isUpToDate(pod) && pod.phase === Phase.READY;
+      if (maxUnavailable > 1 && this.unready.size >= maxUnavailable) return;
+      if (!this.isUpToDate(pod)) this.loop.delete(pod);
+      // One at a time, it waits for this ordinal, whatever becomes of the lower ones.
+      if (maxUnavailable === 1 && !isDone) return;
+      this.updatedFrom--;
+    }
+  }
+
+  private promote(ordinal: number): void {
+    const former = this.members[this.primary];
+    this.primary = ordinal;
+    for (const pod of [former, this.members[ordinal]]) {
+      if (pod !== undefined) this.assignBudgets(pod);
+    }
+  }
+
+  private assignBudgets(pod: Pod): void {
+    const budgets = this.context.budgetsByRole?.[pod.ordinal === this.primary ? 'primary' : 'replica'] ?? [];
+    if (pod.phase === Phase.READY) {
+      for (const budget of pod.budgets) budget.healthy--;
+      for (const budget of budgets) budget.healthy++;
+    }
+    pod.budgets = budgets;
   }
 }

@@ -1,86 +1,116 @@
-import { allowsEviction, type Budget, type BudgetStatus, budgetStatusOf } from '../../inventory/disruption';
+import { batchSize, isDrained } from '../../inventory/drain-plan';
+import type { DrainSettings } from '../../inventory/input';
 import type { NodeInfo } from '../../inventory/node-info';
-import type { Controller } from '../controllers/controller';
+import { isBarePod, isDaemon } from '../../inventory/workload';
+import { sumOf } from '../../support/collections';
+import { DaemonSetController } from '../controllers/daemon-set';
+import { startNode, stopNode } from '../nodes/new-nodes';
+import { diagnosisOf, runningNodes, waitingPods } from '../observe';
+import type { Recorder } from '../recorder';
 import type { BlockedDrain } from '../results';
-import type { Records } from './record';
 import { NodeState } from '../state/node-state';
-import { Phase, type Pod } from '../state/pods';
+import type { Pod } from '../state/pods';
 import type { Trial } from '../trial';
+import { evictAll } from './eviction';
 
-/** The most steps that the cluster takes between two evictions of one pass. */
-const STEPS_BETWEEN_EVICTIONS = 6;
+/** Starts new nodes ahead of a drain, and removes the drained ones. Without a surge it has none. */
+class Replacements {
+  private readonly byName: ReadonlyMap<string | undefined, NodeInfo>;
+  private readonly started = new Set<NodeInfo>();
+  private readonly removed: NodeInfo[] = [];
 
-/** Cordons each node in turn, evicts the pods found there, and uncordons it. */
-export function drainDrill(trial: Trial, records: Records): void {
-  const { cluster } = trial.loop;
-  const drain = new Drain(trial);
-  for (const node of cluster.presentNodes()) {
-    const found = cluster.podsOn[node.index].filter((pod) => pod.phase === Phase.READY && trial.takesPart(pod));
-    if (found.length === 0) continue;
-    cluster.setNodeState(node.index, NodeState.CORDONED);
-    for (const pod of drain.evict(found)) records.get(pod.owner!.workload)!.blockedDrain ??= drain.blockage(pod, node);
-    cluster.setNodeState(node.index, NodeState.UP);
-    trial.settle();
+  constructor(private readonly trial: Trial) {
+    const { nodes } = trial.model.cluster;
+    this.byName = new Map(nodes.filter(({ replaces }) => replaces !== undefined).map((node) => [node.replaces, node]));
   }
-  trial.restoreAll();
+
+  public startFor({ name }: NodeInfo): void {
+    const replacement = this.byName.get(name);
+    if (replacement === undefined || this.started.has(replacement)) return;
+    this.started.add(replacement);
+    startNode(this.trial.model, replacement.index);
+  }
+
+  /** Removes an empty node, if it has a replacement. */
+  public replace(node: NodeInfo): void {
+    if (!this.byName.has(node.name)) return;
+    const { trial } = this;
+    const { cluster, inventory } = trial.model;
+    // A pod that tolerates the cordon may have come back. It goes with the node.
+    for (const pod of cluster.podsOn[node.index].filter(isEvicted)) trial.loop.delete(pod);
+    for (const daemon of inventory.everyDaemon) (trial.controllerOf(daemon) as DaemonSetController).forget(node.index);
+    cluster.setNodeState(node.index, NodeState.ABSENT);
+    this.removed.push(node);
+    this.startFor(node);
+  }
+
+  public undo(): void {
+    for (const { index } of this.removed) this.trial.model.cluster.setNodeState(index, NodeState.UP);
+    for (const { index } of this.started) stopNode(this.trial.model, index);
+  }
 }
 
-/** The eviction API, and `kubectl drain` as its client. */
-class Drain {
-  constructor(private readonly trial: Trial) {}
+/** As with `--ignore-daemonsets`, which passes over mirror pods too. */
+function isEvicted({ owner, isActive }: Pod): boolean {
+  return owner !== undefined && isActive && !isDaemon(owner.workload);
+}
 
-  /** Asks for each pod's eviction, pass after pass, until a pass evicts none. Gives the pods that stay. */
-  public evict(pods: readonly Pod[]): Pod[] {
-    const { loop } = this.trial;
-    const { random } = loop.order;
-    let left = random.shuffled(pods);
-    for (let before = Infinity; left.length > 0 && left.length < before;) {
-      before = left.length;
-      for (const pod of left) this.switchOver(pod);
-      left = left.filter((pod) => {
-        if (!this.mayEvict(pod)) return true;
-        loop.delete(pod);
-        loop.run(random.below(STEPS_BETWEEN_EVICTIONS));
-        return false;
-      });
-      this.trial.settle();
+function blockageOf(trial: Trial, pod: Pod): BlockedDrain {
+  const status = pod.budgets[0].status();
+  const { covers } = pod.budgets[0].budget;
+  const couldAllow = status.needed < status.expected;
+  const workloads = couldAllow ? covers.map(({ workload }) => workload) : [];
+  const waiting = workloads.find((workload) => waitingPods(trial, workload).length > 0);
+  return {
+    node: trial.model.cluster.nodes[pod.node],
+    budgets: pod.budgets.map(({ budget }) => budget),
+    status,
+    diagnosis: waiting && diagnosisOf(trial, waiting),
+    unready: sumOf(
+      workloads,
+      ({ live }) => live.filter(({ state }) => state === 'unready' || state === 'unstarted').length,
+    ),
+  };
+}
+
+function recordShortages(trial: Trial, recorder: Recorder): void {
+  for (const workload of trial.changed) {
+    const sample = recorder.sampleOf(workload);
+    if (isDaemon(workload) || isBarePod(workload) || runningNodes(trial, workload).length >= sample.start.pods)
+      continue;
+    sample.shortAfterUpgrade = true;
+    const results = recorder.of(workload);
+    results.afterUpgrade = recorder.worseOf(results.afterUpgrade, trial, workload);
+  }
+}
+
+/** Cordons the nodes a few at a time and evicts their pods. Each is then uncordoned or, with a surge, replaced. */
+export function drainDrill(trial: Trial, recorder: Recorder, settings: DrainSettings): void {
+  const { cluster } = trial.model;
+  const { surge = 0 } = settings;
+  const nodes = cluster.presentNodes().filter((node) => isDrained(node, settings));
+  const size = batchSize(settings, nodes.length);
+  const replacements = new Replacements(trial);
+  for (let from = 0; from < nodes.length; from += size) {
+    const batch = nodes.slice(from, from + size);
+    for (const node of nodes.slice(from, from + surge)) replacements.startFor(node);
+    const found = batch.flatMap(({ index }) => cluster.podsOn[index].filter(isEvicted));
+    if (found.length === 0 && surge === 0) continue;
+
+    for (const { index } of batch) cluster.setNodeState(index, NodeState.CORDONED);
+    const left = evictAll(trial, found);
+    for (const pod of left) {
+      const { workload } = pod.owner!;
+      recorder.of(workload).blockedDrain ??= blockageOf(trial, pod);
+      recorder.sampleOf(workload).drainBlocked = true;
     }
-    return left;
+    const blocked = new Set(left.map(({ node }) => node));
+    for (const node of batch) {
+      cluster.setNodeState(node.index, NodeState.UP);
+      if (!blocked.has(node.index)) replacements.replace(node);
+    }
+    trial.settle();
   }
-
-  public blockage(pod: Pod, node: NodeInfo): BlockedDrain {
-    const budgets = this.budgetsOf(pod);
-    const waiting = budgets[0].covers.find(({ workload }) => this.trial.readyPods(workload) < workload.replicas);
-    return {
-      node,
-      budgets,
-      status: this.budgetStatusOf(budgets[0]),
-      diagnosis: waiting && this.trial.diagnosis(waiting.workload),
-    };
-  }
-
-  private mayEvict(pod: Pod): boolean {
-    const budgets = this.budgetsOf(pod);
-    return budgets.length === 0 || (budgets.length === 1 && allowsEviction(this.budgetStatusOf(budgets[0])));
-  }
-
-  private budgetStatusOf(budget: Budget): BudgetStatus {
-    return budgetStatusOf(budget, (workload) => this.trial.readyPods(workload));
-  }
-
-  private budgetsOf(pod: Pod): readonly Budget[] {
-    const role = pod.ordinal === this.controllerOf(pod).primary ? 'primary' : 'replica';
-    return this.trial.model.budgets.get(pod.owner!.workload)?.[role] ?? [];
-  }
-
-  /** An operator makes a ready pod on another node the primary. */
-  private switchOver(pod: Pod): void {
-    const controller = this.controllerOf(pod);
-    if (pod.owner!.workload.set.roles === undefined || pod.ordinal !== controller.primary) return;
-    controller.primary = controller.runningPods().find(({ node }) => node !== pod.node)?.ordinal ?? controller.primary;
-  }
-
-  private controllerOf(pod: Pod): Controller {
-    return this.trial.controllers.get(pod.owner!.workload)!;
-  }
+  if (surge > 0) recordShortages(trial, recorder);
+  trial.restoreAll(() => replacements.undo());
 }

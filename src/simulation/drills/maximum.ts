@@ -1,14 +1,32 @@
-import { type Records, worseOf } from './record';
+import { nextCountDown } from '../../kubernetes/scale-down';
+import { runningNodes, waitingPods } from '../observe';
+import { footprintOf, type Recorder } from '../recorder';
 import type { Trial } from '../trial';
 
-/** Scales each autoscaled workload to its maximum, while the others stay as start. */
-export function maximumDrill(trial: Trial, records: Records): void {
-  for (const [workload, result] of records) {
-    const controller = trial.controllers.get(workload);
-    if (controller === undefined || workload.maxReplicas === undefined) continue;
-    controller.scaleUp(workload.maxReplicas);
+/** Scales each autoscaled workload to its maximum and back to its minimum, while the others stay as they are. */
+export function maximumDrill(trial: Trial, recorder: Recorder): void {
+  for (const workload of [...trial.controllers.keys()]) {
+    const { autoscaler, subject } = workload;
+    const sample = recorder.sampleOf(workload);
+    if (autoscaler === undefined || autoscaler.max === autoscaler.min || !subject.reported || !sample.whole) continue;
+    if (workload.replicas === 0) continue;
+    const results = recorder.of(workload);
+    const controller = trial.controllerOf(workload);
+    controller.scale(autoscaler.max);
     trial.settle();
-    result.atMaximum = worseOf(result.atMaximum, trial, workload);
+    results.atMaximum = recorder.worseOf(results.atMaximum, trial, workload);
+    sample.shortAtMaximum = waitingPods(trial, workload).length > 0;
+
+    let count: number | undefined = autoscaler.max;
+    while (count !== undefined && count > autoscaler.min) {
+      count = nextCountDown(autoscaler.scaleDown, count, autoscaler.min);
+      controller.scale(count ?? autoscaler.max);
+      trial.settle();
+    }
+    if (count !== undefined) {
+      results.afterScaleIn = recorder.worseOf(results.afterScaleIn, trial, workload);
+      sample.afterScaleIn = footprintOf(runningNodes(trial, workload));
+    }
     trial.restoreAll();
   }
 }

@@ -1,17 +1,37 @@
-import type { Records } from './record';
+import { diagnosisOf, upToDatePods } from '../observe';
+import type { Recorder } from '../recorder';
+import type { Diagnosis } from '../scheduler/diagnosis';
 import type { Trial } from '../trial';
 
-/** Changes each pod template in turn. A rollout that sticks is undone, so that it does not hold up those after it. */
-export function rolloutDrill(trial: Trial, records: Records): void {
-  for (const [workload, controller] of [...trial.controllers]) {
-    if (workload.set.update === undefined) continue;
-    controller.changeTemplate();
+/** The only way to stick without a pod that waits. */
+const WAITS_FOR_UNREADY_POD: Diagnosis = {
+  filter: 'not-ready',
+  cause: 'its controller waits for a pod that is not ready, or that cannot stop on a node that is down',
+  remedy: 'Mend or delete that pod, so that the rollout can go on.',
+};
+
+/** Changes each pod template in turn. */
+export function rolloutDrill(trial: Trial, recorder: Recorder): void {
+  const isLive = trial.model.inventory.start === 'live';
+  for (const workload of [...trial.controllers.keys()]) {
+    const sample = recorder.sampleOf(workload);
+    if (!workload.subject.reported || workload.set.update === undefined || !sample.whole || sample.rolloutStuck)
+      continue;
+    trial.controllerOf(workload).changeTemplate();
     trial.settle();
-    const upToDate = controller.upToDate();
-    if (upToDate === workload.replicas) continue;
-    // Every bound pod becomes ready, so only one without a node can hold a rollout up.
-    records.get(workload)!.stuckRollout ??= { upToDate, diagnosis: trial.diagnosis(workload)! };
-    trial.restore(workload);
+    const upToDate = upToDatePods(trial, workload);
+    const isStuck = upToDate < workload.replicas;
+    if (isStuck) {
+      sample.rolloutStuck = true;
+      recorder.of(workload).stuckRollout ??= {
+        upToDate,
+        diagnosis: diagnosisOf(trial, workload) ?? WAITS_FOR_UNREADY_POD,
+        atStart: false,
+      };
+    }
+    // After a fresh install, any placement that rollouts lead to is as likely as the first, so the next goes on from it.
+    if (isLive) trial.restoreAll();
+    else if (isStuck) trial.restore(workload);
   }
   trial.restoreAll();
 }

@@ -6,10 +6,10 @@ import type { NodeInfo } from '../../inventory/node-info';
 import { nodesAre } from '../../kubernetes/phrases';
 import type { Pod } from '../state/pods';
 
-/** Why a pod fits on no node. */
+/** Why a pod does not run. */
 export interface Diagnosis extends Explanation {
-  /** The filter that refused the nodes that got furthest. */
-  readonly filter?: FilterId;
+  /** The filter that refused the nodes that got furthest, or what stopped the pod before or after the scheduler. */
+  readonly filter?: FilterId | 'admission' | 'quota' | 'volume-attach' | 'not-ready';
 }
 
 const NO_NODES: Diagnosis = {
@@ -29,7 +29,7 @@ function asFilter({ reads, passes, explain }: FixedFilter, position: number, clu
 /** Runs the filters one by one over all nodes, to see which refuses what. */
 export function diagnose(pod: Pod, { fixedFilters, filters }: PreFilterState, cluster: Cluster): Diagnosis {
   const steps: Step[] = [];
-  let left = cluster.presentNodes();
+  let left = pod.onlyNode === undefined ? cluster.presentNodes() : [cluster.nodes[pod.onlyNode]];
   const numbers = new Int32Array(left.map(({ index }) => index));
   for (const filter of [...fixedFilters.map((each, position) => asFilter(each, position, cluster)), ...filters]) {
     const end = filter.keep(numbers, 0, left.length, pod);

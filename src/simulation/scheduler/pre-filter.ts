@@ -30,7 +30,7 @@ export interface PreFilterState {
 export interface PreFilterContext {
   readonly cluster: Cluster;
 
-  /** Pods that are on nodes already. */
+  /** The classes of live pods that are only counted, and never scheduled. */
   readonly existing: readonly PodClass[];
   readonly namespaceLabels: ReadonlyMap<string, Labels>;
   readonly version?: MinorVersion;

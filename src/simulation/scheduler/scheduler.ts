@@ -1,28 +1,19 @@
+import { firstAtLeast, includesSorted, sumOf } from '../../support/collections';
 import { candidatesWanted, MIN_CANDIDATES } from '../../kubernetes/node-sampling';
 import type { PreFilterState } from './pre-filter';
-import { sumOf } from '../../support/collections';
 import type { Cluster } from '../state/cluster';
 import type { Pod, PodClass } from '../state/pods';
 import { Ranking } from './scores/ranking';
 
-/** The place of the first number that is at least `bound` in a sorted array. */
-function firstAtLeast(sorted: Int32Array, bound: number): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if (sorted[middle] < bound) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** kube-scheduler with its default state. */
+/** kube-scheduler with its default profile. */
 export class Scheduler {
   /** The node at which the next search starts: where the last one ended. */
   public nextStart = 0;
 
-  /** How many searches have been close calls: they found fewer nodes than they looked for, or for a pod that is tied to domains. */
+  /**
+   * How many searches could have ended otherwise under another order: they found fewer nodes than they looked for,
+   * or their pod has a disk or a hard rule that ties it to some domains.
+   */
   public closeCalls = 0;
 
   private readonly candidates: Int32Array;
@@ -46,8 +37,7 @@ export class Scheduler {
   }
 
   public isEligible(podClass: PodClass, node: number): boolean {
-    const { eligible } = this.preFilterStateOf(podClass);
-    return eligible[firstAtLeast(eligible, node)] === node;
+    return includesSorted(this.preFilterStateOf(podClass).eligible, node);
   }
 
   public fits(pod: Pod, node: number): boolean {
@@ -57,6 +47,11 @@ export class Scheduler {
 
   /** The nodes that tie for the best score; none when the pod fits nowhere. The next call overwrites them. */
   public bestNodes(pod: Pod): Int32Array {
+    if (pod.onlyNode !== undefined) {
+      const fits = this.fits(pod, pod.onlyNode);
+      if (!fits) this.closeCalls++;
+      return this.candidates.subarray(0, Number(fits));
+    }
     const state = this.preFilterStateOf(pod.podClass);
     const count = this.findCandidates(pod, state);
     return this.candidates.subarray(
@@ -79,7 +74,7 @@ export class Scheduler {
       at += batch;
       left -= batch;
     }
-    if (found < wanted || state.tiedToDomains || pod.volumes.length > 0) this.closeCalls++;
+    if (found < wanted || state.tiedToDomains || pod.disks.length > 0) this.closeCalls++;
     if (found < wanted) return found;
     this.nextStart = nodes[wanted - 1] + 1;
     return wanted;

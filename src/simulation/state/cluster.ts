@@ -1,8 +1,10 @@
+import { reaches } from './disks';
+import type { Reach } from '../../inventory/disks/claim';
 import { NodeResources } from './node-resources';
 import { NodeState } from './node-state';
 import { Phase, type Pod } from './pods';
 import { EligibleDomains, Topology } from './topology';
-import type { NodeInfo } from '../../inventory/node-info';
+import { isPresent, type NodeInfo } from '../../inventory/node-info';
 import { cached } from '../../support/collections';
 
 export interface Cells {
@@ -20,15 +22,19 @@ export class Cluster {
   public readonly nodeStates: Uint8Array;
   public readonly podsOn: readonly Pod[][];
 
-  /** The nodes that are not spare. */
+  /** The nodes that are in the cluster. */
   public size: number;
   public nodesUp: number;
 
-  /** From this number on, every node is spare. */
+  /** From this number on, every node is absent. */
   public end: number;
 
   /** Grows whenever a pod leaves or a node changes, which may make room for a pod that had none. */
   public openings = 0;
+
+  /** Grows with every change, those of a dry run too. */
+  public writes = 0;
+  private isDryRun = false;
 
   private readonly inInputOrder: readonly NodeInfo[];
 
@@ -37,6 +43,7 @@ export class Cluster {
   private readonly topologies = new Map<string, Topology>();
   private readonly selections = new Map<string, Int32Array>();
   private readonly measures = new Map<string, { values?: Float64Array }>();
+  private readonly reached = new Map<Reach, Int32Array>();
   private readonly traitIds = new Map<ArrayLike<number>, number>();
   private readonly cellsByTraits = new Map<string, Cells>();
   private readonly domainsByIdentity = new Map<string, EligibleDomains>();
@@ -44,7 +51,7 @@ export class Cluster {
   constructor(public readonly nodes: readonly NodeInfo[]) {
     this.inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
     this.nodeResources = new NodeResources(nodes);
-    this.nodeStates = Uint8Array.from(nodes, (node) => (node.spareOf ? NodeState.ABSENT : NodeState.UP));
+    this.nodeStates = Uint8Array.from(nodes, (node) => (isPresent(node) ? NodeState.UP : NodeState.ABSENT));
     this.podsOn = nodes.map(() => []);
     this.domainsByNode = nodes.map(() => []);
     this.size = this.nodesUp = this.end = this.presentNodes().length;
@@ -64,6 +71,13 @@ export class Cluster {
   /** The numbers of the nodes that pass, in order. */
   public select(identity: string, passes: (node: NodeInfo) => boolean): Int32Array {
     return cached(this.selections, identity, () => Int32Array.from(this.nodes.filter(passes), ({ index }) => index));
+  }
+
+  /** The numbers of the nodes that can use a volume, in order. */
+  public reachedBy(reach: Reach): Int32Array {
+    return cached(this.reached, reach, () =>
+      this.select(JSON.stringify(['reach', reach]), (node) => reaches(reach, node)),
+    );
   }
 
   /** A value by node. Undefined when it is 0 for all. */
@@ -91,7 +105,7 @@ export class Cluster {
     });
   }
 
-  /** Numbers the sets of nodes that are equal in each of these arrays. */
+  /** Parts the nodes into cells: sets of nodes that are equal in each of these arrays. */
   public cells(traits: readonly ArrayLike<number>[]): Cells {
     const identity = traits.map((trait) => cached(this.traitIds, trait, () => this.traitIds.size)).join();
     return cached(this.cellsByTraits, identity, () => {
@@ -109,7 +123,11 @@ export class Cluster {
     this.nodeResources.book(pod.podClass.requests, node, 1);
     this.countForAffinity(pod, 1);
     this.countForSpread(pod, 1);
-    for (const volume of pod.volumes) volume.zone ??= this.nodes[node].volumeZone;
+    if (pod.phase === Phase.TERMINATING) this.retire(pod);
+    for (const disk of pod.disks) {
+      disk.users++;
+      if (disk.binding === undefined) disk.bindOn(this.nodes[node]);
+    }
   }
 
   /** To be called as a pod starts to terminate: spread stops counting it then, and all else only when it is gone. */
@@ -123,7 +141,21 @@ export class Cluster {
     this.nodeResources.book(pod.podClass.requests, pod.node, -1);
     this.countForAffinity(pod, -1);
     if (pod.phase !== Phase.TERMINATING) this.retire(pod);
-    this.openings++;
+    for (const disk of pod.disks) disk.users--;
+    if (!this.isDryRun) this.openings++;
+  }
+
+  /** Runs `work`, which must put back every pod that it unbinds. No waiting pod is tried again for it. */
+  public dryRun<T>(work: () => T): T {
+    this.isDryRun = true;
+    const result = work();
+    this.isDryRun = false;
+    return result;
+  }
+
+  /** Whether a kubelet answers there. */
+  public isReachable(node: number): boolean {
+    return this.nodeStates[node] !== NodeState.UNREACHABLE && !this.nodes[node].down;
   }
 
   public setNodeState(node: number, nodeState: NodeState): void {
@@ -136,6 +168,7 @@ export class Cluster {
   }
 
   private countNode(node: number, change: 1 | -1): void {
+    this.writes++;
     if (this.nodeStates[node] !== NodeState.ABSENT) this.size += change;
     if (this.nodeStates[node] === NodeState.UP) this.nodesUp += change;
     for (const eligibleDomains of this.domainsByNode[node]) eligibleDomains.count(node, this.nodeStates[node], change);
@@ -146,13 +179,14 @@ export class Cluster {
 
   private countForAffinity({ podClass, node }: Pod, change: 1 | -1): void {
     for (const counter of podClass.counters) {
-      if (counter.eligibleDomains === undefined) counter.count(node, change);
+      if (counter.eligibleDomains === undefined) counter.count(node, change, this.isDryRun);
     }
   }
 
   private countForSpread({ podClass, node }: Pod, change: 1 | -1): void {
+    this.writes++;
     for (const counter of podClass.counters) {
-      if (counter.eligibleDomains?.includes(node, this.nodeStates[node])) counter.count(node, change);
+      if (counter.eligibleDomains?.includes(node, this.nodeStates[node])) counter.count(node, change, this.isDryRun);
     }
   }
 }

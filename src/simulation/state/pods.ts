@@ -1,70 +1,144 @@
-import type { DomainCounts } from './topology';
+import type { QuotaCharge } from '../../inventory/admission/quotas';
+import type { Explanation } from '../../inventory/explanation';
+import type { PodTemplate } from '../../inventory/live/live-pod';
 import type { Workload } from '../../inventory/workload';
+import { type HostPort, hostPortsOf } from '../../kubernetes/host-ports';
 import type { Labelled } from '../../kubernetes/label-index';
 import { bookedRequestsOf, type PodRequests } from '../../kubernetes/pod-requests';
-import { type HostPort, hostPortsOf } from '../../kubernetes/host-ports';
 import type { Labels, LabelSelector, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
+import type { BudgetCount } from './budgets';
+import type { Disk } from './disks';
+import type { DomainCounts } from './topology';
 
 export const NO_NODE = -1;
 
-export interface PodFacts extends Labelled {
-  readonly spec: PodSpec;
+export interface PodClassProps extends PodTemplate {
+  readonly namespace: string;
+  readonly version?: MinorVersion;
+
+  /** That of its ReplicaSet or StatefulSet, by which the scheduler spreads pods that have no constraints. */
+  readonly ownerSelector?: LabelSelector;
+  readonly charges: readonly QuotaCharge[];
+
+  /** Why the API server refuses every new pod of the class. */
+  readonly rejection?: Explanation;
+
+  /** The class of the pod that replaces one of these, if it is another. */
+  readonly template?: PodClass;
 }
 
-/** Pods that the scheduler cannot tell apart: one revision of a workload, or one existing pod. */
-export class PodClass implements PodFacts {
+/** Pods that the scheduler cannot tell apart: those of one revision of a workload. */
+export class PodClass implements Labelled {
   public readonly namespace: string;
   public readonly labels: Labels;
   public readonly spec: PodSpec;
   public readonly requests: PodRequests;
   public readonly hostPorts: readonly HostPort[];
+  public readonly priority: number;
+  public readonly ownerSelector?: LabelSelector;
+  public readonly charges: readonly QuotaCharge[];
+  public readonly rejection?: Explanation;
+
+  /** The class of the pod that replaces one of these. A live pod can differ from what its owner would make now. */
+  public readonly template: PodClass;
 
   /** Those that count its pods. */
   public readonly counters: DomainCounts[] = [];
 
-  /** `ownerSelector` is that of its ReplicaSet or StatefulSet, by which the scheduler spreads pods that have no constraints. */
-  constructor(
-    { namespace, labels, spec }: PodFacts,
-    version: MinorVersion | undefined,
-    public readonly ownerSelector?: LabelSelector,
-  ) {
-    this.namespace = namespace;
-    this.labels = labels;
-    this.spec = spec;
-    this.requests = bookedRequestsOf(spec, version);
-    this.hostPorts = hostPortsOf(spec);
+  /** Those that select its pods. */
+  public readonly budgets: BudgetCount[] = [];
+
+  constructor(props: PodClassProps) {
+    this.namespace = props.namespace;
+    this.labels = props.labels;
+    this.spec = props.spec;
+    this.requests = bookedRequestsOf(props.spec, props.version);
+    this.hostPorts = hostPortsOf(props.spec);
+    this.priority = props.spec.priority ?? 0;
+    this.ownerSelector = props.ownerSelector;
+    this.charges = props.charges;
+    this.rejection = props.rejection;
+    this.template = props.template ?? this;
   }
 }
 
 export enum Phase {
+  /** Its controller wants it, and the API server refuses it. */
+  REFUSED,
   PENDING,
 
-  /** Bound, and not ready yet. */
+  /** Bound, and not ready. */
   STARTING,
   READY,
   TERMINATING,
   GONE,
 }
 
-/** A zonal volume. It has no zone until the first pod that uses it is bound. */
-export interface Volume {
-  zone?: string;
-}
+/** What is wrong with a pod of the dump. It never becomes ready, and neither does its replacement. */
+export type Fault = 'unready' | 'unstarted';
 
 export interface PodOwner {
   readonly workload: Workload;
   phaseChanged(pod: Pod, from: Phase): void;
 }
 
-export class Pod {
+/** What a pod is made from. */
+export interface PodProps {
+  readonly podClass: PodClass;
+  readonly disks?: readonly Disk[];
+  readonly ordinal?: number;
+
+  /** The node for which a DaemonSet made it. */
+  readonly onlyNode?: number;
+  readonly fault?: Fault;
+}
+
+/** All of a pod that it takes to put it back. */
+export interface SavedPod extends PodProps {
+  readonly node: number;
+  readonly phase: Phase;
+}
+
+const NO_DISKS: readonly Disk[] = [];
+
+export class Pod implements SavedPod {
+  public readonly podClass: PodClass;
+  public readonly disks: readonly Disk[];
+  public readonly ordinal: number;
+  public readonly onlyNode?: number;
+  public readonly fault?: Fault;
   public node = NO_NODE;
   public phase = Phase.PENDING;
+  public budgets: readonly BudgetCount[];
+
+  /** It was made during a drill, and so is younger than the pods of the starting state. */
+  public young = false;
+
+  /** The quotas of its namespace count it. */
+  public charged = false;
+
+  /** Its disks are attached to its node. */
+  public attached = false;
 
   constructor(
-    public readonly podClass: PodClass,
+    { podClass, disks = NO_DISKS, ordinal = 0, onlyNode, fault }: PodProps,
     public readonly owner?: PodOwner,
-    public readonly volumes: readonly Volume[] = [],
-    public readonly ordinal = 0,
-  ) {}
+  ) {
+    this.podClass = podClass;
+    this.disks = disks;
+    this.ordinal = ordinal;
+    this.onlyNode = onlyNode;
+    this.fault = fault;
+    this.budgets = podClass.budgets;
+  }
+
+  public get isActive(): boolean {
+    return this.phase < Phase.TERMINATING;
+  }
+
+  public save(): SavedPod {
+    const { podClass, disks, ordinal, onlyNode, fault, node, phase } = this;
+    return { podClass, disks, ordinal, onlyNode, fault, node, phase };
+  }
 }

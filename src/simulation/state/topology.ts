@@ -90,14 +90,14 @@ export class DomainCounts {
     this.counts = topology.zeros;
   }
 
-  public count(node: number, change: 1 | -1): void {
+  public count(node: number, change: 1 | -1, isDryRun: boolean): void {
     const { domainOf, zeros, unused } = this.topology;
     const domain = domainOf[node];
     if (domain === NO_DOMAIN) return;
     if (this.occupied === 0) this.counts = unused.pop() ?? new Int32Array(zeros.length);
     this.counts[domain] += change;
     if (this.counts[domain] === (change === 1 ? 1 : 0)) this.occupied += change;
-    this.changes++;
+    if (!isDryRun) this.changes++;
     if (this.occupied === 0) {
       unused.push(this.counts);
       this.counts = zeros;

@@ -61,15 +61,18 @@ function generateSets(dice: Dice) {
 
 function bestNodes(nodes, set, pods, version): string[] {
   const objects = [...NAMESPACES, { ...set, spec: { ...set.spec, replicas: 1 } }];
-  const inventory = inventoryOf(inputOf(nodes, objects, { kubernetesVersion: parseVersion(version) }));
-  const existingPods = pods.map(({ metadata, spec }) => ({
-    namespace: metadata.namespace,
-    labels: metadata.labels,
-    spec,
-    terminating: false,
-  }));
-  const model = new Model({ ...inventory, existingPods });
-  const best = model.scheduler.bestNodes(new Pod(model.revisions.get(inventory.workloads[0]).first));
+  const kubernetesVersion = parseVersion(version);
+  // Given to an owner of their own, the pods that are there stay beside the one to be placed.
+  const ownerReferences = [{ kind: 'Job', name: 'placed' }];
+  const placed = pods.map((pod) => ({ ...pod, kind: 'Pod', metadata: { ...pod.metadata, ownerReferences } }));
+  const model = new Model(inventoryOf(inputOf(nodes, [...objects, ...placed], { kubernetesVersion })));
+  for (const [{ live }, classes] of model.classes) {
+    for (const { template, nodeName } of live) {
+      model.cluster.bind(new Pod({ podClass: classes.live.get(template) }), model.nodeNumbers.get(nodeName));
+    }
+  }
+  const { first } = model.classes.get(model.inventory.workloads[0]).templates;
+  const best = model.scheduler.bestNodes(new Pod({ podClass: first }));
   return Array.from(best, (index) => model.cluster.nodes[index].name);
 }
 

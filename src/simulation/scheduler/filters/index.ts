@@ -1,4 +1,4 @@
-import { nodeStateFilter, cordonFilter } from './cordon';
+import { cordonFilter, nodeStateFilter } from './cordon';
 import type { Filter, FixedFilter } from './filter';
 import { hostPortFilter } from './host-ports';
 import { nodeAffinityFilter } from './node-affinity';
@@ -7,7 +7,7 @@ import { podAffinityFilter, podAntiAffinityFilter } from './pod-affinity';
 import { resourceFilter } from './resources';
 import { taintFilter } from './taints';
 import { topologyLabelFilter, topologySpreadFilter } from './topology-spread';
-import { volumeZoneFilter } from './volume-zone';
+import { volumeFilter } from './volumes';
 import type { PodSpec } from '../../../kubernetes/types';
 import type { Cluster } from '../../state/cluster';
 import type { PodClass } from '../../state/pods';
@@ -28,7 +28,7 @@ export function filtersOf(
 ): Filter[] {
   const admission = [
     nodeStateFilter(spec, cluster),
-    volumeZoneFilter(cluster),
+    volumeFilter(cluster),
     resourceFilter(requests, cluster.nodeResources),
     ...(hostPorts.length > 0 ? [hostPortFilter(hostPorts, cluster)] : []),
   ];

@@ -1,3 +1,4 @@
+import { formatAmount } from '../../../kubernetes/phrases';
 import { type Filter, keepIf } from './filter';
 import type { NodeInfo } from '../../../inventory/node-info';
 import type { PodRequests } from '../../../kubernetes/pod-requests';
@@ -63,10 +64,4 @@ function shortage(name: string, amount: number, free: Float64Array, nodes: reado
     name,
     maxOf(short, ({ index }) => free[index]),
   )} free`;
-}
-
-function formatAmount(resource: string, amount: number): string {
-  if (resource === 'cpu') return amount % 1000 === 0 ? `${amount / 1000}` : `${amount}m`;
-  if (amount < 2 ** 20) return `${amount}`;
-  return amount % 2 ** 30 === 0 ? `${amount / 2 ** 30}Gi` : `${Math.floor(amount / 2 ** 20)}Mi`;
 }

@@ -53,9 +53,8 @@ export function topologySpreadFilter(spread: Spread, cluster: Cluster): Filter {
     keep(nodes, from, to) {
       const { counts } = counter;
       // One search asks for batch after batch, and the minimum can take a pass over all domains.
-      const now = counter.changes + cluster.openings;
-      if (now !== countedAt) most = minimum(spread) + constraint.maxSkew - Number(countsItself);
-      countedAt = now;
+      if (cluster.writes !== countedAt) most = minimum(spread) + constraint.maxSkew - Number(countsItself);
+      countedAt = cluster.writes;
       let end = from;
       for (let i = from; i < to; i++) {
         if (counts[domainOf[nodes[i]]] <= most) nodes[end++] = nodes[i];

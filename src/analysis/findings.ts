@@ -1,0 +1,33 @@
+import type { Subject } from '../inventory/catalog';
+import { RULES } from '../rules/checks';
+import type { Finding } from '../rules/finding';
+import type { Problem, Rule, RuleContext } from '../rules/rule';
+import { cached } from '../support/collections';
+
+/** By object, in input order. A rule that says the same of two pod sets of one object says it once. */
+export function findingsOf(context: RuleContext): Finding[] {
+  const bySubject = new Map<Subject, { rule: Rule; problem: Problem }[]>();
+  for (const rule of RULES) {
+    for (const problem of rule.check(context)) {
+      const earlier = cached(bySubject, problem.subject, () => []);
+      const said = earlier.some(
+        (each) => rule.yieldsTo?.includes(each.rule) || (each.rule === rule && each.problem.remedy === problem.remedy),
+      );
+      if (!said) earlier.push({ rule, problem });
+    }
+  }
+  return [...bySubject]
+    .sort(([a], [b]) => a.position - b.position)
+    .flatMap(([{ id, file, line }, found]) =>
+      found.map(({ rule, problem: { severity = rule.severity, message, remedy, odds } }) => ({
+        rule: rule.id,
+        severity,
+        object: id,
+        file,
+        line,
+        message,
+        remedy,
+        ...(odds !== undefined && { odds }),
+      })),
+    );
+}

@@ -1,0 +1,57 @@
+// Where the pods of a DaemonSet run.
+import { mayUseNode, selectsNode } from '../kubernetes/node-selection';
+import { NODE_FAILURES, repellingTaint } from '../kubernetes/tolerations';
+import type { PodSpec, Toleration } from '../kubernetes/types';
+import { UNSCHEDULABLE_TAINT } from '../kubernetes/well-known';
+import { isActive, type LivePod } from './live/live-pod';
+import type { NodeFacts } from './node-info';
+import { isMirror, type Workload } from './workload';
+import type { WorkloadContext } from './workload-context';
+
+const CONTROL_PLANE_LABELS = ['node-role.kubernetes.io/control-plane', 'node-role.kubernetes.io/master'];
+
+/** The controller lets its pods run on nodes that are cordoned, short of something or out of touch. */
+export function withDaemonTolerations(spec: PodSpec): PodSpec {
+  const shortages = [
+    'disk-pressure',
+    'memory-pressure',
+    'pid-pressure',
+    ...(spec.hostNetwork ? ['network-unavailable'] : []),
+  ];
+  const keys = [UNSCHEDULABLE_TAINT, ...shortages.map((name) => `node.kubernetes.io/${name}`)];
+  const added: Toleration[] = [
+    ...NODE_FAILURES.map((taint) => ({ ...taint, operator: 'Exists' })),
+    ...keys.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
+  ];
+  return { ...spec, tolerations: [...added, ...(spec.tolerations ?? [])] };
+}
+
+/**
+ * The nodes that should run a DaemonSet's pod, but for those that are down.
+ * Without its template, they are those on which it has one: its pods do not keep its node affinity.
+ */
+export function daemonNodesOf(
+  spec: PodSpec,
+  live: readonly LivePod[],
+  { nodes }: WorkloadContext,
+  hasTemplate: boolean,
+): Set<string> {
+  const seen = new Set(live.filter((pod) => !hasTemplate || isActive(pod)).map(({ nodeName }) => nodeName));
+  const shouldRun = (node: NodeFacts): boolean => {
+    if (!hasTemplate) return seen.has(node.name);
+    if (!seen.has(node.name)) return mayUseNode(spec, node);
+    // A NoSchedule taint does not remove a pod that is there.
+    const evicting = node.taints.filter(({ effect }) => effect === 'NoExecute');
+    return selectsNode(spec, node) && repellingTaint(spec, evicting) === undefined;
+  };
+  return new Set([...nodes.values()].filter((node) => !node.down && shouldRun(node)).map(({ name }) => name));
+}
+
+/** Whether a node that a pool adds gets a pod of it. Static pods of the control plane are not on such nodes. */
+export function runsOnPoolNodes(workload: Workload, nodes: ReadonlyMap<string, NodeFacts>): boolean {
+  if (!workload.inferred) return true;
+  const seenOn = [...(workload.daemonNodes ?? [])].map((name) => nodes.get(name)!);
+  const isWorker = ({ labels }: NodeFacts): boolean => !CONTROL_PLANE_LABELS.some((key) => key in labels);
+  const isControlPlanePod = isMirror(workload) && workload.labels.tier === 'control-plane';
+  return !isControlPlanePod && (seenOn.some(isWorker) || (!isMirror(workload) && seenOn.length === nodes.size));
+}

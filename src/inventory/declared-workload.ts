@@ -1,0 +1,140 @@
+// A workload whose object is in the input, and what applying the manifests does to its live pods.
+import { type PodSet, podSetsOf } from '../kinds';
+import { hasLabels } from '../kubernetes/selectors';
+import type { Injections } from './admission/injection';
+import type { Autoscaler } from './autoscaler';
+import { daemonNodesOf, withDaemonTolerations } from './daemon-nodes';
+import { claimsOfWorkload } from './disks/workload-claims';
+import { claimNamesOf, type DumpedPod } from './live/dumped-pods';
+import { labelsInCommon } from './live/inferred-workloads';
+import { isActive, type LivePod, type PodTemplate } from './live/live-pod';
+import type { DeclaredSet } from './live/owners';
+import type { Revisions } from './live/revisions';
+import { schedulesAlike } from './live/scheduling-fields';
+import type { Workload } from './workload';
+import type { WorkloadContext } from './workload-context';
+
+interface Declaration extends DeclaredSet {
+  readonly pods: readonly DumpedPod[];
+  readonly autoscaler?: Autoscaler;
+
+  /** Another object's pods take the place of its own. */
+  readonly superseded: boolean;
+}
+
+interface Context extends WorkloadContext {
+  readonly revisions: Revisions;
+  readonly injections: Injections;
+}
+
+/** The set as the cluster has it before the manifests are applied. */
+function liveSetOf({ subject, set }: DeclaredSet, { catalog }: Context): PodSet | undefined {
+  if (subject.fromCluster) return set;
+  const sets = subject.live && podSetsOf(subject.live, catalog.siblingsIn(subject.namespace));
+  return sets?.find(({ name }) => name === set.name);
+}
+
+function replicasOf({ set, autoscaler, superseded }: Declaration, now: number | undefined, peak: boolean): number {
+  if (superseded) return 0;
+  // An apply without a count leaves the cluster's.
+  if (autoscaler === undefined) return set.replicas ?? now ?? 1;
+  if (peak) return autoscaler.max;
+  return Math.min(Math.max(now ?? 0, autoscaler.min), autoscaler.max);
+}
+
+/** A StatefulSet's pods have their ordinals in their names. An operator numbers its pods as it likes. */
+function ordinalsOf({ subject, set, pods }: Declaration): Map<DumpedPod, number> {
+  const suffixOf = ({ name }: DumpedPod): number => Number(/-(\d+)$/.exec(name)?.[1] ?? NaN);
+  const start = set.firstOrdinal ?? 0;
+  if (subject.object.kind === 'StatefulSet' && pods.every((pod) => suffixOf(pod) >= start)) {
+    return new Map(pods.map((pod) => [pod, suffixOf(pod) - start]));
+  }
+  const sorted = [...pods].sort((a, b) => suffixOf(a) - suffixOf(b) || 0);
+  return new Map(sorted.map((pod, ordinal) => [pod, ordinal]));
+}
+
+/** Whether the manifests change the pod template, as far as scheduling goes. */
+function changesTemplate(
+  { subject, set }: Declaration,
+  liveSet: PodSet | undefined,
+  newestPods: readonly PodTemplate[],
+  admit: (set: PodSet) => PodTemplate,
+): boolean {
+  if (subject.fromCluster) return false;
+  const wanted = admit(set);
+  if (liveSet === undefined) return !newestPods.some((pod) => schedulesAlike(wanted, pod));
+  const before = admit(liveSet);
+  const claimsOf = ({ spec }: PodTemplate): string => claimNamesOf(spec).sort().join();
+  return (
+    !schedulesAlike(wanted, before) || !hasLabels(wanted.labels, before.labels) || claimsOf(wanted) !== claimsOf(before)
+  );
+}
+
+export function declaredWorkload(declaration: Declaration, context: Context): Workload {
+  const { subject, set, autoscaler } = declaration;
+  const { input, admission, revisions, injections } = context;
+  const { namespace } = subject;
+  const isDaemonSet = set.controller === 'DaemonSet';
+  const isFresh = input.start !== 'live' && subject.reported;
+  const pods = isFresh ? [] : declaration.pods;
+  const liveSet = liveSetOf(declaration, context);
+  const admittedPods = admission.ofLivePods(declaration.pods);
+
+  const injected = injections.into(declaration, liveSet);
+  const admit = ({ template }: PodSet): PodTemplate => {
+    const written = injected.addTo(template.spec ?? {});
+    const spec = admission.withDefaults(isDaemonSet ? withDaemonTolerations(written) : written, namespace);
+    return { labels: template.metadata?.labels ?? {}, spec };
+  };
+  const template = admit(set);
+  const newest = revisions.newest(declaration, pods, (pod) =>
+    schedulesAlike(admit(liveSet ?? set), admittedPods.get(pod)!),
+  );
+  const isNewest = (pod: PodTemplate): boolean => revisions.of(declaration, pod) === newest;
+  const newestPods = pods.length === 0 ? [] : [...admittedPods.values()].filter(isNewest);
+  const restarted = input.restart?.includes(subject.id) ?? false;
+  const rolls = pods.length > 0 && (restarted || changesTemplate(declaration, liveSet, newestPods, admit));
+
+  const ordinals = set.controller === 'StatefulSet' ? ordinalsOf(declaration) : undefined;
+  const activePods = pods.filter(isActive).length;
+  const countNow = isFresh ? undefined : (liveSet?.replicas ?? (activePods || undefined));
+  const wanted = replicasOf(declaration, countNow, input.peak ?? false);
+  const claims = claimsOfWorkload(declaration, ordinals, Math.max(wanted, autoscaler?.max ?? 0), context.claims);
+  const live = pods.map((pod): LivePod => ({
+    name: pod.name,
+    template: admittedPods.get(pod.template)!,
+    state: pod.state,
+    nodeName: pod.nodeName,
+    claims: claims.ofPod(pod),
+    ordinal: ordinals?.get(pod) ?? 0,
+    upToDate: !rolls && isNewest(pod.template),
+  }));
+
+  // No real label has a value like the stand-in, so no other workload's pods share the revision.
+  const revision = pods.length > 0 && !rolls && newest ? newest : `${subject.id}/${set.name}`;
+  // Where there are roles, the pods differ in those labels, unless there is only one.
+  const addedLabels = rolls || set.roles ? {} : labelsInCommon(newestPods);
+  const labels = { ...addedLabels, ...template.labels, ...(set.revisionLabel && { [set.revisionLabel]: revision }) };
+  const daemonNodes = isDaemonSet ? daemonNodesOf(template.spec, live, context, true) : undefined;
+  const replicas = daemonNodes?.size ?? wanted;
+  const isNew = pods.length === 0 && (isFresh || !subject.fromCluster);
+  return {
+    subject,
+    namespace,
+    set,
+    spec: template.spec,
+    labels,
+    replicas,
+    autoscaler,
+    maxReplicas: autoscaler && autoscaler.max > replicas ? autoscaler.max : undefined,
+    rejection: admission.rejectionOf(set.template, { labels, spec: template.spec }, namespace),
+    assumedMesh: injected.assumedMesh,
+    live,
+    applied: isNew || rolls || (!isDaemonSet && countNow !== undefined && replicas !== countNow),
+    inferred: false,
+    sharedClaims: claims.shared,
+    unknownClaims: claims.unknown,
+    daemonNodes,
+    memberClaims: claims.ofMember,
+  };
+}

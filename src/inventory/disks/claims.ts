@@ -1,0 +1,141 @@
+import { objectId } from '../../kubernetes/objects';
+import { amountOf } from '../../kubernetes/pod-requests';
+import { matchesSelector } from '../../kubernetes/selectors';
+import type { KubeObject, LabelSelector, Quantity } from '../../kubernetes/types';
+import { cached, groupBy } from '../../support/collections';
+import type { Catalog, Subject } from '../catalog';
+import type { Claim, FreeVolume } from './claim';
+import { behaviourOf, driverAttaches, isAttached, reachOf, type StorageClass } from './volumes';
+
+/** What a claim or a StatefulSet's claim template asks for. */
+export interface ClaimRequest {
+  readonly accessModes?: readonly string[];
+  readonly storageClassName?: string;
+  readonly size?: Quantity;
+  readonly selector?: LabelSelector;
+}
+
+const DEFAULT_CLASS_ANNOTATION = 'storageclass.kubernetes.io/is-default-class';
+const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
+
+function isShared(modes: readonly string[] = []): boolean {
+  return modes.includes('ReadWriteMany') || modes.includes('ReadOnlyMany');
+}
+
+function sharingOf(modes: readonly string[] = [], attached: boolean): Claim['sharing'] {
+  if (modes.includes('ReadWriteOncePod')) return 'one-pod';
+  return attached && modes.length > 0 && !isShared(modes) ? 'one-node' : 'many';
+}
+
+function sizeOf({ spec }: KubeObject): number {
+  return amountOf('storage', spec?.capacity?.storage);
+}
+
+/** Resolves claims through their volumes and classes. Each claim is one object, however many pods mount it. */
+export class Claims {
+  private readonly resolved = new Map<string, Claim>();
+  private readonly volumesByClass: ReadonlyMap<string, Subject[]>;
+  private readonly volumeByClaim = new Map<string, KubeObject>();
+  private readonly freeVolumes = new Map<Subject, FreeVolume>();
+  private readonly candidatesByRequest = new Map<string, FreeVolume[]>();
+  private readonly defaultClass?: string;
+
+  constructor(private readonly catalog: Catalog) {
+    const volumes = catalog.everything('', 'PersistentVolume');
+    this.volumesByClass = groupBy(volumes, ({ object }) => object.spec?.storageClassName ?? '');
+    const named = new Set(catalog.everything('', 'PersistentVolumeClaim').map((claim) => this.volumeNameOf(claim)));
+    for (const volume of volumes) {
+      const { namespace, name } = volume.live?.spec?.claimRef ?? volume.object.spec?.claimRef ?? {};
+      if (name !== undefined) this.volumeByClaim.set(objectId('PersistentVolumeClaim', namespace, name), volume.object);
+      else if (!named.has(volume.name))
+        this.freeVolumes.set(volume, { name: volume.name, size: sizeOf(volume.object), reach: reachOf(volume.object) });
+    }
+    const isDefault = ({ object }: Subject): boolean =>
+      object.metadata?.annotations?.[DEFAULT_CLASS_ANNOTATION] === 'true';
+    this.defaultClass = catalog.everything('storage.k8s.io', 'StorageClass').find(isDefault)?.name;
+  }
+
+  /** Undefined when the input lacks a claim that several pods mount: it may as well be a network file system. */
+  public named(namespace: string, name: string, mountedBySeveral: boolean): Claim | undefined {
+    const isKnown = this.catalog.find('PersistentVolumeClaim', namespace, name) !== undefined;
+    return isKnown || !mountedBySeveral ? this.orNew(namespace, name, {}) : undefined;
+  }
+
+  /** The claim of that name, or else the one that a StatefulSet makes from its template. */
+  public orNew(namespace: string, name: string, template: ClaimRequest, member?: Claim['member']): Claim {
+    const id = objectId('PersistentVolumeClaim', namespace, name);
+    return cached(this.resolved, id, () => {
+      const subject = this.catalog.find('PersistentVolumeClaim', namespace, name);
+      // A claim's spec cannot change, so the cluster's holds.
+      const spec = (subject?.live ?? subject?.object)?.spec;
+      const request: ClaimRequest = spec ? { ...spec, size: spec.resources?.requests?.storage } : template;
+      const volumeName = subject && this.volumeNameOf(subject);
+      const reserved = subject && this.volumeByClaim.get(id);
+      const volume = volumeName ? this.catalog.findClusterWide('PersistentVolume', volumeName)?.object : reserved;
+      if (volume !== undefined) {
+        const modes = request.accessModes?.includes('ReadWriteOncePod')
+          ? request.accessModes
+          : volume.spec?.accessModes;
+        const sharing = sharingOf(modes ?? request.accessModes, isAttached(volume));
+        return { name, sharing, bound: { reach: reachOf(volume) }, candidates: [], immediate: false };
+      }
+      return { name, member, ...this.unbound(request, Boolean(volumeName) || request.accessModes === undefined) };
+    });
+  }
+
+  private volumeNameOf({ live, object }: Subject): string | undefined {
+    return live?.spec?.volumeName ?? object.spec?.volumeName;
+  }
+
+  /** `hasVolume` says that there is or will be one, though the input does not show it. */
+  private unbound(request: ClaimRequest, hasVolume: boolean): Omit<Claim, 'name'> {
+    const className = request.storageClassName ?? this.defaultClass ?? '';
+    const storageClass: StorageClass | undefined = this.catalog.findClusterWide('StorageClass', className)?.object;
+    const { provisioner = '', volumeBindingMode = 'Immediate' } = storageClass ?? {};
+    const made = this.volumesByClass
+      .get(className)
+      ?.find((volume) => className !== '' && !this.freeVolumes.has(volume));
+    const candidates = hasVolume ? [] : this.candidatesFor(className, request);
+    const example =
+      made ?? this.volumesByClass.get(className)?.find((volume) => candidates.includes(this.freeVolumes.get(volume)!));
+    const attached = example
+      ? isAttached(example.object)
+      : provisioner !== NO_PROVISIONER && driverAttaches(provisioner);
+    const sharing = sharingOf(request.accessModes, attached);
+    const immediate = volumeBindingMode === 'Immediate';
+
+    const lacksClass = storageClass === undefined && this.catalog.clusterLists('StorageClass');
+    const knowsVolumes = this.catalog.clusterLists('PersistentVolume') || candidates.length > 0;
+    if (!hasVolume && (lacksClass || (provisioner === NO_PROVISIONER && knowsVolumes))) {
+      const missing = className === '' ? 'it has no StorageClass' : `the cluster has no StorageClass ${className}`;
+      const why = lacksClass ? missing : `StorageClass ${className} makes no volumes`;
+      return { sharing, candidates, immediate, unbindable: `${why}, and no free PersistentVolume fits` };
+    }
+    const { allowed, scope, certain } = behaviourOf(
+      provisioner === NO_PROVISIONER
+        ? { ...storageClass!, provisioner: 'local' }
+        : (storageClass ?? { apiVersion: '', kind: '' }),
+      made?.object,
+    );
+    const provisioning = { allowed, scope: isShared(request.accessModes) && !certain ? 'none' : scope } as const;
+    return {
+      sharing,
+      candidates,
+      provisioning,
+      immediate: immediate && !hasVolume && (certain || candidates.length > 0),
+    };
+  }
+
+  private candidatesFor(className: string, { accessModes = [], size, selector }: ClaimRequest): FreeVolume[] {
+    const fits = ({ object }: Subject): boolean =>
+      sizeOf(object) >= amountOf('storage', size) &&
+      accessModes.every((mode) => object.spec?.accessModes?.includes(mode)) &&
+      matchesSelector(selector ?? {}, object.metadata?.labels);
+    return cached(this.candidatesByRequest, JSON.stringify([className, accessModes, size, selector]), () =>
+      (this.volumesByClass.get(className) ?? [])
+        .filter((volume) => this.freeVolumes.has(volume) && fits(volume))
+        .sort((a, b) => sizeOf(a.object) - sizeOf(b.object))
+        .map((volume) => this.freeVolumes.get(volume)!),
+    );
+  }
+}

@@ -1,0 +1,102 @@
+// Pods as a dump has them, sorted into few templates.
+import { NODE_FAILURES, toleratesForever } from '../../kubernetes/tolerations';
+import { mapAffinityTerms } from '../../kubernetes/terms';
+import type { Labels, LabelSelector, Pod, PodSpec } from '../../kubernetes/types';
+import { PER_POD_LABELS } from '../../kubernetes/well-known';
+import { cached } from '../../support/collections';
+import type { NodeFacts } from '../node-info';
+import type { PodState, PodTemplate } from './live-pod';
+
+export interface DumpedPod {
+  readonly pod: Pod;
+  readonly name: string;
+  readonly template: PodTemplate;
+  readonly state: PodState;
+  readonly nodeName?: string;
+  readonly claimNames: readonly string[];
+}
+
+export function hasFinished({ status }: Pod): boolean {
+  return status?.phase === 'Succeeded' || status?.phase === 'Failed';
+}
+
+export function claimNamesOf({ volumes = [] }: PodSpec): string[] {
+  return volumes.flatMap((volume) => volume.persistentVolumeClaim?.claimName ?? []);
+}
+
+function stateOf({ metadata, spec = {}, status }: Pod, node: NodeFacts | undefined): PodState {
+  const deleted = metadata?.deletionTimestamp !== undefined;
+  if (node === undefined) return 'unscheduled';
+  if (node.down) {
+    // It is evicted once its toleration runs out, and no kubelet is there to confirm the end.
+    const stays = NODE_FAILURES.every((taint) => toleratesForever(spec, taint));
+    return stays && !deleted ? 'unready' : 'lingering';
+  }
+  if (deleted) return 'terminating';
+  if (status?.phase === 'Pending') return 'unstarted';
+  // Older snapshots have no conditions.
+  const ready = status?.conditions?.find(({ type }) => type === 'Ready')?.status ?? 'True';
+  return ready === 'True' ? 'ready' : 'unready';
+}
+
+/** The DaemonSet controller ties each pod to its node with an affinity on the node's name. */
+function pinnedNodeOf({ affinity }: PodSpec): string | undefined {
+  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  return terms?.[0]?.matchFields?.find(({ key }) => key === 'metadata.name')?.values?.[0];
+}
+
+interface KeyedSelector {
+  readonly labelSelector?: LabelSelector;
+  readonly matchLabelKeys?: readonly string[];
+  readonly mismatchLabelKeys?: readonly string[];
+}
+
+/** The API server merges `matchLabelKeys` into the selector of a pod. This takes them out again. */
+function unmerged<T extends KeyedSelector>(term: T): T {
+  const keys = [...(term.matchLabelKeys ?? []), ...(term.mismatchLabelKeys ?? [])];
+  if (keys.length === 0 || term.labelSelector?.matchExpressions === undefined) return term;
+  const matchExpressions = term.labelSelector.matchExpressions.filter(({ key }) => !keys.includes(key));
+  return { ...term, labelSelector: { ...term.labelSelector, matchExpressions } };
+}
+
+function sharedLabelsOf(labels: Labels = {}): Labels {
+  if (!PER_POD_LABELS.some((key) => key in labels)) return labels;
+  return Object.fromEntries(Object.entries(labels).filter(([key]) => !PER_POD_LABELS.includes(key)));
+}
+
+/** Describes the pods of one owner. Those on nodes that the input lacks are left out. */
+export function describePods(
+  pods: readonly Pod[],
+  nodes: ReadonlyMap<string, NodeFacts>,
+  onePerNode: boolean,
+): DumpedPod[] {
+  const templates = new Map<string, PodTemplate>();
+  const described: DumpedPod[] = [];
+  for (const pod of pods) {
+    const { metadata, spec: own = {} } = pod;
+    const node = own.nodeName ? nodes.get(own.nodeName) : undefined;
+    const isGone = node === undefined && (Boolean(own.nodeName) || metadata?.deletionTimestamp !== undefined);
+    if (isGone || hasFinished(pod)) continue;
+
+    const labels = sharedLabelsOf(metadata?.labels);
+    const pinnedNode = onePerNode ? pinnedNodeOf(own) : undefined;
+    const affinity = pinnedNode === undefined ? own.affinity : { ...own.affinity, nodeAffinity: undefined };
+    const spec = { ...own, affinity, nodeName: undefined, volumes: undefined };
+    const template = cached(templates, JSON.stringify([labels, spec]), () => ({
+      labels,
+      spec: {
+        ...mapAffinityTerms(spec, unmerged),
+        topologySpreadConstraints: spec.topologySpreadConstraints?.map(unmerged),
+      },
+    }));
+    described.push({
+      pod,
+      name: metadata?.name ?? '',
+      template,
+      state: stateOf(pod, node),
+      nodeName: node?.name ?? pinnedNode,
+      claimNames: claimNamesOf(own),
+    });
+  }
+  return described;
+}

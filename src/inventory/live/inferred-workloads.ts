@@ -1,0 +1,98 @@
+// Workloads for pods whose owner the input lacks, and for bare pods and mirror pods.
+import type { ControllerKind } from '../../kinds';
+import { objectId } from '../../kubernetes/objects';
+import { labelValue } from '../../kubernetes/selectors';
+import type { Labels } from '../../kubernetes/types';
+import { countBy } from '../../support/collections';
+import { locationOf, type Subject } from '../catalog';
+import { daemonNodesOf } from '../daemon-nodes';
+import type { Workload } from '../workload';
+import type { WorkloadContext } from '../workload-context';
+import { describePods } from './dumped-pods';
+import { isActive, type LivePod, type PodTemplate } from './live-pod';
+import type { OrphanGroup } from './owners';
+
+const CONTROLLERS = new Map<string, ControllerKind>([
+  ['Deployment', 'Deployment'],
+  ['Rollout', 'Deployment'],
+  ['StatefulSet', 'StatefulSet'],
+  ['DaemonSet', 'DaemonSet'],
+  ['Node', 'DaemonSet'],
+  ['Job', 'Job'],
+  ['Pod', 'Job'],
+]);
+
+function controllerFor({ owner, pods }: OrphanGroup): ControllerKind {
+  const runsToAnEnd = (pods[0].spec?.restartPolicy ?? 'Always') !== 'Always';
+  return CONTROLLERS.get(owner.kind) ?? (runsToAnEnd ? 'Job' : 'ReplicaSet');
+}
+
+export function labelsInCommon([first, ...others]: readonly PodTemplate[]): Labels {
+  const entries = Object.entries(first?.labels ?? {});
+  return Object.fromEntries(
+    entries.filter(([key, value]) => others.every(({ labels }) => labelValue(labels, key) === value)),
+  );
+}
+
+/** Undefined when none of the pods has a part in the drills. */
+export function inferredWorkload(group: OrphanGroup, position: number, context: WorkloadContext): Workload | undefined {
+  const { input, nodes, admission, claims } = context;
+  const { owner, namespace } = group;
+  const controller = controllerFor(group);
+  const isFresh = input.start !== 'live';
+  // A fresh install is judged beside the pods that hold a node, as they stand.
+  const pods = describePods(group.pods, nodes, controller === 'DaemonSet').filter(
+    ({ state }) => !isFresh || state !== 'unscheduled',
+  );
+  if (pods.length === 0) return undefined;
+
+  const admitted = admission.ofLivePods(pods);
+  const mounts = countBy(
+    pods.flatMap(({ claimNames }) => claimNames),
+    (claim) => claim,
+  );
+  const live = pods.map(({ name, template, state, nodeName, claimNames }, ordinal): LivePod => ({
+    name,
+    template: admitted.get(template)!,
+    state: isFresh && state === 'terminating' ? 'lingering' : state,
+    nodeName,
+    claims: claimNames.flatMap((claim) => claims.named(namespace, claim, mounts.get(claim)! > 1) ?? []),
+    ordinal,
+    upToDate: true,
+  }));
+  const [[commonest]] = [...countBy(live, ({ template }) => template)].sort(([, a], [, b]) => b - a);
+  const subject: Subject = {
+    object: { apiVersion: owner.apiVersion ?? 'apps/v1', kind: owner.kind, metadata: { name: owner.name, namespace } },
+    ...locationOf(input, pods[0].pod),
+    namespace,
+    name: owner.name,
+    id: objectId(owner.kind, namespace, owner.name),
+    position,
+    fromCluster: true,
+    reported: input.audit === true,
+  };
+  const daemonNodes = controller === 'DaemonSet' ? daemonNodesOf(commonest.spec, live, context, false) : undefined;
+  return {
+    subject,
+    namespace,
+    set: {
+      name: owner.name,
+      controller,
+      selector: { matchLabels: labelsInCommon([...admitted.values()]) },
+      template: {
+        metadata: { labels: commonest.labels, annotations: pods[0].pod.metadata?.annotations },
+        spec: commonest.spec,
+      },
+    },
+    labels: commonest.labels,
+    spec: commonest.spec,
+    replicas: daemonNodes?.size ?? live.filter(isActive).length,
+    live,
+    applied: false,
+    inferred: true,
+    sharedClaims: [],
+    unknownClaims: [],
+    daemonNodes,
+    memberClaims: () => [],
+  };
+}

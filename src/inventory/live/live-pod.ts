@@ -1,0 +1,40 @@
+import type { Labels, PodSpec } from '../../kubernetes/types';
+import type { Claim } from '../disks/claim';
+
+export type PodState =
+  | 'ready'
+  /** It runs, and is not ready. */
+  | 'unready'
+  /** It has a node, and its containers have not started. */
+  | 'unstarted'
+  | 'unscheduled'
+  | 'terminating'
+  /** It terminates, and nothing will finish that. */
+  | 'lingering';
+
+/** What pods that the scheduler cannot tell apart have in common. They share one such object. */
+export interface PodTemplate {
+  readonly labels: Labels;
+  readonly spec: PodSpec;
+}
+
+/** A pod of the dump that has not finished. */
+export interface LivePod {
+  readonly name: string;
+  readonly template: PodTemplate;
+  readonly state: PodState;
+
+  /** For a DaemonSet's pod that is not scheduled, the node that it waits for. */
+  readonly nodeName?: string;
+  readonly claims: readonly Claim[];
+
+  /** From 0, among the members of a StatefulSet or its like. */
+  readonly ordinal: number;
+
+  /** It has the workload's present template, so no rollout is due for it. */
+  readonly upToDate: boolean;
+}
+
+export function isActive({ state }: { readonly state: PodState }): boolean {
+  return state !== 'terminating' && state !== 'lingering';
+}

@@ -1,0 +1,60 @@
+// Which of a workload's live pods have its present template. In the middle of a rollout only some do.
+import { valueAt } from '../../kinds/layout';
+import { objectId } from '../../kubernetes/objects';
+import { labelValue } from '../../kubernetes/selectors';
+import { groupBy } from '../../support/collections';
+import type { Catalog, Subject } from '../catalog';
+import type { DumpedPod } from './dumped-pods';
+import type { PodTemplate } from './live-pod';
+import { controllerOf, type DeclaredSet } from './owners';
+
+/** A DaemonSet's pods count its templates in this label. */
+const GENERATION_LABEL = 'pod-template-generation';
+const REVISION_ANNOTATIONS = ['deployment.kubernetes.io/revision', 'rollout.argoproj.io/revision'];
+
+function revisionNumberOf({ object }: Subject): number {
+  const written = REVISION_ANNOTATIONS.map((key) => object.metadata?.annotations?.[key]).find(Boolean);
+  return Number(written ?? NaN);
+}
+
+export class Revisions {
+  private readonly replicaSetsByOwner: ReadonlyMap<string, Subject[]>;
+
+  constructor(catalog: Catalog) {
+    const numbered = catalog.everything('apps', 'ReplicaSet').filter((each) => revisionNumberOf(each) > 0);
+    this.replicaSetsByOwner = groupBy(numbered, ({ object, namespace }) => {
+      const owner = controllerOf(object);
+      return objectId(owner?.kind ?? '', namespace, owner?.name ?? '');
+    });
+  }
+
+  /** A pod's revision. Pods of a kind that has none are all of one. */
+  public of({ set }: DeclaredSet, { labels }: PodTemplate): string {
+    const label = set.controller === 'DaemonSet' ? GENERATION_LABEL : set.revisionLabel;
+    return (label && labelValue(labels, label)) ?? '';
+  }
+
+  /** The revision that the cluster is at or is rolling to. `matches` says whether a pod fits the cluster's template. */
+  public newest(declared: DeclaredSet, pods: readonly DumpedPod[], matches: (pod: PodTemplate) => boolean): string {
+    const stated = this.stated(declared);
+    if (stated !== undefined) return stated;
+    const groups = [...groupBy(pods, ({ template }) => this.of(declared, template))];
+    if (groups.length < 2) return groups[0]?.[0] ?? '';
+    if (declared.set.controller === 'DaemonSet') {
+      return groups.map(([generation]) => generation).sort((a, b) => Number(b) - Number(a))[0];
+    }
+    // Nothing states it. A rollout that was caught midway is waiting for its new pods.
+    const likelihood = ([, group]: [string, DumpedPod[]]): number =>
+      2 * Number(matches(group[0].template)) +
+      Number(group.some(({ state }) => state === 'unscheduled' || state === 'unstarted' || state === 'unready'));
+    return groups.sort((a, b) => likelihood(b) - likelihood(a))[0][0];
+  }
+
+  private stated({ subject, set }: DeclaredSet): string | undefined {
+    if (subject.object.kind === 'StatefulSet') return valueAt<string>(subject.live, ['status', 'updateRevision']);
+    const [newest] = [...(this.replicaSetsByOwner.get(subject.id) ?? [])].sort(
+      (a, b) => revisionNumberOf(b) - revisionNumberOf(a),
+    );
+    return newest && set.revisionLabel && labelValue(newest.object.spec?.template?.metadata?.labels, set.revisionLabel);
+  }
+}

@@ -1,0 +1,45 @@
+import { formatSelector } from '../kubernetes/selectors';
+import { counted, listed } from '../support/words';
+import { isDrained } from './drain-plan';
+import type { CheckInput } from './input';
+import { hasFinished } from './live/dumped-pods';
+import { isActive } from './live/live-pod';
+import type { NodeFacts } from './node-info';
+import { isBarePod, isJudged, type Workload } from './workload';
+
+/** Remarks on facts of the input that the drills cannot use, or that a drain would cost. */
+export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], workloads: readonly Workload[]): string[] {
+  const { drain = {} } = input;
+  if (nodes.length === 0) return [];
+  const notes: string[] = [];
+  const names = new Set(nodes.map(({ name }) => name));
+  const drained = new Set(nodes.filter((node) => isDrained(node, drain)).map(({ name }) => name));
+  if (drain.selector !== undefined && drained.size === 0) {
+    notes.push(`No node matches ${formatSelector(drain.selector)}, so none was drained.`);
+  }
+
+  const homeless = input.pods.filter((pod) => pod.spec?.nodeName && !names.has(pod.spec.nodeName) && !hasFinished(pod));
+  if (homeless.length > 0) {
+    const missing = [...new Set(homeless.map(({ spec }) => spec!.nodeName!))];
+    notes.push(`Left out ${counted(homeless.length, 'pod')} on nodes that the input lacks: ${listed(missing)}.`);
+  }
+
+  const bare = workloads.filter(
+    (workload) => isBarePod(workload) && workload.live.some((pod) => isActive(pod) && drained.has(pod.nodeName ?? '')),
+  );
+  if (bare.length > 0) {
+    notes.push(
+      `A drain destroys ${counted(bare.length, 'bare pod')} for good, and kubectl drain needs --force for that: ` +
+        `${listed(bare.map(({ subject }) => subject.id))}.`,
+    );
+  }
+
+  const inferred = workloads.filter((workload) => workload.inferred && workload.subject.reported && isJudged(workload));
+  if (inferred.length > 0) {
+    notes.push(
+      `The input has the pods of ${listed(inferred.map(({ subject }) => subject.id))}, but no template that the check ` +
+        'can read. Each pod is replaced by its like, and no rollout was tried.',
+    );
+  }
+  return notes;
+}

@@ -1,0 +1,33 @@
+import { Severity } from '../finding';
+import { oddsOf, problemsOf, type Rule } from '../rule';
+import { isRefusal, shortfall } from '../shortfall';
+import { atMaximum } from './pods-pending';
+
+export const podsRefused: Rule = {
+  id: 'pods-refused',
+  severity: Severity.ERROR,
+  summary: 'The API server would not create the pods.',
+  check: ({ allWorkloads, results }) =>
+    problemsOf(allWorkloads, (workload) => {
+      const { rejection, replicas, live, set, subject } = workload;
+      const wantsPods =
+        set.controller === 'Job' ? !subject.fromCluster || subject.object.kind === 'CronJob' : replicas > 0;
+      if (
+        rejection !== undefined &&
+        rejection.by !== 'validation' &&
+        (wantsPods || (set.controller === 'DaemonSet' && results.size === 0))
+      ) {
+        const none =
+          live.length > 0 ? 'No new pod can be created, so none that is lost comes back' : 'No pod is ever created';
+        return { message: `${none}: ${rejection.cause}.`, remedy: rejection.remedy };
+      }
+
+      const result = results.get(workload);
+      if (result === undefined || rejection !== undefined) return undefined;
+      if (result.whole) return atMaximum(workload, result, 'refused');
+      const { nodes, diagnosis } = result.start;
+      if (diagnosis === undefined || !isRefusal(diagnosis)) return undefined;
+      const message = shortfall(nodes.length, replicas, diagnosis);
+      return { message, remedy: diagnosis.remedy, odds: oddsOf(result, ({ whole }) => !whole) };
+    }),
+};

@@ -1,0 +1,23 @@
+import { listed } from '../../support/words';
+import { Severity } from '../finding';
+import { oddsOf, problemsOf, type Rule } from '../rule';
+
+export const preemptsOthers: Rule = {
+  id: 'preempts-others',
+  severity: Severity.WARNING,
+  summary: "Its pods run only by pushing out another workload's.",
+  check: ({ workloads, daemonSets, results }) =>
+    problemsOf([...workloads, ...daemonSets], (workload) => {
+      const result = results.get(workload);
+      // A negative priority marks pods that hold room for others, and are meant to give way.
+      const victims = result?.preempted?.victims.filter(({ spec }) => (spec.priority ?? 0) >= 0) ?? [];
+      if (result === undefined || victims.length === 0) return undefined;
+      const { zone } = result.preempted!;
+      const when = zone === undefined ? 'Its pods find room' : `After the loss of zone ${zone}, its pods come back`;
+      return {
+        message: `${when} only by preempting those of ${listed(victims.map(({ subject }) => subject.id))}.`,
+        remedy: 'Add nodes, so that both fit, or accept that the lower priority gives way.',
+        odds: oddsOf(result, ({ preempts }) => preempts),
+      };
+    }),
+};

@@ -1,0 +1,31 @@
+import { Severity } from '../finding';
+import { drillProblems, oddsOf, type Rule } from '../rule';
+import { nextCountDown } from '../../kubernetes/scale-down';
+import { singleNode } from './single-node';
+import { singleZone } from './single-zone';
+
+export const scaleInUnspreads: Rule = {
+  id: 'scale-in-unspreads',
+  severity: Severity.WARNING,
+  summary: 'After scaling back in, the pods are all in one zone or on one node.',
+  yieldsTo: [singleNode, singleZone],
+  check: (context) =>
+    drillProblems(context, ({ autoscaler }, result) => {
+      const { nodes = [] } = result.afterScaleIn ?? {};
+      if (autoscaler === undefined || nodes.length < 2) return undefined;
+      const [{ name, zone }] = nodes;
+      const onOneNode = nodes.every((node) => node.name === name);
+      if (!onOneNode && (zone === undefined || nodes.some((node) => node.zone !== zone))) return undefined;
+      const stepsByOne = nextCountDown(autoscaler.scaleDown, autoscaler.max, autoscaler.min) === autoscaler.max - 1;
+      return {
+        message:
+          `After autoscaler ${autoscaler.subject.name} goes to ${autoscaler.max} and back to ${autoscaler.min}, ` +
+          `all ${nodes.length} pods are ${onOneNode ? `on node ${name}` : `in zone ${zone}`}: ` +
+          'a ReplicaSet takes pods from its most crowded nodes first, with no regard to spread.',
+        remedy: stepsByOne
+          ? "Raise the autoscaler's minimum, or run a descheduler to even the pods out."
+          : 'Give the autoscaler a behavior.scaleDown policy of one pod at a time, so that the oldest pods stay.',
+        odds: oddsOf(result, ({ afterScaleIn }) => afterScaleIn?.zones === 1 && afterScaleIn.pods > 1),
+      };
+    }),
+};

@@ -1,0 +1,39 @@
+import { isBarePod } from '../../inventory/workload';
+import { Phase, type Pod } from '../state/pods';
+import { Controller } from './controller';
+
+/** Replaces each pod by its like. It stands for a Job, and for any owner of which the input has no template. */
+export class SamePodsController extends Controller {
+  /** Those that have no replacement yet. */
+  private readonly replaceable = new Set<Pod>();
+  private lost: Pod[] = [];
+
+  public sync(): void {
+    const { lost } = this;
+    this.lost = [];
+    for (const { podClass, disks, ordinal, onlyNode, fault } of lost) {
+      this.create({ podClass: podClass.template, disks, ordinal, onlyNode, fault });
+    }
+  }
+
+  public isUpToDate(): boolean {
+    return true;
+  }
+
+  public phaseChanged(pod: Pod, from: Phase): void {
+    super.phaseChanged(pod, from);
+    if (isBarePod(this.workload) || !this.replaceable.has(pod)) return;
+    // A pod with an identity, or with a disk of its own, is replaced only once it is gone.
+    const waitsForEnd =
+      this.workload.set.controller === 'StatefulSet' ||
+      (this.workload.set.controller === 'ReplicaSet' && pod.disks.length > 0);
+    if (pod.phase < (waitsForEnd ? Phase.GONE : Phase.TERMINATING)) return;
+    this.replaceable.delete(pod);
+    this.lost.push(pod);
+  }
+
+  /** A Deployment's pod that was found terminating has been replaced already. */
+  protected register(pod: Pod, phase: Phase): void {
+    if (phase < Phase.TERMINATING || this.workload.set.controller === 'StatefulSet') this.replaceable.add(pod);
+  }
+}

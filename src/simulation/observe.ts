@@ -1,0 +1,76 @@
+// Reads a trial: what runs, and why the rest does not.
+import type { NodeInfo } from '../inventory/node-info';
+import type { Workload } from '../inventory/workload';
+import { diskHeldElsewhere } from './kubelets';
+import { diagnose, type Diagnosis } from './scheduler/diagnosis';
+import { Phase, type Pod } from './state/pods';
+import type { Trial } from './trial';
+
+/** The node of each pod that is ready. */
+export function runningNodes(trial: Trial, workload: Workload): NodeInfo[] {
+  const { nodes } = trial.model.cluster;
+  return trial
+    .controllerOf(workload)
+    .runningPods()
+    .map(({ node }) => nodes[node]);
+}
+
+/** A pod that is refused, has no node, or cannot start on its node. One that has a fault of its own is none of these. */
+function isWaiting(pod: Pod, { model }: Trial): boolean {
+  if (pod.phase !== Phase.STARTING) return pod.phase <= Phase.PENDING;
+  if (model.cluster.nodes[pod.node].down) return pod.fault === undefined;
+  return !pod.attached && diskHeldElsewhere(pod) !== undefined;
+}
+
+export function waitingPods(trial: Trial, workload: Workload): Pod[] {
+  return [...trial.controllerOf(workload).pods].filter((pod) => isWaiting(pod, trial));
+}
+
+/** Why one of a workload's pods waits. Undefined when none does. */
+export function diagnosisOf(trial: Trial, workload: Workload): Diagnosis | undefined {
+  const [pod] = waitingPods(trial, workload);
+  if (pod === undefined) return undefined;
+  const { cluster, scheduler } = trial.model;
+  const { podClass } = pod;
+  if (pod.phase === Phase.REFUSED) {
+    if (podClass.rejection !== undefined) return { ...podClass.rejection, filter: 'admission' };
+    const { quotas } = trial.loop;
+    return { ...quotas.explain(quotas.exceededBy(podClass)!), filter: 'quota' };
+  }
+  if (pod.phase === Phase.PENDING) {
+    const diagnosis = diagnose(pod, scheduler.preFilterStateOf(podClass), cluster);
+    return pod.onlyNode === undefined ? trial.provisioner.explain(pod, diagnosis) : diagnosis;
+  }
+  const node = cluster.nodes[pod.node].name;
+  const disk = diskHeldElsewhere(pod);
+  if (disk === undefined) {
+    return {
+      filter: 'not-ready',
+      cause: `a pod goes to node ${node}, which is not ready, since it tolerates that`,
+      remedy: 'Remove the toleration that allows it, or repair the node.',
+    };
+  }
+  return {
+    filter: 'volume-attach',
+    cause:
+      `claim ${disk.claim.name} is ReadWriteOnce and attached to node ${cluster.nodes[disk.attachedTo].name}, ` +
+      `so the pod on node ${node} cannot start`,
+    remedy: 'Give each pod its own claim in a StatefulSet, or use ReadWriteMany storage.',
+  };
+}
+
+/** Undefined unless some of a workload's pods have an older template. */
+export function unfinishedRollout(trial: Trial, workload: Workload): { upToDate: number } | undefined {
+  const controller = trial.controllerOf(workload);
+  const pods = [...controller.pods].filter(({ isActive, node, onlyNode }) => {
+    const isPassedOver = onlyNode !== undefined && node >= 0 && !trial.model.cluster.isReachable(node);
+    return isActive && !isPassedOver;
+  });
+  if (workload.set.update === undefined || pods.every((pod) => controller.isUpToDate(pod))) return undefined;
+  return { upToDate: upToDatePods(trial, workload) };
+}
+
+export function upToDatePods(trial: Trial, workload: Workload): number {
+  const controller = trial.controllerOf(workload);
+  return controller.runningPods().filter((pod) => controller.isUpToDate(pod)).length;
+}

@@ -1,0 +1,120 @@
+import type { Claim, FreeVolume, Reach } from '../../inventory/disks/claim';
+import type { NodeInfo } from '../../inventory/node-info';
+import { matchesTerm } from '../../kubernetes/node-selection';
+import { cached } from '../../support/collections';
+import type { Random } from '../random';
+
+/** Where a claim's volume is. With none of the three, every node can use it. */
+export interface Binding {
+  readonly reach?: Reach;
+  readonly zone?: string;
+  readonly node?: NodeInfo;
+}
+
+export function reaches(reach: Reach, node: NodeInfo): boolean {
+  return reach?.some((term) => matchesTerm(term, node)) ?? true;
+}
+
+/** A claim in a trial: where its volume is, and who uses it. */
+export class Disk {
+  /** Undefined until the claim has a volume. */
+  public binding?: Binding;
+
+  /** The pods that have a node and mount it. */
+  public users = 0;
+
+  /** The pods for which it is attached, and their node. */
+  public attachments = 0;
+  public attachedTo = -1;
+
+  constructor(
+    public readonly claim: Claim,
+    private readonly disks: Disks,
+  ) {
+    this.binding = claim.bound;
+  }
+
+  /** Whether a claim without a volume could get one for a pod on a node. */
+  public canBindOn(node: NodeInfo): boolean {
+    const { provisioning } = this.claim;
+    return (provisioning !== undefined && reaches(provisioning.allowed, node)) || this.freeVolumeOn(node) !== undefined;
+  }
+
+  /** Gives the claim a volume that a node can use: a free one, or else a new one. */
+  public bindOn(node: NodeInfo): void {
+    const free = this.freeVolumeOn(node);
+    const scope = this.claim.provisioning?.scope;
+    const made = { node: scope === 'node' ? node : undefined, zone: scope === 'zone' ? node.volumeZone : undefined };
+    this.disks.bind(this, free ?? made, free);
+  }
+
+  private freeVolumeOn(node: NodeInfo): FreeVolume | undefined {
+    return this.claim.candidates.find((volume) => this.disks.isFree(volume) && reaches(volume.reach, node));
+  }
+}
+
+/** The disks of one trial. */
+export class Disks {
+  private readonly byClaim = new Map<Claim, Disk>();
+  private readonly taken = new Set<FreeVolume>();
+  private readonly history: { readonly disk: Disk; readonly volume?: FreeVolume }[] = [];
+  private readonly firstZones = new Map<string, number>();
+
+  constructor(
+    private readonly nodes: () => readonly NodeInfo[],
+    private readonly random: Random,
+  ) {}
+
+  /** How many claims have been given a volume. */
+  public get bindings(): number {
+    return this.history.length;
+  }
+
+  public of(claim: Claim): Disk {
+    return cached(this.byClaim, claim, () => new Disk(claim, this));
+  }
+
+  /** As `of`, for a pod that is being made. An `Immediate` claim gets its volume now, with no regard to that pod. */
+  public forNewPod(claim: Claim): Disk {
+    const disk = this.of(claim);
+    if (disk.binding !== undefined || !claim.immediate) return disk;
+    const free = claim.candidates.filter((volume) => this.isFree(volume));
+    if (free.length > 0) {
+      // The binder takes the smallest, and any of several that are as small.
+      const volume = this.random.pick(free.filter(({ size }) => size === free[0].size));
+      this.bind(disk, volume, volume);
+    } else if (claim.provisioning !== undefined) {
+      this.provision(disk);
+    }
+    return disk;
+  }
+
+  public isFree(volume: FreeVolume): boolean {
+    return !this.taken.has(volume);
+  }
+
+  public bind(disk: Disk, binding: Binding, volume: FreeVolume | undefined): void {
+    disk.binding = binding;
+    if (volume !== undefined) this.taken.add(volume);
+    this.history.push({ disk, volume });
+  }
+
+  /** Undoes all bindings after the first `count`. */
+  public unbindAfter(count: number): void {
+    for (const { disk, volume } of this.history.splice(count)) {
+      disk.binding = undefined;
+      if (volume !== undefined) this.taken.delete(volume);
+    }
+  }
+
+  /** A provisioner picks any zone that has nodes. The claims of a StatefulSet take the zones in turn. */
+  private provision(disk: Disk): void {
+    const { member, provisioning } = disk.claim;
+    const allowed = this.nodes().filter((node) => reaches(provisioning?.allowed, node));
+    const byZone = new Map(allowed.map((node) => [provisioning?.scope === 'node' ? node.name : node.volumeZone, node]));
+    if (byZone.size === 0) return;
+    const draw = (): number => this.random.below(byZone.size);
+    const turn = member ? cached(this.firstZones, member.family, draw) + member.ordinal : draw();
+    disk.bindOn(byZone.get([...byZone.keys()].sort()[turn % byZone.size])!);
+  }
+}
