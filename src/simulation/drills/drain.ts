@@ -91,10 +91,13 @@ export function drainDrill(trial: Trial, recorder: Recorder, settings: DrainSett
   const nodes = cluster.presentNodes().filter((node) => isDrained(node, settings));
   const size = batchSize(settings, nodes.length);
   const replacements = new Replacements(trial);
+  // A fresh install must not pass only because the drain destroys somebody's bare pod, and so frees its room.
+  const mayFreeItsRoom = ({ owner }: Pod): boolean =>
+    trial.model.inventory.start === 'live' || !isBarePod(owner!.workload);
   for (let from = 0; from < nodes.length; from += size) {
     const batch = nodes.slice(from, from + size);
     for (const node of nodes.slice(from, from + surge)) replacements.startFor(node);
-    const found = batch.flatMap(({ index }) => cluster.podsOn[index].filter(isEvicted));
+    const found = batch.flatMap(({ index }) => cluster.podsOn[index].filter(isEvicted)).filter(mayFreeItsRoom);
     if (found.length === 0 && surge === 0) continue;
 
     for (const { index } of batch) cluster.setNodeState(index, NodeState.CORDONED);
