@@ -1,5 +1,7 @@
 export * from '../policy/options';
-export type { VolumeClaimTemplateProps } from './workloads/claim-templates';
+export * from './placement-options';
+export type { AutoscalingOptions } from './workloads/autoscaling';
+export type { VolumeClaimOptions, VolumeClaimTemplateProps } from './workloads/claim-templates';
 export * from './workloads/deployment';
 export * from './placement';
 export { PlacementDefaults } from './placement-defaults';

@@ -1,6 +1,6 @@
 import { Construct, IConstruct } from 'constructs';
 import { PLACEMENT_FIELDS, PlacementLayer } from '../policy/layer';
-import type { PlacementOptions } from '../policy/options';
+import type { PlacementOptions } from './placement-options';
 import { problem } from '../validation/problems';
 import { propsOf, readProp } from '../validation/props';
 

@@ -4,6 +4,7 @@ import { SelectorIndex } from './selector-index';
 import { Labelled, LabelIndex } from '../kubernetes/label-index';
 import { labelValue, matchesSelector } from '../kubernetes/selectors';
 import type { LabelSelector, Labels, PodDisruptionBudgetSpec, Requirement } from '../kubernetes/types';
+import { JOB_NAME_LABEL } from '../kubernetes/well-known';
 
 /** A budget that is in the app. */
 export interface KnownBudget {
@@ -36,7 +37,10 @@ function areTwins(a: KnownBudget, b: KnownBudget): boolean {
 
 /** A requirement that `ours` meets and `theirs` does not. */
 function difference(ours: Labels, theirs: Labels): Requirement | undefined {
-  const onlyTheirs = Object.keys(theirs).find((key) => labelValue(ours, key) === undefined);
+  // A Job's name comes first, since it leaves out the pods of all Jobs.
+  const onlyTheirs = [JOB_NAME_LABEL, ...Object.keys(theirs)].find(
+    (key) => labelValue(theirs, key) !== undefined && labelValue(ours, key) === undefined,
+  );
   if (onlyTheirs !== undefined) return { key: onlyTheirs, operator: 'DoesNotExist' };
   const key = Object.keys(ours).find((candidate) => labelValue(theirs, candidate) !== ours[candidate]);
   return key === undefined ? undefined : { key, operator: 'In', values: [ours[key]] };

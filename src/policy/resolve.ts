@@ -2,7 +2,6 @@ import { resolveBudget, ResolvedBudget } from './budget';
 import { PlacementLayer, propOf } from './layer';
 import { ResolvedSpread, resolveSpreads, SpreadProfile } from './spread';
 import { distinctTolerations } from './tolerations';
-import { DEFAULT_VERSION } from './version-gate';
 import { labelValue } from '../kubernetes/selectors';
 import type { IntOrString, Labels, Toleration } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
@@ -10,10 +9,13 @@ import { refuse, showProp } from '../validation/problems';
 
 const DEFAULT_ENVIRONMENT_LABEL = 'node.kubernetes.io/environment';
 
-/** The built-in defaults that differ between kinds of workload. */
+/** The built-in defaults that differ between kinds of workload, and between packages. */
 export interface PlacementProfile extends SpreadProfile {
   /** Of the default budget. */
   readonly maxUnavailable: IntOrString;
+
+  /** Stands in for a `kubernetesVersion` that no layer states. */
+  readonly defaultVersion: MinorVersion;
 }
 
 /** Settings that an object may have too. It wins over inherited ones, and loses to a construct's own. */
@@ -69,7 +71,7 @@ export function resolvePlacement(
 ): ResolvedPlacement {
   const layers = layersInForce([...inherited, own]);
   const statedVersion = nearest(layers, 'kubernetesVersion');
-  const version = statedVersion ?? DEFAULT_VERSION;
+  const version = statedVersion ?? profile.defaultVersion;
   const environmentLabel = nearest(layers, 'environmentLabel') ?? DEFAULT_ENVIRONMENT_LABEL;
   const nodeSelectors = layers.map((layer) => nodeSelectorOf(layer, environmentLabel, errors));
   return {

@@ -1,9 +1,15 @@
-import { TaintEffect } from 'cdk8s-plus-28';
-import { TolerationOperator, type TolerationOptions } from './options';
+import { TolerationOperator } from './options';
 import { labelKey, labelValue } from './syntax';
 import type { Toleration } from '../kubernetes/types';
 import { enumOf, propsOf, seconds } from '../validation/props';
 import { FieldError, orEmpty, refusal, report, type Shape, whole } from '../validation/shape';
+
+/** The members of cdk8s-plus's enum. */
+const TaintEffect = {
+  NO_SCHEDULE: 'NoSchedule',
+  PREFER_NO_SCHEDULE: 'PreferNoSchedule',
+  NO_EXECUTE: 'NoExecute',
+} as const;
 
 const tolerationFields = propsOf({
   key: orEmpty(labelKey),
@@ -22,7 +28,7 @@ export const toleration: Shape<Toleration | undefined> = whole((given, written, 
     effect,
     evictAfter,
   } = tolerationFields(given, written, gathered);
-  const givenKey = (given as TolerationOptions).key;
+  const givenKey = (given as { key?: unknown }).key;
   const exists = operator === TolerationOperator.EXISTS;
   if (!givenKey && !exists) {
     const fix = 'name the taint, or set operator: TolerationOperator.EXISTS to tolerate every key';

@@ -1,8 +1,6 @@
 import type { MinorVersion } from '../kubernetes/version';
 import { problem } from '../validation/problems';
 
-export const DEFAULT_VERSION: MinorVersion = 28;
-
 /** The error for a user's setting that the stated version would drop or refuse. */
 export function tooNew(prop: string, value: unknown, since: MinorVersion, version: MinorVersion): string {
   return problem(

@@ -12,9 +12,6 @@ export interface StructOptions {
 
   /** Fields that a slip of indentation puts here, and where they belong. */
   readonly misplaced?: { readonly fields: readonly string[]; readonly home: string };
-
-  /** Props that something else reads. */
-  readonly others?: readonly string[];
 }
 
 /** Whether a kind is `known`, however badly typed or pasted. */
@@ -35,10 +32,9 @@ function unknownProp(
   key: string,
   props: Record<string, unknown>,
   names: readonly string[],
-  { closed, others = [] }: StructOptions,
+  { closed }: StructOptions,
 ): string | undefined {
-  if (others.includes(key)) return undefined;
-  const known = closed ? [...names, ...others] : names.filter((name) => props[name] === undefined);
+  const known = closed ? names : names.filter((name) => props[name] === undefined);
   const meant = closestProp(key, known, !closed);
   if (meant !== undefined) return `did you mean ${meant}? Rename or remove it`;
   return closed ? `remove it, or use one of ${known.join(', ')}` : undefined;

@@ -1,5 +1,6 @@
 import { Chart, Testing } from 'cdk8s';
 import { Construct } from 'constructs';
+import { otherCopy } from './other-copy';
 import { containers, errorsOf, output, web, ZONE } from './workloads/synth';
 import { HighlyAvailableDeployment, PlacementDefaults } from '../../src';
 
@@ -69,11 +70,8 @@ test('bad defaults fail once, with no workload under them too', () => {
   );
 });
 
-test("two installed copies share defaults and see each other's budgets", async () => {
-  let other;
-  await jest.isolateModulesAsync(async () => {
-    other = jest.requireActual('../../src/constructs');
-  });
+test("two installed copies share defaults and see each other's budgets", () => {
+  const other = otherCopy();
   expect(other.PlacementDefaults).not.toBe(PlacementDefaults);
   const { chart } = web({ selectorLabels: { app: 'web' } });
   new other.HighlyAvailableDeployment(chart, 'canary', {

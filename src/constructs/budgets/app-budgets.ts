@@ -1,9 +1,10 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { cronJob } from '../../kinds/known/cron-job';
+import { job } from '../../kinds/known/job';
 import type { Labelled } from '../../kubernetes/label-index';
 import { selectorOfBudget } from '../../kubernetes/selectors';
 import type { KubeObject, LabelSelector } from '../../kubernetes/types';
-import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
 import type { KnownBudget } from '../../policy/budget-coverage';
 import { isOurs, originalJson } from '../cdk8s/api-objects';
 import { itemsOf } from '../list-items';
@@ -43,13 +44,7 @@ export function budgetsAmong(constructs: readonly IConstruct[]): KnownBudget[] {
 /** The pods of Jobs and CronJobs. A budget that selects one cannot work out its size, and then allows no eviction. */
 export function jobPodsAmong(constructs: readonly IConstruct[]): Labelled[] {
   return objectsOfKind(constructs, ['Job', 'CronJob']).map(({ json }) => {
-    const spec = json.kind === 'CronJob' ? json.spec?.jobTemplate?.spec : json.spec;
-    return {
-      namespace: json.metadata?.namespace || DEFAULT_NAMESPACE,
-      labels: {
-        ...(!spec?.manualSelector && { [JOB_NAME_LABEL]: json.metadata?.name ?? '' }),
-        ...spec?.template?.metadata?.labels,
-      },
-    };
+    const [{ template }] = (json.kind === 'Job' ? job : cronJob).podSets(json, { ofKind: () => [] });
+    return { namespace: json.metadata?.namespace || DEFAULT_NAMESPACE, labels: template.metadata?.labels ?? {} };
   });
 }

@@ -2,7 +2,6 @@ import { ApiObject, Lazy } from 'cdk8s';
 import type { Construct } from 'constructs';
 import type { PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import { markOurs } from '../cdk8s/api-objects';
-import { quickJson } from '../cdk8s/quick-json';
 import { keepText } from '../cdk8s/yaml-text';
 
 /** The construct id of the budget of one of our own workloads. */
@@ -37,11 +36,11 @@ export class BudgetObject extends ApiObject {
   }
 
   public toJson(): unknown {
-    const json = quickJson(this, () => this.spec);
+    const json = super.toJson();
     // The budget follows its workload, also where that has no namespace and the chart has one.
     if (this.namespace === undefined && json.metadata.namespace === this.chart.namespace) {
       delete json.metadata.namespace;
     }
-    return keepText(this, json);
+    return keepText(json);
   }
 }

@@ -1,11 +1,11 @@
 import { Chart } from 'cdk8s';
-import { Pod } from 'cdk8s-plus-28';
 import type { Construct, IConstruct } from 'constructs';
 import { budgetsAmong, DEFAULT_NAMESPACE, jobPodsAmong } from './app-budgets';
 import { BudgetObject } from './budget-object';
 import type { LabelSelector, Labels } from '../../kubernetes/types';
 import type { ResolvedBudget } from '../../policy/budget';
 import { BudgetDecision, decideBudgets } from '../../policy/budget-coverage';
+import { Pod } from '../cdk8s/plus';
 import { oncePerSynth } from '../cdk8s/synthesis';
 
 // Installed copies of the library read each other's plans, so the shapes below may only grow.

@@ -11,13 +11,14 @@ interface Synthesis {
   /** `starting` and `writing` are inside `App.synth()` or `App.synthYaml()`, before and after its first validation began. */
   phase: 'idle' | 'starting' | 'writing';
 
-  /** How many results are being worked out now. */
+  /** How many results are being worked out now. The first release of the library marks text for YAML only at zero. */
   reading: number;
 }
 
 /**
  * cdk8s has no hook for the start or end of a synth, and validates the whole app again for each chart.
  * Wrapping its two entry points lets the work be done once, however many charts there are.
+ * jsii calls them on the prototype, past the wrappers. The work is then done for each chart, with the same result.
  */
 function watch(app: IConstruct): Synthesis {
   const state: Synthesis = { results: new Map(), phase: 'idle', reading: 0 };
@@ -68,10 +69,4 @@ export function oncePerSynth<T>(scope: IConstruct, compute: () => T, key: unknow
     }
     return state.results.get(key) as T;
   };
-}
-
-/** Whether what `toJson()` returns now goes straight to the YAML writer. */
-export function isWritingYaml(scope: IConstruct): boolean {
-  const { phase, reading } = synthesisOf(scope);
-  return phase === 'writing' && reading === 0;
 }

@@ -1,7 +1,5 @@
 import type { ApiObject } from 'cdk8s';
-import type { IConstruct } from 'constructs';
 import { rewriteJson } from './api-objects';
-import { isWritingYaml } from './synthesis';
 
 const DECIMAL = /^[-+]?\d+(?:\.\d+)?$/;
 const GO_NUMBER = /^[-+]?(?:0[box][-+]?[\da-f]+|(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?)$/i;
@@ -33,23 +31,31 @@ function hasAmbiguousText(value: unknown): boolean {
   return false;
 }
 
-function quote(value: unknown): unknown {
-  if (!hasAmbiguousText(value) || Object.hasOwn(Object(value), Symbol.for('yaml.node.type'))) return value;
-  if (typeof value === 'string') return quoted(value);
-  if (Array.isArray(value)) return value.map(quote);
-  const entries = Object.entries(value as object).map(([key, entry]) => [quote(key), quote(entry)] as const);
-  // Only a Map takes a node as a key. Bare, it would be written as a list of pairs.
-  return entries.every(([key]) => typeof key === 'string')
-    ? Object.fromEntries(entries)
-    : { toJSON: () => new Map(entries) };
+/**
+ * Has the YAML writer put some keys and values of a map or list in quotes. It stays plain data for all other readers.
+ * The writer calls `toJSON` without an argument, and `JSON.stringify` with one.
+ */
+export function quoteEntries(collection: object, isOurs: (key: string) => boolean = () => true): void {
+  const toJSON = (keyInParent?: string): unknown => {
+    const forYaml = keyInParent === undefined;
+    const spell = (value: unknown, key: string): unknown =>
+      forYaml && isOurs(key) && typeof value === 'string' && needsQuotes(value) ? quoted(value) : value;
+    const entries = Object.entries(collection).map(([key, value]) => [spell(key, key), spell(value, key)] as const);
+    if (Array.isArray(collection)) return entries.map(([, value]) => value);
+    // Only a Map takes a node as a key.
+    return entries.every(([key]) => typeof key === 'string') ? Object.fromEntries(entries) : new Map(entries);
+  };
+  Object.defineProperty(collection, 'toJSON', { value: toJSON, configurable: true });
 }
 
-/**
- * Marks the strings in `json` that kubectl would read as numbers, so that they are written in quotes.
- * Call it last, in `toJson()`. Outside `App.synth()` and `App.synthYaml()` it changes nothing.
- */
-export function keepText<T>(scope: IConstruct, json: T): T {
-  return isWritingYaml(scope) ? (quote(json) as T) : json;
+/** `json`, with the strings that kubectl would read as numbers marked for quotes. Call it last, since a copy loses the marks. */
+export function keepText<T>(json: T): T {
+  if (typeof json !== 'object' || json === null || !hasAmbiguousText(json)) return json;
+  const copy = Array.isArray(json)
+    ? json.map(keepText)
+    : Object.fromEntries(Object.entries(json).map(([key, value]) => [key, keepText(value)]));
+  quoteEntries(copy);
+  return copy as T;
 }
 
 const kept = new WeakSet<ApiObject>();
@@ -58,5 +64,5 @@ const kept = new WeakSet<ApiObject>();
 export function keepTextOf(object: ApiObject): void {
   if (kept.has(object)) return;
   kept.add(object);
-  rewriteJson(object, (json) => keepText(object, json));
+  rewriteJson(object, keepText);
 }

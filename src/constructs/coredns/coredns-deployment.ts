@@ -13,11 +13,12 @@ import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../pol
 import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
 import { Plan, planAtSynth } from '../budgets/plan';
 import { markOurs } from '../cdk8s/api-objects';
+import { LINE } from '../cdk8s/plus';
 import { keepText } from '../cdk8s/yaml-text';
 import { inheritedLayers } from '../placement-defaults';
 
 // DNS has few replicas, and two of them on one node is the outage.
-const PROFILE: PlacementProfile = { hardHostname: true, maxUnavailable: '25%' };
+const PROFILE: PlacementProfile = { hardHostname: true, maxUnavailable: '25%', defaultVersion: LINE };
 
 class DnsObject extends ApiObject {
   private readonly clusterWide: boolean;
@@ -32,7 +33,7 @@ class DnsObject extends ApiObject {
     const json = super.toJson();
     // cdk8s gives every object the chart's namespace.
     if (this.clusterWide) delete json.metadata.namespace;
-    return keepText(this, json);
+    return keepText(json);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Duration } from 'cdk8s';
-import type { ContainerResources } from 'cdk8s-plus-28';
-import type { PlacementOptions } from '../../policy/options';
+import type { ContainerResources } from '../cdk8s/plus';
+import type { PlacementOptions } from '../placement-options';
 
 /** The Kubernetes distribution whose CoreDNS ours replaces. It decides names, selector and default address. */
 export enum CoreDnsDistribution {

@@ -5,7 +5,6 @@ import { LabelIndex, Labelled } from '../../kubernetes/label-index';
 import { scalingOf } from '../../kubernetes/scaling';
 import { matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
-import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
 import type { ResolvedBudget } from '../../policy/budget';
 import { selectorWithout } from '../../policy/budget-coverage';
 import { cached } from '../../support/collections';
@@ -80,12 +79,10 @@ export class BudgetClaims {
         .entriesOf(() => true)
         .flatMap((owner) => {
           const labels = this.labelsOf(owner);
-          // A selector is narrowed by the first label that tells the pods apart, and this one does for all Jobs.
-          const ordered = JOB_NAME_LABEL in labels ? { [JOB_NAME_LABEL]: '', ...labels } : labels;
           const unscalable = this.workloads.workloadKindOf(owner)?.unscalable;
           return [owner.namespace, ...releaseKeys(owner).own].map((namespace) => ({
             namespace,
-            labels: ordered,
+            labels,
             owner,
             unscalable,
           }));

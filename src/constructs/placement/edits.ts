@@ -1,6 +1,7 @@
 import { Path } from '../../kinds/layout';
 import { isMapping } from '../../support/values';
 import { refuse } from '../../validation/problems';
+import { keepText, needsQuotes, quoteEntries } from '../cdk8s/yaml-text';
 
 /** A value to write at a path. */
 export interface Edit {
@@ -50,8 +51,14 @@ export function applyEdits<T>(root: T, edits: readonly Edit[]): T {
   };
   const result = writable(root);
   for (const { path, value } of edits) {
-    const parent = path.slice(0, -1).reduce((node, key) => (node[key] = writable(node[key])), result);
-    parent[path[path.length - 1]] = value;
+    let parent = result;
+    for (const key of path.slice(0, -1)) {
+      parent[key] = writable(parent[key]);
+      parent = parent[key] as Record<string, unknown>;
+    }
+    const last = path[path.length - 1];
+    parent[last] = keepText(value);
+    if (typeof value === 'string' && needsQuotes(value)) quoteEntries(parent, (key) => key === last);
   }
   return result as T;
 }

@@ -18,6 +18,7 @@ import { WhenUnsatisfiable } from '../../policy/options';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { refuse } from '../../validation/problems';
+import { changesWhenRead, withoutRepeats } from '../cdk8s/spread';
 
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const PLAIN_FIELDS = ['nodeSelector', 'priorityClassName', 'tolerations', 'topologySpreadConstraints'] as const;
@@ -123,7 +124,8 @@ export function fieldEdits(
   const fields = placementFields(placement, theirs, pods, errors);
   const edits: Edit[] = [];
   for (const field of PLAIN_FIELDS) {
-    const [path, value] = [layout[field], fields[field]];
+    const path = layout[field];
+    const value = fields[field];
     if (value === undefined) continue;
     if (path !== undefined) {
       edits.push({ path, value });
@@ -138,8 +140,9 @@ export function fieldEdits(
 
   const merged = fields.affinity ?? theirs.affinity;
   const affinity = pods && target.jobPicksZone ? withZoneTerm(merged, placement, pods) : merged;
-  const written = readField<PodAffinity>(object, layout.podAntiAffinity, 'a map', errors);
-  // Written back even when unchanged: cdk8s-plus repeats the terms of `spread: true` at each serialization, and reading was one.
+  const read = readField<PodAffinity>(object, layout.podAntiAffinity, 'a map', errors);
+  const written = read && changesWhenRead(entry.holder) ? withoutRepeats(read) : read;
+  // Written back even when unchanged, so that such repeats do not reach the output.
   if (layout.podAntiAffinity !== undefined && (affinity ?? written) !== undefined) {
     edits.push({ path: layout.podAntiAffinity, value: { ...written, ...affinity?.podAntiAffinity } });
   }

@@ -7,6 +7,7 @@ import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import { resolvePlacement } from '../../policy/resolve';
 import { problem, refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
+import { LINE } from '../cdk8s/plus';
 import { inheritedLayers } from '../placement-defaults';
 
 const TEMPLATE = /\{\{.*?\}\}/g;
@@ -34,7 +35,12 @@ export function helmValues(scope: IConstruct, options: unknown): PlacementFields
   const templated = Object.values(matchLabels).some((value) => value.includes('{{'));
 
   const compute = (found: string[]): PlacementFields => {
-    const placement = resolvePlacement({ maxUnavailable: '25%' }, inheritedLayers(scope), own, found);
+    const placement = resolvePlacement(
+      { maxUnavailable: '25%', defaultVersion: LINE },
+      inheritedLayers(scope),
+      own,
+      found,
+    );
     const { affinity, ...fields } = placementFields(
       placement,
       {},

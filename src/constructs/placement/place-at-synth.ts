@@ -1,7 +1,7 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { customKind } from './custom-kind';
-import { applyEdits, Edit } from './edits';
+import { applyEdits } from './edits';
 import { PlacementPlan, PlacementRequest, Placers, planPlacement, Survey } from './placement-plan';
 import { PLACEMENT_FIELDS } from '../../policy/layer';
 import { refuse } from '../../validation/problems';
@@ -10,7 +10,6 @@ import { listOf, refusal, type Shape, text } from '../../validation/shape';
 import { planAtSynth } from '../budgets/plan';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
-import { keepText } from '../cdk8s/yaml-text';
 
 const PLACERS = Symbol.for('cdk8s-ha.placers');
 
@@ -65,14 +64,12 @@ export function placeAtSynth(self: IConstruct, props: unknown): void {
   const placers = oncePerSynth(self, (): Placers => new Map(), PLACERS);
   const rewritten = new WeakSet<ApiObject>();
   let latest: PlacementPlan['edits'] = new Map();
-  const editsOf = (object: ApiObject): Edit[] =>
-    latest.get(object)?.map(({ path, value }) => ({ path, value: keepText(self, value) })) ?? [];
 
   planAtSynth(self, () => {
     const { errors, claims, edits } = planPlacement(request, survey(), placers());
     latest = edits;
     for (const object of edits.keys()) {
-      if (!rewritten.has(object)) rewriteJson(object, (json) => applyEdits(json, editsOf(object)));
+      if (!rewritten.has(object)) rewriteJson(object, (json) => applyEdits(json, latest.get(object) ?? []));
       rewritten.add(object);
     }
     return { errors: [...propErrors, ...errors], claims };

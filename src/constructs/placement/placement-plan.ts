@@ -12,6 +12,7 @@ import type { PlacementLayer } from '../../policy/layer';
 import { ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { cached } from '../../support/collections';
 import type { Plan } from '../budgets/plan';
+import { LINE } from '../cdk8s/plus';
 import { inheritedLayers } from '../placement-defaults';
 
 /** The path of the Placement that has each item of each object. Installed copies of the library share it. */
@@ -53,7 +54,9 @@ function resolver(own: PlacementLayer, errors: string[]): (workload: PlacementTa
     const inherited = inheritedLayers(entry.holder);
     const maxUnavailable = pods.controller === 'StatefulSet' ? 1 : '25%';
     const alike = cached(results, inherited.at(-1), () => new Map());
-    return cached(alike, maxUnavailable, () => resolvePlacement({ maxUnavailable }, inherited, own, errors));
+    return cached(alike, maxUnavailable, () =>
+      resolvePlacement({ maxUnavailable, defaultVersion: LINE }, inherited, own, errors),
+    );
   };
 }
 

@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import type { PlacementOptions } from '../../policy/options';
+import type { PlacementOptions } from '../placement-options';
 
 /** The built-in kind that a custom kind is placed like. */
 export enum WorkloadBehavior {

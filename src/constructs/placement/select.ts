@@ -4,8 +4,8 @@ import type { PlacementTarget, Workloads } from './workloads';
 import { hasPodTemplate } from '../../kinds';
 import { apiGroupOf } from '../../kinds/kind-info';
 import { mayMakePods } from '../../kinds/unknown-kinds';
+import { isListKind } from '../../kubernetes/lists';
 import { refuse } from '../../validation/problems';
-import { isList } from '../list-items';
 
 export interface Selection {
   readonly targets: readonly IConstruct[];
@@ -17,7 +17,7 @@ const MAX_NAMES_SHOWN = 10;
 /** The objects under a scope that make pods, whether we know their kind or not. */
 function podMakersUnder(scope: IConstruct, workloads: Workloads): AppObject[] {
   return foreignObjectsUnder(scope)
-    .filter((object) => isList(object) || mayMakePods(object) || workloads.workloadKindOf({ json: object }))
+    .filter((object) => isListKind(object.kind) || mayMakePods(object) || workloads.workloadKindOf({ json: object }))
     .flatMap((object) => workloads.inventory.entriesOf(object))
     .filter(
       (entry) =>

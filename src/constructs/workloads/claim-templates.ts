@@ -1,14 +1,24 @@
-import { k8s, PersistentVolumeAccessMode, PersistentVolumeClaimProps, PersistentVolumeMode } from 'cdk8s-plus-28';
+import type { FieldsFor } from './value-shapes';
 import { sizeQuantity } from '../../policy/sizes';
 import { dnsLabel, labels, objectName } from '../../policy/syntax';
 import { isRecord } from '../../support/values';
 import { enumOf, propsOf } from '../../validation/props';
 import { checked, listOf, refine, refusal, type Shape, when } from '../../validation/shape';
+import { k8s, PersistentVolumeAccessMode, PersistentVolumeClaimProps, PersistentVolumeMode } from '../cdk8s/plus';
 
 /** A claim that each member of a StatefulSet gets. `storage` is required, and `accessModes` defaults to `READ_WRITE_ONCE`. */
 export interface VolumeClaimTemplateProps extends PersistentVolumeClaimProps {
   /** The name of the volume in the pod. A member's claim is named `<name>-<pod>`. */
   readonly name: string;
+}
+
+/** The claim templates of a StatefulSet, on every cdk8s-plus line. */
+export interface VolumeClaimOptions {
+  /**
+   * The claims that each member gets. Mount one through `claimVolume()`, or through any `Volume` of its name.
+   * @default - none
+   */
+  readonly volumeClaimTemplates?: VolumeClaimTemplateProps[];
 }
 
 const accessModes = checked(listOf(enumOf('PersistentVolumeAccessMode', PersistentVolumeAccessMode)), (modes) => {
@@ -35,7 +45,7 @@ const templateFields = propsOf(
       'use a PersistentVolume',
     ),
     metadata: propsOf({ name: dnsLabel, labels, annotations }),
-  },
+  } satisfies FieldsFor<VolumeClaimTemplateProps>,
   { required: ['name', 'storage'] },
 );
 

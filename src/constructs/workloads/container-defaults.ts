@@ -1,7 +1,7 @@
-import { Container, k8s, Probe } from 'cdk8s-plus-28';
 import type { WorkloadSettings } from './workload-props';
 import { MinorVersion, SINCE } from '../../kubernetes/version';
 import { tooNew } from '../../policy/version-gate';
+import { Container, k8s, Probe, Protocol } from '../cdk8s/plus';
 
 const DEFAULT_SLEEP_SECONDS = 5;
 const MIN_GRACE_FOR_DEFAULT_SLEEP = 10;
@@ -24,6 +24,13 @@ function sleepSeconds(given: number | undefined, grace: number, version: MinorVe
   return given;
 }
 
+/** Of several `ports` any might be the one that serves, so the first is probed only on request. */
+function portToProbe({ portNumber, ports }: Container, defaultReadinessProbe: boolean | undefined): number | undefined {
+  if (defaultReadinessProbe === false) return undefined;
+  if (portNumber || defaultReadinessProbe === undefined) return portNumber;
+  return ports.find(({ protocol }) => (protocol ?? Protocol.TCP) === Protocol.TCP)?.number;
+}
+
 /** The pod's containers, with a readiness probe and a `preStop` sleep where they serve a port and have none. */
 export function withContainerDefaults(
   spec: k8s.PodSpec,
@@ -40,11 +47,12 @@ export function withContainerDefaults(
   );
   return spec.containers.map((rendered, index) => {
     const container = containers[index];
-    const needsProbe = settings.defaultReadinessProbe !== false && container.portNumber && !rendered.readinessProbe;
+    const port = portToProbe(container, settings.defaultReadinessProbe);
+    const needsProbe = Boolean(port) && !rendered.readinessProbe;
     const needsSleep = seconds > 0 && rendered.ports?.length && !rendered.lifecycle?.preStop;
     return {
       ...rendered,
-      ...(needsProbe && { readinessProbe: Probe.fromTcpSocket()._toKube(container) }),
+      ...(needsProbe && { readinessProbe: Probe.fromTcpSocket({ port })._toKube(container) }),
       ...(needsSleep && {
         lifecycle: { ...rendered.lifecycle, preStop: { sleep: { seconds } } as k8s.LifecycleHandler },
       }),

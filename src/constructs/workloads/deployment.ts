@@ -1,4 +1,16 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { addAutoscaler, autoscaling, type AutoscalingOptions, checkRequests } from './autoscaling';
+import { PlacedWorkload, WorkloadDescription } from './placed-workload';
+import { orDeferred, sinceLine } from './value-shapes';
+import type { HighlyAvailableWorkloadOptions } from './workload-options';
+import { ReadProps, workloadProps } from './workload-props';
+import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
+import { podCount } from '../../policy/layer';
+import { isRecord } from '../../support/values';
+import { refuse } from '../../validation/problems';
+import { int32, seconds } from '../../validation/props';
+import { refusal, type Shape, within } from '../../validation/shape';
 import {
   Deployment,
   DeploymentProps,
@@ -6,21 +18,19 @@ import {
   ExposeDeploymentViaIngressOptions,
   Ingress,
   k8s,
+  LINE,
   PercentOrAbsolute,
   PodSelectorConfig,
-} from 'cdk8s-plus-28';
-import type { Construct } from 'constructs';
-import { PlacedWorkload, WorkloadDescription } from './placed-workload';
-import type { HighlyAvailableWorkloadOptions } from './workload-options';
-import { ReadProps, workloadProps } from './workload-props';
-import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
-import { podCount } from '../../policy/layer';
-import { isRecord } from '../../support/values';
-import { seconds } from '../../validation/props';
-import { refusal, type Shape, within } from '../../validation/shape';
+} from '../cdk8s/plus';
 
 /** Props of a `HighlyAvailableDeployment`: those of cdk8s-plus's `Deployment`, but for `spread`, and ours. */
-export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {}
+export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {
+  /**
+   * Adds a HorizontalPodAutoscaler that keeps the pods spread as it scales in. Not allowed beside `replicas`.
+   * @default - a fixed count
+   */
+  readonly autoscaling?: AutoscalingOptions;
+}
 
 const DEFAULT_REPLICAS = 3;
 const DEFAULT_PROGRESS_DEADLINE_SECONDS = 600;
@@ -30,6 +40,7 @@ const DEFAULT_STRATEGY = DeploymentStrategy.rollingUpdate({
 });
 const KIND: WorkloadDescription = {
   maxUnavailable: '25%',
+  defaultVersion: LINE,
   revisionLabel: POD_TEMPLATE_HASH_LABEL,
   manifest: k8s.KubeDeployment.manifest,
 };
@@ -48,8 +59,13 @@ const strategy: Shape<DeploymentStrategy> = (value, written, gathered) => {
   return given;
 };
 
-const FIELDS = { strategy, progressDeadline: seconds(1) };
-const readFields = workloadProps<DeploymentProps, typeof FIELDS>(FIELDS, []);
+const FIELDS = {
+  strategy,
+  progressDeadline: seconds(1),
+  revisionHistoryLimit: sinceLine(31, orDeferred(int32(0))),
+  autoscaling,
+};
+const readFields = workloadProps<DeploymentProps, typeof FIELDS>(FIELDS);
 
 function readProps(
   props: HighlyAvailableDeploymentProps,
@@ -63,10 +79,17 @@ function readProps(
       `minReady is ${minReady} seconds: it must be below progressDeadline, which is ${progressDeadline}; lower one or raise the other.`,
     );
   }
+  const contested = settings.replicas !== undefined && settings.autoscaling !== undefined;
+  if (contested) refuse(errors, 'replicas', settings.replicas, 'autoscaling sets the count; remove one of the two');
   return {
     settings,
     errors,
-    base: { ...base, strategy: base.strategy ?? DEFAULT_STRATEGY, ...(late && { minReady: undefined }) },
+    base: {
+      ...base,
+      strategy: base.strategy ?? DEFAULT_STRATEGY,
+      ...(late && { minReady: undefined }),
+      ...(contested && { replicas: undefined }),
+    },
   };
 }
 
@@ -82,13 +105,15 @@ export class HighlyAvailableDeployment extends Deployment {
   public constructor(scope: Construct, id: string, props: HighlyAvailableDeploymentProps = {}) {
     const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableDeployment);
     super(scope, id, base);
+    const autoscaler = settings.autoscaling && addAutoscaler(this, props.autoscaling!);
     this._placed = new PlacedWorkload(this, {
       kind: KIND,
       settings,
       propErrors: errors,
       basePodSpec: () => super._toPodSpec(),
+      checkPod: autoscaler && ((pod, found) => checkRequests(autoscaler, pod, found)),
     });
-    if (props?.isolate) this.connections.isolate();
+    if (settings.isolate) this.connections.isolate();
   }
 
   /** How Services, network policies and affinity terms find the pods: by `selectorLabels`, if given. */

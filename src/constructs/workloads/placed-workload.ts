@@ -1,5 +1,4 @@
 import { ApiObject, ApiObjectMetadata } from 'cdk8s';
-import { Deployment, k8s, LabelSelector, Pod, PodSelectorConfig, Resource, StatefulSet } from 'cdk8s-plus-28';
 import { withContainerDefaults } from './container-defaults';
 import { checkWorkload } from './workload-checks';
 import type { WorkloadSettings } from './workload-props';
@@ -12,7 +11,7 @@ import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
 import { Plan, planAtSynth } from '../budgets/plan';
 import { markOurs } from '../cdk8s/api-objects';
 import { followPatchedSelector, isPatched, WorkloadJson } from '../cdk8s/patched';
-import { quickMetadata, quickWorkloadJson } from '../cdk8s/quick-json';
+import { Deployment, k8s, LabelSelector, Pod, PodSelectorConfig, Resource, StatefulSet } from '../cdk8s/plus';
 import { restoreDropped } from '../cdk8s/schema-filter';
 import { keepText, keepTextOf, needsQuotes } from '../cdk8s/yaml-text';
 import { inheritedLayers } from '../placement-defaults';
@@ -31,10 +30,13 @@ export interface PlacedWorkloadProps {
   readonly propErrors: readonly string[];
 
   /** A fresh pod spec, as the base class renders it. */
-  readonly basePodSpec: () => k8s.PodSpec;
+  readonly basePodSpec: (errors: string[]) => k8s.PodSpec;
 
   /** More checks, at synth. */
   readonly check?: (placement: ResolvedPlacement, errors: string[]) => void;
+
+  /** More checks, of the pod as patches leave it. */
+  readonly checkPod?: (pod: PodSpec, errors: string[]) => void;
 }
 
 interface Resolution {
@@ -54,7 +56,7 @@ export class PlacedWorkload {
   ) {
     this.object = ApiObject.of(workload);
     markOurs(this.object);
-    this.object.toJson = () => keepText(workload, this.toJson());
+    this.object.toJson = () => keepText(this.toJson());
 
     const { selectorLabels, disruptionBudget } = props.settings;
     if (selectorLabels !== undefined) {
@@ -97,18 +99,14 @@ export class PlacedWorkload {
     // Layers are only ever added.
     if (this.resolution?.layerCount === layers.length) return this.resolution;
     const errors = [...this.props.propErrors];
-    return (this.resolution = {
-      layerCount: layers.length,
-      placement: resolvePlacement(this.props.kind, layers, this.props.settings, errors),
-      errors,
-    });
+    const placement = resolvePlacement(this.props.kind, layers, this.props.settings, errors);
+    this.resolution = { layerCount: layers.length, placement, errors };
+    return this.resolution;
   }
 
   public podSpec(): k8s.PodSpec {
-    const {
-      placement,
-      errors: [...errors],
-    } = this.resolve();
+    const { placement, errors: known } = this.resolve();
+    const errors = [...known];
     const spec = this.unplacedPodSpec(placement, errors);
     Object.assign(spec, placementFields(placement, spec, this.pods(), errors));
     // A synth has reported these already. This stops a direct call of toJson().
@@ -121,15 +119,13 @@ export class PlacedWorkload {
   }
 
   private unplacedPodSpec({ version }: ResolvedPlacement, errors: string[]): k8s.PodSpec {
-    const spec = this.props.basePodSpec();
+    const spec = this.props.basePodSpec(errors);
     return Object.assign(spec, {
       containers: withContainerDefaults(spec, this.workload.containers, this.props.settings, version, errors),
     });
   }
 
   private toJson(): WorkloadJson {
-    const quick = quickWorkloadJson(this.object, () => this.workload._toKube());
-    if (quick !== undefined) return quick as WorkloadJson;
     const whole = ApiObject.prototype.toJson.call(this.object);
     const json = this.props.kind.manifest(whole);
     restoreDropped(whole, json);
@@ -143,23 +139,21 @@ export class PlacedWorkload {
   private outline(spec: k8s.PodSpec): WorkloadJson {
     const { apiVersion, kind, metadata, podMetadata } = this.workload;
     const template = {
-      metadata: this.withSelectorLabels(quickMetadata(this.object, podMetadata)),
+      metadata: this.withSelectorLabels(podMetadata.toJson()),
       spec: spec as PodSpec,
     };
     const selector = this.workload._toLabelSelector();
     return {
       apiVersion,
       kind,
-      metadata: quickMetadata(this.object, metadata),
+      metadata: metadata.toJson(),
       spec: { selector, template },
     } as WorkloadJson;
   }
 
   private plan(): Plan {
-    const {
-      placement,
-      errors: [...errors],
-    } = this.resolve();
+    const { placement, errors: known } = this.resolve();
+    const errors = [...known];
     this.props.check?.(placement, errors);
     // Only keys that a user gave can clash with the selector.
     if (placement.spreads.some((spread) => spread.matchLabelKeys)) placementFields(placement, {}, this.pods(), errors);
@@ -173,6 +167,7 @@ export class PlacedWorkload {
     }
     checkWorkload(json, placement, errors);
     const { metadata, spec } = json;
+    this.props.checkPod?.(spec?.template?.spec ?? {}, errors);
     if (!spec?.selector || isEmptySelector(spec.selector)) return { errors, claims: [] };
 
     this.keepSelectorText();
@@ -183,13 +178,8 @@ export class PlacedWorkload {
 
   /** `selectorLabels` are copied into Services and network policies anywhere in the app. */
   private keepSelectorText(): void {
-    if (
-      !Object.entries(this.props.settings.selectorLabels ?? {})
-        .flat()
-        .some(needsQuotes)
-    ) {
-      return;
-    }
+    const keysAndValues = Object.entries(this.props.settings.selectorLabels ?? {}).flat();
+    if (!keysAndValues.some(needsQuotes)) return;
     for (const construct of this.workload.node.root.node.findAll()) {
       if (ApiObject.isApiObject(construct) && construct.node.scope instanceof Resource) keepTextOf(construct);
     }

@@ -1,6 +1,20 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { claimTemplates, type VolumeClaimOptions, withClaimMounts } from './claim-templates';
+import { PlacedWorkload } from './placed-workload';
+import { instanceWith } from './value-shapes';
+import type { HighlyAvailableWorkloadOptions } from './workload-options';
+import { workloadProps } from './workload-props';
+import { SINCE } from '../../kubernetes/version';
+import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
+import type { ResolvedPlacement } from '../../policy/resolve';
+import { tooNew } from '../../policy/version-gate';
+import { problem, refuse } from '../../validation/problems';
+import { enumOf, readProp } from '../../validation/props';
+import { flag, when } from '../../validation/shape';
 import {
   k8s,
+  LINE,
   PersistentVolumeClaim,
   Pod,
   PodManagementPolicy,
@@ -9,29 +23,17 @@ import {
   StatefulSet,
   StatefulSetProps,
   Volume,
-} from 'cdk8s-plus-28';
-import type { Construct } from 'constructs';
-import { claimTemplates, VolumeClaimTemplateProps, withClaimMounts } from './claim-templates';
-import { PlacedWorkload } from './placed-workload';
-import type { HighlyAvailableWorkloadOptions } from './workload-options';
-import { workloadProps } from './workload-props';
-import { SINCE } from '../../kubernetes/version';
-import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
-import type { ResolvedPlacement } from '../../policy/resolve';
-import { tooNew } from '../../policy/version-gate';
-import { isRecord } from '../../support/values';
-import { problem, refuse } from '../../validation/problems';
-import { enumOf } from '../../validation/props';
-import { flag, when } from '../../validation/shape';
+} from '../cdk8s/plus';
+import {
+  claimTemplatesOf,
+  podSpecWithAllVolumes,
+  setClaimTemplates,
+  specWithoutClaimTemplates,
+} from '../cdk8s/stateful-set';
 
 /** Props of a `HighlyAvailableStatefulSet`. `replicas` is required, unless an autoscaler sets it. */
-export interface HighlyAvailableStatefulSetProps extends StatefulSetProps, HighlyAvailableWorkloadOptions {
-  /**
-   * The claims that each member gets. Mount one through `claimVolume()`, or through any `Volume` of its name.
-   * @default - none
-   */
-  readonly volumeClaimTemplates?: VolumeClaimTemplateProps[];
-
+export interface HighlyAvailableStatefulSetProps
+  extends StatefulSetProps, HighlyAvailableWorkloadOptions, VolumeClaimOptions {
   /**
    * Whether the members need a majority.
    *
@@ -48,15 +50,18 @@ const SERVICE_NAME = /^[a-z](?:[a-z0-9-]{0,61}[a-z0-9])?$/;
 const MAX_NAME_LENGTH = 52;
 
 const FIELDS = {
-  volumeClaimTemplates: claimTemplates,
+  // Its items are read at synth, with those that were added since.
+  volumeClaimTemplates: when<unknown[]>(Array.isArray, 'use an array'),
+  service: instanceWith('selectLabel', 'use a Service, or leave it out to get a headless one'),
+  revisionHistoryLimit: when(() => false, 'cdk8s-plus has no such prop on a StatefulSet; use a JSON patch'),
   quorum: flag,
   podManagementPolicy: enumOf('PodManagementPolicy', PodManagementPolicy),
-  strategy: when(
-    (value) => isRecord(value) && typeof value._toKube === 'function',
+  strategy: instanceWith(
+    '_toKube',
     'use StatefulSetUpdateStrategy.rollingUpdate() or StatefulSetUpdateStrategy.onDelete()',
   ),
 };
-const readProps = workloadProps<StatefulSetProps, typeof FIELDS>(FIELDS, ['service']);
+const readProps = workloadProps<StatefulSetProps, typeof FIELDS>(FIELDS);
 
 /**
  * A cdk8s-plus `StatefulSet` whose members keep apart, with volume claim templates.
@@ -65,17 +70,22 @@ const readProps = workloadProps<StatefulSetProps, typeof FIELDS>(FIELDS, ['servi
  */
 export class HighlyAvailableStatefulSet extends StatefulSet {
   private readonly _placed?: PlacedWorkload;
-  private readonly _claimTemplates: k8s.KubePersistentVolumeClaimProps[];
 
   public constructor(scope: Construct, id: string, props: HighlyAvailableStatefulSetProps) {
     const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableStatefulSet);
-    super(scope, id, base);
-    this._claimTemplates = settings.volumeClaimTemplates ?? [];
+    const withoutTemplates = { ...base, volumeClaimTemplates: undefined };
+    super(scope, id, withoutTemplates);
+    setClaimTemplates(this, settings.volumeClaimTemplates?.slice());
     this._placed = new PlacedWorkload(this, {
-      kind: { maxUnavailable: 1, hardZone: settings.quorum, manifest: k8s.KubeStatefulSet.manifest },
+      kind: {
+        maxUnavailable: 1,
+        defaultVersion: LINE,
+        hardZone: settings.quorum,
+        manifest: k8s.KubeStatefulSet.manifest,
+      },
       settings,
       propErrors: errors,
-      basePodSpec: () => withClaimMounts(super._toPodSpec(), this._claimNames()),
+      basePodSpec: (found) => withClaimMounts(podSpecWithAllVolumes(this), this._claimNames(found)),
       check: (placement, found) => this._check(placement, props?.replicas, found),
     });
 
@@ -89,7 +99,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
       this.node.addValidation({ validate: () => this._checkQuorumService() });
       ApiObject.of(this.service).addJsonPatch(JsonPatch.add('/spec/publishNotReadyAddresses', true));
     }
-    if (props?.isolate) this.connections.isolate();
+    if (settings.isolate) this.connections.isolate();
   }
 
   /**
@@ -125,19 +135,24 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
 
   /** @internal */
   public _toKube(): k8s.StatefulSetSpec {
-    const spec = super._toKube();
+    const spec = specWithoutClaimTemplates(this);
+    const templates = this._claimTemplates();
     return {
       ...spec,
       // cdk8s-plus always writes it, also for an API server that lacks the field.
       minReadySeconds:
         this._placed!.resolve().placement.version < SINCE.statefulSetMinReadySeconds ? undefined : spec.minReadySeconds,
       template: { ...spec.template, metadata: this._placed!.withSelectorLabels(spec.template.metadata) },
-      volumeClaimTemplates: this._claimTemplates.length > 0 ? this._claimTemplates : undefined,
+      volumeClaimTemplates: templates.length > 0 ? templates : undefined,
     };
   }
 
-  private _claimNames(): string[] {
-    return this._claimTemplates.map((template) => template.metadata!.name!);
+  private _claimTemplates(errors: string[] = []): k8s.KubePersistentVolumeClaimProps[] {
+    return readProp(claimTemplates, claimTemplatesOf(this), 'volumeClaimTemplates', errors) ?? [];
+  }
+
+  private _claimNames(errors?: string[]): string[] {
+    return this._claimTemplates(errors).map((template) => template.metadata!.name!);
   }
 
   /** `serviceName` is immutable, so a workload that is to survive a rename cannot take it from the construct's path. */
@@ -179,7 +194,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
     if (minReady > 0 && version < SINCE.statefulSetMinReadySeconds) {
       errors.push(tooNew('minReady', minReady, SINCE.statefulSetMinReadySeconds, version));
     }
-    this._claimTemplates.forEach(({ spec }, index) => {
+    this._claimTemplates().forEach(({ spec }, index) => {
       if (spec?.volumeName === undefined || (this.replicas !== undefined && this.replicas <= 1)) return;
       refuse(
         errors,

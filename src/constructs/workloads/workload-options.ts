@@ -1,5 +1,5 @@
 import type { Duration } from 'cdk8s';
-import type { PlacementOptions } from '../../policy/options';
+import type { PlacementOptions } from '../placement-options';
 
 /** What our workloads add to the props of their cdk8s-plus base class. */
 export interface HighlyAvailableWorkloadOptions extends PlacementOptions {
@@ -13,7 +13,9 @@ export interface HighlyAvailableWorkloadOptions extends PlacementOptions {
 
   /**
    * Whether a container with a `portNumber` and no readiness probe gets a TCP probe on that port.
-   * @default true
+   *
+   * With `true`, a container that has only `ports` gets one too, on its first TCP port.
+   * @default - a container with a `portNumber` gets one
    */
   readonly defaultReadinessProbe?: boolean;
 

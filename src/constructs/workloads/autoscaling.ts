@@ -1,0 +1,158 @@
+import { ApiObject, Duration } from 'cdk8s';
+import { instanceWith, structFor } from './value-shapes';
+import type { Container, KubeObject, PodSpec } from '../../kubernetes/types';
+import { refuse } from '../../validation/problems';
+import { enumOf, int32, propsOf, seconds } from '../../validation/props';
+import { checked, listOf, refusal, type Shape, whole } from '../../validation/shape';
+import { rewriteJson } from '../cdk8s/api-objects';
+import { isPatched } from '../cdk8s/patched';
+import {
+  type Deployment,
+  HorizontalPodAutoscaler,
+  Metric,
+  MetricTarget,
+  Replicas,
+  type ScalingPolicy,
+  type ScalingRules,
+  ScalingStrategy,
+} from '../cdk8s/plus';
+import { keepText } from '../cdk8s/yaml-text';
+
+/** A HorizontalPodAutoscaler with the workload's name and namespace. */
+export interface AutoscalingOptions {
+  /** The most replicas. */
+  readonly maxReplicas: number;
+
+  /**
+   * The fewest replicas.
+   * @default 3
+   */
+  readonly minReplicas?: number;
+
+  /**
+   * What the count follows. Of several metrics, the one that asks for the most replicas wins.
+   * @default - 70% of the CPU request, which every container must then have
+   */
+  readonly metrics?: Metric[];
+
+  /**
+   * How fast pods are added.
+   * @default - as on cdk8s-plus's autoscaler
+   */
+  readonly scaleUp?: ScalingRules;
+
+  /**
+   * How fast pods are removed. `policies` that remove several at once can empty a zone.
+   * @default - after 5 quiet minutes, one pod every 15 seconds
+   */
+  readonly scaleDown?: ScalingRules;
+}
+
+const DEFAULT_MIN_REPLICAS = 3;
+const DEFAULT_METRICS = [Metric.resourceCpu(MetricTarget.averageUtilization(70))];
+
+// A ReplicaSet ranks its pods once for each change of the count, and takes those on the most crowded nodes first.
+// In one step it would take every pod of a zone with few nodes.
+const ONE_POD_AT_A_TIME: ScalingPolicy[] = [{ replicas: Replicas.absolute(1), duration: Duration.seconds(15) }];
+
+const MAX_POLICY_SECONDS = 1800;
+const MAX_WINDOW_SECONDS = 3600;
+
+function nonEmpty<T>(list: Shape<T[]>, fix: string): Shape<T[]> {
+  return (value, written, gathered) => {
+    if (Array.isArray(value) && value.length === 0) throw refusal(value, fix);
+    return list(value, written, gathered);
+  };
+}
+
+const step = checked(
+  instanceWith<Replicas>('_toKube', 'use Replicas.absolute(n) or Replicas.percent(n)'),
+  (replicas) => {
+    int32(1)(replicas._toKube().value, true);
+  },
+);
+
+const policy = structFor<ScalingPolicy>(
+  { replicas: step, duration: seconds(1, MAX_POLICY_SECONDS) },
+  { required: ['replicas'] },
+);
+
+const scalingRules = structFor<ScalingRules>({
+  policies: nonEmpty(listOf(policy), 'give at least one policy, or leave it out'),
+  stabilizationWindow: seconds(0, MAX_WINDOW_SECONDS),
+  strategy: enumOf('ScalingStrategy', ScalingStrategy),
+});
+
+const metric = instanceWith('_toKube', 'use a Metric, such as Metric.resourceCpu(MetricTarget.averageUtilization(70))');
+
+export const autoscaling = whole(
+  checked(
+    propsOf(
+      {
+        maxReplicas: int32(1),
+        minReplicas: int32(1),
+        metrics: nonEmpty(listOf(metric), 'give at least one metric, or leave it out'),
+        scaleUp: scalingRules,
+        scaleDown: scalingRules,
+      },
+      { required: ['maxReplicas'] },
+    ),
+    ({ minReplicas, maxReplicas = Infinity }) => {
+      if (maxReplicas >= (minReplicas ?? DEFAULT_MIN_REPLICAS)) return;
+      const minimum = minReplicas ?? `${DEFAULT_MIN_REPLICAS} by default`;
+      throw refusal(maxReplicas, `minReplicas is ${minimum}; raise one or lower the other`, 'maxReplicas');
+    },
+  ),
+);
+
+/** Without its `null`s, which cdk8s-plus would take over its defaults. */
+function givenRules(rules: ScalingRules | undefined): ScalingRules {
+  return Object.fromEntries(Object.entries(rules ?? {}).filter(([, value]) => value != null));
+}
+
+/** Where a JSON patch has renamed or moved the Deployment, its autoscaler goes along. */
+function followPatches(autoscaler: KubeObject, target: ApiObject): KubeObject {
+  if (!isPatched(target)) return autoscaler;
+  const { name, namespace } = target.toJson().metadata;
+  const metadata = { ...autoscaler.metadata };
+  if (metadata.name === target.name) metadata.name = name;
+  if (metadata.namespace === target.metadata.namespace) metadata.namespace = namespace;
+  if (metadata.namespace === undefined) delete metadata.namespace;
+  const scaleTargetRef = { ...autoscaler.spec.scaleTargetRef, name };
+  return { ...autoscaler, metadata, spec: { ...autoscaler.spec, scaleTargetRef } };
+}
+
+/** `options` have passed the shape `autoscaling`. */
+export function addAutoscaler(target: Deployment, options: AutoscalingOptions): HorizontalPodAutoscaler {
+  const autoscaler = new HorizontalPodAutoscaler(target, 'Autoscaler', {
+    metadata: { name: target.name, namespace: target.metadata.namespace },
+    target,
+    minReplicas: options.minReplicas ?? DEFAULT_MIN_REPLICAS,
+    maxReplicas: options.maxReplicas,
+    metrics: options.metrics ?? DEFAULT_METRICS,
+    scaleUp: givenRules(options.scaleUp),
+    scaleDown: { policies: ONE_POD_AT_A_TIME, ...givenRules(options.scaleDown) },
+  });
+  rewriteJson(ApiObject.of(autoscaler), (json) => keepText(followPatches(json, ApiObject.of(target))));
+  return autoscaler;
+}
+
+/** The API server takes a limit for a request that is left out. */
+function requests({ resources }: Pick<Container, 'resources'>, resource: string): boolean {
+  return (resources?.requests?.[resource] ?? resources?.limits?.[resource]) !== undefined;
+}
+
+/** An autoscaler that cannot work out a utilization never scales. It counts sidecars too. */
+export function checkRequests({ metrics = [] }: HorizontalPodAutoscaler, pod: PodSpec, errors: string[]): void {
+  for (const { resource } of metrics.map((each) => each._toKube())) {
+    if (resource?.target.type !== 'Utilization' || requests(pod, resource.name)) continue;
+    for (const list of ['containers', 'initContainers'] as const) {
+      pod[list]?.forEach((container, index) => {
+        const keepsRunning = list === 'containers' || container.restartPolicy === 'Always';
+        if (!keepsRunning || requests(container, resource.name)) return;
+        const fix = `autoscaling follows the use of every container's ${resource.name} request; set one, or give other autoscaling.metrics`;
+        refuse(errors, `${list}[${index}].resources.${resource.name}.request`, undefined, fix);
+      });
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { isRecord } from '../../support/values';
+import { propsOf, type PropsOf } from '../../validation/props';
+import { refusal, type Shape, text, when } from '../../validation/shape';
+import type { StructOptions } from '../../validation/struct';
+import { CDK8S_PLUS, LINE } from '../cdk8s/plus';
+
+/** A shape for each prop of `P`, so that a prop that cdk8s-plus adds fails our build. */
+export type FieldsFor<P> = Readonly<Record<keyof P, Shape>>;
+
+/** The shape of one of cdk8s-plus's own structs. */
+export function structFor<P>(fields: FieldsFor<P>, options?: StructOptions): Shape<PropsOf<FieldsFor<P>>> {
+  return propsOf(fields, options);
+}
+
+/** An instance of a class that has this method. It may come from another copy of its library, so its class is not asked. */
+export function instanceWith<T>(method: string, fix: string): Shape<T> {
+  return when((value) => isRecord(value) && typeof value[method] === 'function', fix);
+}
+
+/** cdk8s-plus passes most values on as they are, so a `Lazy` or a resolver's token may stand for one. */
+export function orDeferred(shape: Shape): Shape {
+  return (value, written, gathered) => {
+    const deferred = isRecord(value) && (typeof value.produce === 'function' || typeof value.resolve === 'function');
+    return deferred ? value : shape(value, written, gathered);
+  };
+}
+
+export const deferredText = orDeferred(text);
+
+/** A prop that cdk8s-plus has from this line on. An older line would ignore it. */
+export function sinceLine(line: number, shape: Shape): Shape {
+  if (LINE >= line) return shape;
+  return (value) => {
+    throw refusal(value, `${CDK8S_PLUS} has no such prop; use cdk8s-ha-${line} or a later line, or a JSON patch`);
+  };
+}
