@@ -12,7 +12,7 @@ import type { Budget } from './disruption';
 import { replacementNodes } from './drain-plan';
 import type { CheckInput, DrainSettings } from './input';
 import { listNodes, nodeFacts, type NodeInfo } from './node-info';
-import { poolsOf } from './nodes';
+import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
 import { isDaemon, isJudged, isMirror, type Workload } from './workload';
 import { workloadsOf } from './workloads';
@@ -45,6 +45,7 @@ export interface Inventory {
   readonly drain: DrainSettings;
   readonly start: 'live' | 'fresh';
   readonly audit: boolean;
+  readonly pools: Pools;
   readonly hasPools: boolean;
 
   /** Whether the dump has pods. */
@@ -104,6 +105,7 @@ export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
     drain,
     start,
     audit,
+    pools,
     hasPools: pools.any,
     locateNode: (name) => nodeSubject(input, name),
     hasPods: input.pods.length > 0,

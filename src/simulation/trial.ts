@@ -47,6 +47,8 @@ export class Trial {
       cluster,
       scheduler,
       random: order.random,
+      pools: model.inventory.pools,
+      nodeNumbers: model.nodeNumbers,
       unschedulablePods: () => this.loop.unschedulablePods().filter(({ onlyNode }) => onlyNode === undefined),
       startNode: (node) => startNode(model, node),
       stopNode: (node) => stopNode(model, node),

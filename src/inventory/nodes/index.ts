@@ -1,9 +1,11 @@
-import { poolNodes } from './node-pools';
-import { sumOf } from '../../support/collections';
+import { karpenterPools } from './karpenter';
+import type { KarpenterPool } from './karpenter/offers';
+import { type NodeGroup, NodeMaker } from './node-group';
+import { type AutoscalerPool, autoscalerPool } from './node-pools';
 import type { Catalog } from '../catalog';
 import type { CheckInput } from '../input';
 import type { NodeFacts } from '../node-info';
-import { isJudged, type Workload } from '../workload';
+import { hasPods, isDaemon, type Workload } from '../workload';
 
 export interface PoolContext {
   readonly input: CheckInput;
@@ -20,14 +22,32 @@ export interface PoolContext {
 export interface Pools {
   readonly any: boolean;
 
+  /** In the order in which they are tried. */
+  readonly autoscaler: readonly AutoscalerPool[];
+  readonly karpenter: readonly KarpenterPool[];
+  readonly groups: readonly NodeGroup[];
+
   /** The nodes that pools always have, and the spare ones that they may start. */
   readonly nodes: readonly NodeFacts[];
   readonly notes: readonly string[];
 }
 
-export function poolsOf({ input: { nodePools, topologyKey }, given, workloads }: PoolContext): Pools {
-  // A node for each pod, and for its replacement in a drill.
-  const mostNeeded = 2 * sumOf(workloads.filter(isJudged), ({ replicas, maxReplicas }) => maxReplicas ?? replicas);
-  const nodes = nodePools.flatMap((pool) => poolNodes(pool, given, topologyKey, mostNeeded));
-  return { any: nodePools.length > 0, nodes, notes: [] };
+export function poolsOf({ input, catalog, given, workloads, attempt }: PoolContext): Pools {
+  const { nodePools, topologyKey } = input;
+  const maker = new NodeMaker(given);
+  const users = workloads.filter((workload) => hasPods(workload) && !isDaemon(workload));
+  const daemons = workloads.filter(isDaemon);
+  const autoscaler = nodePools.map((pool) => autoscalerPool(pool, { given, users, topologyKey, maker }));
+  const karpenter = karpenterPools({ input, catalog, given, users, daemons, maker });
+
+  const all = [...autoscaler, ...karpenter];
+  const groups = all.flatMap((pool) => pool.groups);
+  return {
+    any: all.length > 0,
+    autoscaler,
+    karpenter,
+    groups,
+    nodes: [...all.flatMap(({ nodes }) => nodes), ...maker.spares(groups, attempt)],
+    notes: karpenter.flatMap(({ notes }) => notes),
+  };
 }

@@ -1,56 +1,76 @@
-import type { NodeFacts } from '../node-info';
+// The pools that a user describes in the check's own format, which grow as cluster-autoscaler's node groups do.
+import { AMPLE_STORAGE, DEFAULT_MAX_PODS, type NodeGroup, type NodeMaker } from './node-group';
+import type { Pool } from './pool';
+import { zoneLabels } from './zone-labels';
+import { CAPACITY_TYPE_LABEL } from '../../kubernetes/karpenter';
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../../kubernetes/machine-labels';
 import type { NodePool } from '../../kubernetes/node-pool';
-import { hasLabels } from '../../kubernetes/selectors';
-import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kubernetes/well-known';
+import { hasLabels, labelValue } from '../../kubernetes/selectors';
+import type { Labels } from '../../kubernetes/types';
+import type { NodeFacts } from '../node-info';
+import type { Workload } from '../workload';
 
-// A pool's description names neither, so these are the kubelet's default and more disk than a pod asks for.
-const POOL_PODS = 110;
-const POOL_STORAGE = '1Pi';
+/** The kubelet and the cloud set these, so few think of writing them into a pool. */
+const MACHINE_LABELS = [
+  OS_LABEL,
+  ARCH_LABEL,
+  INSTANCE_TYPE_LABEL,
+  CAPACITY_TYPE_LABEL,
+  'eks.amazonaws.com/capacityType',
+];
 
-/**
- * The nodes that a pool adds to the given ones: those it always has, and spares.
- * Any one zone may get all of the pool's growth, so each has spares for it, but never more than `mostNeeded`.
- */
-export function poolNodes(
-  pool: NodePool,
-  given: readonly NodeFacts[],
-  topologyKey: string,
-  mostNeeded: number,
-): NodeFacts[] {
-  const zones = pool.zones?.length ? pool.zones : [undefined];
-  const taken = new Set(given.map(({ name }) => name));
-  const serials = zones.map(() => 0);
-  const make = (zoneIndex: number, spareOf?: NodeFacts['spareOf']): NodeFacts => {
-    const zone = zones[zoneIndex];
-    let name: string;
-    do name = [pool.name, zone ?? [], ++serials[zoneIndex]].flat().join('-');
-    while (taken.has(name));
-    return {
-      name,
-      labels: {
-        'kubernetes.io/os': 'linux',
-        ...pool.labels,
-        ...(zone && { [ZONE_LABEL]: zone, [topologyKey]: zone }),
-        [HOSTNAME_LABEL]: name,
-      },
-      taints: pool.taints ?? [],
-      unschedulable: false,
-      allocatable: { cpu: pool.cpu, memory: pool.memory, pods: POOL_PODS, 'ephemeral-storage': POOL_STORAGE },
-      spareOf,
-    };
+export interface AutoscalerPool {
+  readonly pool: Pool;
+
+  /** One for each zone. */
+  readonly groups: readonly NodeGroup[];
+
+  /** The nodes that it needs to reach its `minNodes`. */
+  readonly nodes: readonly NodeFacts[];
+}
+
+export interface AutoscalerContext {
+  readonly given: readonly NodeFacts[];
+  readonly users: readonly Workload[];
+  readonly topologyKey: string;
+  readonly maker: NodeMaker;
+}
+
+export function autoscalerPool(described: NodePool, context: AutoscalerContext): AutoscalerPool {
+  const { given, users, topologyKey, maker } = context;
+  const { name, cpu, memory, taints = [], minNodes = 0, maxNodes } = described;
+  const members = given.filter((node) => belongsTo(described, node, topologyKey));
+  const pool = {
+    name,
+    title: `pool ${name}`,
+    limits: { nodes: maxNodes },
+    used: { nodes: Math.max(members.length, minNodes) },
   };
 
-  const running = given.filter((node) => belongsTo(pool, node, topologyKey)).length;
-  const always = Array.from({ length: Math.max(0, (pool.minNodes ?? 0) - running) }, (_, i) =>
-    make((running + i) % zones.length),
-  );
-  const growth = { name: pool.name, room: Math.max(0, pool.maxNodes - running - always.length) };
-  return [
-    ...always,
-    ...zones.flatMap((_, zoneIndex) =>
-      Array.from({ length: Math.min(growth.room, mostNeeded) }, () => make(zoneIndex, growth)),
-    ),
-  ];
+  const labels = {
+    [OS_LABEL]: 'linux',
+    [ARCH_LABEL]: 'amd64',
+    ...sharedLabels(given, [ARCH_LABEL]),
+    ...sharedLabels(members, MACHINE_LABELS),
+    ...described.labels,
+  };
+  const like = members[0]?.allocatable;
+  const pods = described.maxPods ?? like?.pods ?? DEFAULT_MAX_PODS;
+  const allocatable = { 'ephemeral-storage': AMPLE_STORAGE, ...like, cpu, memory, pods };
+  const groups = (described.zones?.length ? described.zones : [undefined]).map((zone) => ({
+    pool,
+    zone,
+    labels: zone === undefined ? labels : { ...labels, ...zoneLabels(zone, given), [topologyKey]: zone },
+    taints,
+    allocatable,
+    capacity: { nodes: 1 },
+    users: new Set(users),
+    spares: [],
+  }));
+
+  const nodes: NodeFacts[] = [];
+  for (let count = members.length; count < minNodes; count++) nodes.push(maker.node(groups[count % groups.length]));
+  return { pool, groups, nodes };
 }
 
 /** Only its labels can show that a given node is one of a pool's. */
@@ -60,4 +80,14 @@ function belongsTo({ labels = {}, zones }: NodePool, node: NodeFacts, topologyKe
     hasLabels(node.labels, labels) &&
     (!zones?.length || zones.includes(node.labels[topologyKey]))
   );
+}
+
+/** Those of some labels on which all of the nodes agree. */
+function sharedLabels(nodes: readonly NodeFacts[], keys: readonly string[]): Labels {
+  const labels: Record<string, string> = {};
+  for (const key of keys) {
+    const [value, ...others] = new Set(nodes.map((node) => labelValue(node.labels, key)));
+    if (value !== undefined && others.length === 0) labels[key] = value;
+  }
+  return labels;
 }

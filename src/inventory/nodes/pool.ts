@@ -1,7 +1,26 @@
+import { formatTaint } from '../../kubernetes/tolerations';
+import type { Taint } from '../../kubernetes/types';
+import type { Explanation } from '../explanation';
+
+/** Amounts by resource: CPU in millicores, all else in whole units. `nodes` counts machines. */
+export type Amounts = Readonly<Record<string, number>>;
+
 /** A pool, as the drills see it. All its spare nodes share one. */
 export interface Pool {
   readonly name: string;
 
-  /** How many more nodes it may start. */
-  readonly room: number;
+  /** How a message names it: `pool work`, `NodePool default`. */
+  readonly title: string;
+
+  /** The most that its nodes may add up to. */
+  readonly limits: Amounts;
+
+  /** What the nodes that it has at the start add up to. */
+  readonly used: Amounts;
+}
+
+/** Why a pool with a taint is of no use to a pod. The cause goes on from the pool's title. */
+export function untolerated(taint: Taint): Explanation {
+  const name = formatTaint(taint);
+  return { cause: `has the taint ${name}`, remedy: `Add a toleration for ${name}.` };
 }

@@ -1,3 +1,4 @@
+import type { Pools } from '../../inventory/nodes';
 import type { Random } from '../random';
 import type { Scheduler } from '../scheduler/scheduler';
 import type { Cluster } from '../state/cluster';
@@ -8,6 +9,8 @@ export interface ProvisionerHost {
   readonly cluster: Cluster;
   readonly scheduler: Scheduler;
   readonly random: Random;
+  readonly pools: Pools;
+  readonly nodeNumbers: ReadonlyMap<string, number>;
 
   /** The pods that the scheduler has refused, but for those of DaemonSets. */
   unschedulablePods(): Pod[];

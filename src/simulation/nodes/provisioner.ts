@@ -1,81 +1,86 @@
+import { Autoscaler } from './autoscaler';
 import type { ProvisionerHost } from './host';
+import { Karpenter } from './karpenter';
+import { nearest, Progress, type Refusal, type RefusalContext, refusalOf } from './refusals';
+import { SpareNodes } from './spare-nodes';
+import type { NodeGroup } from '../../inventory/nodes/node-group';
+import { counted } from '../../support/words';
 import type { Diagnosis } from '../scheduler/diagnosis';
-import type { NodeInfo } from '../../inventory/node-info';
-import { countBy, groupBy, sumOf } from '../../support/collections';
 import type { Pod } from '../state/pods';
 
-/** A pool's spare nodes in one zone. The first `started` of them run. */
-interface Lane {
-  readonly nodes: readonly NodeInfo[];
-  started: number;
+const REFUSALS_SHOWN = 4;
 
-  /** The nodes that the zone had to begin with. */
-  readonly given: number;
-}
-
-/** Starts a node from a pool when a pod fits nowhere and would fit there. */
+/** Starts nodes from the pools for the pods that fit nowhere. */
 export class NodeProvisioner {
-  /** A zone in which no node can start. */
-  public lostZone?: string;
-
-  /** A pool could have grown, but has no spare node left. The drills are then run again with more. */
-  public ranOutOfSpares = false;
-
-  private readonly pools: readonly { readonly room: number; readonly lanes: readonly Lane[] }[];
-  private readonly history: Lane[] = [];
+  private readonly spares: SpareNodes;
+  private readonly autoscaler: Autoscaler;
+  private readonly karpenter: Karpenter;
 
   constructor(private readonly host: ProvisionerHost) {
-    const spares = host.cluster.nodes.filter(({ spareOf }) => spareOf);
-    const given = countBy(spares.length > 0 ? host.cluster.presentNodes() : [], ({ zone }) => zone);
-    this.pools = [...groupBy(spares, ({ spareOf }) => spareOf!)].map(([{ room }, nodes]) => ({
-      room,
-      lanes: [...groupBy(nodes, ({ zone }) => zone)].map(([zone, inZone]) => ({
-        nodes: inZone,
-        started: 0,
-        given: given.get(zone) ?? 0,
-      })),
-    }));
+    this.spares = new SpareNodes(host);
+    this.autoscaler = new Autoscaler(host, this.spares);
+    this.karpenter = new Karpenter(host, this.spares);
+  }
+
+  /** A zone in which no node can start. */
+  public set lostZone(zone: string | undefined) {
+    this.spares.lostZone = zone;
+  }
+
+  /** A pool could have grown, but has no spare node left. The drills are then run again with more. */
+  public get ranOutOfSpares(): boolean {
+    return this.spares.ranOut;
   }
 
   public get startedNodes(): number {
-    return this.history.length;
+    return this.spares.started;
   }
 
-  /** Starts at most one node: from the first pool that helps, in the zone that has the fewest. */
+  /** Whether it started any node. */
   public grow(): boolean {
-    const lanes = this.pools
-      .filter(({ room, lanes: all }) => sumOf(all, ({ started }) => started) < room)
-      .flatMap((pool) =>
-        this.host.random.shuffled(pool.lanes).sort((a, b) => a.given + a.started - b.given - b.started),
-      )
-      .filter(
-        ({ nodes, started }) =>
-          started < nodes.length && (this.lostZone === undefined || nodes[0].zone !== this.lostZone),
-      );
-    const waiting = lanes.length > 0 ? this.host.unschedulablePods() : [];
-    return waiting.length > 0 && lanes.some((lane) => this.startIfUseful(lane, waiting));
-  }
-
-  /** Why no pool adds a node for a pod that the scheduler refused. */
-  public explain(_pod: Pod, diagnosis: Diagnosis): Diagnosis {
-    return diagnosis;
+    if (this.host.pools.groups.length === 0 || this.spares.ranOut) return false;
+    const waiting = this.host.unschedulablePods();
+    return waiting.length > 0 && (this.autoscaler.grow(waiting) || this.karpenter.grow(waiting));
   }
 
   /** Stops the latest nodes, which must hold no workload's pods. */
   public shrinkTo(startedNodes: number): void {
-    for (const lane of this.history.splice(startedNodes)) {
-      lane.started--;
-      this.host.stopNode(lane.nodes[lane.started].index);
-    }
+    this.spares.shrinkTo(startedNodes);
   }
 
-  private startIfUseful(lane: Lane, waiting: readonly Pod[]): boolean {
-    const { scheduler } = this.host;
-    const { index } = lane.nodes[lane.started++];
-    this.history.push(lane);
-    this.host.startNode(index);
-    const useful = waiting.some((pod) => scheduler.fits(pod, index));
-    if (!useful) this.shrinkTo(this.history.length - 1);
-    return useful;
+  /** Adds to the scheduler's reasons why no pool adds a node for a pod. */
+  public explain(pod: Pod, diagnosis: Diagnosis): Diagnosis {
+    const refusals = this.refusalsFor(pod).sort((a, b) => b.progress - a.progress);
+    if (refusals.length === 0) return diagnosis;
+    const clauses = refusals.slice(0, REFUSALS_SHOWN).map(({ pool, cause }) => `${pool.title} ${cause}`);
+    if (refusals.length > REFUSALS_SHOWN)
+      clauses.push(`${counted(refusals.length - REFUSALS_SHOWN, 'more pool')} came no nearer`);
+
+    const [closest] = refusals;
+    const hasNodes = diagnosis.filter !== undefined;
+    // The pools that were never meant for the pod say less about the fix than the nodes that are.
+    const poolsDecide = !hasNodes || closest.progress >= Progress.TOO_SMALL;
+    return {
+      filter: diagnosis.filter ?? closest.filter,
+      cause: `${hasNodes ? diagnosis.cause : 'there is no node'}. No pool adds a node: ${clauses.join('; ')}`,
+      remedy: poolsDecide ? closest.remedy : diagnosis.remedy,
+    };
+  }
+
+  private refusalsFor(pod: Pod): Refusal[] {
+    const { host, spares } = this;
+    const nearestAmong = (groups: readonly NodeGroup[], context: RefusalContext): Refusal[] => {
+      const refusal = nearest(groups.flatMap((group) => refusalOf(group, pod, context) ?? []));
+      return refusal === undefined ? [] : [refusal];
+    };
+    return [
+      ...host.pools.autoscaler.flatMap(({ groups }) => nearestAmong(groups, { host, spares })),
+      ...host.pools.karpenter.flatMap(({ pool, answers }) => {
+        const { offers = [], refusal } = answers.get(pod.owner!.workload) ?? {};
+        if (refusal !== undefined) return [{ ...refusal, pool, progress: Progress.WRONG_LABELS }];
+        const smallest = offers.map(({ sizes }) => sizes[0]);
+        return nearestAmong(smallest, { host, spares, spreads: this.karpenter.spreadsOf(pod.podClass) });
+      }),
+    ];
   }
 }

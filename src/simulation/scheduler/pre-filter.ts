@@ -2,7 +2,7 @@ import { affinityStates } from './affinity';
 import { filtersOf, fixedFiltersOf } from './filters';
 import type { Filter, FixedFilter } from './filters/filter';
 import { type Scoring, scoringOf } from './scores';
-import { spreadsOf } from './spread';
+import { type Spreads, spreadsOf } from './spread';
 import type { Labels } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
@@ -18,6 +18,7 @@ export interface PreFilterState {
   /** The nodes that pass those. */
   readonly eligible: Int32Array;
   readonly filters: readonly Filter[];
+  readonly spreads: Spreads;
 
   /** The filters' counters. */
   readonly watched: readonly DomainCounts[];
@@ -55,6 +56,7 @@ export function preFilter(
             fixedFilters.every((each) => each.passes(node)),
           ),
           filters,
+          spreads,
           watched: filters.flatMap(({ counters }) => counters ?? []),
           tiedToDomains:
             affinityState.needs.length > 0 ||

@@ -1,0 +1,72 @@
+import { type NodePoolFacts, nodePoolFacts } from './node-pool';
+import { type Answer, type KarpenterPool, Offers } from './offers';
+import { KARPENTER_GROUP } from '../../../kubernetes/karpenter';
+import { cached } from '../../../support/collections';
+import type { Catalog } from '../../catalog';
+import type { CheckInput } from '../../input';
+import type { NodeFacts } from '../../node-info';
+import type { Workload } from '../../workload';
+import type { NodeGroup, NodeMaker } from '../node-group';
+
+export interface KarpenterContext {
+  readonly input: CheckInput;
+  readonly catalog: Catalog;
+  readonly given: readonly NodeFacts[];
+
+  /** The workloads for whose pods a node may be started. */
+  readonly users: readonly Workload[];
+  readonly daemons: readonly Workload[];
+  readonly maker: NodeMaker;
+}
+
+/** In the order in which Karpenter tries them: by weight, and then by name, backwards. */
+export function karpenterPools(context: KarpenterContext): KarpenterPool[] {
+  const { input, catalog } = context;
+  const subjects = catalog.everything(KARPENTER_GROUP, 'NodePool');
+  // A NodePool among the manifests says nothing of the cluster's other nodes, so alone it is no cluster to check on.
+  const hasCluster = input.nodes.length + input.nodePools.length > 0 || subjects.some(({ live }) => live);
+  return (hasCluster ? subjects : [])
+    .map((subject) => nodePoolFacts(subject, catalog, input.nodes))
+    .sort((a, b) => b.weight - a.weight || (a.pool.name < b.pool.name ? 1 : -1))
+    .map((facts) => karpenterPool(facts, context));
+}
+
+function karpenterPool(facts: NodePoolFacts, context: KarpenterContext): KarpenterPool {
+  const { input, given, users, daemons, maker } = context;
+  const { pool, taints, replicas, members } = facts;
+  const offers = new Offers(facts, { given, daemons, topologyKey: input.topologyKey });
+  const answers = new Map(users.map((workload) => [workload, offers.answerFor(workload.spec)]));
+  const notes = [...facts.notes];
+  if (offers.assumesSizes) {
+    notes.push(`${pool.title} leaves the size of its machines open, so a node that fits the pods is assumed.`);
+  }
+  const domains = new Map<string, string[]>();
+  const domainsOf = (key: string): string[] => cached(domains, key, () => offers.domainsOf(key));
+
+  if (replicas === undefined) return { pool, taints, notes, domainsOf, answers, groups: groupsIn(answers), nodes: [] };
+
+  const refusal = { cause: `is static, at ${replicas} replicas`, remedy: `Raise the replicas of ${pool.title}.` };
+  const largest = offers.answerFor({ tolerations: [{ operator: 'Exists' }] }).offers.map(({ sizes }) => sizes.at(-1)!);
+  const missing = largest.length === 0 ? 0 : Math.max(0, replicas - members.length);
+  return {
+    pool,
+    taints,
+    notes,
+    domainsOf: () => [],
+    answers: new Map(users.map((workload) => [workload, { offers: [], refusal }])),
+    groups: [],
+    nodes: Array.from({ length: missing }, (_, count) => maker.node(largest[count % largest.length])),
+  };
+}
+
+/** The groups that are on offer, each told who may use it. */
+function groupsIn(answers: ReadonlyMap<Workload, Answer>): NodeGroup[] {
+  const groups = new Set<NodeGroup>();
+  for (const [workload, { offers }] of answers) {
+    for (const group of offers.flatMap(({ sizes }) => sizes)) {
+      group.users.add(workload);
+      groups.add(group);
+    }
+  }
+  return [...groups];
+}

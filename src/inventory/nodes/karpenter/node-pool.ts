@@ -1,0 +1,96 @@
+import { oneOf, Requirements, requirementsFor } from './requirements';
+import { DEFAULT_VALUES } from './well-known';
+import {
+  type Ec2NodeClass,
+  KARPENTER_AWS_GROUP,
+  type KarpenterNodePoolSpec,
+  NODE_POOL_LABEL,
+} from '../../../kubernetes/karpenter';
+import { amountOf } from '../../../kubernetes/pod-requests';
+import { labelValue } from '../../../kubernetes/selectors';
+import type { Node, Taint } from '../../../kubernetes/types';
+import { ZONE_LABEL } from '../../../kubernetes/well-known';
+import { sumOf } from '../../../support/collections';
+import { listed } from '../../../support/words';
+import type { Catalog, Subject } from '../../catalog';
+import { capacityOf } from '../node-group';
+import type { Pool } from '../pool';
+
+/** For a NodePool that names no zones, in a cluster that has no nodes. */
+const ASSUMED_ZONES = ['zone-1', 'zone-2', 'zone-3'];
+
+/** A NodePool, with what its node class and its nodes add to it. */
+export interface NodePoolFacts {
+  readonly pool: Pool;
+  readonly weight: number;
+  readonly replicas?: number;
+
+  /** With its labels, its zones and the values that it offers by default. */
+  readonly requirements: Requirements;
+
+  /** Without its startup taints, which are gone before pods need to tolerate them. */
+  readonly taints: readonly Taint[];
+  readonly nodeClassKind?: string;
+  readonly maxPods?: number;
+
+  /** The nodes that it has made. */
+  readonly members: readonly Node[];
+  readonly notes: readonly string[];
+}
+
+export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes: readonly Node[]): NodePoolFacts {
+  const { template, limits = {}, weight = 0, replicas } = (object.spec ?? {}) as KarpenterNodePoolSpec;
+  const { requirements = [], taints = [], nodeClassRef, kubelet } = template?.spec ?? {};
+  const nodeClass = catalog
+    .everything(KARPENTER_AWS_GROUP, 'EC2NodeClass')
+    .find((each) => each.name === nodeClassRef?.name);
+  const members = nodes.filter(({ metadata }) => labelValue(metadata?.labels, NODE_POOL_LABEL) === name);
+  const capacities = members.map(({ status }) => capacityOf(status?.capacity ?? status?.allocatable ?? {}));
+  const used = (resource: string): number => sumOf(capacities, (capacity) => capacity[resource] ?? 0);
+  const title = `NodePool ${name}`;
+
+  const written = new Requirements([
+    ...requirementsFor({ ...template?.metadata?.labels, [NODE_POOL_LABEL]: name }),
+    ...requirements,
+  ]);
+  const defaults = [...DEFAULT_VALUES].filter(([key]) => written.values(key) === undefined);
+  const { zones, note } = zonesOf(written, nodeClass?.live as Ec2NodeClass | undefined, nodes);
+  return {
+    pool: {
+      name,
+      title,
+      limits: Object.fromEntries(Object.entries(limits).map(([key, limit]) => [key, amountOf(key, limit)])),
+      used: Object.fromEntries(Object.keys(limits).map((resource) => [resource, used(resource)])),
+    },
+    weight,
+    replicas,
+    requirements: written.and([
+      ...defaults.map(([key, values]) => oneOf(key, values)),
+      ...(zones === undefined ? [] : [oneOf(ZONE_LABEL, zones)]),
+    ]),
+    taints,
+    nodeClassKind: nodeClassRef?.kind,
+    maxPods: kubelet?.maxPods ?? (nodeClass?.object as Ec2NodeClass | undefined)?.spec?.kubelet?.maxPods,
+    members,
+    notes: note === undefined ? [] : [`${title} ${note}`],
+  };
+}
+
+/** The zones in which the cloud can start its nodes, unless its requirements say all that is known. */
+function zonesOf(
+  written: Requirements,
+  nodeClass: Ec2NodeClass | undefined,
+  nodes: readonly Node[],
+): { zones?: string[]; note?: string } {
+  const distinct = (zones: (string | undefined)[]): string[] =>
+    [...new Set(zones.flatMap((zone) => zone ?? []))].sort();
+  const ofSubnets = distinct((nodeClass?.status?.subnets ?? []).map(({ zone }) => zone));
+  if (ofSubnets.length > 0) return { zones: ofSubnets };
+  if (written.values(ZONE_LABEL) !== undefined) return {};
+  if (nodes.length === 0) {
+    return { zones: ASSUMED_ZONES, note: 'lists no zones and no node shows any, so three are assumed.' };
+  }
+  const zones = distinct(nodes.map(({ metadata }) => labelValue(metadata?.labels, ZONE_LABEL)));
+  if (zones.length === 0) return {};
+  return { zones, note: `lists no zones, so it is taken to have those of the cluster's nodes: ${listed(zones)}.` };
+}

@@ -1,0 +1,188 @@
+import { heaviestPreference, requiredSelections, topologyKeysOf } from './demand';
+import { fewSizes, holds, type Machine, machineOf, unseenMachines } from './machines';
+import type { NodePoolFacts } from './node-pool';
+import { incompatibility, oneOf, type Requirements, requirementsFor } from './requirements';
+import { describesMachine, isWellKnown, normalizedKey } from './well-known';
+import { podRequestsOf } from '../../../kubernetes/pod-requests';
+import { labelValue } from '../../../kubernetes/selectors';
+import { repellingTaint } from '../../../kubernetes/tolerations';
+import type { Labels, PodSpec, Taint } from '../../../kubernetes/types';
+import { ZONE_LABEL } from '../../../kubernetes/well-known';
+import { cached } from '../../../support/collections';
+import type { Explanation } from '../../explanation';
+import type { NodeFacts } from '../../node-info';
+import type { Workload } from '../../workload';
+import type { NodeGroup } from '../node-group';
+import { type Amounts, type Pool, untolerated } from '../pool';
+import { zoneLabels } from '../zone-labels';
+
+/** One way to start a node for a workload: its zone and other labels are set, and its size is still open. */
+export interface Offer {
+  /** It meets the pod's heaviest preferred node affinity. */
+  readonly preferred: boolean;
+
+  /** From the smallest up. */
+  readonly sizes: readonly NodeGroup[];
+}
+
+/** What a NodePool can do for a workload: make offers, or say why it has none. */
+export interface Answer {
+  readonly offers: readonly Offer[];
+  readonly refusal?: Explanation;
+}
+
+export interface KarpenterPool {
+  readonly pool: Pool;
+  readonly taints: readonly Taint[];
+  readonly groups: readonly NodeGroup[];
+  readonly answers: ReadonlyMap<Workload, Answer>;
+
+  /** The nodes that a static NodePool lacks. */
+  readonly nodes: readonly NodeFacts[];
+  readonly notes: readonly string[];
+
+  /** The values of a label that it can give a node. */
+  domainsOf(key: string): readonly string[];
+}
+
+export interface OfferContext {
+  readonly given: readonly NodeFacts[];
+  readonly daemons: readonly Workload[];
+  readonly topologyKey: string;
+}
+
+/** Works out the nodes that one NodePool could start for each workload. */
+export class Offers {
+  /** Whether some pod has no size to go by but its own requests. */
+  public assumesSizes = false;
+
+  private readonly seen: readonly Machine[];
+  private readonly groupsByContent = new Map<string, NodeGroup>();
+  private readonly answers = new Map<string, Answer>();
+  private readonly labelsByZone = new Map<string, Labels>();
+  private readonly overheads = new Map<string, Amounts[]>();
+
+  constructor(
+    private readonly facts: NodePoolFacts,
+    private readonly context: OfferContext,
+  ) {
+    const machines = facts.members.map(machineOf);
+    this.seen = [...new Map(machines.map((machine) => [JSON.stringify(machine), machine])).values()];
+  }
+
+  public domainsOf(key: string): string[] {
+    const { requirements } = this.facts;
+    const listed = requirements.values(normalizedKey(key));
+    if (listed !== undefined || !isWellKnown(key)) return listed ?? [];
+    const labelSets = describesMachine(key)
+      ? this.seen.map(({ labels }) => labels)
+      : (requirements.values(ZONE_LABEL) ?? []).map((zone) => this.labelsOfZone(zone));
+    const shown = new Set(labelSets.flatMap((labels) => labelValue(labels, key) ?? []));
+    return [...shown].filter((value) => requirements.allows(key, value));
+  }
+
+  public answerFor(spec: PodSpec): Answer {
+    const taint = repellingTaint(spec, this.facts.taints);
+    if (taint !== undefined) return { offers: [], refusal: untolerated(taint) };
+    const identity = [spec.nodeSelector, spec.affinity?.nodeAffinity, topologyKeysOf(spec), requestsOf(spec)];
+    return cached(this.answers, JSON.stringify(identity), () => this.newAnswer(spec));
+  }
+
+  private newAnswer(spec: PodSpec): Answer {
+    const { requirements, pool } = this.facts;
+    const required = requiredSelections(spec);
+    const preference = heaviestPreference(spec);
+    const preferred = preference === undefined ? [] : required.map((selection) => selection.and(preference));
+    const offersAmong = (selections: readonly Requirements[]): NodeGroup[][] =>
+      selections
+        .filter((selection) => incompatibility(requirements, selection) === undefined)
+        .flatMap((selection) => this.sizesByDomain(selection, spec));
+    const offers = [
+      ...offersAmong(preferred).map((sizes) => ({ preferred: true, sizes })),
+      ...offersAmong(required).map((sizes) => ({ preferred: false, sizes })),
+    ];
+    if (offers.length > 0) return { offers };
+    const cause = incompatibility(requirements, required[0]) ?? 'allows no machine of the kind that the pod needs';
+    const remedy = `Widen the requirements of ${pool.title}, or correct what the pods ask of a node.`;
+    return { offers, refusal: { cause, remedy } };
+  }
+
+  /** The sizes on offer, for each combination of the zones and other domains that the pod tells apart. */
+  private sizesByDomain(selection: Requirements, spec: PodSpec): NodeGroup[][] {
+    const need = totalOf([requestsOf(spec), ...this.daemonRequests(selection)]);
+    const keys = [ZONE_LABEL, this.context.topologyKey, ...topologyKeysOf(spec)].map(normalizedKey);
+    let choices = [this.facts.requirements.and(selection.list)];
+    for (const key of new Set(keys)) {
+      choices = choices.flatMap((choice) => this.choicesOf(key, choice));
+    }
+    return choices
+      .map((choice) => this.machinesFor(choice, selection, need).map((machine) => this.groupOf(choice, machine)))
+      .filter((sizes) => sizes.length > 0);
+  }
+
+  private choicesOf(key: string, requirements: Requirements): Requirements[] {
+    const domains = this.domainsOf(key);
+    if (domains.length === 0) return [requirements];
+    const pin = (value: string): Requirements =>
+      requirements.and(key === ZONE_LABEL ? requirementsFor(this.labelsOfZone(value)) : [oneOf(key, [value])]);
+    return domains.map(pin).filter((choice) => choice.conflict() === undefined);
+  }
+
+  /** Karpenter keeps room for the DaemonSets that could run on a node. */
+  private daemonRequests(selection: Requirements): Amounts[] {
+    return cached(this.overheads, JSON.stringify(selection.list), () => {
+      const node = this.facts.requirements.and(selection.list);
+      const mayRun = (spec: PodSpec): boolean =>
+        repellingTaint(spec, this.facts.taints) === undefined &&
+        requiredSelections(spec).some((each) => incompatibility(node, each) === undefined);
+      return this.context.daemons.flatMap(({ spec }) => (mayRun(spec) ? [requestsOf(spec)] : []));
+    });
+  }
+
+  private machinesFor(requirements: Requirements, selection: Requirements, need: Amounts): Machine[] {
+    const suits = ({ labels }: Machine): boolean =>
+      Object.entries(labels).every(([key, value]) => requirements.allows(key, value)) &&
+      selection.keys().every((key) => !describesMachine(key) || selection.allows(key, labelValue(labels, key)));
+    const seen = this.seen.filter(suits);
+    const unseen = unseenMachines(this.facts, requirements, need, this.seen);
+    const likeSeen = fewSizes(seen, need).filter((machine) => holds(machine, need));
+    if (likeSeen.length === 0) {
+      const sizes = fewSizes([...seen, ...unseen], need);
+      this.assumesSizes ||= sizes.some(({ assumed }) => assumed);
+      return sizes;
+    }
+    // Near a limit, Karpenter starts a smaller machine than it has so far.
+    const [smallest] = fewSizes(unseen, need);
+    const isLimited = Object.keys(this.facts.pool.limits).length > 0;
+    const helps = isLimited && smallest !== undefined && smallest.capacity.cpu < likeSeen[0].capacity.cpu;
+    return helps && holds(smallest, need) ? [smallest, ...likeSeen] : likeSeen;
+  }
+
+  private groupOf(requirements: Requirements, machine: Machine): NodeGroup {
+    const { pool, taints } = this.facts;
+    const { allocatable, capacity } = machine;
+    const labels = requirements.and(requirementsFor(machine.labels)).labels();
+    const content = JSON.stringify([Object.entries(labels).sort(), allocatable]);
+    return cached(this.groupsByContent, content, () => {
+      const zone = labelValue(labels, this.context.topologyKey);
+      return { pool, zone, labels, taints, allocatable, capacity, users: new Set(), spares: [] };
+    });
+  }
+
+  private labelsOfZone(zone: string): Labels {
+    return cached(this.labelsByZone, zone, () => zoneLabels(zone, this.context.given));
+  }
+}
+
+export function requestsOf(spec: PodSpec): Amounts {
+  const { cpu, memory, others } = podRequestsOf(spec);
+  return { cpu, memory, pods: 1, ...Object.fromEntries(others) };
+}
+
+export function totalOf(all: readonly Amounts[]): Amounts {
+  const total: Record<string, number> = {};
+  for (const [resource, amount] of all.flatMap((amounts) => Object.entries(amounts))) {
+    total[resource] = (total[resource] ?? 0) + amount;
+  }
+  return total;
+}

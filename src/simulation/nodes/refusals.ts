@@ -1,0 +1,142 @@
+// Why each pool starts no node for a pod.
+import type { ProvisionerHost } from './host';
+import type { KarpenterSpread } from './karpenter-spread';
+import type { SpareNodes } from './spare-nodes';
+import type { NodeInfo } from '../../inventory/node-info';
+import { requiredSelections } from '../../inventory/nodes/karpenter/demand';
+import type { NodeGroup } from '../../inventory/nodes/node-group';
+import { type Pool, untolerated } from '../../inventory/nodes/pool';
+import { mayUseNode } from '../../kubernetes/node-selection';
+import { formatAmount, topologyName } from '../../kubernetes/phrases';
+import { formatSelector } from '../../kubernetes/selectors';
+import { isHard } from '../../kubernetes/terms';
+import { repellingTaint } from '../../kubernetes/tolerations';
+import type { PodSpec } from '../../kubernetes/types';
+import { counted, listed } from '../../support/words';
+import type { Diagnosis } from '../scheduler/diagnosis';
+import type { Reason } from '../scheduler/filters/filter';
+import type { Pod } from '../state/pods';
+
+/** How near a pool came to starting a node. The nearest miss is the one to tell. */
+export enum Progress {
+  /** The pod's selectors or tolerations rule the node out. */
+  WRONG_LABELS,
+
+  /** Its volumes, or other pods, keep it off the node. */
+  WRONG_PLACE,
+  ZONE_LOST,
+  TOO_SMALL,
+  KARPENTER_SPREAD,
+  AT_LIMIT,
+}
+
+/** Its `cause` completes a sentence that begins with the pool's name. */
+export interface Refusal extends Diagnosis {
+  readonly pool: Pool;
+  readonly progress: Progress;
+}
+
+export function nearest(refusals: readonly Refusal[]): Refusal | undefined {
+  return [...refusals].sort((a, b) => b.progress - a.progress)[0];
+}
+
+export interface RefusalContext {
+  readonly host: ProvisionerHost;
+  readonly spares: SpareNodes;
+
+  /** Those that Karpenter holds the pod to. Undefined for a pool that is not Karpenter's. */
+  readonly spreads?: readonly KarpenterSpread[];
+}
+
+/** Undefined when the group could start a node for the pod. */
+export function refusalOf(group: NodeGroup, pod: Pod, { host, spares, spreads }: RefusalContext): Refusal | undefined {
+  const { pool, labels, taints, zone } = group;
+  if (!mayUseNode(pod.podClass.spec, { name: '', labels, taints, unschedulable: false })) {
+    return wrongLabels(group, pod.podClass.spec);
+  }
+  const node = spares.next(group);
+  const reason = node && spares.probe(node, () => schedulersReason(node, pod, host));
+  const heldBack = node && spreads?.find((each) => isHard(each.spread.constraint) && !each.allows(node));
+  if (reason && !(heldBack && reason.filter === 'topology-spread')) return unsuited(pool, reason);
+  if (spares.isLost(group)) {
+    const remedy = 'Let the pods run in another zone.';
+    return { pool, progress: Progress.ZONE_LOST, cause: `can start none in zone ${zone}, which is lost`, remedy };
+  }
+  if (heldBack) return { pool, progress: Progress.KARPENTER_SPREAD, filter: 'topology-spread', ...skewOf(heldBack) };
+  const resource = spares.exceededLimit(group);
+  return resource === undefined ? undefined : atLimit(pool, resource, spreads !== undefined);
+}
+
+function wrongLabels({ pool, taints }: NodeGroup, spec: PodSpec): Refusal {
+  const progress = Progress.WRONG_LABELS;
+  const taint = repellingTaint(spec, taints);
+  if (taint !== undefined) return { pool, progress, filter: 'taints', ...untolerated(taint) };
+  return {
+    pool,
+    progress,
+    filter: 'node-affinity',
+    cause: `lacks the labels that the pods select (${formatNodeSelection(spec)})`,
+    remedy: `Give ${pool.title} those labels, or correct what the pods select.`,
+  };
+}
+
+function formatNodeSelection(spec: PodSpec): string {
+  return requiredSelections(spec)
+    .map(({ list }) => formatSelector({ matchExpressions: list }))
+    .join(' or ');
+}
+
+function atLimit(pool: Pool, resource: string, isKarpenter: boolean): Refusal {
+  const setting = isKarpenter ? `limits.${resource}` : 'maxNodes';
+  const limit = formatAmount(resource, pool.limits[resource]);
+  return {
+    pool,
+    progress: Progress.AT_LIMIT,
+    cause: `would go over its ${setting} of ${limit}`,
+    remedy: `Raise ${setting} of ${pool.title}.`,
+  };
+}
+
+/** Why the scheduler would keep the pod off a node that is up and has the right labels. */
+function schedulersReason(node: NodeInfo, pod: Pod, { scheduler }: ProvisionerHost): Reason | undefined {
+  const { filters } = scheduler.preFilterStateOf(pod.podClass);
+  const refusing = filters.find((filter) => filter.keep(Int32Array.of(node.index), 0, 1, pod) === 0);
+  return refusing?.explain([node], pod, []);
+}
+
+function unsuited(pool: Pool, { filter, state, detail, remedy }: Reason): Refusal {
+  const inBrackets = detail === undefined ? '' : ` (${detail})`;
+  if (filter !== 'resources') {
+    const cause = `would add a node that is ${state}${inBrackets}`;
+    return { pool, filter, progress: Progress.WRONG_PLACE, cause, remedy };
+  }
+  return {
+    pool,
+    filter,
+    progress: Progress.TOO_SMALL,
+    cause: `has nodes that are too small${inBrackets}`,
+    remedy: `Give ${pool.title} larger nodes, or lower the pods' requests.`,
+  };
+}
+
+function skewOf(karpenterSpread: KarpenterSpread): Pick<Refusal, 'cause' | 'remedy'> {
+  const { topologyKey, maxSkew, minDomains = 1 } = karpenterSpread.spread.constraint;
+  const name = topologyName(topologyKey);
+  const counts = karpenterSpread.counts();
+  const least = karpenterSpread.minimum();
+  const cap = `caps each ${name} domain at ${counted(least + maxSkew, 'pod')}`;
+  const soften = `set whenUnsatisfiable: ScheduleAnyway on the ${name} constraint`;
+  if (counts.size < minDomains) {
+    return {
+      cause: `has fewer domains than the minDomains of ${minDomains}, which ${cap}`,
+      remedy: `Lower minDomains to ${counts.size}, or let the NodePools offer more ${name} domains.`,
+    };
+  }
+  const emptiest = [...counts.keys()].filter((domain) => counts.get(domain) === least);
+  return {
+    cause:
+      `is held back by the hard ${name} spread, as Karpenter counts every domain that any NodePool offers: ` +
+      `${name} ${listed(emptiest)} can get no pod, which ${cap}`,
+    remedy: `Require the ${name} domains that the pods can use in their node affinity, or ${soften}.`,
+  };
+}

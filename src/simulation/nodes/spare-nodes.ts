@@ -1,0 +1,87 @@
+import type { ProvisionerHost } from './host';
+import type { NodeInfo } from '../../inventory/node-info';
+import { type NodeGroup, roomFor } from '../../inventory/nodes/node-group';
+import type { Pool } from '../../inventory/nodes/pool';
+import { cached } from '../../support/collections';
+
+/** Starts and stops the pools' spare nodes, and counts them against the pools' limits. */
+export class SpareNodes {
+  /** A zone in which no node can start. */
+  public lostZone?: string;
+
+  /** A group has started its last spare node, and its limits would allow more. */
+  public ranOut = false;
+
+  /** The group of each node that runs, in the order in which they were started. */
+  private readonly history: NodeGroup[] = [];
+  private readonly counts = new Map<NodeGroup, number>();
+  private readonly usage = new Map<Pool, Record<string, number>>();
+
+  constructor(private readonly host: ProvisionerHost) {}
+
+  public get started(): number {
+    return this.history.length;
+  }
+
+  public startedOf(group: NodeGroup): number {
+    return this.counts.get(group) ?? 0;
+  }
+
+  public isLost({ zone }: NodeGroup): boolean {
+    return zone !== undefined && zone === this.lostZone;
+  }
+
+  /** The node that a group would start next. */
+  public next(group: NodeGroup): NodeInfo | undefined {
+    const { cluster, nodeNumbers } = this.host;
+    const name = group.spares.at(this.startedOf(group));
+    return name === undefined ? undefined : cluster.nodes[nodeNumbers.get(name)!];
+  }
+
+  /** The resource of which one more node would take the pool over its limit. */
+  public exceededLimit({ pool, capacity }: NodeGroup): string | undefined {
+    const used = this.usedBy(pool);
+    return Object.keys(pool.limits).find(
+      (resource) => used[resource] + (capacity[resource] ?? 0) > pool.limits[resource],
+    );
+  }
+
+  public canStart(group: NodeGroup): boolean {
+    return !this.isLost(group) && this.next(group) !== undefined && this.exceededLimit(group) === undefined;
+  }
+
+  /** Looks at a node as it would be once started, with its DaemonSets' pods. */
+  public probe<T>({ index }: NodeInfo, look: () => T): T {
+    this.host.startNode(index);
+    const result = look();
+    this.host.stopNode(index);
+    return result;
+  }
+
+  public start(group: NodeGroup): NodeInfo {
+    const node = this.next(group)!;
+    this.history.push(group);
+    this.count(group, 1);
+    this.host.startNode(node.index);
+    this.ranOut ||= this.next(group) === undefined && roomFor(group) > group.spares.length;
+    return node;
+  }
+
+  /** Stops the latest nodes, which must hold no workload's pods. */
+  public shrinkTo(started: number): void {
+    for (const group of this.history.splice(started)) {
+      this.count(group, -1);
+      this.host.stopNode(this.next(group)!.index);
+    }
+  }
+
+  private usedBy(pool: Pool): Record<string, number> {
+    return cached(this.usage, pool, () => ({ ...pool.used }));
+  }
+
+  private count(group: NodeGroup, change: 1 | -1): void {
+    this.counts.set(group, this.startedOf(group) + change);
+    const used = this.usedBy(group.pool);
+    for (const resource of Object.keys(used)) used[resource] += change * (group.capacity[resource] ?? 0);
+  }
+}
