@@ -1,13 +1,15 @@
+import type { AnalysisInput } from './result';
 import type { Subject } from '../inventory/catalog';
 import { RULES } from '../rules/checks';
-import type { Finding } from '../rules/finding';
+import type { Finding, Severity } from '../rules/finding';
 import type { Problem, Rule, RuleContext } from '../rules/rule';
 import { cached } from '../support/collections';
 
 /** By object, in input order. A rule that says the same of two pod sets of one object says it once. */
-export function findingsOf(context: RuleContext): Finding[] {
+export function findingsOf(context: RuleContext, { severities = {}, mayLack }: AnalysisInput): Finding[] {
   const bySubject = new Map<Subject, { rule: Rule; problem: Problem }[]>();
   for (const rule of RULES) {
+    if (severities[rule.id] === 'off' || (rule.reportsAbsence && mayLack?.has(rule.reportsAbsence))) continue;
     for (const problem of rule.check(context)) {
       const earlier = cached(bySubject, problem.subject, () => []);
       const said = earlier.some(
@@ -19,15 +21,16 @@ export function findingsOf(context: RuleContext): Finding[] {
   return [...bySubject]
     .sort(([a], [b]) => a.position - b.position)
     .flatMap(([{ id, file, line }, found]) =>
-      found.map(({ rule, problem: { severity = rule.severity, message, remedy, odds } }) => ({
+      found.map(({ rule, problem: { severity = rule.severity, message, remedy, odds, missingPods } }) => ({
         rule: rule.id,
-        severity,
+        severity: (severities[rule.id] as Severity | undefined) ?? severity,
         object: id,
         file,
         line,
         message,
         remedy,
         ...(odds !== undefined && { odds }),
+        ...(missingPods !== undefined && { missingPods }),
       })),
     );
 }

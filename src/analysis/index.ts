@@ -4,7 +4,7 @@ import { RULES } from '../rules/checks';
 import { runDrills } from './drills';
 import { findingsOf } from './findings';
 import type { Analysis, AnalysisInput } from './result';
-import { analyzedWorkload, daemonSetResult } from './workload-result';
+import { daemonSetResult, workloadResult } from './workload-result';
 
 export { RULES };
 
@@ -17,12 +17,12 @@ export function analyze(input: AnalysisInput): Analysis {
   const zones = zonesAmong(nodes);
   return {
     context,
-    workloads: workloads.map((workload) => analyzedWorkload(workload, results.get(workload), zones)),
+    workloads: workloads.map((workload) => ({ result: workloadResult(workload, results.get(workload), zones) })),
     daemonSets: daemonSets.map((daemonSet) => daemonSetResult(daemonSet, results.get(daemonSet))),
     skippedWorkloads: allWorkloads.length - workloads.length - daemonSets.length,
-    findings: findingsOf(context),
+    findings: findingsOf(context, input),
     drilled: nodes.length > 0,
-    nodes: inInputOrder.filter(isPresent).map(({ name, zone }) => ({ name, zone })),
+    nodes: inInputOrder.filter(isPresent).map(({ name, zone }) => ({ name, ...(zone !== undefined && { zone }) })),
     poolNodes: inInputOrder
       .filter((node) => !isPresent(node) && used.has(node))
       .map(({ name, zone }) => ({ name, zone })),

@@ -7,20 +7,14 @@ import type { Finding, WorkloadResult } from '../rules/finding';
 export interface AnalysisInput extends CheckInput {
   /** Which drills and orders to run, in place of the usual ones. */
   readonly settings?: Omit<SimulationSettings, 'onProgress'>;
-  readonly onProgress?: (done: number, total: number) => void;
-}
 
-/** The pods on each node around a zone's loss. Ties may have placed them otherwise than in the reported deploy. */
-export interface ZoneLoss {
-  readonly before: ReadonlyMap<string, number>;
-  readonly after: ReadonlyMap<string, number>;
+  /** For a rule's id, `error` or `warning` in place of its own severity, or `off`. */
+  readonly severities?: Readonly<Record<string, string>>;
+  readonly onProgress?: (done: number, total: number) => void;
 }
 
 export interface AnalyzedWorkload {
   readonly result: WorkloadResult;
-
-  /** Undefined for a zone that is not in `result.recovered`. */
-  lossOf(zone: string): ZoneLoss | undefined;
 }
 
 export interface Analysis {

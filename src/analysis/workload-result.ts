@@ -1,4 +1,3 @@
-import type { AnalyzedWorkload, ZoneLoss } from './result';
 import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
 import type { WorkloadResult } from '../rules/finding';
@@ -39,19 +38,12 @@ function drillFields(result: DrillResults, zones: readonly string[]): Partial<Wo
 }
 
 /** A workload's row in the report. */
-export function analyzedWorkload(
+export function workloadResult(
   workload: Workload,
   result: DrillResults | undefined,
   zones: readonly string[],
-): AnalyzedWorkload {
-  const lossOf = (zone: string): ZoneLoss | undefined => {
-    if (!result?.whole) return undefined;
-    return {
-      before: podsByNode(result.start.nodes),
-      after: podsByNode((result.afterLoss.get(zone) ?? result.start).nodes),
-    };
-  };
-  return { result: { ...rowOf(workload, result), ...(result?.whole && drillFields(result, zones)) }, lossOf };
+): WorkloadResult {
+  return { ...rowOf(workload, result), ...(result?.whole && drillFields(result, zones)) };
 }
 
 /** No drill but the rollout moves a DaemonSet's pods. */

@@ -19,6 +19,11 @@ export class AvailabilityCheck {
     return library().run(paths, this.options);
   }
 
+  /** Checks every workload of the cluster in `clusterFile`, and returns the report, whether or not it passed. */
+  public audit(): AvailabilityReport {
+    return library().audit(this.options);
+  }
+
   /** Synthesizes the app, checks the files that it wrote, prints warnings, and throws if the check fails. */
   public synth(app: App): AvailabilityReport {
     return library().synth(app, this.options);

@@ -8,5 +8,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exitCode = EXIT.badInput;
 });
 
+// Nobody is left to tell, and the verdict stands.
+process.stderr.on('error', () => {});
+
 // Not process.exit(), which would cut off output that a pipe has yet to take.
 process.exitCode = main(process.argv.slice(2), process);

@@ -1,20 +1,36 @@
-import type { AvailabilityCheckOptions } from './options';
+import type { CheckInput } from '../inventory/input';
 import type { NodePool } from '../kubernetes/node-pool';
+import { namespaceOf } from '../kubernetes/objects';
+import type { Unchecked } from '../kubernetes/unchecked';
+import { Dump, sortedById } from '../manifests/dump';
 import { displayName, identity } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { LIMITS } from '../manifests/limits';
-import { type Dump, type DumpKind, readDumps } from '../manifests/read-cluster';
-import { readNodePools } from '../manifests/read-settings';
+import { readDumps } from '../manifests/read-cluster';
+import { type NodePoolFile, readNodePools } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
 import { sumOf } from '../support/collections';
 import { formatCount } from '../support/words';
+import type { AvailabilityCheckOptions } from './options';
 
-export interface ClusterInput extends Dump {
-  readonly nodePools: NodePool[];
+export interface ClusterInput {
+  readonly input: Pick<CheckInput, 'nodes' | 'pods' | 'clusterObjects' | 'locate' | 'nodePools' | 'start'>;
+  readonly unchecked: readonly Unchecked[];
 }
 
-function readPools({ nodePools = [], nodePoolsFile }: AvailabilityCheckOptions, reading: ReadOptions): NodePool[] {
-  const pools = [...nodePools, ...(nodePoolsFile === undefined ? [] : readNodePools(nodePoolsFile, reading))];
+/** The parts of a cluster. Each may come from a dump of its own. */
+export interface Dumps {
+  readonly ofNodes: Dump;
+
+  /** Undefined when no pods were asked for. */
+  readonly ofPods?: Dump;
+  readonly nodesName?: string;
+  readonly podsName?: string;
+}
+
+function readPools({ nodePools = [], nodePoolsFile }: AvailabilityCheckOptions, reading: ReadOptions): NodePoolFile {
+  const inFile = nodePoolsFile === undefined ? undefined : readNodePools(nodePoolsFile, reading);
+  const pools: NodePool[] = [...nodePools, ...(inFile?.pools ?? [])];
   const place = nodePoolsFile === undefined ? 'nodePools' : displayName(nodePoolsFile);
   const repeated = pools.find(({ name }, index) => pools.findIndex((pool) => pool.name === name) < index);
   if (repeated !== undefined) {
@@ -25,44 +41,95 @@ function readPools({ nodePools = [], nodePoolsFile }: AvailabilityCheckOptions, 
       `${place}: the pools' minNodes add up to more than the limit of ${formatCount(LIMITS.nodes)} nodes.`,
     );
   }
-  return pools;
+  return { pools, objects: inFile?.objects ?? [] };
 }
 
-/** The nodes, pods and pools that the options name. A snapshot that is given as both is read once. */
-export function readCluster(options: AvailabilityCheckOptions, reading: ReadOptions): ClusterInput {
-  const { nodesFile, podsFile } = options;
-  const read = (file: string | undefined, ...kinds: DumpKind[]): Dump =>
-    readDumps(file === undefined ? [] : [file], kinds, reading);
-  const shared = nodesFile !== undefined && podsFile !== undefined && identity(nodesFile) === identity(podsFile);
-  const ofNodes = shared ? read(nodesFile, 'Node', 'Pod') : read(nodesFile, 'Node');
-  const ofPods = shared ? ofNodes : read(podsFile, 'Pod');
-  const nodePools = readPools(options, reading);
-
-  if (ofNodes.nodes.length === 0 && nodePools.length === 0 && nodesFile !== undefined) {
-    throw new InputError(
-      `${displayName(nodesFile)}: holds no Nodes. Give it what this prints: kubectl get nodes -o yaml`,
-    );
-  }
+/** A snapshot that is given as both the nodes and the pods is read once. */
+function readParts({ clusterFile, nodesFile, podsFile }: AvailabilityCheckOptions, reading: ReadOptions): Dumps {
+  const isOneFile = nodesFile !== undefined && podsFile !== undefined && identity(nodesFile) === identity(podsFile);
+  const whole = clusterFile ?? (isOneFile ? nodesFile : undefined);
+  if (whole !== undefined) return wholeCluster(readDumps([whole], ['Node', 'Pod'], reading), displayName(whole));
+  const ofNodes = nodesFile === undefined ? new Dump() : readDumps([nodesFile], ['Node'], reading);
+  const ofPods = podsFile === undefined ? undefined : readDumps([podsFile], ['Pod'], reading);
   if (podsFile !== undefined && nodesFile === undefined) {
     throw new InputError(
       `${displayName(podsFile)}: pods count only on the nodes that they run on. Give the nodes too, with --nodes or nodesFile.`,
     );
   }
-  if (podsFile === undefined && ofNodes.pods.length > 0) {
+  return {
+    ofNodes,
+    ofPods,
+    nodesName: nodesFile && displayName(nodesFile),
+    podsName: podsFile && displayName(podsFile),
+  };
+}
+
+export function wholeCluster(dump: Dump, name: string): Dumps {
+  return { ofNodes: dump, ofPods: dump, nodesName: name, podsName: name };
+}
+
+function uncheckedIn({ ofNodes, ofPods, podsName }: Dumps): Unchecked[] {
+  const dumps = [...new Set([ofNodes, ofPods ?? ofNodes])];
+  const unlisted = dumps.flatMap((dump) => dump.unlisted);
+  const reason =
+    'They could not be listed or read when the cluster was, so the drills ran without them. Read it as a user who may list them.';
+  const noPods = ofPods?.pods.length === 0 && !unlisted.includes('pods');
+  return [
+    ...unlisted.map((what) => ({ what, reason })),
+    ...dumps.flatMap((dump) => dump.unreadable),
+    ...(noPods
+      ? [
+          {
+            what: 'pods',
+            reason: `${podsName} holds no pods, and a real cluster has some, so the nodes were taken to be empty. Dump the pods of all namespaces.`,
+          },
+        ]
+      : []),
+  ];
+}
+
+/** The cluster that the options name, or that was read already. */
+export function readCluster(
+  options: AvailabilityCheckOptions,
+  reading: ReadOptions,
+  isAudit: boolean,
+  given?: Dumps,
+): ClusterInput {
+  const dumps = given ?? readParts(options, reading);
+  const { ofNodes, ofPods, nodesName } = dumps;
+  const { pools, objects: poolObjects } = readPools(options, reading);
+  const isWhole = given !== undefined || options.clusterFile !== undefined;
+  // Without its pods, a cluster's workloads and their budgets would be made up anew.
+  const besideNodes = ofNodes.objects.filter(
+    ({ object }) => ofPods !== undefined || namespaceOf(object, '') === undefined,
+  );
+  const objects = [...new Set([...besideNodes, ...(ofPods?.objects ?? [])])];
+  const hasPools = pools.length > 0 || [...objects, ...poolObjects].some(({ object }) => object.kind === 'NodePool');
+  if (ofNodes.nodes.length === 0 && !hasPools && nodesName !== undefined && !isWhole) {
+    throw new InputError(`${nodesName}: holds no Nodes. Give it what this prints: kubectl get nodes -o yaml`);
+  }
+  if (ofPods === undefined && ofNodes.pods.length + ofNodes.objects.length > besideNodes.length) {
     reading.note(
-      `The pods in ${displayName(nodesFile!)} were not counted. To count them, give it as --pods or podsFile too.`,
+      `The pods in ${nodesName} were not counted, nor what else is in its namespaces. To count them, give it as --cluster.`,
     );
   }
   const bare = ofNodes.nodes.find(({ status }) => status?.allocatable?.pods === undefined);
   if (bare !== undefined) {
     reading.note(
-      `Node ${bare.metadata?.name} in ${displayName(nodesFile!)} has no status.allocatable.pods, which every real node states.`,
+      `Node ${bare.metadata?.name} in ${nodesName} has no status.allocatable.pods, which every real node states.`,
     );
   }
+
+  // Sorted as a snapshot is, so that it gives the same report as its dump.
   return {
-    nodes: ofNodes.nodes,
-    pods: ofPods.pods,
-    namespaces: [...ofNodes.namespaces, ...(shared ? [] : ofPods.namespaces)],
-    nodePools,
+    input: {
+      nodes: isWhole ? sortedById(ofNodes.nodes, (node) => node) : ofNodes.nodes,
+      pods: sortedById(ofPods?.pods ?? [], (pod) => pod),
+      clusterObjects: [...sortedById(objects, ({ object }) => object), ...poolObjects],
+      locate: (object) => ofNodes.locate(object) ?? ofPods?.locate(object),
+      nodePools: pools,
+      start: (isWhole || isAudit) && !options.fresh ? 'live' : 'fresh',
+    },
+    unchecked: uncheckedIn(dumps),
   };
 }

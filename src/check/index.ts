@@ -4,3 +4,5 @@ export * from './options';
 export * from '../kubernetes/node-pool';
 export * from '../report/report';
 export * from '../rules/finding';
+export * from '../fixes/fix';
+export * from '../kubernetes/unchecked';

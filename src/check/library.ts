@@ -1,3 +1,5 @@
+// What AvailabilityCheck and AvailabilityValidation do. They load this file only when they are used.
+import { parseObjectId } from '../kubernetes/objects';
 import type { App } from 'cdk8s';
 import { type AvailabilityCheckOptions, ReportFormat } from './options';
 import { render } from './render';
@@ -6,10 +8,9 @@ import { validateOptions } from './validate-options';
 import { watchWrites } from './written-files';
 import { InputError } from '../manifests/input-error';
 import type { AvailabilityReport } from '../report/report';
-import { activeFindings, notesOf, type CheckResult, summary } from '../report/summary';
-import { formatText, printable } from '../report/text';
-
-// What AvailabilityCheck and AvailabilityValidation do. They load this file only when they are used.
+import { activeFindings, notesOf, summary, uncheckedLines, verdictOf } from '../report/verdict';
+import { causeOf, printable } from '../report/words';
+import { formatText } from '../report/text';
 
 /** The part of cdk8s-cli's ValidationContext that the plugin uses. */
 interface ValidationContext {
@@ -30,12 +31,20 @@ export function run(paths: unknown, options: AvailabilityCheckOptions): Availabi
   if (list.length === 0 || !list.every((path) => typeof path === 'string')) {
     throw new InputError('AvailabilityCheck.run takes a list of one or more files or folders.');
   }
-  return runCheck(list, options).report;
+  return runCheck(list, options);
+}
+
+export function audit(options: AvailabilityCheckOptions): AvailabilityReport {
+  if (options.clusterFile === undefined) throw new InputError('AvailabilityCheck.audit needs the option clusterFile.');
+  return runCheck(undefined, options);
 }
 
 /** Prints the formats that are meant for programs. */
-function printUnlessText(outcome: CheckResult, { format = ReportFormat.TEXT }: AvailabilityCheckOptions): boolean {
-  if (format !== ReportFormat.TEXT) process.stdout.write(render(outcome, format, process.stdout));
+function printUnlessText(
+  report: AvailabilityReport,
+  { format = ReportFormat.TEXT }: AvailabilityCheckOptions,
+): boolean {
+  if (format !== ReportFormat.TEXT) process.stdout.write(render(report, format, process.stdout));
   return format !== ReportFormat.TEXT;
 }
 
@@ -48,14 +57,13 @@ export function synth(app: App, options: AvailabilityCheckOptions): Availability
     throw new InputError(`${app.outdir}: the app wrote no manifest, so there is no workload to check.`);
   }
   const notes = stale.length === 0 ? [] : [`Not checked, because this synth did not write them: ${stale.join(', ')}.`];
-  const outcome = runCheck(written, options, { notes });
-  const { report } = outcome;
+  const report = runCheck(written, options, { notes });
 
-  const printed = printUnlessText(outcome, options);
-  if (!report.passed) throw new Error(`The availability check failed.\n\n${formatText(outcome)}`);
+  const printed = printUnlessText(report, options);
+  if (!report.passed) throw new Error(`The availability check failed.\n\n${formatText(report)}`);
   const remarks = activeFindings(report).length + report.unusedSuppressions.length + stale.length;
-  if (!printed && (remarks > 0 || !report.drilled)) {
-    console.warn(render(outcome, ReportFormat.TEXT, process.stderr).trimEnd());
+  if (!printed && (remarks > 0 || verdictOf(report) !== 'Passed')) {
+    console.warn(render(report, ReportFormat.TEXT, process.stderr).trimEnd());
   }
   return report;
 }
@@ -64,10 +72,11 @@ export function validate(context: ValidationContext, options: AvailabilityCheckO
   if (context.manifests.length === 0) {
     throw new InputError('The app wrote no manifest, so there is no workload to check.');
   }
-  const outcome = runCheck(context.manifests, options);
-  const { report } = outcome;
-  printUnlessText(outcome, options);
-  for (const { rule, severity, object, file, line, message, remedy } of activeFindings(report)) {
+  const report = runCheck(context.manifests, options);
+  printUnlessText(report, options);
+  for (const finding of activeFindings(report)) {
+    const { rule, severity, object, file, line, remedy } = finding;
+    const message = causeOf(finding);
     context.report.addViolation({
       ruleName: rule,
       recommendation: printable(
@@ -76,13 +85,17 @@ export function validate(context: ValidationContext, options: AvailabilityCheckO
       fix: printable(remedy),
       violatingResources: [
         {
-          resourceName: object.split('/').slice(2).join('/'),
+          resourceName: parseObjectId(object).name,
           manifestPath: file,
           locations: [printable(`${object}, line ${line}`)],
         },
       ],
     });
   }
-  for (const note of notesOf(report)) context.logger?.log(`cdk8s-ha: ${printable(note)}`);
-  context.report.submit(report.passed ? 'success' : 'failure', { Findings: summary(outcome) });
+  const unchecked = uncheckedLines(report).map((line) => `${verdictOf(report)}. Not checked: ${line}`);
+  for (const note of [...unchecked, ...notesOf(report)]) context.logger?.log(`cdk8s-ha: ${printable(note)}`);
+  context.report.submit(report.passed ? 'success' : 'failure', {
+    Findings: summary(report),
+    Verdict: verdictOf(report),
+  });
 }

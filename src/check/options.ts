@@ -26,10 +26,49 @@ export enum ReportFormat {
 
   /** One self-contained page that draws the cluster. */
   HTML = 'html',
+
+  /** For a pull request's comment or a job's summary. */
+  MARKDOWN = 'markdown',
 }
 
 /** What to check manifests against. Paths are relative to the working directory. */
 export interface AvailabilityCheckOptions {
+  /**
+   * The cluster as it is: a snapshot, what `kubectl get` prints, or a folder of such files.
+   * @default - with no `nodesFile` or pools either, only the rules that need no cluster run
+   */
+  readonly clusterFile?: string;
+
+  /**
+   * Drops the checked workloads' own pods first, as in a new install. Their disks stay.
+   * @default - false with `clusterFile`, and always so with `nodesFile`
+   */
+  readonly fresh?: boolean;
+
+  /**
+   * Puts every autoscaled workload at its maximum for all drills.
+   * @default false
+   */
+  readonly peak?: boolean;
+
+  /**
+   * The nodes that are drained at a time: a number, or a percentage such as `25%`.
+   * @default 1
+   */
+  readonly drainParallel?: number | string;
+
+  /**
+   * New nodes that come before a drain, as in a managed upgrade. Drained nodes are then replaced, with their local disks.
+   * @default 0
+   */
+  readonly drainSurge?: number;
+
+  /**
+   * A label selector, as kubectl takes it, for the nodes to drain.
+   * @default - all nodes
+   */
+  readonly drainSelector?: string;
+
   /**
    * The cluster's nodes, as `kubectl get nodes -o yaml` or `cdk8s-ha snapshot` prints them.
    * @default - with no pools either, only the rules that need no cluster run
@@ -95,4 +134,46 @@ export interface AvailabilityCheckOptions {
    * @default ReportFormat.TEXT
    */
   readonly format?: ReportFormat;
+
+  /**
+   * More formats to write from the same run: a file for each, as in `{ sarif: 'report.sarif' }`.
+   * @default - none
+   */
+  readonly outputs?: { [format: string]: string };
+
+  /**
+   * An earlier JSON report. Only findings that are new or worse than there count.
+   * @default - every finding counts
+   */
+  readonly baselineFile?: string;
+
+  /**
+   * For a rule's id, `error`, `warning` or `off`.
+   * @default - each rule has its own severity
+   */
+  readonly rules?: { [id: string]: string };
+
+  /**
+   * Whether `ignore.cdk8s-ha/` annotations suppress findings.
+   * @default true
+   */
+  readonly allowAnnotations?: boolean;
+
+  /**
+   * Fails the check when something was not checked.
+   * @default false
+   */
+  readonly requireComplete?: boolean;
+
+  /**
+   * Whether to search for a proven fix for each finding, in a run that has an error or fails.
+   * @default true
+   */
+  readonly fixes?: boolean;
+
+  /**
+   * A folder to write the fixes to, as a kustomize Component.
+   * @default - none is written
+   */
+  readonly fixesDir?: string;
 }

@@ -1,12 +1,13 @@
+import { namespaceOf, objectId, parseObjectId, type SourcedObject } from '../kubernetes/objects';
+import { type Finding, Severity } from '../rules/finding';
+import { groupBy } from '../support/collections';
 import { layoutOf } from '../kinds';
 import { nameOf } from '../kinds/kind-info';
 import { valueAt } from '../kinds/layout';
-import type { SourcedObject } from '../kubernetes/objects';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 import { InputError } from '../manifests/input-error';
 import type { IgnoreEntry } from '../manifests/read-settings';
 import type { ReportedFinding, UnusedSuppression } from '../report/report';
-import type { Finding } from '../rules/finding';
 import { quote } from '../validation/shape';
 
 const ignoreKeys = (annotations: object | undefined): string[] =>
@@ -20,7 +21,7 @@ export function annotatedEntries(
   note: (text: string) => void,
 ): IgnoreEntry[] {
   return objects.flatMap(({ object, file, line }) => {
-    const { annotations = {}, namespace: own = namespace } = object.metadata ?? {};
+    const { annotations = {} } = object.metadata ?? {};
     const subject = `${object.kind} ${nameOf(object)}`;
     const podMetadata = layoutOf(object)?.podLabels?.slice(0, -1) ?? [];
     for (const key of podMetadata.length > 1 ? ignoreKeys(valueAt(object, [...podMetadata, 'annotations'])) : []) {
@@ -40,7 +41,13 @@ export function annotatedEntries(
       if (annotations[key].trim() === '') {
         throw InputError.at(file, line, `${subject}: the annotation ${key} needs a reason as its value.`);
       }
-      return { rule, object: `${object.kind}/${own}/${nameOf(object)}`, reason: annotations[key], file, line };
+      return {
+        rule,
+        object: objectId(object.kind, namespaceOf(object, namespace), nameOf(object)),
+        reason: annotations[key],
+        file,
+        line,
+      };
     });
   });
 }
@@ -59,10 +66,15 @@ function matchesPattern(pattern: string, text: string): boolean {
   return text.startsWith(first) && text.endsWith(last) && from <= text.length - last.length;
 }
 
-export interface Suppressed {
-  readonly findings: ReportedFinding[];
-  readonly annotated: ReadonlySet<ReportedFinding>;
-  readonly unused: UnusedSuppression[];
+/** The first release put the default namespace into the id of a cluster-scoped object, and entries may still do so. */
+function names({ object: pattern }: IgnoreEntry, id: string): boolean {
+  const { kind, namespace, name } = parseObjectId(id);
+  if (matchesPattern(pattern, id)) return true;
+  return namespace === undefined && matchesPattern(pattern, objectId(kind, pattern.split('/')[1] ?? '', name));
+}
+
+function accepts(entry: IgnoreEntry, { rule, severity, object }: Finding): boolean {
+  return entry.rule === rule && (entry.severity !== 'warning' || severity === Severity.WARNING) && names(entry, object);
 }
 
 /** Marks the findings that an annotation or an entry accepts. An annotation's reason wins. */
@@ -70,20 +82,20 @@ export function suppress(
   findings: readonly Finding[],
   annotations: readonly IgnoreEntry[],
   entries: readonly IgnoreEntry[],
-): Suppressed {
+): { findings: ReportedFinding[]; unused: UnusedSuppression[] } {
   const unused = new Set([...annotations, ...entries]);
-  const annotated = new Set<ReportedFinding>();
+  const annotationsOf = groupBy(annotations, ({ object }) => object);
   const marked = findings.map((finding): ReportedFinding => {
-    const own = annotations.filter(({ rule, object }) => rule === finding.rule && object === finding.object);
-    const matches = [
-      ...own,
-      ...entries.filter(({ rule, object }) => rule === finding.rule && matchesPattern(object, finding.object)),
-    ];
+    const own = annotationsOf.get(finding.object)?.filter(({ rule }) => rule === finding.rule) ?? [];
+    const matches = [...own, ...entries.filter((entry) => accepts(entry, finding))];
     if (matches.length === 0) return finding;
-    matches.forEach((match) => unused.delete(match));
-    const reported = { ...finding, suppressed: true, reason: matches[0].reason };
-    if (own.length > 0) annotated.add(reported);
-    return reported;
+    for (const match of matches) unused.delete(match);
+    return {
+      ...finding,
+      suppressed: true,
+      reason: matches[0].reason,
+      suppressedBy: own.length > 0 ? 'annotation' : 'entry',
+    };
   });
-  return { findings: marked, annotated, unused: [...unused] };
+  return { findings: marked, unused: [...unused] as UnusedSuppression[] };
 }

@@ -1,10 +1,25 @@
+import {
+  checked,
+  FieldError,
+  flag,
+  integer,
+  listOf,
+  mapOf,
+  nonEmptyText,
+  oneOf,
+  quote,
+  type Shape,
+  text,
+} from '../validation/shape';
+import { parseSelector } from '../kubernetes/parse-selector';
+import { LIMITS } from '../manifests/limits';
+import { countOrPercent } from '../manifests/shapes/common';
 import { type AvailabilityCheckOptions, FailOn, ReportFormat } from './options';
 import { RULES } from '../analysis';
 import { DNS_LABEL } from '../kubernetes/names';
 import { parseVersion } from '../kubernetes/version';
 import { InputError } from '../manifests/input-error';
 import { ignoreEntry, nodePool } from '../manifests/read-settings';
-import { checked, listOf, FieldError, nonEmptyText, oneOf, quote, text } from '../validation/shape';
 import { struct } from '../validation/struct';
 
 export const RULE_IDS = RULES.map(({ id }) => id);
@@ -24,8 +39,71 @@ const namespace = checked(text, (name) => {
   }
 });
 
-const checkOptions = struct<AvailabilityCheckOptions>(
+const drainParallel = checked(countOrPercent(100), (amount) => {
+  if (parseInt(String(amount), 10) === 0) throw new FieldError(`must be at least 1 or 1%, but is ${amount}.`);
+});
+
+const drainSelector = checked(text, (selector) => {
+  if (parseSelector(selector) !== undefined) return;
+  throw new FieldError(`must be a label selector such as pool=general or "pool in (a,b)", but is ${quote(selector)}.`);
+});
+
+/** A mapping whose keys are among some choices. A list of `KEY=VALUE`, as on the command line, does as well. */
+function settings(keys: readonly string[], what: string, value: Shape<string>): Shape<Record<string, string>> {
+  const fromPairs = (pairs: readonly string[]): Record<string, string> => {
+    const entries = pairs.map((pair) => /^([^=]*)=(.*)$/s.exec(pair)?.slice(1) ?? [pair]);
+    const bad = entries.find(
+      ([key, given], index) => given === undefined || entries.findIndex(([other]) => other === key) < index,
+    );
+    if (bad === undefined) return Object.fromEntries(entries);
+    throw new FieldError(
+      bad.length === 1
+        ? `must be ${what.toUpperCase()}=VALUE, but is ${quote(bad[0])}.`
+        : `has ${quote(bad[0])} twice.`,
+    );
+  };
+  return (given, written) => {
+    const map = mapOf(value)(Array.isArray(given) ? fromPairs(listOf(text)(given, written)) : given, written);
+    const unknown = Object.keys(map).find((key) => !keys.includes(key));
+    if (unknown !== undefined)
+      throw new FieldError(`names ${quote(unknown)}, which is no ${what}. Use one of ${keys.join(', ')}.`);
+    return map;
+  };
+}
+
+/** YAML reads an unquoted `off` as false. */
+const ruleSetting: Shape<string> = (value, written) =>
+  oneOf('error', 'warning', 'off')(value === false ? 'off' : value, written);
+
+function refuseConflicts({ clusterFile, nodesFile, podsFile, fresh, fixes, fixesDir }: AvailabilityCheckOptions): void {
+  const hasParts = nodesFile !== undefined || podsFile !== undefined;
+  if (clusterFile !== undefined && hasParts) {
+    throw new FieldError(
+      'has the nodes and the pods, so they cannot be given apart as well. Keep one of the two ways.',
+      'clusterFile',
+    );
+  }
+  if (fresh === false && hasParts)
+    throw new FieldError('cannot be false with nodesFile or podsFile. Give clusterFile instead.', 'fresh');
+  if (fixes === false && fixesDir !== undefined)
+    throw new FieldError('needs the search for fixes, which is switched off.', 'fixesDir');
+}
+
+const optionFields = struct<AvailabilityCheckOptions>(
   {
+    clusterFile: nonEmptyText,
+    fresh: flag,
+    peak: flag,
+    drainParallel,
+    drainSurge: integer(0, LIMITS.nodes),
+    drainSelector,
+    outputs: settings(Object.values(ReportFormat), 'format', nonEmptyText),
+    baselineFile: nonEmptyText,
+    rules: settings(RULE_IDS, 'rule', ruleSetting),
+    allowAnnotations: flag,
+    requireComplete: flag,
+    fixes: flag,
+    fixesDir: nonEmptyText,
     nodesFile: nonEmptyText,
     podsFile: nonEmptyText,
     nodePools: listOf(nodePool),
@@ -47,7 +125,7 @@ export function validateOptions(
   describe: (fieldError: FieldError) => string,
 ): AvailabilityCheckOptions {
   try {
-    return checkOptions(options ?? {}, true);
+    return checked(optionFields, refuseConflicts)(options ?? {}, true);
   } catch (error) {
     throw error instanceof FieldError ? new InputError(describe(error)) : error;
   }

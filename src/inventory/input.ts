@@ -29,6 +29,9 @@ export interface CheckInput {
   readonly start?: 'live' | 'fresh';
   /** Reports on every workload of the cluster. */
   readonly audit?: boolean;
+  /** What may be missing from the input, so that its absence is no finding. */
+  readonly mayLack?: ReadonlySet<'workloads' | 'budgets'>;
+
   /** Puts every autoscaled workload at its maximum. */
   readonly peak?: boolean;
   readonly drain?: DrainSettings;

@@ -1,4 +1,3 @@
-import { formatSelector } from '../kubernetes/selectors';
 import { counted, listed } from '../support/words';
 import { isDrained } from './drain-plan';
 import type { CheckInput } from './input';
@@ -14,9 +13,6 @@ export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], wor
   const notes: string[] = [];
   const names = new Set(nodes.map(({ name }) => name));
   const drained = new Set(nodes.filter((node) => isDrained(node, drain)).map(({ name }) => name));
-  if (drain.selector !== undefined && drained.size === 0) {
-    notes.push(`No node matches ${formatSelector(drain.selector)}, so none was drained.`);
-  }
 
   const homeless = input.pods.filter((pod) => pod.spec?.nodeName && !names.has(pod.spec.nodeName) && !hasFinished(pod));
   if (homeless.length > 0) {

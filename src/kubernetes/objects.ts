@@ -36,8 +36,20 @@ const CLUSTER_SCOPED_KINDS = new Set([
   'ValidatingWebhookConfiguration',
 ]);
 
+/** Whether objects of a kind may have ids without a namespace. */
+export function isClusterScoped(kind: string): boolean {
+  return CLUSTER_SCOPED_KINDS.has(kind) || kind === 'NodePool';
+}
+
 /** The namespace that an object is in. Tools often write one on cluster-scoped objects too, which the API ignores. */
 export function namespaceOf({ apiVersion, kind, metadata }: KubeObject, defaultNamespace: string): string | undefined {
   const clusterScoped = CLUSTER_SCOPED_KINDS.has(kind) || apiVersion.startsWith('karpenter.');
   return clusterScoped ? undefined : metadata?.namespace || defaultNamespace;
+}
+
+const REVISION_ANNOTATIONS = ['deployment.kubernetes.io/revision', 'rollout.argoproj.io/revision'];
+
+/** The place of a ReplicaSet among its owner's rollouts, from 1. It is 0 where none is stated. */
+export function revisionNumberOf({ metadata }: KubeObject): number {
+  return Number(REVISION_ANNOTATIONS.map((key) => metadata?.annotations?.[key]).find(Boolean)) || 0;
 }

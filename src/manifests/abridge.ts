@@ -1,23 +1,36 @@
-/** A key at an indent, with all below it, where the next line plainly is another key or the item's end. */
-function block(indent: number, keys: string, firstLine: string): string {
-  const line = `(?: {${indent}}[ -][^\\n]*| {0,${indent}}\\r?)\\n`;
-  return `(?<=\\n) {${indent}}(?:${keys}):\\r?(?=\\n {${indent}}${firstLine})\\n(?:${line})*(?=(?: {0,${indent}}| {0,${indent - 2}}- )[a-zA-Z]+:\\s|$)`;
-}
+// Parsing YAML takes most of the time for a dump, and half of a dump is never read. This cuts that half out first.
+import { cached } from '../support/collections';
+import { pathsRead, type Shape } from '../validation/shape';
+import { DUMPED_KINDS } from './shapes/cluster';
 
-const UNREAD_BLOCKS = [
-  new RegExp(
-    block(4, 'annotations|managedFields|images|addresses|volumes|containerStatuses|initContainerStatuses', '[ -]'),
-    'g',
-  ),
-  new RegExp(block(6, 'env|volumeMounts|args|command', '- '), 'g'),
-];
 const MAX_LENGTH = 2 ** 20;
 
-/**
- * Cuts blocks that are never read out of a node or pod as kubectl prints it in a List.
- * They are half of a dump, and parsing YAML takes most of the time.
- */
+/** Where the bulk is: the fields of `metadata`, `spec` and `status`, those of a container, and those of a template's. */
+const DEPTHS = [2, 3, 5];
+
+/** A key at a depth that is none of `read`, with the block below it, where the next line is plainly a key or the end. */
+function unreadBlock(depth: number, read: ReadonlySet<string>): RegExp {
+  // kubectl does not indent the dashes of a list, so each step of a path is two spaces.
+  const indent = 2 * depth;
+  const key = ` {${indent}}(?!(?:${[...read].join('|')}):)[a-zA-Z]+:`;
+  const line = `(?: {${indent}}[ -][^\\n]*| {0,${indent}}\\r?)\\n`;
+  const next = `(?: {0,${indent}}| {0,${indent - 2}}- )[a-zA-Z]+:\\s|$`;
+  return new RegExp(`(?<=\\n)(${key})\\r?(?=\\n {${indent}}[ -])\\n(?:${line})*(?=${next})`, 'g');
+}
+
+function unreadBlocksOf(shape: Shape): RegExp[] {
+  const paths = pathsRead(shape).map((path) => path.replaceAll('[]', '').split('.'));
+  return DEPTHS.map((depth) => unreadBlock(depth, new Set(paths.flatMap((steps) => steps[depth - 1] ?? []))));
+}
+
+const blocksByKind = new Map<string, RegExp[]>();
+
+/** An item of a List as kubectl prints it, with an empty mapping for each block that its kind's shape does not read. */
 export function abridge(item: string): string {
-  const printedByKubectl = item.startsWith('- apiVersion: v1') && item.length < MAX_LENGTH && !/^ {3}\S/m.test(item);
-  return printedByKubectl ? UNREAD_BLOCKS.reduce((text, blocks) => text.replace(blocks, ''), item) : item;
+  const printedByKubectl = item.startsWith('- apiVersion: ') && item.length < MAX_LENGTH && !/^ {3}\S/m.test(item);
+  const kind = printedByKubectl ? /^ {2}kind: (\w+)/m.exec(item)?.[1] : undefined;
+  const shape = DUMPED_KINDS.find((known) => known.kind === kind)?.shape;
+  if (kind === undefined || shape === undefined) return item;
+  const blocks = cached(blocksByKind, kind, () => unreadBlocksOf(shape));
+  return blocks.reduce((text, block) => text.replace(block, '$1 {}\n'), item);
 }

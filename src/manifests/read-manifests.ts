@@ -1,24 +1,23 @@
+import { apiGroupOf, nameOf } from '../kinds/kind-info';
+import { namespaceOf, objectId, type SourcedObject } from '../kubernetes/objects';
+import type { Unchecked } from '../kubernetes/unchecked';
+import { replicaLimit } from './replica-limit';
+import { isKustomization, whyNotBuilt, whyUnrendered } from './unrendered';
+import { type Variable, variableIn } from './variables';
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { filesUnder, identity, isFolder } from './files';
 import { InputError } from './input-error';
-import { LIMITS } from './limits';
-import { layoutOf } from '../kinds';
 import { isMapping } from '../support/values';
-import { formatCount } from '../support/words';
 import { fit } from './shapes/fit';
 import { KNOWN_KINDS, type KnownKind, otherKind } from './shapes/kinds';
 import { quote } from '../validation/shape';
 import { meansKind } from '../validation/struct';
-import { type ParsedValue, type ReadOptions } from './syntax/documents';
+import type { ParsedValue, ReadOptions } from './syntax/documents';
 import { readObjects, subjectOf } from './syntax/objects';
-import { apiGroupOf } from '../kinds/kind-info';
-import { valueAt } from '../kinds/layout';
-import type { SourcedObject } from '../kubernetes/objects';
-import type { KubeObject } from '../kubernetes/types';
 
 const MAX_ERRORS = 10;
-const BUILT_IN_GROUP = /^[^.]*$|^(scheduling|node)\.k8s\.io$/;
+const BUILT_IN_GROUP = /^[^.]*$|^(scheduling|node|storage|admissionregistration)\.k8s\.io$/;
 
 export interface ManifestOptions extends ReadOptions {
   /** For objects that name none. */
@@ -33,20 +32,44 @@ export interface Manifests {
 
   /** Documents that are no Kubernetes objects. */
   readonly skippedDocuments: number;
+  readonly unchecked: Unchecked[];
+
+  /** What may be missing from `objects`, or be there under another name. */
+  readonly mayLack: Set<'workloads' | 'budgets'>;
 }
 
-function manifestFiles(paths: readonly string[], except: readonly string[]): string[] {
-  const others = new Set(except.map(identity));
+const renderChart = (folder: string): string => `Render it first: helm template ${folder} | cdk8s-ha check -`;
+
+/** The files to read, and the folders that hold Helm charts instead. */
+function manifestFiles(paths: readonly string[], except: readonly string[]): { files: string[]; charts: string[] } {
+  const others = except.map(identity);
+  const isOther = (file: string): boolean => others.some((other) => `${identity(file)}${sep}`.startsWith(other + sep));
+  const charts: string[] = [];
   const files = paths.flatMap((path) => {
     if (!isFolder(path)) return [path];
-    const found = filesUnder(path).filter((file) => !others.has(identity(file)));
-    const chart = found.find((file) => basename(file) === 'Chart.yaml');
-    if (chart === undefined) return found;
-    throw new InputError(
-      `${dirname(chart)}: is a Helm chart, not manifests. Render it first: helm template ${dirname(chart)} | cdk8s-ha check -`,
-    );
+    const found = filesUnder(path).filter((file) => !isOther(file));
+    const all = found.filter((file) => basename(file) === 'Chart.yaml').map((file) => dirname(file));
+    const isInChart = (file: string): boolean => all.some((chart) => chart === '.' || file.startsWith(chart + sep));
+    charts.push(...all.filter((chart) => chart === '.' || !isInChart(chart)));
+    return found.filter((file) => !isInChart(file));
   });
-  return [...new Map(files.map((file) => [identity(file), file])).values()];
+  if (files.length === 0 && charts.length > 0) {
+    throw new InputError(`${charts[0]}: is a Helm chart, not manifests. ${renderChart(charts[0])}`);
+  }
+  return { files: [...new Map(files.map((file) => [identity(file), file])).values()], charts };
+}
+
+/** YAML keys are case-sensitive, so with `Kind` the document would be skipped. */
+function refuseMiscasedKeys({ value, file, lineOf }: ParsedValue): void {
+  if (!isMapping(value)) return;
+  const keys = Object.keys(value);
+  const typedAs = (key: string): string | undefined => keys.find((each) => each.toLowerCase() === key.toLowerCase());
+  if (['apiVersion', 'kind', 'metadata'].filter(typedAs).length < 2) return;
+  for (const key of ['apiVersion', 'kind']) {
+    const typed = typedAs(key);
+    if (typed !== undefined && !(key in value))
+      throw InputError.at(file, lineOf([typed]), `the key ${typed} must be spelled ${key}.`);
+  }
 }
 
 /** A built-in kind under a wrong version or spelling would otherwise pass unchecked. */
@@ -73,11 +96,23 @@ class ManifestReader {
   public readonly objects: SourcedObject[] = [];
   public skippedDocuments = 0;
   private readonly indexById = new Map<string, number>();
-  private replicas = 0;
+  public readonly unchecked: Unchecked[] = [];
+  public readonly mayLack: Manifests['mayLack'] = new Set();
+  private readonly countReplicas = replicaLimit();
 
-  public constructor(private readonly namespace: string) {}
+  /** `files` are the real paths of all that are read. */
+  public constructor(
+    private readonly namespace: string,
+    private readonly files: readonly string[],
+  ) {}
 
   public add(entry: ParsedValue): void {
+    if (isKustomization(entry.file, entry.value)) {
+      const reason = whyNotBuilt(entry.file, entry.value, this.files);
+      if (reason !== undefined) this.unchecked.push({ what: entry.file, reason });
+      return;
+    }
+    refuseMiscasedKeys(entry);
     const { kind, apiVersion, metadata } = isMapping(entry.value) ? entry.value : ({} as Record<string, unknown>);
     const version = typeof apiVersion === 'string' ? apiVersion : undefined;
     if (version !== undefined && kind !== undefined && kind !== null && typeof kind !== 'string') {
@@ -90,15 +125,36 @@ class ManifestReader {
       typeof kind === 'string' && (version ?? metadata) !== undefined ? knownKindOf(entry, kind, version) : undefined;
     if (typeof kind !== 'string' || version === undefined) {
       this.skippedDocuments++;
+      if (version !== undefined && isMapping(metadata)) {
+        this.unchecked.push({ what: `${entry.file}:${entry.line}`, reason: 'This object has no kind. Give it one.' });
+      }
       return;
     }
     const subject = subjectOf(entry, kind);
+    const variable = known && variableIn(entry.value, known.shape);
+    if (variable !== undefined && !this.keepsDespite(variable, entry, subject)) return;
     const object = fit(entry, known?.shape ?? otherKind, true, () => subject);
+    const reason = whyUnrendered(object);
+    if (reason !== undefined) {
+      this.unchecked.push({ what: objectId(kind, namespaceOf(object, this.namespace), nameOf(object)), reason });
+      this.mayLack.add('workloads');
+    }
     const sourced = { object, file: entry.file, line: entry.line };
     if (known === undefined || !this.repeats(sourced, known, subject)) {
       this.objects.push(sourced);
-      this.count(entry, object);
+      if (known !== undefined) this.countReplicas(sourced);
     }
+  }
+
+  /** Records a variable, and says whether its object can be checked all the same. */
+  private keepsDespite({ text, field, onlyNames }: Variable, { file, line }: ParsedValue, subject: string): boolean {
+    const effect = onlyNames ? 'what refers to it by that was not followed' : 'it was left out';
+    this.unchecked.push({
+      what: `${subject} at ${file}:${line}`,
+      reason: `Its ${field} has the variable ${text}, so ${effect}. Fill the variables in first, as flux envsubst does.`,
+    });
+    this.mayLack.add('workloads').add('budgets');
+    return onlyNames;
   }
 
   private repeats(sourced: SourcedObject, { group, kind }: KnownKind, subject: string): boolean {
@@ -114,7 +170,7 @@ class ManifestReader {
     // Apps that share a namespace often each declare it.
     if (kind === 'Namespace') {
       this.objects[index] = sourced;
-    } else if (JSON.stringify(first.object) !== JSON.stringify(sourced.object)) {
+    } else if (!name.includes('${') && JSON.stringify(first.object) !== JSON.stringify(sourced.object)) {
       throw InputError.at(
         sourced.file,
         sourced.line,
@@ -122,19 +178,6 @@ class ManifestReader {
       );
     }
     return true;
-  }
-
-  private count(entry: ParsedValue, object: KubeObject): void {
-    const before = this.replicas;
-    this.replicas +=
-      (valueAt<number>(object, layoutOf(object)?.replicas) ?? 0) * Math.max(1, Number(object.spec?.shards) || 1);
-    if (before <= LIMITS.totalReplicas && this.replicas > LIMITS.totalReplicas) {
-      throw InputError.at(
-        entry.file,
-        entry.line,
-        `with this workload, the replicas add up to more than the limit of ${formatCount(LIMITS.totalReplicas)}.`,
-      );
-    }
   }
 }
 
@@ -148,7 +191,12 @@ function kustomizeHint(file: string): string[] {
 
 /** The validated objects in files, folders and standard input. The error lists the first ten faults. */
 export function readManifests(paths: readonly string[], options: ManifestOptions): Manifests {
-  const reader = new ManifestReader(options.namespace);
+  const { files, charts } = manifestFiles(paths, options.except ?? []);
+  const reader = new ManifestReader(options.namespace, files.map(identity));
+  for (const chart of charts) {
+    reader.unchecked.push({ what: chart, reason: `It is a Helm chart, not manifests. ${renderChart(chart)}` });
+    reader.mayLack.add('workloads');
+  }
   const errors: string[] = [];
   const hints = new Set<string>();
   const gather = (file: string, read: () => void): void => {
@@ -161,11 +209,12 @@ export function readManifests(paths: readonly string[], options: ManifestOptions
     }
   };
 
-  for (const file of manifestFiles(paths, options.except ?? [])) {
+  for (const file of files) {
     gather(file, () => {
       for (const entry of readObjects(file, options)) gather(file, () => reader.add(entry));
     });
   }
   if (errors.length > 0) throw new InputError([...errors, ...hints].join('\n'));
-  return { objects: reader.objects, skippedDocuments: reader.skippedDocuments };
+  const { objects, skippedDocuments, unchecked, mayLack } = reader;
+  return { objects, skippedDocuments, unchecked, mayLack };
 }

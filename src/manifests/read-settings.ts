@@ -1,9 +1,13 @@
+import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, type Shape, show } from '../validation/shape';
+import { isClusterScoped, type SourcedObject } from '../kubernetes/objects';
+import type { KubeObject } from '../kubernetes/types';
+import { KNOWN_KINDS } from './shapes/kinds';
+import { readObjects, subjectOf } from './syntax/objects';
 import { displayName } from './files';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
 import { nodeLabels, quantity, TAINT_FIELDS } from './shapes/common';
 import { fit } from './shapes/fit';
-import { checked, integer, listOf, FieldError, nonEmptyText, type Shape, show } from '../validation/shape';
 import { struct } from '../validation/struct';
 import { elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './syntax/documents';
 import type { NodePool } from '../kubernetes/node-pool';
@@ -25,6 +29,7 @@ export const nodePool = checked(
       memory: quantityText,
       minNodes: nodeCount,
       maxNodes: nodeCount,
+      maxPods: integer(1),
     },
     { required: ['name', 'cpu', 'memory', 'maxNodes'], closed: true },
   ),
@@ -38,36 +43,60 @@ export const nodePool = checked(
   },
 );
 
-/** The entries of a settings file: a list, the same under `key`, or one entry a document. */
-function readEntries(path: string, key: string, expected: string, options: ReadOptions): ParsedValue[] {
-  return [...readDocuments(path, options)]
-    .flatMap((document) => {
-      const { value, file, line } = document;
-      if (Array.isArray(value)) return elementsOf(document, value);
-      if (!isMapping(value) || 'apiVersion' in value) {
-        throw InputError.at(
-          file,
-          line,
-          `this file must hold a list of ${expected}${isMapping(value) ? ', not Kubernetes objects' : ''}.`,
-        );
-      }
-      const list = value[key] ?? [];
-      return key in value && Object.keys(value).length === 1 && Array.isArray(list)
-        ? elementsOf(document, list, [key])
-        : [document];
-    })
-    .filter(({ value }) => value !== null);
+/** The entries of a document: a list, the same under `key`, or the document itself. */
+function entriesOf(document: ParsedValue, key: string, expected: string): ParsedValue[] {
+  const { value, file, line } = document;
+  if (Array.isArray(value)) return elementsOf(document, value).filter((entry) => entry.value !== null);
+  if (!isMapping(value) || 'apiVersion' in value) {
+    throw InputError.at(
+      file,
+      line,
+      `this file must hold a list of ${expected}${isMapping(value) ? ', not Kubernetes objects' : ''}.`,
+    );
+  }
+  const list = value[key] ?? [];
+  const isWrapper = key in value && Object.keys(value).length === 1 && Array.isArray(list);
+  return isWrapper ? elementsOf(document, list, [key]).filter((entry) => entry.value !== null) : [document];
 }
 
-export function readNodePools(path: string, options: ReadOptions): NodePool[] {
-  const expected = '{ name, zones, labels, taints, cpu, memory, minNodes, maxNodes }';
-  const pools = readEntries(path, 'nodePools', expected, options).map((entry) =>
-    fit(entry, nodePool, true, () => 'node pool'),
-  );
-  if (pools.length === 0) {
+export interface NodePoolFile {
+  readonly pools: NodePool[];
+
+  /** Karpenter's NodePools, and the node classes that they name. */
+  readonly objects: SourcedObject[];
+}
+
+/** Undefined for the other objects that Karpenter's files hold, such as NodeClaims. */
+function karpenterObject(entry: ParsedValue, { apiVersion, kind }: KubeObject): SourcedObject | undefined {
+  if (kind === 'Provisioner') {
+    throw InputError.at(
+      entry.file,
+      entry.line,
+      'Karpenter has replaced the Provisioner. Give the NodePool that takes its place.',
+    );
+  }
+  const known = KNOWN_KINDS.find((each) => each.kind === kind && apiVersion.startsWith(`${each.group}/`));
+  const object = known && fit(entry, known.shape, true, () => subjectOf(entry, kind));
+  return object && { object, file: entry.file, line: entry.line };
+}
+
+export function readNodePools(path: string, options: ReadOptions): NodePoolFile {
+  const expected = "{ name, zones, labels, taints, cpu, memory, minNodes, maxNodes }, or Karpenter's NodePools";
+  const found: NodePoolFile = { pools: [], objects: [] };
+  for (const document of readObjects(path, options)) {
+    const { value } = document;
+    if (isMapping(value) && String(value.apiVersion).startsWith('karpenter.')) {
+      found.objects.push(...[karpenterObject(document, value as unknown as KubeObject) ?? []].flat());
+    } else {
+      found.pools.push(
+        ...entriesOf(document, 'nodePools', expected).map((entry) => fit(entry, nodePool, true, () => 'node pool')),
+      );
+    }
+  }
+  if (found.pools.length === 0 && !found.objects.some(({ object }) => object.kind === 'NodePool')) {
     throw new InputError(`${displayName(path)}: holds no node pool. It must be a list of ${expected}.`);
   }
-  return pools;
+  return found;
 }
 
 /** An entry of an ignore file, and where it stands. */
@@ -75,6 +104,8 @@ export interface IgnoreEntry {
   readonly rule: string;
   readonly object: string;
   readonly reason: string;
+  /** The highest severity that it accepts. */
+  readonly severity?: 'error' | 'warning';
   readonly file?: string;
   readonly line?: number;
 }
@@ -86,20 +117,25 @@ export function ignoreEntry(ruleIds: readonly string[]): Shape<IgnoreEntry> {
     }
   });
   const object = checked(nonEmptyText, (pattern) => {
-    if (!pattern.includes('*') && pattern.split('/').length < 3) {
+    if (!pattern.includes('*') && pattern.split('/').length < (isClusterScoped(pattern.split('/')[0]) ? 2 : 3)) {
       throw new FieldError(
         `must be Kind/namespace/name, as in Deployment/default/web, with * for any text, but is ${show(pattern)}.`,
       );
     }
   });
-  return struct({ rule, object, reason: nonEmptyText }, { required: ['rule', 'object', 'reason'], closed: true });
+  return struct(
+    { rule, object, reason: nonEmptyText, severity: oneOf('error', 'warning') },
+    { required: ['rule', 'object', 'reason'], closed: true },
+  );
 }
 
 export function readIgnoreFile(path: string, ruleIds: readonly string[], options: ReadOptions): IgnoreEntry[] {
   const shape = ignoreEntry(ruleIds);
-  return readEntries(path, 'ignore', '{ rule, object, reason }', options).map((entry) => ({
-    ...fit(entry, shape, true, () => 'ignore entry'),
-    file: entry.file,
-    line: entry.line,
-  }));
+  return [...readDocuments(path, options)]
+    .flatMap((document) => entriesOf(document, 'ignore', '{ rule, object, reason }'))
+    .map((entry) => ({
+      ...fit(entry, shape, true, () => 'ignore entry'),
+      file: entry.file,
+      line: entry.line,
+    }));
 }

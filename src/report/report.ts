@@ -1,4 +1,6 @@
-import type { Finding, WorkloadResult } from '../rules/finding';
+import type { ConstructSource, Fix } from '../fixes/fix';
+import type { Unchecked } from '../kubernetes/unchecked';
+import type { Finding, Severity, WorkloadResult } from '../rules/finding';
 
 /** A finding as the report lists it. */
 export interface ReportedFinding extends Finding {
@@ -13,6 +15,36 @@ export interface ReportedFinding extends Finding {
    * @default - absent when the finding counts
    */
   readonly reason?: string;
+
+  /**
+   * `annotation` or `entry`: what suppresses it.
+   * @default - absent when the finding counts
+   */
+  readonly suppressedBy?: string;
+
+  /**
+   * The same for this finding in every run, wherever its object stands.
+   * @default - absent in reports of the first release
+   */
+  readonly fingerprint?: string;
+
+  /**
+   * `new`, `worse` or `known`. A known finding does not fail the check.
+   * @default - absent without a baseline
+   */
+  readonly baseline?: string;
+
+  /**
+   * The construct that made the object.
+   * @default - absent unless the check ran at synth
+   */
+  readonly source?: ConstructSource;
+
+  /**
+   * A change that is proven to end the finding. `remedy` says the same in words.
+   * @default - absent when none was found, or none was looked for
+   */
+  readonly fix?: Fix;
 }
 
 /** Accepts the findings of one rule on some objects. */
@@ -25,6 +57,12 @@ export interface Suppression {
 
   /** Why the finding is acceptable. */
   readonly reason: string;
+
+  /**
+   * The highest severity that it accepts.
+   * @default - any
+   */
+  readonly severity?: Severity;
 }
 
 /** An ignore entry or annotation that matched no finding. */
@@ -42,12 +80,24 @@ export interface UnusedSuppression extends Suppression {
   readonly line?: number;
 }
 
+/** A node of the cluster. */
+export interface ReportedNode {
+  /** Its name. */
+  readonly name: string;
+
+  /**
+   * Its value of the topology key.
+   * @default - absent when it lacks that label
+   */
+  readonly zone?: string;
+}
+
 /** The outcome of a check, as `--format json` prints it. */
 export interface AvailabilityReport {
   /** The version of this format: 1. */
   readonly formatVersion: number;
 
-  /** Whether no finding that counts is at or above `failOn`. */
+  /** Whether no finding that counts is at or above `failOn` and, with `requireComplete`, nothing is unchecked. */
   readonly passed: boolean;
 
   /** False when neither nodes nor pools were given, so that only the rules that need no cluster ran. */
@@ -71,6 +121,60 @@ export interface AvailabilityReport {
   /** How many documents were skipped because they are no Kubernetes objects. */
   readonly skippedDocuments: number;
 
-  /** What was not checked, and remarks on the input. */
+  /** What was assumed, and remarks on the input. */
   readonly notes: string[];
+
+  /**
+   * All that a reader could take for checked, and that was not. With any entry, a pass is a pass in part.
+   * @default - absent in reports of the first release
+   */
+  readonly unchecked?: Unchecked[];
+
+  /**
+   * `live` when the drills began with the pods where they are, `fresh` when they began with a new install.
+   * @default - absent in reports of the first release
+   */
+  readonly start?: string;
+
+  /**
+   * The lowest severity that fails the check: `error`, `warning` or `never`.
+   * @default - absent in reports of the first release
+   */
+  readonly failOn?: string;
+
+  /**
+   * The version of cdk8s-ha that wrote the report.
+   * @default - absent in reports of the first release
+   */
+  readonly toolVersion?: string;
+
+  /**
+   * The cluster's nodes.
+   * @default - absent in reports of the first release
+   */
+  readonly nodes?: ReportedNode[];
+
+  /**
+   * The nodes that pools added and that a `placement` names.
+   * @default - absent without pools
+   */
+  readonly poolNodes?: ReportedNode[];
+
+  /**
+   * The most nodes that pools had to add: for `deploy`, and beyond those for `rollout`, `drain`, `zoneLoss` and `maximum`.
+   * @default - absent without pools
+   */
+  readonly nodesAdded?: { [drill: string]: number };
+
+  /**
+   * The DaemonSets, with `running`, `placement` and `rollout`.
+   * @default - absent in reports of the first release
+   */
+  readonly daemonSets?: WorkloadResult[];
+
+  /**
+   * The baseline's findings that are gone.
+   * @default - absent without a baseline
+   */
+  readonly fixed?: ReportedFinding[];
 }

@@ -1,46 +1,67 @@
 import { createColors } from 'picocolors';
-import { activeFindings, type Cell, notesOf, type CheckResult, summary, workloadTable } from './summary';
 import { Severity } from '../rules/finding';
+import { maxOf } from '../support/collections';
+import type { AvailabilityReport, ReportedFinding } from './report';
+import { type Cell, workloadTable, worstRowsFirst } from './table';
+import { activeFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
+import { causeOf, placeOf, printable, remedyLabel } from './words';
 
 type Colors = ReturnType<typeof createColors>;
 
-/** Names come from files, and must not steer the terminal or start a line of their own. */
-export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
-
-function table(outcome: CheckResult, colors: Colors): string[] {
-  const { headings, rows } = workloadTable(outcome);
+function table(report: AvailabilityReport, colors: Colors): string[] {
+  const { headings, rows } = worstRowsFirst(workloadTable(report));
   if (rows.length === 0) return [];
   const paints = { good: colors.green, weak: colors.yellow, bad: colors.red };
   const widths = headings.map((heading, column) =>
-    rows.reduce((width, row) => Math.max(width, printable(row[column].text).length), heading.length),
+    Math.max(
+      heading.length,
+      maxOf(rows, ({ cells }) => printable(cells[column].text).length),
+    ),
   );
-  const line = (cells: readonly Cell[]): string =>
-    cells
-      .map(({ text, tone }, column) => {
-        const padded = printable(text).padEnd(column === cells.length - 1 ? 0 : widths[column]);
-        return tone === undefined ? padded : paints[tone](padded);
-      })
-      .join('  ');
-  return [colors.bold(line(headings.map((heading) => ({ text: heading.toUpperCase() })))), ...rows.map(line)];
+  const paint = ({ text, tone }: Cell, column: number): string => {
+    const padded = printable(text).padEnd(column === headings.length - 1 ? 0 : widths[column]);
+    return tone === undefined ? padded : paints[tone](padded);
+  };
+  const line = (cells: readonly Cell[]): string => cells.map(paint).join('  ');
+  return [
+    colors.bold(line(headings.map((heading) => ({ text: heading.toUpperCase() })))),
+    ...rows.map(({ cells }) => line(cells)),
+  ];
+}
+
+function findingLines(finding: ReportedFinding, colors: Colors): string[] {
+  const { rule, severity, object, remedy, source, fix, baseline } = finding;
+  const { file, line } = placeOf(finding);
+  const paint = severity === Severity.ERROR ? colors.red : colors.yellow;
+  const marks = [source && `construct ${source.path}`, baseline].filter(Boolean).join(', ');
+  const props = fix?.props?.split('\n').map((each) => `    ${printable(each)}`) ?? [];
+  return [
+    `${printable(file)}:${line}: ${paint(severity)} ${colors.bold(rule)} ${printable(marks ? `${object} (${marks})` : object)}`,
+    `  ${printable(causeOf(finding))}`,
+    `  ${colors.cyan(`${remedyLabel(finding)}:`)} ${printable(remedy)}`,
+    ...(props.length > 0 ? [`  ${colors.cyan('As props:')}`, ...props] : []),
+  ];
+}
+
+function verdictLines(report: AvailabilityReport, colors: Colors): string[] {
+  const verdict = verdictOf(report);
+  const paint = { Passed: colors.green, 'Passed in part': colors.yellow, Failed: colors.red }[verdict];
+  return [
+    `${colors.bold(paint(`${verdict}:`))} ${summary(report)}`,
+    ...uncheckedLines(report).map((line) => `  ${colors.yellow('Not checked:')} ${printable(line)}`),
+  ];
 }
 
 /** The report for a terminal or a log. */
-export function formatText(outcome: CheckResult, colour = false): string {
-  const { report } = outcome;
+export function formatText(report: AvailabilityReport, colour = false): string {
   const colors = createColors(colour);
-  const findings = activeFindings(report).map(({ rule, severity, object, file, line, message, remedy }) => [
-    `${printable(file)}:${line}: ${(severity === Severity.ERROR ? colors.red : colors.yellow)(severity)} ${colors.bold(rule)} ${printable(object)}`,
-    `  ${printable(message)}`,
-    `  ${colors.cyan('Fix:')} ${printable(remedy)}`,
-  ]);
-  const notes = notesOf(report).map((note) => `${colors.dim('Note:')} ${printable(note)}`);
-  const verdict = colors.bold(report.passed ? colors.green('Passed:') : colors.red('Failed:'));
-  const blocks = [table(outcome, colors), ...findings, notes, [`${verdict} ${summary(outcome)}`]];
+  const blocks = [
+    table(report, colors),
+    ...activeFindings(report).map((finding) => findingLines(finding, colors)),
+    (report.fixed ?? []).map(({ rule, object }) => `${colors.green('Fixed:')} ${printable(`${rule} ${object}`)}`),
+    notesOf(report).map((note) => `${colors.dim('Note:')} ${printable(note)}`),
+    verdictLines(report, colors),
+  ];
   return `${blocks
     .filter((block) => block.length > 0)
     .map((block) => block.join('\n'))

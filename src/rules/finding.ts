@@ -15,7 +15,7 @@ export interface Finding {
   /** How much it matters. */
   readonly severity: Severity;
 
-  /** The object at fault, as `Kind/namespace/name`. */
+  /** The object at fault, as `Kind/namespace/name`, or as `Kind/name` if it is cluster-scoped. */
   readonly object: string;
 
   /** The file that holds the object. */
@@ -35,6 +35,12 @@ export interface Finding {
    * @default - absent when no drill found it
    */
   readonly odds?: number;
+
+  /**
+   * How many pods are missing. A baseline counts a finding as worse when this has grown.
+   * @default - absent for a finding that is not about missing pods
+   */
+  readonly missingPods?: number;
 }
 
 /** What the drills did to one workload. Each field is the worst of several tie-breaking orders. */

@@ -13,6 +13,7 @@ export interface Advice {
 
   /** For what a drill found, the share of the orders in which it happened. */
   readonly odds?: number;
+  readonly missingPods?: number;
 }
 
 export interface Problem extends Advice {
@@ -34,6 +35,9 @@ export interface Rule {
 
   /** Rules that run before it and tell of the same cause. It is silent about an object on which one has a finding. */
   readonly yieldsTo?: readonly Rule[];
+
+  /** It tells of something that is not there, and so is silent when the input may lack such objects. */
+  readonly reportsAbsence?: 'workloads' | 'budgets';
   check(context: RuleContext): readonly Problem[];
 }
 

@@ -9,7 +9,7 @@ const runOf = (outcome) => JSON.parse(formatSarif(outcome)).runs[0];
 
 test('a SARIF result names its rule, and its file relative to the working directory', () => {
   const outcome = outcomeOf([single('a')]);
-  const cwd = jest.spyOn(process, 'cwd').mockReturnValue(path.dirname(outcome.report.findings[0].file));
+  const cwd = jest.spyOn(process, 'cwd').mockReturnValue(path.dirname(outcome.findings[0].file));
   const {
     results: [result],
     tool,

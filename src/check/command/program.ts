@@ -1,17 +1,20 @@
 import { isatty } from 'node:tty';
-import { Command, CommanderError, Option } from 'commander';
-import { showProgress } from './progress';
-import { ZONE_LABEL } from '../../kubernetes/well-known';
+import { Command, CommanderError } from 'commander';
+import type { Dump } from '../../manifests/dump';
 import { STDIN } from '../../manifests/files';
 import { InputError } from '../../manifests/input-error';
+import type * as Kubectl from '../../manifests/kubectl';
 import { readDumps } from '../../manifests/read-cluster';
 import { formatSnapshot } from '../../manifests/snapshot';
-import { printable } from '../../report/text';
-import { FailOn, ReportFormat } from '../options';
+import { printable } from '../../report/words';
+import { listed } from '../../support/words';
+import { wholeCluster } from '../cluster-input';
+import type { AvailabilityCheckOptions } from '../options';
 import { packageVersion } from '../package-version';
 import { render } from '../render';
 import { DEFAULT_PATH, type Progress, runCheck } from '../run';
-import { validateOptions } from '../validate-options';
+import { addFlags, single } from './flags';
+import { showProgress } from './progress';
 
 export const EXIT = { passed: 0, failed: 1, badInput: 2 } as const;
 
@@ -23,50 +26,13 @@ export interface Streams {
 
 const EXAMPLES = `
 Examples:
-  kubectl get nodes,pods -A -o json | cdk8s-ha snapshot > cluster.yaml
-  cdk8s-ha check dist --nodes cluster.yaml --pods cluster.yaml
-  helm template ./chart | cdk8s-ha check - --nodes cluster.yaml --fail-on warning
-  cdk8s-ha check --nodes cluster.yaml --format html > report.html
+  cdk8s-ha audit --context prod
+  cdk8s-ha snapshot --context prod > cluster.yaml
+  cdk8s-ha check dist --cluster cluster.yaml
+  helm template ./chart | cdk8s-ha check - --cluster cluster.yaml --fail-on warning
+  cdk8s-ha audit cluster.yaml --drain-surge 1 --drain-selector pool=general --output html=report.html
 
 Exit codes: 0 passed, 1 a finding at or above --fail-on, 2 bad input or usage.`;
-
-/** The flags of `check`, by the option that each sets. */
-function checkFlags(): Record<string, Option> {
-  return {
-    nodesFile: new Option(
-      '--nodes <file>',
-      'the nodes, from kubectl get or snapshot; without nodes or pools, no drill runs',
-    ),
-    podsFile: new Option('--pods <file>', 'the pods that already run, from kubectl get or snapshot'),
-    nodePoolsFile: new Option('--node-pools <file>', 'nodes that an autoscaler may add'),
-    namespace: new Option('-n, --namespace <name>', 'the namespace of objects that name none (default: default)'),
-    topologyKey: new Option(
-      '--topology-key <key>',
-      `the node label whose values are the zones (default: ${ZONE_LABEL})`,
-    ),
-    kubernetesVersion: new Option(
-      '--kubernetes-version <version>',
-      'the version of the cluster (default: that of the oldest kubelet)',
-    ),
-    ignoreFile: new Option('--ignore-file <file>', 'findings to accept, as a list of { rule, object, reason }'),
-    format: new Option('--format <format>', 'how to print the report')
-      .choices(Object.values(ReportFormat))
-      .default(ReportFormat.TEXT),
-    failOn: new Option('--fail-on <severity>', 'the lowest severity that fails the check')
-      .choices(Object.values(FailOn))
-      .default(FailOn.ERROR),
-  };
-}
-
-/** By default a repeated flag replaces the first, which would leave a file unread without a word. */
-function once(flag: Option): Option {
-  return flag.argChoices !== undefined
-    ? flag
-    : flag.argParser((value: string, previous: string | undefined) => {
-        if (previous !== undefined) throw new InputError(`${flag.long} is given twice, but takes one value.`);
-        return value;
-      });
-}
 
 function withProgress<T>({ stderr }: Streams, work: (onProgress: Progress) => T): T {
   const progress = showProgress(stderr);
@@ -77,60 +43,118 @@ function withProgress<T>({ stderr }: Streams, work: (onProgress: Progress) => T)
   }
 }
 
-function snapshot(files: readonly string[], streams: Streams): void {
-  if (files.length === 0 && isatty(0)) {
-    throw new InputError(
-      'Nothing is piped in. Run: kubectl get nodes,pods -A -o json | cdk8s-ha snapshot > cluster.yaml',
-    );
-  }
-  const dump = withProgress(streams, (onProgress) =>
-    readDumps(files.length > 0 ? files : [STDIN], ['Node', 'Pod'], {
-      note: (text) => streams.stderr.write(`Note: ${printable(text)}\n`),
-      onProgress: (file, done, total) => onProgress(`Reading ${file}`, done, total),
-    }),
+function noteTo({ stderr }: Streams): (text: string) => void {
+  return (text) => void stderr.write(`Note: ${printable(text)}\n`);
+}
+
+function readContext(context: string, streams: Streams, onProgress: Progress): Dump {
+  if (context.trim() === '')
+    throw new InputError('--context must not be empty. kubectl config get-contexts lists the names.');
+  streams.stderr.write(`Reading context ${printable(context)} with kubectl get.\n`);
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- only this needs node:child_process
+  const kubectl: typeof Kubectl = require('../../manifests/kubectl');
+  const note = noteTo(streams);
+  const dump = kubectl.readContext(context, { note }, (resource, done, total) =>
+    onProgress(`Listing ${resource}`, done, total),
   );
+  if (dump.unlisted.length > 0)
+    note(`This user may not list ${dump.unlisted.join(', ')}. A check without them passes only in part.`);
+  return dump;
+}
+
+function snapshot(files: readonly string[], context: string | undefined, streams: Streams): void {
+  if (context !== undefined && files.length > 0)
+    throw new InputError(`Give either --context or ${listed(files)}, not both.`);
+  if (context === undefined && files.length === 0 && isatty(0)) {
+    throw new InputError('Nothing is piped in. Run: cdk8s-ha snapshot --context NAME > cluster.yaml');
+  }
+  const dump = withProgress(streams, (onProgress) => {
+    if (context !== undefined) return readContext(context, streams, onProgress);
+    return readDumps(files.length > 0 ? files : [STDIN], ['Node', 'Pod'], {
+      note: noteTo(streams),
+      onProgress: (file, done, total) => onProgress(`Reading ${file}`, done, total),
+    });
+  });
   if (dump.nodes.length + dump.pods.length === 0) {
     throw new InputError(
       'The dump holds no Nodes or Pods. Give it what this prints: kubectl get nodes,pods -A -o json',
     );
   }
+  for (const { what, reason } of dump.unreadable) noteTo(streams)(`${what}: ${reason}`);
   streams.stdout.write([...formatSnapshot(dump)].join(''));
+}
+
+/** Without `paths` it is an audit, of the cluster of `context` or else of the one that the options name. */
+function check(
+  paths: readonly string[] | undefined,
+  options: AvailabilityCheckOptions,
+  streams: Streams,
+  context?: string,
+): number {
+  const report = withProgress(streams, (onProgress) => {
+    const cluster =
+      context === undefined ? undefined : wholeCluster(readContext(context, streams, onProgress), `Context ${context}`);
+    return runCheck(paths, options, { onProgress, cluster });
+  });
+  streams.stdout.write(render(report, options.format, streams.stdout));
+  return report.passed ? EXIT.passed : EXIT.failed;
+}
+
+function audit(
+  file: string | undefined,
+  context: string | undefined,
+  options: AvailabilityCheckOptions,
+  streams: Streams,
+): number {
+  const { nodesFile, podsFile } = options;
+  const sources = [file, context, options.clusterFile, nodesFile ?? podsFile].filter((source) => source !== undefined);
+  if (sources.length > 1)
+    throw new InputError('The cluster is given twice. Keep one of a file, --cluster, --context and --nodes.');
+  if (sources.length === 0 && isatty(0))
+    throw new InputError('No cluster is given. Run: cdk8s-ha audit --context NAME');
+  const clusterFile = file ?? (sources.length === 0 ? STDIN : options.clusterFile);
+  return check(undefined, { ...options, clusterFile }, streams, context);
 }
 
 /** Runs the command and returns its exit code. */
 export function main(args: readonly string[], streams: Streams): number {
   let exitCode: number = EXIT.passed;
   const program = new Command('cdk8s-ha')
-    .description('Says, without a cluster, whether pods will run, roll out, drain and come back after a zone is lost.')
+    .description(
+      'Says, without touching a cluster, whether pods will run, roll out, drain and come back after a zone is lost.',
+    )
     .version(packageVersion())
     .addHelpText('afterAll', EXAMPLES)
     .configureOutput({ writeOut: (text) => streams.stdout.write(text), writeErr: (text) => streams.stderr.write(text) })
     .showHelpAfterError('Add --help for the usage.')
     .exitOverride();
+  const contextFlag = ['--context <name>', 'read the cluster of this kubectl context, with kubectl get'] as const;
 
-  const flags = checkFlags();
-  const check = program
+  const checkCommand = program
     .command('check')
     .description('check manifests against a cluster')
-    .argument('[path...]', `files, folders to read recursively, or - for standard input (default: ${DEFAULT_PATH})`)
-    .action((paths: string[], values: Record<string, string>) => {
-      const given = Object.fromEntries(
-        Object.entries(flags).map(([name, flag]) => [name, values[flag.attributeName()]]),
-      );
-      const options = validateOptions(given, ({ path, message }) => `${flags[path[0]].long} ${message}`);
-      const outcome = withProgress(streams, (onProgress) =>
-        runCheck(paths.length > 0 ? paths : [DEFAULT_PATH], options, { onProgress }),
-      );
-      streams.stdout.write(render(outcome, options.format, streams.stdout));
-      exitCode = outcome.report.passed ? EXIT.passed : EXIT.failed;
-    });
-  for (const flag of Object.values(flags)) check.addOption(once(flag));
+    .argument('[path...]', `files, folders to read recursively, or - for standard input (default: ${DEFAULT_PATH})`);
+  const checkOptions = addFlags(checkCommand);
+  checkCommand.action((paths: string[], values: Record<string, unknown>) => {
+    exitCode = check(paths.length > 0 ? paths : [DEFAULT_PATH], checkOptions(values), streams);
+  });
+
+  const auditCommand = program
+    .command('audit')
+    .description('check every workload of a cluster, as it is now')
+    .argument('[file]', 'a snapshot, what kubectl get prints, or a folder of those (default: standard input)')
+    .addOption(single(...contextFlag));
+  const auditOptions = addFlags(auditCommand);
+  auditCommand.action((file: string | undefined, values: { context?: string }) => {
+    exitCode = audit(file, values.context, auditOptions(values), streams);
+  });
 
   program
     .command('snapshot')
-    .description('cut a dump of nodes and pods down to names, labels and scheduling fields')
-    .argument('[file...]', 'what kubectl get printed, as YAML or JSON (default: standard input)')
-    .action((files: string[]) => snapshot(files, streams));
+    .description('cut a cluster down to what the check reads, free of secrets and fit to commit')
+    .argument('[file...]', 'what kubectl get printed, as YAML or JSON, or folders of it (default: standard input)')
+    .addOption(single(...contextFlag))
+    .action((files: string[], { context }: { context?: string }) => snapshot(files, context, streams));
 
   try {
     program.parse([...args], { from: 'user' });

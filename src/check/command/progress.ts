@@ -1,5 +1,5 @@
 import type * as CliProgress from 'cli-progress';
-import { printable } from '../../report/text';
+import { printable } from '../../report/words';
 import type { Progress } from '../run';
 
 const QUIET_MS = 2000;

@@ -1,6 +1,6 @@
 // Which of a workload's live pods have its present template. In the middle of a rollout only some do.
 import { valueAt } from '../../kinds/layout';
-import { objectId } from '../../kubernetes/objects';
+import { objectId, revisionNumberOf } from '../../kubernetes/objects';
 import { labelValue } from '../../kubernetes/selectors';
 import { groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
@@ -10,18 +10,12 @@ import { controllerOf, type DeclaredSet } from './owners';
 
 /** A DaemonSet's pods count its templates in this label. */
 const GENERATION_LABEL = 'pod-template-generation';
-const REVISION_ANNOTATIONS = ['deployment.kubernetes.io/revision', 'rollout.argoproj.io/revision'];
-
-function revisionNumberOf({ object }: Subject): number {
-  const written = REVISION_ANNOTATIONS.map((key) => object.metadata?.annotations?.[key]).find(Boolean);
-  return Number(written ?? NaN);
-}
 
 export class Revisions {
   private readonly replicaSetsByOwner: ReadonlyMap<string, Subject[]>;
 
   constructor(catalog: Catalog) {
-    const numbered = catalog.everything('apps', 'ReplicaSet').filter((each) => revisionNumberOf(each) > 0);
+    const numbered = catalog.everything('apps', 'ReplicaSet').filter((each) => revisionNumberOf(each.object) > 0);
     this.replicaSetsByOwner = groupBy(numbered, ({ object, namespace }) => {
       const owner = controllerOf(object);
       return objectId(owner?.kind ?? '', namespace, owner?.name ?? '');
@@ -53,7 +47,7 @@ export class Revisions {
   private stated({ subject, set }: DeclaredSet): string | undefined {
     if (subject.object.kind === 'StatefulSet') return valueAt<string>(subject.live, ['status', 'updateRevision']);
     const [newest] = [...(this.replicaSetsByOwner.get(subject.id) ?? [])].sort(
-      (a, b) => revisionNumberOf(b) - revisionNumberOf(a),
+      (a, b) => revisionNumberOf(b.object) - revisionNumberOf(a.object),
     );
     return newest && set.revisionLabel && labelValue(newest.object.spec?.template?.metadata?.labels, set.revisionLabel);
   }

@@ -1,10 +1,12 @@
-import { nodeLabels, ownerReferences, resourceList, taint } from './common';
-import { CONTAINER_FIELDS, SCHEDULING_FIELDS } from './pod';
-import type { Container, KubeObject, Node, Pod } from '../../kubernetes/types';
-import { flag, listOf, nonEmptyText, orEmpty, type Shape, text } from '../../validation/shape';
+import { flag, integer, listOf, nonEmptyText, orEmpty, refine, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
+import type { Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
+import { annotations } from './annotations';
+import { nodeLabels, ownerReferences, resourceList, taint } from './common';
+import { KNOWN_KINDS, type KnownKind } from './kinds';
+import { CLAIM_FIELD, CONTAINER_FIELDS, SCHEDULING_FIELDS } from './pod';
 
-// All that is ever read from a dump, and so all that a snapshot holds.
+// All that is ever read from a dump, and so all that a snapshot holds. Nodes and pods are many, so they keep the least.
 
 function dumped<T>(metadata: Fields, fields: Fields): Shape<T> {
   return struct<T>(
@@ -14,8 +16,17 @@ function dumped<T>(metadata: Fields, fields: Fields): Shape<T> {
 }
 
 /** Typed by hand, `status: True` is a boolean. */
-const conditionStatus: Shape<string> = (value, written) =>
-  typeof value === 'boolean' ? (value ? 'True' : 'False') : text(value, written);
+const conditionStatus: Shape<string> = (value, written) => {
+  if (typeof value !== 'boolean') return text(value, written);
+  return value ? 'True' : 'False';
+};
+
+const readyCondition = refine(
+  listOf(
+    struct<{ type: string; status: string }>({ type: text, status: conditionStatus }, { required: ['type', 'status'] }),
+  ),
+  (conditions) => conditions.filter(({ type }) => type === 'Ready'),
+);
 
 const nodeFields = dumped<Node>(
   {},
@@ -24,40 +35,51 @@ const nodeFields = dumped<Node>(
     status: struct({
       allocatable: resourceList,
       capacity: resourceList,
-      conditions: listOf(struct({ type: text, status: conditionStatus }, { required: ['type', 'status'] })),
+      conditions: readyCondition,
       nodeInfo: struct({ kubeletVersion: orEmpty(text) }),
     }),
   },
 );
 
-export const node: Shape<Node> = (value, written) => {
-  const {
-    metadata,
-    spec = {},
-    status: { capacity, allocatable = capacity, conditions, nodeInfo } = {},
-  } = nodeFields(value, written);
-  const status = {
+const node = refine(nodeFields, ({ metadata, spec = {}, status = {} }): Node => {
+  const { capacity, allocatable = capacity, conditions, nodeInfo } = status;
+  // A NodePool's limits count the capacity of its nodes.
+  const isKarpenters = metadata?.labels?.['karpenter.sh/nodepool'] !== undefined;
+  const kept = {
     ...(allocatable && { allocatable }),
-    ...(conditions && { conditions: conditions.filter(({ type }) => type === 'Ready') }),
+    ...(capacity && isKarpenters && { capacity }),
+    ...(conditions && { conditions }),
     ...(nodeInfo?.kubeletVersion && { nodeInfo }),
   };
-  return { apiVersion: 'v1', kind: 'Node', metadata, spec, status };
-};
+  return { apiVersion: 'v1', kind: 'Node', metadata, spec, status: kept };
+});
 
-const containers = listOf(struct(CONTAINER_FIELDS));
+/** Leaves out a value that goes without saying. */
+function unless<T>(usual: T, shape: Shape<T>): Shape<T | undefined> {
+  return refine(shape, (value) => (value === usual ? undefined : value));
+}
+
+const containers = listOf(struct({ ...CONTAINER_FIELDS, readinessProbe: struct({}) }));
+const claims = refine(listOf(struct(CLAIM_FIELD)), (volumes) => {
+  const found = volumes.filter((volume) => 'persistentVolumeClaim' in volume);
+  return found.length > 0 ? found : undefined;
+});
+
 const podFields = dumped<Pod>(
-  { namespace: orEmpty(text), ownerReferences, deletionTimestamp: text },
+  { namespace: orEmpty(text), annotations, ownerReferences, deletionTimestamp: text },
   {
-    spec: struct({ ...SCHEDULING_FIELDS, containers, initContainers: containers }),
-    status: struct({ phase: text }),
+    spec: struct({
+      ...SCHEDULING_FIELDS,
+      containers,
+      initContainers: containers,
+      volumes: claims,
+      priority: unless(0, integer()),
+      preemptionPolicy: unless('PreemptLowerPriority', text),
+      restartPolicy: unless('Always', text),
+    }),
+    status: struct({ phase: text, conditions: readyCondition }),
   },
 );
-
-export const pod: Shape<Pod> = (value, written) => {
-  const { metadata, spec = {}, status = {} } = podFields(value, written);
-  if (!spec.hostNetwork) [...(spec.containers ?? []), ...(spec.initContainers ?? [])].forEach(keepHostPorts);
-  return { apiVersion: 'v1', kind: 'Pod', metadata, spec, status };
-};
 
 function keepHostPorts(container: { ports?: Container['ports'] }): void {
   if (container.ports === undefined) return;
@@ -65,9 +87,30 @@ function keepHostPorts(container: { ports?: Container['ports'] }): void {
   if (container.ports.length === 0) delete container.ports;
 }
 
-const namespaceFields = dumped<KubeObject>({}, {});
-export const namespace: Shape<KubeObject> = (value, written) => ({
-  apiVersion: 'v1',
-  kind: 'Namespace',
-  metadata: namespaceFields(value, written).metadata,
+const pod = refine(podFields, ({ metadata, spec = {} as PodSpec, status = {} }): Pod => {
+  if (!spec.hostNetwork) [...(spec.containers ?? []), ...(spec.initContainers ?? [])].forEach(keepHostPorts);
+  const { phase, conditions = [] } = status;
+  const isUnready = phase === 'Running' && conditions.some((condition) => condition.status !== 'True');
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata,
+    spec,
+    status: { ...(phase && { phase }), ...(isUnready && { conditions }) },
+  };
 });
+
+/** In a snapshot, stands for a kind that its maker was not allowed to list. It is named after the resource. */
+export const UNLISTED = { apiVersion: 'cdk8s-ha/v1', kind: 'Unlisted' } as const;
+
+export const DUMPED_KINDS: readonly KnownKind[] = [
+  { group: '', kind: 'Node', shape: node as Shape<KubeObject> },
+  { group: '', kind: 'Pod', shape: pod as Shape<KubeObject> },
+  ...KNOWN_KINDS.filter(({ kind }) => kind !== 'Pod'),
+];
+
+export const UNLISTED_KIND: KnownKind = {
+  group: 'cdk8s-ha',
+  kind: UNLISTED.kind,
+  shape: dumped({}, { apiVersion: text, kind: text }),
+};

@@ -1,12 +1,13 @@
+import { annotations } from './annotations';
 import { parseQuantity } from '../../kubernetes/quantity';
 import type { IntOrString, LabelSelector, ObjectMeta, Quantity, Requirement, Taint } from '../../kubernetes/types';
 import {
   checked,
+  FieldError,
   flag,
   integer,
   listOf,
   mapOf,
-  FieldError,
   nonEmptyText,
   oneOf,
   orEmpty,
@@ -103,7 +104,7 @@ export const metadata = struct<ObjectMeta>({
   generateName: orEmpty(text),
   namespace: orEmpty(text),
   labels,
-  annotations: mapOf(text),
+  annotations,
   ownerReferences,
   deletionTimestamp: text,
 });

@@ -1,4 +1,8 @@
-import { countOrPercent, labels, labelSelector, metadata, replicas, resourceList } from './common';
+import { limitRangeSpec, resourceQuotaSpec, webhooks } from './admission';
+import { horizontalPodAutoscalerSpec, scaledObjectSpec } from './autoscalers';
+import { EC2_NODE_CLASS_FIELDS, karpenterNodePoolSpec } from './karpenter';
+import { claimSpec, persistentVolumeSpec, STORAGE_CLASS_FIELDS } from './storage';
+import { countOrPercent, labels, labelSelector, metadata, resourceList } from './common';
 import {
   cnpgClusterSpec,
   cnpgPoolerSpec,
@@ -11,17 +15,7 @@ import { PLACEMENT_FIELDS } from './placement';
 import { runnablePodSpec } from './pod';
 import { cronJobSpec, daemonSetSpec, deploymentSpec, jobSpec, replicaSetSpec, statefulSetSpec } from './workloads';
 import type { KubeObject, PodDisruptionBudgetSpec } from '../../kubernetes/types';
-import {
-  checked,
-  flag,
-  integer,
-  listOf,
-  FieldError,
-  nonEmptyText,
-  oneOf,
-  type Shape,
-  text,
-} from '../../validation/shape';
+import { checked, FieldError, flag, integer, listOf, oneOf, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
 /** A kind whose fields the check reads. */
@@ -51,25 +45,6 @@ const budgetSpec = checked(
   },
 );
 
-function autoscalerSpec(min: string, max: string, required: readonly string[]): Shape {
-  const scaleTargetRef = struct({ apiVersion: text, kind: text, name: nonEmptyText }, { required: ['name'] });
-  const shape = struct<Record<string, number>>(
-    { scaleTargetRef, [min]: replicas, [max]: replicas },
-    { required: ['scaleTargetRef', ...required] },
-  );
-  return checked(shape, (spec) => {
-    if (spec[max] < spec[min]) {
-      throw new FieldError(`is ${spec[max]}, but must not be below ${min}, which is ${spec[min]}.`, max);
-    }
-  });
-}
-
-const limitRangeSpec = struct({
-  limits: listOf(
-    struct({ type: text, min: resourceList, max: resourceList, default: resourceList, defaultRequest: resourceList }),
-  ),
-});
-
 const namedMetadata = checked(metadata, ({ name, generateName }) => {
   if (name === undefined && generateName === undefined) throw new FieldError('is required.', 'name');
 });
@@ -97,7 +72,11 @@ const { nodeSelector, tolerations } = PLACEMENT_FIELDS;
 
 export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('Deployment', withSpec(deploymentSpec), 'apps/v1'),
-  builtIn('StatefulSet', withSpec(statefulSetSpec), 'apps/v1'),
+  builtIn(
+    'StatefulSet',
+    object({ spec: statefulSetSpec, status: struct({ updateRevision: text }) }, ['spec']),
+    'apps/v1',
+  ),
   builtIn('DaemonSet', withSpec(daemonSetSpec), 'apps/v1'),
   builtIn('ReplicaSet', withSpec(replicaSetSpec), 'apps/v1'),
   builtIn('Job', withSpec(jobSpec), 'batch/v1'),
@@ -106,7 +85,7 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('PodDisruptionBudget', object({ spec: budgetSpec }), 'policy/v1', 'policy/v1beta1'),
   builtIn(
     'HorizontalPodAutoscaler',
-    withSpec(autoscalerSpec('minReplicas', 'maxReplicas', ['maxReplicas'])),
+    withSpec(horizontalPodAutoscalerSpec),
     'autoscaling/v2',
     'autoscaling/v1',
     'autoscaling/v2beta2',
@@ -120,6 +99,7 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
         type: text,
         ports: listOf(struct({ name: text })),
         trafficDistribution: text,
+        internalTrafficPolicy: text,
         publishNotReadyAddresses: flag,
       }),
     }),
@@ -127,10 +107,12 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   ),
   builtIn('Namespace', object({}), 'v1'),
   builtIn('LimitRange', object({ spec: limitRangeSpec }), 'v1'),
-  builtIn(
-    'PersistentVolumeClaim',
-    object({ spec: struct({ accessModes: listOf(text), storageClassName: text }) }),
-    'v1',
+  builtIn('PersistentVolumeClaim', object({ spec: claimSpec }), 'v1'),
+  builtIn('PersistentVolume', object({ spec: persistentVolumeSpec }), 'v1'),
+  builtIn('StorageClass', object(STORAGE_CLASS_FIELDS), 'storage.k8s.io/v1', 'storage.k8s.io/v1beta1'),
+  builtIn('ResourceQuota', object({ spec: resourceQuotaSpec }), 'v1'),
+  ...['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'].map((kind) =>
+    builtIn(kind, object({ webhooks }), 'admissionregistration.k8s.io/v1', 'admissionregistration.k8s.io/v1beta1'),
   ),
   builtIn(
     'PriorityClass',
@@ -150,8 +132,17 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   custom('kafka.strimzi.io', 'Kafka', kafkaSpec),
   custom('kafka.strimzi.io', 'KafkaNodePool', kafkaNodePoolSpec),
   custom('keda.sh', 'ScaledJob', struct({ jobTargetRef: jobSpec })),
-  custom('keda.sh', 'ScaledObject', autoscalerSpec('minReplicaCount', 'maxReplicaCount', [])),
+  custom('keda.sh', 'ScaledObject', scaledObjectSpec),
+  custom('karpenter.sh', 'NodePool', karpenterNodePoolSpec),
+  { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', shape: object(EC2_NODE_CLASS_FIELDS) },
 ];
 
 /** Of any other kind, only the metadata has a meaning here. */
 export const otherKind = struct<KubeObject>({ metadata });
+
+/** The name by which `kubectl get` lists a kind. */
+export function resourceOf({ group, kind }: Pick<KnownKind, 'group' | 'kind'>): string {
+  const singular = kind.toLowerCase();
+  const plural = singular.endsWith('s') ? `${singular}es` : `${singular}s`;
+  return group === '' ? plural : `${plural}.${group}`;
+}

@@ -2,9 +2,9 @@ import { labels, labelSelector, requirements, taintEffect } from './common';
 import type { PodAffinityTerm, Toleration, TopologySpreadConstraint } from '../../kubernetes/types';
 import {
   checked,
+  FieldError,
   integer,
   listOf,
-  FieldError,
   nonEmptyText,
   oneOf,
   orEmpty,
@@ -31,7 +31,7 @@ const toleration = checked(
   ({ key, operator = 'Equal', value, effect, tolerationSeconds }, written) => {
     // A live cluster may have let in operators that are behind a feature gate.
     if (!written) return;
-    if (operator !== 'Equal' && operator !== 'Exists') {
+    if (!['Equal', 'Exists', 'Gt', 'Lt'].includes(operator)) {
       throw new FieldError(`must be one of Equal, Exists, but is ${quote(operator)}.`, 'operator');
     }
     if (key === undefined && operator !== 'Exists') {
@@ -93,7 +93,7 @@ const nodeTerm = struct(
   CLOSED,
 );
 
-const nodeSelectorTerms = checked(listOf(nodeTerm), (terms) => {
+export const nodeSelectorTerms = checked(listOf(nodeTerm), (terms) => {
   if (terms.length === 0) throw new FieldError('needs at least one term.');
 });
 

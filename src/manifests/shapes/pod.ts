@@ -1,13 +1,14 @@
+import { containerSecurityContext, FORBIDDEN_SOURCE_FIELDS, podSecurityContext } from './security';
 import { metadata, resourceList } from './common';
 import { PLACEMENT_FIELDS } from './placement';
 import { parseQuantity } from '../../kubernetes/quantity';
 import type { PodSpec, PodTemplateSpec, ResourceRequirements } from '../../kubernetes/types';
 import {
   checked,
+  FieldError,
   flag,
   integer,
   listOf,
-  FieldError,
   oneOf,
   orEmpty,
   type Shape,
@@ -56,6 +57,7 @@ export const containers = listOf(
   struct(
     {
       ...CONTAINER_FIELDS,
+      securityContext: containerSecurityContext,
       readinessProbe: anyMapping,
       lifecycle: struct({ preStop: struct({ sleep: struct({ seconds: integer(0) }, { required: ['seconds'] }) }) }),
     },
@@ -70,25 +72,38 @@ export const SCHEDULING_FIELDS = {
   hostNetwork: flag,
   resources,
   overhead: resourceList,
+  runtimeClassName: orEmpty(text),
+  activeDeadlineSeconds: integer(),
 };
+
+export const CLAIM_FIELD = { persistentVolumeClaim: struct({ claimName: text }, { required: ['claimName'] }) };
+
+const everyVolume = listOf(struct({ name: text, ...CLAIM_FIELD, ephemeral: anyMapping, ...FORBIDDEN_SOURCE_FIELDS }));
+
+/** A dump keeps no volume of which only the name is left. */
+const volumes: Shape = Object.assign(
+  (value: unknown, written: boolean) =>
+    everyVolume(value, written).filter((volume) => written || Object.keys(volume).length > 1),
+  { items: everyVolume.items },
+);
 
 export const podSpec = struct<PodSpec>(
   {
     ...SCHEDULING_FIELDS,
     containers,
     initContainers: containers,
-    runtimeClassName: orEmpty(text),
+    securityContext: podSecurityContext,
+    hostPID: flag,
+    hostIPC: flag,
+    hostUsers: flag,
+    os: struct({ name: text }),
+    schedulingGroup: anyMapping,
+    workloadRef: anyMapping,
     schedulingGates: listOf(anyMapping),
     resourceClaims: listOf(anyMapping),
     readinessGates: listOf(anyMapping),
     terminationGracePeriodSeconds: integer(),
-    volumes: listOf(
-      struct({
-        name: text,
-        persistentVolumeClaim: struct({ claimName: text }, { required: ['claimName'] }),
-        ephemeral: anyMapping,
-      }),
-    ),
+    volumes,
   },
   { misplaced: { fields: ['nodeAffinity', 'podAffinity', 'podAntiAffinity'], home: 'under affinity' } },
 );

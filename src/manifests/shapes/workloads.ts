@@ -1,18 +1,19 @@
+import { claimTemplate } from './storage';
 import { countOrPercent, labelSelector, replicas } from './common';
 import { IN_POD_SPEC, podTemplate, runnablePodSpec } from './pod';
 import type { WrittenStrategy } from '../../kinds/update';
 import { formatSelector, isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, PodTemplateSpec } from '../../kubernetes/types';
-import { checked, flag, integer, listOf, FieldError, oneOf, orEmpty, type Shape, text } from '../../validation/shape';
+import { checked, FieldError, flag, integer, listOf, oneOf, orEmpty, type Shape } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
 const template = podTemplate(runnablePodSpec, ['spec']);
 
 export const SURGE_FIELDS = { maxSurge: countOrPercent(), maxUnavailable: countOrPercent(100) };
 
-function strategy(otherType: string, fields: Fields): Shape<WrittenStrategy> {
+function strategy(otherTypes: readonly string[], fields: Fields): Shape<WrittenStrategy> {
   const shape = struct<WrittenStrategy>(
-    { type: orEmpty(oneOf('RollingUpdate', otherType)), rollingUpdate: struct(fields, { closed: true }) },
+    { type: orEmpty(oneOf('RollingUpdate', ...otherTypes)), rollingUpdate: struct(fields, { closed: true }) },
     { closed: true },
   );
   return checked(shape, ({ type, rollingUpdate }) => {
@@ -31,20 +32,23 @@ function strategy(otherType: string, fields: Fields): Shape<WrittenStrategy> {
   });
 }
 
-export const deploymentStrategy = strategy('Recreate', SURGE_FIELDS);
-export const statefulSetStrategy = strategy('OnDelete', { partition: integer(0), maxUnavailable: countOrPercent(100) });
+export const deploymentStrategy = strategy(['Recreate'], SURGE_FIELDS);
+export const statefulSetStrategy = strategy(['OnDelete', 'Recreate'], {
+  partition: integer(0),
+  maxUnavailable: countOrPercent(100),
+});
 
 function controllerSpec(fields: Fields): Shape {
   const shape = struct<{ selector: LabelSelector; template: PodTemplateSpec }>(
     { selector: labelSelector, template, minReadySeconds: integer(0), ...fields },
     { required: ['selector', 'template'], misplaced: IN_POD_SPEC },
   );
-  return checked(shape, (spec) => {
+  return checked(shape, (spec, written) => {
     const matchLabels = spec.template.metadata?.labels;
     if (isEmptySelector(spec.selector)) {
       throw new FieldError("must not be empty. Give it matchLabels with the pods' labels.", 'selector');
     }
-    if (!matchesSelector(spec.selector, matchLabels)) {
+    if (written && !matchesSelector(spec.selector, matchLabels)) {
       throw new FieldError(
         `is ${formatSelector(spec.selector)}, which does not match the template's labels: ${formatSelector({ matchLabels })}.`,
         'selector',
@@ -55,19 +59,20 @@ function controllerSpec(fields: Fields): Shape {
 
 export const deploymentSpec = controllerSpec({ replicas, strategy: deploymentStrategy, paused: flag });
 export const replicaSetSpec = controllerSpec({ replicas });
-export const daemonSetSpec = controllerSpec({ updateStrategy: strategy('OnDelete', SURGE_FIELDS) });
+export const daemonSetSpec = controllerSpec({ updateStrategy: strategy(['OnDelete'], SURGE_FIELDS) });
 export const statefulSetSpec = controllerSpec({
   replicas,
   updateStrategy: statefulSetStrategy,
   podManagementPolicy: orEmpty(oneOf('OrderedReady', 'Parallel')),
-  volumeClaimTemplates: listOf(struct({ spec: struct({ storageClassName: text, accessModes: listOf(text) }) })),
+  volumeClaimTemplates: listOf(claimTemplate),
+  ordinals: struct({ start: integer(0) }),
 });
 
 export const jobSpec = struct(
-  { parallelism: integer(0), manualSelector: flag, selector: labelSelector, template },
+  { parallelism: integer(0), suspend: flag, manualSelector: flag, selector: labelSelector, template },
   { required: ['template'], misplaced: IN_POD_SPEC },
 );
 export const cronJobSpec = struct(
-  { jobTemplate: struct({ spec: jobSpec }, { required: ['spec'] }) },
+  { suspend: flag, jobTemplate: struct({ spec: jobSpec }, { required: ['spec'] }) },
   { required: ['jobTemplate'] },
 );

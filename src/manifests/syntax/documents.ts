@@ -1,5 +1,6 @@
 import { locator, type Path } from './locate';
-import type { DocumentPiece, Piece } from './piece';
+import { countValues, type DocumentPiece, type Piece, TOO_MANY_VALUES } from './piece';
+import { isListKind } from '../../kubernetes/lists';
 import { splitJson } from './split-json';
 import { splitYaml } from './split-yaml';
 import { YamlParser } from './yaml';
@@ -30,6 +31,9 @@ export interface ReadOptions {
 
   /** Shortens the YAML of a List's item by what the reader will not look at. */
   readonly abridge?: (item: string) => string;
+
+  /** The content, where it does not come from the path. */
+  readonly bytes?: Buffer;
 }
 
 /** The elements of the list at `path` in an entry. */
@@ -48,10 +52,7 @@ export function elementsOf(entry: ParsedValue, list: readonly unknown[], path: P
 function isList(value: unknown): value is Record<string, unknown> {
   if (!isMapping(value)) return false;
   const { kind = 'List', items } = value;
-  return (
-    value.kind === 'List' ||
-    (typeof kind === 'string' && kind.endsWith('List') && (items === null || Array.isArray(items)))
-  );
+  return value.kind === 'List' || (isListKind(kind) && (items === null || Array.isArray(items)));
 }
 
 /** The line, from 0, of the first content; undefined when there are only comments, directives and markers. */
@@ -75,7 +76,7 @@ class DocumentReader {
   }
 
   public *documents(): Generator<Document> {
-    for (const piece of this.jsonPieces ?? splitYaml(this.bytes)) {
+    for (const piece of this.jsonPieces ?? splitYaml(this.file, this.bytes)) {
       const list = this.withoutItems(piece);
       if (list === undefined) yield* this.whole(piece);
       else yield { value: list, file: this.file, line: piece.line, lineOf: () => piece.line, items: this.items(piece) };
@@ -139,7 +140,11 @@ class DocumentReader {
 
   private item(piece: Piece): ParsedValue {
     const text = this.text(piece);
-    const lineAt = (path: Path): number => piece.line + locator(text)([0, ...path]);
+    let locate: ((path: Path) => number) | undefined;
+    const lineAt = (path: Path): number => {
+      locate ??= locator(text);
+      return piece.line + locate([0, ...path]);
+    };
     const place = { file: this.file, line: piece.line };
     if (this.jsonPieces !== undefined) return { ...place, value: this.parse(text, piece.line)[0], lineOf: lineAt };
     const [[value]] = this.yaml.parse(this.options.abridge?.(text) ?? text, piece.line) as unknown[][];
@@ -164,6 +169,9 @@ class DocumentReader {
         `this document is larger than the limit of ${formatBytes(LIMITS.documentBytes)}. Only a List as kubectl prints it may be larger.`,
       );
     }
+    if (end - start > LIMITS.documentValues && countValues(this.bytes, start, end) > LIMITS.documentValues) {
+      throw InputError.at(this.file, line, TOO_MANY_VALUES);
+    }
     const text = this.bytes.toString('utf8', start, end);
     // Concatenated files keep their byte order marks.
     return text.includes('\uFEFF') ? text.replace(/^\uFEFF/gm, '') : text;
@@ -172,5 +180,5 @@ class DocumentReader {
 
 /** The documents of a file or of standard input, but for empty ones. */
 export function readDocuments(path: string, options: ReadOptions): Generator<Document> {
-  return new DocumentReader(displayName(path), readBytes(path), options).documents();
+  return new DocumentReader(displayName(path), options.bytes ?? readBytes(path), options).documents();
 }

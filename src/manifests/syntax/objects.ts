@@ -1,50 +1,28 @@
-import { type Document, elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './documents';
+import { expandList, type ListExpansion } from '../../kubernetes/lists';
 import { isMapping } from '../../support/values';
+import { elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './documents';
 
-/** An item takes its kind from a typed List, such as `NodeList`, as the API server prints those. */
-function* itemsOf(
-  list: Document,
-  items: Iterable<ParsedValue>,
-  itemKind: ObjectOptions['itemKind'],
-): Generator<ParsedValue> {
-  const { kind, apiVersion } = list.value as Record<string, unknown>;
-  const listed = typeof kind === 'string' ? kind.slice(0, -'List'.length) : '';
-  for (const item of items) {
-    const { value } = item;
-    if (isMapping(value)) {
-      const implied = listed || itemKind?.(value);
-      if (implied !== undefined && (value.kind ??= implied) === implied) {
-        value.apiVersion ??= listed ? apiVersion : 'v1';
-      }
-      if (typeof value.kind === 'string' && value.kind.endsWith('List') && Array.isArray(value.items)) {
-        yield* itemsOf(item, elementsOf(item, value.items, ['items']), itemKind);
-        continue;
-      }
-    }
-    if (value !== null) yield item;
-  }
-}
-
-export interface ObjectOptions extends ReadOptions {
-  /** The kind of items that neither name one nor are in a typed List. */
-  readonly itemKind?: (item: Record<string, unknown>) => string;
-
-  /** Called for each List, which may well be empty. */
-  readonly onList?: () => void;
+export interface ObjectOptions extends ReadOptions, Pick<ListExpansion<ParsedValue>, 'itemKind'> {
+  /** Called for each List, which may well be empty, before its items are read. */
+  readonly onList?: (list: ParsedValue) => void;
 }
 
 /** The documents of a file, with Lists and bare arrays of objects expanded. */
 export function* readObjects(path: string, options: ObjectOptions): Generator<ParsedValue> {
+  const expansion: ListExpansion<ParsedValue> = {
+    itemKind: options.itemKind,
+    locateItems: (list, items) => elementsOf(list, items, ['items']),
+  };
   for (const document of readDocuments(path, options)) {
     const { value } = document;
-    const bare =
+    const isBareArray =
       Array.isArray(value) && (value.length === 0 || value.some((item) => isMapping(item) && 'metadata' in item));
-    const items = bare ? elementsOf(document, value) : document.items;
+    const items = isBareArray ? elementsOf(document, value) : document.items;
     if (items === undefined) {
       yield document;
     } else {
-      options.onList?.();
-      yield* itemsOf(document, items, options.itemKind);
+      options.onList?.(document);
+      yield* expandList(value, items, expansion);
     }
   }
 }

@@ -1,3 +1,7 @@
+import { formatCount } from '../../support/words';
+import { InputError } from '../input-error';
+import { LIMITS } from '../limits';
+
 /** A range of a file's bytes, and the line on which it starts. */
 export interface Piece {
   readonly start: number;
@@ -12,3 +16,24 @@ export interface DocumentPiece extends Piece {
 
 export const NEWLINE = 0x0a;
 export const SPACE = 0x20;
+export const COMMA = 0x2c;
+
+export const TOO_MANY_VALUES = `this document has more lines and values than the limit of ${formatCount(LIMITS.documentValues)}. Split it.`;
+
+/** About how many values a range holds, but no more than just past the limit: each has a line or a comma of its own. */
+export function countValues(bytes: Buffer, start: number, end: number): number {
+  let count = 0;
+  for (let at = start; at < end && count <= LIMITS.documentValues; at++) {
+    if (bytes[at] === NEWLINE || bytes[at] === COMMA) count++;
+  }
+  return count;
+}
+
+export function addItem(file: string, document: DocumentPiece, item: Piece): void {
+  if (document.items.push(item) <= LIMITS.listItems) return;
+  throw InputError.at(
+    file,
+    item.line,
+    `this List has more items than the limit of ${formatCount(LIMITS.listItems)}. Split it.`,
+  );
+}

@@ -1,12 +1,11 @@
+import { addItem, COMMA, type DocumentPiece, NEWLINE, SPACE } from './piece';
 import { TOO_DEEP } from './aliases';
-import { type DocumentPiece, NEWLINE, SPACE } from './piece';
 import { InputError } from '../input-error';
 import { LIMITS } from '../limits';
 
 const QUOTE = 0x22;
 const HASH = 0x23;
 const APOSTROPHE = 0x27;
-const COMMA = 0x2c;
 const OPEN_LIST = 0x5b;
 const BACKSLASH = 0x5c;
 const CLOSE_LIST = 0x5d;
@@ -42,12 +41,13 @@ export function splitJson(file: string, bytes: Buffer): DocumentPiece[] | undefi
     const opens = byte === OPEN_OBJECT || byte === OPEN_LIST;
     if (depth === 0 || document === undefined) {
       if (!opens || (bytes[at + 1] === OPEN_OBJECT && byte === OPEN_OBJECT)) return undefined;
-      documents.push((document = { start: at, end: at, line, items: [] }));
+      document = { start: at, end: at, line, items: [] };
+      documents.push(document);
     } else if (depth === 2 && inItems) {
       if (byte === COMMA) {
         commas++;
       } else if (byte === OPEN_OBJECT && commas === document.items.length) {
-        document.items.push({ start: at, end: at, line });
+        addItem(file, document, { start: at, end: at, line });
       } else {
         // Anything but objects with commas between them is left to the parser.
         if (byte !== CLOSE_LIST) document.items = [];
@@ -61,10 +61,16 @@ export function splitJson(file: string, bytes: Buffer): DocumentPiece[] | undefi
       if (depth === 1) itemsNext = bytes.toString('latin1', at, Math.min(end, at + 7)) === '"items';
       at = end;
     } else if (opens) {
-      if (depth === 1 && itemsNext && byte === OPEN_LIST) [inItems, commas, document.items] = [true, 0, []];
-      if (++depth > LIMITS.nesting) throw InputError.at(file, line, TOO_DEEP);
+      if (depth === 1 && itemsNext && byte === OPEN_LIST) {
+        inItems = true;
+        commas = 0;
+        document.items = [];
+      }
+      depth++;
+      if (depth > LIMITS.nesting) throw InputError.at(file, line, TOO_DEEP);
     } else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) {
-      if (--depth === 2 && inItems) document.items[document.items.length - 1].end = at + 1;
+      depth--;
+      if (depth === 2 && inItems) document.items[document.items.length - 1].end = at + 1;
       document.end = at + 1;
     } else if (byte === APOSTROPHE || byte === HASH) {
       return undefined;

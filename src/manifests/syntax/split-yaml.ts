@@ -1,4 +1,4 @@
-import { type DocumentPiece, NEWLINE, SPACE } from './piece';
+import { addItem, type DocumentPiece, NEWLINE, SPACE } from './piece';
 
 const DASH = 0x2d;
 const HASH = 0x23;
@@ -6,7 +6,7 @@ const LETTER_I = 0x69;
 const ITEMS_KEY = /^items:\s*(#.*\s*)?$/;
 
 /** Cuts YAML at `---`, as kubectl does, and a block sequence under a top-level `items` at its dashes. */
-export function* splitYaml(bytes: Buffer): Generator<DocumentPiece> {
+export function* splitYaml(file: string, bytes: Buffer): Generator<DocumentPiece> {
   const blankAt = (at: number): boolean => at >= bytes.length || bytes[at] <= SPACE;
   let document: DocumentPiece = { start: 0, end: bytes.length, line: 1, items: [] };
   let phase: 'before' | 'items' | 'after' = 'before';
@@ -35,7 +35,7 @@ export function* splitYaml(bytes: Buffer): Generator<DocumentPiece> {
       if (first - start > itemIndent) continue;
       endItem(start);
       if (first - start === itemIndent && bytes[first] === DASH && blankAt(first + 1)) {
-        document.items.push({ start, end: bytes.length, line });
+        addItem(file, document, { start, end: bytes.length, line });
       } else {
         phase = 'after';
       }

@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { SCRIPT } from './script';
 import { STYLE } from './style';
-import type { Analysis } from '../../analysis/result';
 import { zonesAmong } from '../../kubernetes/zones';
 import { counted } from '../../support/words';
-import type { ReportedFinding } from '../report';
-import { activeFindings, notesOf, type CheckResult, summary, workloadTable } from '../summary';
+import type { AvailabilityReport, ReportedFinding } from '../report';
+import { workloadTable } from '../table';
+import { activeFindings, notesOf, summary, verdictOf } from '../verdict';
 
 function escape(text: string): string {
   return text.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
 /** What the script draws. Nodes and zones are referred to by index, which keeps a large cluster's page small. */
-function pageData({ nodes, workloads }: Analysis, zones: readonly string[]): object {
+function pageData({ nodes = [], workloads }: AvailabilityReport, zones: readonly string[]): object {
   const zoneIndex = new Map<string | undefined, number>(zones.map((zone, index) => [zone, index]));
   const nodeIndex = new Map(nodes.map(({ name }, index) => [name, index]));
   const indexed = (placement: Iterable<[string, number]>): number[][] =>
@@ -20,22 +20,22 @@ function pageData({ nodes, workloads }: Analysis, zones: readonly string[]): obj
   return {
     zones,
     nodes: nodes.map(({ name, zone }) => ({ name, zone: zoneIndex.get(zone) })),
-    workloads: workloads.map(({ result, lossOf }) => ({
+    workloads: workloads.map((result) => ({
       name: `${result.namespace}/${result.name}`,
       replicas: result.replicas,
       placement: indexed(Object.entries(result.placement ?? {})),
       recovered: Object.fromEntries(
         Object.entries(result.recovered ?? {}).map(([zone, pods]) => [zoneIndex.get(zone), pods]),
       ),
-      losses: zones.map(lossOf).map((loss) => loss && { before: indexed(loss.before), after: indexed(loss.after) }),
+      losses: [],
     })),
   };
 }
 
-function cluster(analysis: Analysis): string {
-  const zones = zonesAmong(analysis.nodes);
-  const options = analysis.workloads.map(
-    ({ result }) => `<option>${escape(`${result.kind}/${result.namespace}/${result.name}`)}</option>`,
+function cluster(report: AvailabilityReport): string {
+  const zones = zonesAmong(report.nodes ?? []);
+  const options = report.workloads.map(
+    (result) => `<option>${escape(`${result.kind}/${result.namespace}/${result.name}`)}</option>`,
   );
   return `<h2>Cluster</h2>
 <div class="controls">
@@ -44,14 +44,14 @@ function cluster(analysis: Analysis): string {
 </div>
 <p id="status" role="status"></p><div id="zones"></div><p id="legend" class="faint"></p>
 <noscript>The drawing of the cluster needs JavaScript.</noscript>
-<script id="data" type="application/json">${JSON.stringify(pageData(analysis, zones)).replaceAll('<', '\\u003c')}</script>`;
+<script id="data" type="application/json">${JSON.stringify(pageData(report, zones)).replaceAll('<', '\\u003c')}</script>`;
 }
 
-function table(outcome: CheckResult): string {
-  const { headings, rows } = workloadTable(outcome);
+function table(report: AvailabilityReport): string {
+  const { headings, rows } = workloadTable(report);
   const body = rows.map(
     (row) =>
-      `<tr>${row.map(({ text, tone }) => `<td${tone ? ` class="${tone}"` : ''}>${escape(text)}</td>`).join('')}</tr>`,
+      `<tr>${row.cells.map(({ text, tone }) => `<td${tone ? ` class="${tone}"` : ''}>${escape(text)}</td>`).join('')}</tr>`,
   );
   return `<h2>Workloads</h2>
 <div class="scroll" tabindex="0"><table><thead><tr>${headings.map((heading) => `<th>${heading}</th>`).join('')}</tr></thead><tbody>
@@ -66,9 +66,8 @@ function finding({ rule, severity, object, file, line, message, remedy, reason }
 }
 
 /** The report as one page that loads nothing. */
-export function formatHtml(outcome: CheckResult): string {
-  const { report, analysis } = outcome;
-  const verdict = report.passed ? 'Passed' : 'Failed';
+export function formatHtml(report: AvailabilityReport): string {
+  const verdict = verdictOf(report);
   const suppressed = report.findings.filter((reported) => reported.suppressed);
   const notes = notesOf(report);
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
@@ -82,9 +81,9 @@ export function formatHtml(outcome: CheckResult): string {
 <style>${STYLE}</style>
 </head>
 <body>
-<header><h1>Availability check</h1><span class="badge ${report.passed ? 'good' : 'bad'}">${verdict}</span><span class="faint">${escape(summary(outcome))}</span></header>
-${report.drilled ? cluster(analysis) : ''}
-${table(outcome)}
+<header><h1>Availability check</h1><span class="badge ${report.passed ? 'good' : 'bad'}">${verdict}</span><span class="faint">${escape(summary(report))}</span></header>
+${report.drilled ? cluster(report) : ''}
+${table(report)}
 <h2>Findings</h2>
 ${activeFindings(report).map(finding).join('\n') || '<p class="good">None.</p>'}
 ${suppressed.length > 0 ? `<details><summary>${counted(suppressed.length, 'suppressed finding')}</summary>${suppressed.map(finding).join('\n')}</details>` : ''}

@@ -9,7 +9,12 @@ function atStart({ replicas }: Workload, result: DrillResults): Advice | undefin
   const { nodes, diagnosis } = result.start;
   if (result.whole || diagnosis === undefined || isRefusal(diagnosis)) return undefined;
   const message = shortfall(nodes.length, replicas, diagnosis);
-  return { message, remedy: diagnosis.remedy, odds: oddsOf(result, ({ whole }) => !whole) };
+  return {
+    message,
+    remedy: diagnosis.remedy,
+    missingPods: replicas - nodes.length,
+    odds: oddsOf(result, ({ whole }) => !whole),
+  };
 }
 
 /** A blocked drain leaves pods waiting too, and drain-blocked tells of that. */
@@ -20,6 +25,7 @@ function afterUpgrade({ replicas }: Workload, result: DrillResults): Advice | un
     severity: diagnosis.filter === 'volume-node' ? Severity.ERROR : Severity.WARNING,
     message: `Once the drained nodes are replaced, ${shortfall(nodes.length, replicas, diagnosis)}`,
     remedy: diagnosis.remedy,
+    missingPods: replicas - nodes.length,
     odds: oddsOf(result, ({ shortAfterUpgrade }) => shortAfterUpgrade),
   };
 }
@@ -38,6 +44,7 @@ export function atMaximum(
     severity: Severity.WARNING,
     message: `At the maximum of autoscaler ${autoscaler.subject.name}, ${shortfall(nodes.length, autoscaler.max, diagnosis)}`,
     remedy: `${diagnosis.remedy} Or lower the maximum to ${nodes.length}.`,
+    missingPods: autoscaler.max - nodes.length,
     odds: oddsOf(result, ({ shortAtMaximum }) => shortAtMaximum),
   };
 }

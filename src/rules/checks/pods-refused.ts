@@ -19,7 +19,11 @@ export const podsRefused: Rule = {
       ) {
         const none =
           live.length > 0 ? 'No new pod can be created, so none that is lost comes back' : 'No pod is ever created';
-        return { message: `${none}: ${rejection.cause}.`, remedy: rejection.remedy };
+        return {
+          message: `${none}: ${rejection.cause}.`,
+          remedy: rejection.remedy,
+          missingPods: Math.max(0, replicas - live.length),
+        };
       }
 
       const result = results.get(workload);
@@ -28,6 +32,11 @@ export const podsRefused: Rule = {
       const { nodes, diagnosis } = result.start;
       if (diagnosis === undefined || !isRefusal(diagnosis)) return undefined;
       const message = shortfall(nodes.length, replicas, diagnosis);
-      return { message, remedy: diagnosis.remedy, odds: oddsOf(result, ({ whole }) => !whole) };
+      return {
+        message,
+        remedy: diagnosis.remedy,
+        missingPods: replicas - nodes.length,
+        odds: oddsOf(result, ({ whole }) => !whole),
+      };
     }),
 };

@@ -29,6 +29,7 @@ export const quorumLost: Rule = {
       return {
         message: `Losing zone ${zone} leaves ${nodes.length} of ${replicas} members, and a majority is ${Math.floor(replicas / 2) + 1}.`,
         remedy: remedy(),
+        missingPods: replicas - nodes.length,
         odds: oddsOf(result, ({ fewestRecovered = replicas }) => fewestRecovered <= replicas / 2),
       };
     }),

@@ -50,6 +50,7 @@ function judge(workload: Workload, result: DrillResults, { topologyKey }: RuleCo
   return {
     message: `After the loss of zone ${zone}, ${left}: ${cause}.${alike}`,
     remedy,
+    missingPods: replicas - loss.nodes.length,
     odds: oddsOf(result, (sample) => (sample.fewestRecovered ?? before) <= atMost),
   };
 }

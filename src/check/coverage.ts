@@ -1,0 +1,85 @@
+// What a run did not check, and what it assumed.
+import type { Analysis } from '../analysis/result';
+import { isDrained } from '../inventory/drain-plan';
+import type { Unchecked } from '../kubernetes/unchecked';
+import { displayName } from '../manifests/files';
+import { InputError } from '../manifests/input-error';
+import { counted, listed } from '../support/words';
+import type { Inputs } from './inputs';
+import type { AvailabilityCheckOptions } from './options';
+
+/** Throws when a pass would say nothing at all. */
+export function requireWorkloads(
+  paths: readonly string[] | undefined,
+  { manifests, unchecked }: Inputs,
+  analysis: Analysis,
+): void {
+  const hasUnknownKind = analysis.findings.some(({ rule }) => rule === 'not-simulated');
+  if (analysis.context.allWorkloads.length > 0 || hasUnknownKind || manifests.unchecked.length > 0) return;
+  if (paths === undefined) {
+    if (unchecked.length > 0) return;
+    throw new InputError(
+      'The cluster has no workload to audit. Give it a snapshot, or what kubectl get prints for all namespaces.',
+    );
+  }
+  const { objects, skippedDocuments } = manifests;
+  const node = objects.find(({ object }) => object.kind === 'Node');
+  if (node !== undefined) {
+    throw InputError.at(
+      node.file,
+      node.line,
+      'here is a Node, and there is no workload. Are the files given the wrong way round? A dump goes with --cluster or clusterFile.',
+    );
+  }
+  const skipped = skippedDocuments > 0 ? ` and ${counted(skippedDocuments, 'document')} without a kind` : '';
+  throw new InputError(
+    `${paths.map(displayName).join(', ')}: no workload to check; found ${counted(objects.length, 'other object')}${skipped}. ` +
+      'Give the files or folders that hold the rendered manifests.',
+  );
+}
+
+export function uncheckedDrills(
+  { drilled, context }: Analysis,
+  { drainSelector }: AvailabilityCheckOptions,
+): Unchecked[] {
+  const { nodes, topologyKey, workloads, results, drain } = context;
+  if (!drilled) {
+    const reason =
+      'No nodes or node pools were given, so no drill ran: only the rules that need no cluster did. Give the cluster with --cluster.';
+    return [{ what: 'drills', reason }];
+  }
+  const unchecked: Unchecked[] = [];
+  const used = new Set(workloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
+  const zoneless = [...used].filter(({ zone }) => zone === undefined).map(({ name }) => name);
+  if (nodes.every(({ zone }) => zone === undefined)) {
+    const reason = `No node has the label ${topologyKey}, so no zone was made to fail. Label the nodes, or name their label with --topology-key.`;
+    unchecked.push({ what: 'zone loss', reason });
+  } else if (zoneless.length > 0) {
+    const reason = `Pods run on ${listed(zoneless.sort())}, which no zone's loss takes down, for want of the label ${topologyKey}. Label them.`;
+    unchecked.push({ what: 'zone loss', reason });
+  }
+  if (drainSelector !== undefined && !nodes.some((node) => isDrained(node, drain))) {
+    unchecked.push({
+      what: 'drain',
+      reason: `No node matches ${drainSelector}, so none was drained. Correct --drain-selector.`,
+    });
+  }
+  return unchecked;
+}
+
+export function notesOn(analysis: Analysis, { manifests: { objects, skippedDocuments } }: Inputs): string[] {
+  const { drilled, kubernetesVersion, skippedWorkloads } = analysis;
+  const node = objects.find(({ object }) => object.kind === 'Node' && object.apiVersion === 'v1');
+  const notes = [
+    !drilled && 'No nodes or node pools were given, so no drill ran: only the rules that need no cluster did.',
+    kubernetesVersion === undefined &&
+      'No Kubernetes version was given and no kubelet states one, so field-too-new and api-removed did not run.',
+    node !== undefined &&
+      `${node.file}:${node.line}: Nodes among the manifests are not used. They go with --cluster or clusterFile.`,
+    skippedWorkloads > 0 &&
+      `Skipped ${counted(skippedWorkloads, 'workload')}: Jobs, bare pods and zero replicas have no results of their own.`,
+    skippedDocuments > 0 && `Skipped ${counted(skippedDocuments, 'document')} without a kind.`,
+    drilled && 'The drain is that of kubectl drain --ignore-daemonsets --delete-emptydir-data.',
+  ];
+  return [...notes.filter((note) => typeof note === 'string'), ...analysis.notes];
+}

@@ -1,0 +1,48 @@
+import { isMapping } from '../support/values';
+import { flag, integer, listOf, mapOf, nonEmptyText, oneOf, text } from '../validation/shape';
+import { struct } from '../validation/struct';
+import { displayName } from './files';
+import { InputError } from './input-error';
+import { fit } from './shapes/fit';
+import { readDocuments, type ReadOptions } from './syntax/documents';
+
+const finding = struct(
+  {
+    rule: nonEmptyText,
+    severity: oneOf('error', 'warning'),
+    object: nonEmptyText,
+    file: text,
+    line: integer(0),
+    message: text,
+    remedy: text,
+    fingerprint: text,
+    missingPods: integer(0),
+    odds: (value) => (typeof value === 'number' ? value : undefined),
+    suppressed: flag,
+  },
+  { required: ['rule', 'severity', 'object'] },
+);
+
+const workload = struct(
+  { kind: text, namespace: text, name: text, replicas: integer(0), running: integer(0), recovered: mapOf(integer(0)) },
+  { required: ['kind', 'namespace', 'name', 'replicas'] },
+);
+
+const report = struct({ findings: listOf(finding), workloads: listOf(workload) }, { required: ['findings'] });
+
+/** What a comparison reads of an earlier JSON report. The caller has its type. */
+export function readBaseline<T>(path: string, options: ReadOptions): T {
+  const [document, second] = readDocuments(path, options);
+  const version = isMapping(document?.value) ? document.value.formatVersion : undefined;
+  if (version === undefined || second !== undefined) {
+    throw new InputError(`${displayName(path)}: is not one JSON report. Make it with: cdk8s-ha check --format json`);
+  }
+  if (version !== 1) {
+    throw InputError.at(
+      document.file,
+      document.lineOf(['formatVersion']),
+      'this report is in a format that this version cannot read. Make it again.',
+    );
+  }
+  return fit(document, report, false, () => 'baseline') as T;
+}

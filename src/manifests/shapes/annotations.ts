@@ -1,0 +1,29 @@
+import { mapOf, mapping, type Shape, text } from '../../validation/shape';
+
+/** The annotations that the check reads. Others can hold secrets, so a dump keeps only these. */
+const READ_ANNOTATIONS = [
+  /^ignore\.cdk8s-ha\//,
+  /^cdk8s-ha\/quorum$/,
+  /^sidecar\.istio\.io\/(inject|proxyCPU|proxyMemory)$/,
+  /^(config\.)?linkerd\.io\/(inject|proxy-cpu-request|proxy-memory-request)$/,
+  /^autoscaling\.keda\.sh\/paused(-replicas|-scale-in)?$/,
+  /^cnpg\.io\/hibernation$/,
+  /^karpenter\.sh\/do-not-(disrupt|evict)$/,
+  /^storageclass\.kubernetes\.io\/is-default-class$/,
+  /^(deployment\.kubernetes\.io|rollout\.argoproj\.io)\/revision$/,
+  /^container\.apparmor\.security\.beta\.kubernetes\.io\//,
+];
+
+/** Of these only the presence counts. */
+const MARKS = ['kubernetes.io/config.mirror', 'cnpg.io/podPatch'];
+
+const all = mapOf(text);
+
+export const annotations: Shape<Record<string, string> | undefined> = (value, written) => {
+  if (written) return all(value, written);
+  const kept = Object.entries(mapping(value)).flatMap(([key, given]) => {
+    if (MARKS.includes(key)) return [[key, 'true']];
+    return READ_ANNOTATIONS.some((pattern) => pattern.test(key)) ? [[key, given]] : [];
+  });
+  return kept.length === 0 ? undefined : all(Object.fromEntries(kept), written);
+};

@@ -1,0 +1,33 @@
+import { flag, integer, listOf, text } from '../../validation/shape';
+import { type Fields, struct } from '../../validation/struct';
+
+// What Pod Security admission judges.
+
+const profile = struct({ type: text });
+
+const SHARED_FIELDS = {
+  runAsNonRoot: flag,
+  runAsUser: integer(),
+  seccompProfile: profile,
+  appArmorProfile: profile,
+  seLinuxOptions: struct({ type: text, user: text, role: text }),
+  windowsOptions: struct({ hostProcess: flag }),
+};
+
+export const podSecurityContext = struct({ ...SHARED_FIELDS, sysctls: listOf(struct({ name: text })) });
+
+export const containerSecurityContext = struct({
+  ...SHARED_FIELDS,
+  privileged: flag,
+  allowPrivilegeEscalation: flag,
+  procMount: text,
+  capabilities: struct({ add: listOf(text), drop: listOf(text) }),
+});
+
+/** The sources of a pod's volume that `restricted` forbids. A dump keeps that one is there, and nothing in it. */
+const FORBIDDEN_SOURCES = `hostPath nfs iscsi fc rbd cephfs glusterfs cinder flexVolume flocker gitRepo quobyte scaleIO storageos
+  awsElasticBlockStore gcePersistentDisk azureDisk azureFile vsphereVolume photonPersistentDisk portworxVolume`;
+
+export const FORBIDDEN_SOURCE_FIELDS: Fields = Object.fromEntries(
+  FORBIDDEN_SOURCES.split(/\s+/).map((source) => [source, struct({})]),
+);

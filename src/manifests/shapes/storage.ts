@@ -1,0 +1,34 @@
+import { listOf, oneOf, orEmpty, text } from '../../validation/shape';
+import { type Fields, struct } from '../../validation/struct';
+import { labelSelector, resourceList } from './common';
+import { nodeSelectorTerms } from './placement';
+import { FORBIDDEN_SOURCE_FIELDS } from './security';
+
+const accessModes = listOf(oneOf('ReadWriteOnce', 'ReadWriteOncePod', 'ReadWriteMany', 'ReadOnlyMany'));
+
+export const claimSpec = struct({
+  accessModes,
+  storageClassName: text,
+  volumeName: orEmpty(text),
+  selector: labelSelector,
+  resources: struct({ requests: resourceList }),
+});
+
+export const claimTemplate = struct({ metadata: struct({ name: text }), spec: claimSpec });
+
+export const persistentVolumeSpec = struct({
+  accessModes,
+  storageClassName: text,
+  capacity: resourceList,
+  claimRef: struct({ namespace: text, name: text }),
+  nodeAffinity: struct({ required: struct({ nodeSelectorTerms }) }),
+  csi: struct({ driver: text }),
+  local: struct({}),
+  ...FORBIDDEN_SOURCE_FIELDS,
+});
+
+export const STORAGE_CLASS_FIELDS: Fields = {
+  provisioner: text,
+  volumeBindingMode: oneOf('Immediate', 'WaitForFirstConsumer'),
+  allowedTopologies: listOf(struct({ matchLabelExpressions: listOf(struct({ key: text, values: listOf(text) })) })),
+};

@@ -1,0 +1,107 @@
+import { objectId } from '../kubernetes/objects';
+import type { WorkloadResult } from '../rules/finding';
+import type { AvailabilityReport } from './report';
+
+/** One result of a workload, and how it should look. */
+export interface Cell {
+  readonly text: string;
+  readonly tone?: 'good' | 'weak' | 'bad';
+}
+
+export interface Table {
+  readonly headings: readonly string[];
+  readonly rows: readonly { readonly workload: WorkloadResult; readonly cells: readonly Cell[] }[];
+}
+
+type Zones = ReadonlyMap<string, string | undefined>;
+
+const MAX_ZONES_SHOWN = 8;
+const NOT_RUN: Cell = { text: '-' };
+
+export function idOf({ kind, namespace, name }: WorkloadResult): string {
+  return objectId(kind, namespace, name);
+}
+
+export function zonesByNode({ nodes = [], poolNodes = [] }: AvailabilityReport): Zones {
+  return new Map([...nodes, ...poolNodes].map(({ name, zone }) => [name, zone]));
+}
+
+function podsByZone({ placement = {} }: WorkloadResult, zoneOf: Zones): Cell {
+  const counts = new Map<string, number>();
+  for (const [node, pods] of Object.entries(placement)) {
+    const zone = zoneOf.get(node) ?? '(no zone)';
+    counts.set(zone, (counts.get(zone) ?? 0) + pods);
+  }
+  if (counts.size === 0) return NOT_RUN;
+  const shown = [...counts.keys()]
+    .sort()
+    .slice(0, MAX_ZONES_SHOWN)
+    .map((zone) => `${zone}=${counts.get(zone)}`);
+  const more = counts.size > shown.length ? ` and ${counts.size - shown.length} more` : '';
+  return { text: shown.join(' ') + more };
+}
+
+function drill(result: string | undefined): Cell {
+  return result === undefined ? NOT_RUN : { text: result, tone: result === 'completes' ? 'good' : 'bad' };
+}
+
+/** Of equally bad zones, one that holds a pod of the row's placement. */
+function worstZoneLoss(
+  { recovered = {}, survivors = {}, placement = {}, replicas }: WorkloadResult,
+  zoneOf: Zones,
+): Cell {
+  const used = new Set(Object.keys(placement).map((node) => zoneOf.get(node)));
+  const [worst] = Object.entries(recovered).sort(
+    ([x, a], [y, b]) => a - b || Number(used.has(y)) - Number(used.has(x)),
+  );
+  if (worst === undefined) return NOT_RUN;
+  const [zone, pods] = worst;
+  if (pods < replicas) return { text: `${pods}/${replicas} without ${zone}`, tone: pods > 0 ? 'weak' : 'bad' };
+  const goesDown = Object.values(survivors).includes(0);
+  return goesDown
+    ? { text: `${pods}/${replicas} after an outage`, tone: 'weak' }
+    : { text: `${pods}/${replicas}`, tone: 'good' };
+}
+
+/** A row for each workload and DaemonSet, as every format shows it. */
+export function workloadTable(report: AvailabilityReport): Table {
+  const { workloads, daemonSets = [] } = report;
+  const nameOf = (workload: WorkloadResult): Cell => ({ text: idOf(workload) });
+  if (!report.drilled) {
+    const count = (workload: WorkloadResult): Cell =>
+      daemonSets.includes(workload) ? NOT_RUN : { text: `${workload.replicas}` };
+    const rows = [...workloads, ...daemonSets].map((workload) => ({
+      workload,
+      cells: [nameOf(workload), count(workload)],
+    }));
+    return { headings: ['Workload', 'Replicas'], rows };
+  }
+  const zoneOf = zonesByNode(report);
+  const cellsOf = (workload: WorkloadResult): Cell[] => {
+    const { running = 0, replicas } = workload;
+    return [
+      nameOf(workload),
+      { text: `${running}/${replicas}`, tone: running >= replicas ? 'good' : 'bad' },
+      podsByZone(workload, zoneOf),
+      drill(workload.rollout),
+      drill(workload.drain),
+      worstZoneLoss(workload, zoneOf),
+    ];
+  };
+  return {
+    headings: ['Workload', 'Running', 'Pods by zone', 'Rollout', 'Drain', 'After zone loss'],
+    rows: [...workloads, ...daemonSets].map((workload) => ({ workload, cells: cellsOf(workload) })),
+  };
+}
+
+/** Greater is worse: a workload that is down, then one that is short, then by its bad and weak results. */
+export function troubleOf({ workload, cells }: Table['rows'][number]): number {
+  const { running, replicas } = workload;
+  const missing = running === undefined || replicas === 0 ? 0 : Math.max(0, 1 - running / replicas);
+  const withTone = (tone: Cell['tone']): number => cells.filter((cell) => cell.tone === tone).length;
+  return (missing > 0 ? 100 + 100 * missing : 0) + 10 * withTone('bad') + withTone('weak');
+}
+
+export function worstRowsFirst({ headings, rows }: Table): Table {
+  return { headings, rows: [...rows].sort((a, b) => troubleOf(b) - troubleOf(a)) };
+}

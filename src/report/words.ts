@@ -1,0 +1,31 @@
+// How the formats word the parts of a finding.
+import type { ReportedFinding } from './report';
+
+/** Names come from files, and must not steer the terminal or start a line of their own. */
+export function printable(text: string): string {
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, escape);
+}
+
+/** Where to look: the line that creates the construct, if that is known, and else the manifest's. */
+export function placeOf({ source, file, line }: ReportedFinding): { file: string; line: number } {
+  return source?.file === undefined ? { file, line } : { file: source.file, line: source.line ?? 1 };
+}
+
+/** A sentence for a finding that ties can decide. Empty for one that happens every time. */
+export function oddsInWords({ odds = 1 }: ReportedFinding): string {
+  if (odds >= 1) return '';
+  const often =
+    odds <= 0.5 ? `about 1 time in ${Math.round(1 / odds)}` : `about ${Math.round(odds * 100)}% of the time`;
+  return `It depends on ties and races, and happened ${often}.`;
+}
+
+/** The message, with the odds. */
+export function causeOf(finding: ReportedFinding): string {
+  return [finding.message, oddsInWords(finding)].filter(Boolean).join(' ');
+}
+
+/** What stands before the remedy. */
+export function remedyLabel({ fix }: ReportedFinding): string {
+  return fix === undefined ? 'Fix' : 'Fix (proven)';
+}
