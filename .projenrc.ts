@@ -111,7 +111,7 @@ project.addTask('campaign', {
 });
 project.addTask('bench', {
   description: 'Run the benchmarks',
-  steps: ['synth', 'placement', 'check'].map((name) => ({ exec: `tsx bench/${name}.ts` })),
+  steps: ['synth', 'placement', 'check', 'node-pools'].map((name) => ({ exec: `tsx bench/${name}.ts` })),
 });
 
 project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/api . --error-on all');

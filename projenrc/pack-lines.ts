@@ -32,12 +32,15 @@ function lineOf(packageName: string): Line {
 /** The line's package.json, without what only the checkout needs. */
 function manifestOf(line: Line): object {
   const published = structuredClone(manifest);
-  for (const field of ['scripts', 'devDependencies', 'devEngines', 'jest', '//', LINES_FIELD]) {
+  for (const field of ['scripts', 'devEngines', 'jest', '//', LINES_FIELD]) {
     delete published[field];
   }
   published.name = line.packageName;
   delete published.peerDependencies[sourceLine.cdk8sPlus];
   published.peerDependencies[line.cdk8sPlus] = `^${line.since}`;
+  // jsii wants to see which release of each peer it builds against.
+  const peers = Object.keys(published.peerDependencies);
+  published.devDependencies = Object.fromEntries(peers.map((peer) => [peer, manifest.devDependencies[peer]]));
   return published;
 }
 

@@ -48,6 +48,7 @@ function run(objects, nodes = SYSTEM, more = {}) {
     running: start.length,
     nodes: [...new Set(start)],
     values: (key) => [...new Set(start.map(({ labels }) => labels[key]))].sort(),
+    finding: (id) => findings.find(({ rule }) => rule === id),
     pending: findings.find(({ rule }) => rule === 'pods-pending'),
     errors: findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule),
   };
@@ -127,7 +128,7 @@ describe('sizes', () => {
       deployment(2, asking({ cpu: 90, memory: '700Gi', 'nvidia.com/gpu': 4 })),
     ]);
     expect(running).toBe(2);
-    expect(notes.join()).toContain('NodePool default leaves the size of its machines open');
+    expect(notes.join()).toContain('In NodePool default, the size of the machines is left open');
   });
 
   test.each([
@@ -216,6 +217,13 @@ describe('spread', () => {
 
   test('a spread over hosts gets a node for each pod, however many spare nodes that takes', () => {
     expect(run([nodePool(), deployment(40, spread(hard(HOST, { nodeTaintsPolicy: 'Honor' })))]).nodes).toHaveLength(40);
+  });
+
+  test('a lost zone still counts, so a hard spread gets no new node in the others', () => {
+    const pod = (constraint) => ({ ...asking({ cpu: 3 }), ...spread(constraint(ZONE, { nodeTaintsPolicy: 'Honor' })) });
+    const loss = (constraint) => run([nodePool(), deployment(3, pod(constraint))]).finding('zone-loss-unrecovered');
+    expect(loss(hard)).toMatchObject({ remedy: expect.stringContaining("Keep room on the other zones' nodes") });
+    expect(loss(soft)).toBeUndefined();
   });
 
   describe('a domain that only another NodePool offers', () => {

@@ -1,4 +1,4 @@
-import { karpenterPools } from './karpenter';
+import { karpenterPools, notesOn } from './karpenter';
 import type { KarpenterPool } from './karpenter/offers';
 import { type NodeGroup, NodeMaker } from './node-group';
 import { type AutoscalerPool, autoscalerPool } from './node-pools';
@@ -48,6 +48,6 @@ export function poolsOf({ input, catalog, given, workloads, attempt }: PoolConte
     karpenter,
     groups,
     nodes: [...all.flatMap(({ nodes }) => nodes), ...maker.spares(groups, attempt)],
-    notes: karpenter.flatMap(({ notes }) => notes),
+    notes: notesOn(karpenter),
   };
 }

@@ -4,6 +4,7 @@ import { Karpenter } from './karpenter';
 import { nearest, Progress, type Refusal, type RefusalContext, refusalOf } from './refusals';
 import { SpareNodes } from './spare-nodes';
 import type { NodeGroup } from '../../inventory/nodes/node-group';
+import { repellingTaint } from '../../kubernetes/tolerations';
 import { counted } from '../../support/words';
 import type { Diagnosis } from '../scheduler/diagnosis';
 import type { Pod } from '../state/pods';
@@ -59,7 +60,8 @@ export class NodeProvisioner {
     const [closest] = refusals;
     const hasNodes = diagnosis.filter !== undefined;
     // The pools that were never meant for the pod say less about the fix than the nodes that are.
-    const poolsDecide = !hasNodes || closest.progress >= Progress.TOO_SMALL;
+    const lacksLabels = diagnosis.filter === 'node-affinity' && closest.progress === Progress.WRONG_LABELS;
+    const poolsDecide = !hasNodes || lacksLabels || closest.progress >= Progress.TOO_SMALL;
     return {
       filter: diagnosis.filter ?? closest.filter,
       cause: `${hasNodes ? diagnosis.cause : 'there is no node'}. No pool adds a node: ${clauses.join('; ')}`,
@@ -75,9 +77,10 @@ export class NodeProvisioner {
     };
     return [
       ...host.pools.autoscaler.flatMap(({ groups }) => nearestAmong(groups, { host, spares })),
-      ...host.pools.karpenter.flatMap(({ pool, answers }) => {
+      ...host.pools.karpenter.flatMap(({ pool, taints, answers }) => {
         const { offers = [], refusal } = answers.get(pod.owner!.workload) ?? {};
-        if (refusal !== undefined) return [{ ...refusal, pool, progress: Progress.WRONG_LABELS }];
+        const progress = repellingTaint(pod.podClass.spec, taints) ? Progress.TAINTED : Progress.WRONG_LABELS;
+        if (refusal !== undefined) return [{ ...refusal, pool, progress }];
         const smallest = offers.map(({ sizes }) => sizes[0]);
         return nearestAmong(smallest, { host, spares, spreads: this.karpenter.spreadsOf(pod.podClass) });
       }),

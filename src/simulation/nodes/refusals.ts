@@ -19,7 +19,7 @@ import type { Pod } from '../state/pods';
 
 /** How near a pool came to starting a node. The nearest miss is the one to tell. */
 export enum Progress {
-  /** The pod's selectors or tolerations rule the node out. */
+  TAINTED,
   WRONG_LABELS,
 
   /** Its volumes, or other pods, keep it off the node. */
@@ -62,18 +62,23 @@ export function refusalOf(group: NodeGroup, pod: Pod, { host, spares, spreads }:
     const remedy = 'Let the pods run in another zone.';
     return { pool, progress: Progress.ZONE_LOST, cause: `can start none in zone ${zone}, which is lost`, remedy };
   }
-  if (heldBack) return { pool, progress: Progress.KARPENTER_SPREAD, filter: 'topology-spread', ...skewOf(heldBack) };
+  if (heldBack)
+    return {
+      pool,
+      progress: Progress.KARPENTER_SPREAD,
+      filter: 'topology-spread',
+      ...skewOf(heldBack, spares.lostZone),
+    };
   const resource = spares.exceededLimit(group);
   return resource === undefined ? undefined : atLimit(pool, resource, spreads !== undefined);
 }
 
 function wrongLabels({ pool, taints }: NodeGroup, spec: PodSpec): Refusal {
-  const progress = Progress.WRONG_LABELS;
   const taint = repellingTaint(spec, taints);
-  if (taint !== undefined) return { pool, progress, filter: 'taints', ...untolerated(taint) };
+  if (taint !== undefined) return { pool, progress: Progress.TAINTED, filter: 'taints', ...untolerated(taint) };
   return {
     pool,
-    progress,
+    progress: Progress.WRONG_LABELS,
     filter: 'node-affinity',
     cause: `lacks the labels that the pods select (${formatNodeSelection(spec)})`,
     remedy: `Give ${pool.title} those labels, or correct what the pods select.`,
@@ -119,7 +124,7 @@ function unsuited(pool: Pool, { filter, state, detail, remedy }: Reason): Refusa
   };
 }
 
-function skewOf(karpenterSpread: KarpenterSpread): Pick<Refusal, 'cause' | 'remedy'> {
+function skewOf(karpenterSpread: KarpenterSpread, lostZone?: string): Pick<Refusal, 'cause' | 'remedy'> {
   const { topologyKey, maxSkew, minDomains = 1 } = karpenterSpread.spread.constraint;
   const name = topologyName(topologyKey);
   const counts = karpenterSpread.counts();
@@ -133,10 +138,13 @@ function skewOf(karpenterSpread: KarpenterSpread): Pick<Refusal, 'cause' | 'reme
     };
   }
   const emptiest = [...counts.keys()].filter((domain) => counts.get(domain) === least);
+  const advice = emptiest.some((domain) => domain === lostZone)
+    ? `Keep room on the other zones' nodes and have nodeTaintsPolicy: Honor`
+    : `Require the ${name} domains that the pods can use in their node affinity`;
   return {
     cause:
       `is held back by the hard ${name} spread, as Karpenter counts every domain that any NodePool offers: ` +
       `${name} ${listed(emptiest)} can get no pod, which ${cap}`,
-    remedy: `Require the ${name} domains that the pods can use in their node affinity, or ${soften}.`,
+    remedy: `${advice}, or ${soften}.`,
   };
 }

@@ -1,12 +1,15 @@
 import { type NodePoolFacts, nodePoolFacts } from './node-pool';
 import { type Answer, type KarpenterPool, Offers } from './offers';
 import { KARPENTER_GROUP } from '../../../kubernetes/karpenter';
-import { cached } from '../../../support/collections';
+import { cached, groupBy } from '../../../support/collections';
+import { listed } from '../../../support/words';
 import type { Catalog } from '../../catalog';
 import type { CheckInput } from '../../input';
 import type { NodeFacts } from '../../node-info';
 import type { Workload } from '../../workload';
 import type { NodeGroup, NodeMaker } from '../node-group';
+
+const OPEN_SIZES = 'the size of the machines is left open, so a node that fits the pods is assumed';
 
 export interface KarpenterContext {
   readonly input: CheckInput;
@@ -31,19 +34,26 @@ export function karpenterPools(context: KarpenterContext): KarpenterPool[] {
     .map((facts) => karpenterPool(facts, context));
 }
 
+/** Each assumption once, with the NodePools of which it was made. */
+export function notesOn(pools: readonly KarpenterPool[]): string[] {
+  const made = pools.flatMap(({ pool, assumptions }) => assumptions.map((assumption) => ({ pool, assumption })));
+  return [...groupBy(made, ({ assumption }) => assumption)].map(([assumption, each]) => {
+    const names = listed(each.map(({ pool }) => pool.name).sort());
+    return `In ${each.length === 1 ? 'NodePool' : 'NodePools'} ${names}, ${assumption}.`;
+  });
+}
+
 function karpenterPool(facts: NodePoolFacts, context: KarpenterContext): KarpenterPool {
   const { input, given, users, daemons, maker } = context;
   const { pool, taints, replicas, members } = facts;
   const offers = new Offers(facts, { given, daemons, topologyKey: input.topologyKey });
   const answers = new Map(users.map((workload) => [workload, offers.answerFor(workload.spec)]));
-  const notes = [...facts.notes];
-  if (offers.assumesSizes) {
-    notes.push(`${pool.title} leaves the size of its machines open, so a node that fits the pods is assumed.`);
-  }
+  const assumptions = [...facts.assumptions, ...(offers.assumesSizes ? [OPEN_SIZES] : [])];
   const domains = new Map<string, string[]>();
   const domainsOf = (key: string): string[] => cached(domains, key, () => offers.domainsOf(key));
 
-  if (replicas === undefined) return { pool, taints, notes, domainsOf, answers, groups: groupsIn(answers), nodes: [] };
+  if (replicas === undefined)
+    return { pool, taints, assumptions, domainsOf, answers, groups: groupsIn(answers), nodes: [] };
 
   const refusal = { cause: `is static, at ${replicas} replicas`, remedy: `Raise the replicas of ${pool.title}.` };
   const largest = offers.answerFor({ tolerations: [{ operator: 'Exists' }] }).offers.map(({ sizes }) => sizes.at(-1)!);
@@ -51,7 +61,7 @@ function karpenterPool(facts: NodePoolFacts, context: KarpenterContext): Karpent
   return {
     pool,
     taints,
-    notes,
+    assumptions,
     domainsOf: () => [],
     answers: new Map(users.map((workload) => [workload, { offers: [], refusal }])),
     groups: [],

@@ -1,6 +1,6 @@
 // The sizes of a NodePool's nodes. There is no catalogue: they come from its nodes, from requirements, or from the pod.
 import type { NodePoolFacts } from './node-pool';
-import { type Requirements, requirementsFor } from './requirements';
+import { oneOf, type Requirements, requirementsFor } from './requirements';
 import { describesMachine, machineKey } from './well-known';
 import { INSTANCE_TYPE_LABEL } from '../../../kubernetes/machine-labels';
 import { amountOf } from '../../../kubernetes/pod-requests';
@@ -13,18 +13,22 @@ const GI = 2 ** 30;
 const USUAL_CORES = [2, 4, 8, 16, 32, 64];
 const USUAL_GI_PER_CORE = [2, 4, 8];
 
-/** A larger machine is offered beside a smaller one when it has this many times the CPU. */
-const SIZE_STEP = 4;
-
 /** Karpenter expects the hypervisor and the system to take this much of a machine's memory. */
 const MEMORY_OVERHEAD = 0.075;
 const RESERVED_MEMORY = 355 * MI;
 
-const GPU_RESOURCES = ['nvidia.com/gpu', 'amd.com/gpu'];
-const GPU_CATEGORIES = ['g', 'gr', 'p'];
+/** On AWS, the categories of instance types that have a device, and the property that counts it. */
+const DEVICES = new Map([
+  ['nvidia.com/gpu', { categories: ['g', 'gr', 'p'], count: 'gpu-count' }],
+  ['amd.com/gpu', { categories: ['g'], count: 'gpu-count' }],
+  ['aws.amazon.com/neuron', { categories: ['inf', 'trn'], count: 'accelerator-count' }],
+]);
 
 /** As in `m7g.2xlarge`: category m, generation 7, family m7g. */
 const AWS_TYPE = /^(?<family>(?<category>[a-z]+)(?<generation>\d+)[\w-]*)\.(?<size>[\w-]+)$/;
+
+/** The provider's label for a property of a machine, such as `cpu`. */
+type KeyOf = (property: string) => string;
 
 export interface Machine {
   readonly labels: Labels;
@@ -50,8 +54,11 @@ export function machineOf({ metadata, status }: Node): Machine {
   };
 }
 
-/** A few of the machines that hold a pod, from the smallest up. If none does, the largest, to show what it lacks. */
-export function fewSizes(machines: readonly Machine[], need: Amounts): Machine[] {
+/**
+ * A few of the machines that hold a pod, from the smallest up, each with `step` times the CPU of the one before.
+ * If none holds it, the largest, to show what it lacks.
+ */
+export function fewSizes(machines: readonly Machine[], need: Amounts, step: number): Machine[] {
   const ascending = [...machines].sort(
     (a, b) => a.capacity.cpu - b.capacity.cpu || a.capacity.memory - b.capacity.memory,
   );
@@ -59,54 +66,51 @@ export function fewSizes(machines: readonly Machine[], need: Amounts): Machine[]
   if (fitting.length === 0) return ascending.slice(-1);
   const chosen = [fitting[0]];
   for (const machine of fitting) {
-    const previous = chosen.at(-1)!.capacity.cpu;
-    const isLargest = machine === fitting.at(-1) && chosen.length === 1;
-    if (machine.capacity.cpu >= SIZE_STEP * previous || (isLargest && machine.capacity.cpu > previous)) {
-      chosen.push(machine);
-    }
+    if (machine.capacity.cpu >= step * chosen.at(-1)!.capacity.cpu) chosen.push(machine);
   }
   return chosen;
 }
 
 /** The machines that requirements allow, apart from the instance types of which the NodePool has a node. */
 export function unseenMachines(
-  facts: NodePoolFacts,
+  { nodeClassKind, maxPods }: NodePoolFacts,
   requirements: Requirements,
   need: Amounts,
   seen: readonly Machine[],
 ): Machine[] {
-  const key = (property: string): string => machineKey(facts.nodeClassKind, property);
-  const types = requirements.values(INSTANCE_TYPE_LABEL);
-  const named: Labels[] = types
-    ?.filter((type) => !seen.some(({ labels }) => labels[INSTANCE_TYPE_LABEL] === type))
-    .map((type) => labelsOfType(type, key)) ??
-    requirements.values(key('size'))?.map((size) => ({ [key('size')]: size })) ?? [{}];
+  const key: KeyOf = (property) => machineKey(nodeClassKind, property);
+  const machines: Machine[] = [];
+  for (const named of namedKinds(requirements, seen, key)) {
+    const narrowed = withDevices(requirements.and(requirementsFor(named)), need, key);
+    if (narrowed.conflict() !== undefined) continue;
+    const knownCores = coresOfSize(named[key('size')]) ?? narrowed.values(key('cpu'));
+    const isKnown = knownCores !== undefined && narrowed.values(key('memory')) !== undefined;
+    const assumed = !isKnown || Object.keys(devicesIn(need)).length > 0;
+    const allowedCores = (knownCores ?? openCores(narrowed, need, key('cpu'))).filter(
+      (cores) => Number(cores) > 0 && narrowed.allows(key('cpu'), cores),
+    );
+    for (const cores of allowedCores) {
+      for (const mebibytes of mebibytesFor(Number(cores), need, narrowed, key('memory'))) {
+        const sized = narrowed.and(requirementsFor({ [key('cpu')]: cores, [key('memory')]: mebibytes }));
+        const properties = Object.entries(sized.labels()).filter(([name]) => name.startsWith(key('')));
+        const resources = resourcesOf(Number(cores), Number(mebibytes) * MI, need, maxPods);
+        machines.push({ labels: { ...Object.fromEntries(properties), ...named }, ...resources, assumed });
+      }
+    }
+  }
+  return machines;
+}
 
-  return named.flatMap((labels) => {
-    const narrowed = withGpus(requirements.and(requirementsFor(labels)), need, key);
-    if (narrowed.conflict() !== undefined) return [];
-    const coresByName = coresOfSize(labels[key('size')]);
-    const coresNeeded = 2 ** Math.ceil(Math.log2(need.cpu / 1000 + 1));
-    const listedCores = coresByName ?? narrowed.values(key('cpu'));
-    const candidates = listedCores ?? [...USUAL_CORES, coresNeeded, ...evenBounds(narrowed, key('cpu'))].map(String);
-    return [...new Set(candidates)]
-      .filter((cores) => Number(cores) > 0 && narrowed.allows(key('cpu'), cores))
-      .flatMap((cores) =>
-        mebibytesFor(Number(cores), need, narrowed, key('memory')).map((mebibytes) => {
-          const all = narrowed.and(requirementsFor({ [key('cpu')]: cores, [key('memory')]: mebibytes }));
-          const machineLabels = Object.entries(all.labels()).filter(([name]) => name.startsWith(key('')));
-          return {
-            labels: { ...Object.fromEntries(machineLabels), ...labels },
-            ...resourcesOf(Number(cores), Number(mebibytes) * MI, need, facts.maxPods),
-            assumed: listedCores === undefined || narrowed.values(key('memory')) === undefined,
-          };
-        }),
-      );
-  });
+/** The labels of each instance type or size that the requirements list. Where they list none, one kind that is open. */
+function namedKinds(requirements: Requirements, seen: readonly Machine[], key: KeyOf): Labels[] {
+  const types = requirements.values(INSTANCE_TYPE_LABEL);
+  if (types === undefined) return requirements.values(key('size'))?.map((size) => ({ [key('size')]: size })) ?? [{}];
+  const seenTypes = new Set(seen.map(({ labels }) => labels[INSTANCE_TYPE_LABEL]));
+  return types.filter((type) => !seenTypes.has(type)).map((type) => labelsOfType(type, key));
 }
 
 /** What the name of an instance type says. */
-function labelsOfType(type: string, key: (property: string) => string): Labels {
+function labelsOfType(type: string, key: KeyOf): Labels {
   const parts = Object.entries(AWS_TYPE.exec(type)?.groups ?? {});
   return { [INSTANCE_TYPE_LABEL]: type, ...Object.fromEntries(parts.map(([name, value]) => [key(name), value])) };
 }
@@ -118,21 +122,31 @@ function coresOfSize(size = ''): string[] | undefined {
   return times === undefined ? undefined : [String(4 * Number(times || 1))];
 }
 
-/** Machines have one core or an even number, so `Lt 33` means at most 32, and `Lt 8` at most 6. */
-function evenBounds(requirements: Requirements, key: string): number[] {
-  return requirements.boundValues(key).flatMap((text) => {
-    const cores = Number(text);
-    return cores % 2 === 0 || cores === 1 ? [cores] : [cores - 1, cores + 1];
-  });
+/** The usual numbers of cores, one that is enough for the pod, and those nearest to any bounds. */
+function openCores(requirements: Requirements, need: Amounts, key: string): string[] {
+  const enough = 2 ** Math.ceil(Math.log2(need.cpu / 1000 + 1));
+  // Machines have one core or an even number, so `Lt 8` means at most 6.
+  const nearBounds = requirements
+    .boundValues(key)
+    .map(Number)
+    .flatMap((cores) => (cores % 2 === 0 || cores === 1 ? [cores] : [cores - 1, cores + 1]));
+  return [...new Set([...USUAL_CORES, Math.max(enough, USUAL_CORES[0]), ...nearBounds])].map(String);
 }
 
-/** A pod that asks for GPUs needs a machine of a kind that has them. */
-function withGpus(requirements: Requirements, need: Amounts, key: (property: string) => string): Requirements {
-  const gpus = Math.max(...GPU_RESOURCES.map((resource) => need[resource] ?? 0));
-  if (gpus === 0) return requirements;
-  const enough = { key: key('gpu-count'), operator: 'Gte', values: [String(gpus)] };
-  const category = { key: key('category'), operator: 'In', values: GPU_CATEGORIES };
-  return requirements.and([enough, category]);
+/** A pod that asks for a device needs a machine of a kind that has it. */
+function withDevices(requirements: Requirements, need: Amounts, key: KeyOf): Requirements {
+  const implied = [...DEVICES]
+    .filter(([resource]) => need[resource] > 0)
+    .flatMap(([resource, { categories, count }]) => [
+      { key: key(count), operator: 'Gte', values: [String(need[resource])] },
+      oneOf(key('category'), categories),
+    ]);
+  return requirements.and(implied);
+}
+
+function devicesIn(need: Amounts): Amounts {
+  const isDevice = (resource: string): boolean => resource.includes('/') || resource.startsWith('hugepages-');
+  return Object.fromEntries(Object.entries(need).filter(([resource]) => isDevice(resource)));
 }
 
 /** The values of the memory label for a machine: those that are listed, or else one that suits the pod. */
@@ -161,9 +175,7 @@ function resourcesOf(
   need: Amounts,
   pods = DEFAULT_MAX_PODS,
 ): Pick<Machine, 'allocatable' | 'capacity'> {
-  const devices = Object.fromEntries(
-    Object.entries(need).filter(([resource]) => resource.includes('/') || resource.startsWith('hugepages-')),
-  );
+  const devices = devicesIn(need);
   return {
     allocatable: {
       ...devices,

@@ -35,7 +35,7 @@ export interface NodePoolFacts {
 
   /** The nodes that it has made. */
   readonly members: readonly Node[];
-  readonly notes: readonly string[];
+  readonly assumptions: readonly string[];
 }
 
 export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes: readonly Node[]): NodePoolFacts {
@@ -47,18 +47,17 @@ export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes
   const members = nodes.filter(({ metadata }) => labelValue(metadata?.labels, NODE_POOL_LABEL) === name);
   const capacities = members.map(({ status }) => capacityOf(status?.capacity ?? status?.allocatable ?? {}));
   const used = (resource: string): number => sumOf(capacities, (capacity) => capacity[resource] ?? 0);
-  const title = `NodePool ${name}`;
 
   const written = new Requirements([
     ...requirementsFor({ ...template?.metadata?.labels, [NODE_POOL_LABEL]: name }),
     ...requirements,
   ]);
   const defaults = [...DEFAULT_VALUES].filter(([key]) => written.values(key) === undefined);
-  const { zones, note } = zonesOf(written, nodeClass?.live as Ec2NodeClass | undefined, nodes);
+  const { zones, assumption } = zonesOf(written, nodeClass?.live as Ec2NodeClass | undefined, nodes);
   return {
     pool: {
       name,
-      title,
+      title: `NodePool ${name}`,
       limits: Object.fromEntries(Object.entries(limits).map(([key, limit]) => [key, amountOf(key, limit)])),
       used: Object.fromEntries(Object.keys(limits).map((resource) => [resource, used(resource)])),
     },
@@ -72,7 +71,7 @@ export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes
     nodeClassKind: nodeClassRef?.kind,
     maxPods: kubelet?.maxPods ?? (nodeClass?.object as Ec2NodeClass | undefined)?.spec?.kubelet?.maxPods,
     members,
-    notes: note === undefined ? [] : [`${title} ${note}`],
+    assumptions: assumption === undefined ? [] : [assumption],
   };
 }
 
@@ -81,16 +80,16 @@ function zonesOf(
   written: Requirements,
   nodeClass: Ec2NodeClass | undefined,
   nodes: readonly Node[],
-): { zones?: string[]; note?: string } {
+): { zones?: string[]; assumption?: string } {
   const distinct = (zones: (string | undefined)[]): string[] =>
     [...new Set(zones.flatMap((zone) => zone ?? []))].sort();
   const ofSubnets = distinct((nodeClass?.status?.subnets ?? []).map(({ zone }) => zone));
   if (ofSubnets.length > 0) return { zones: ofSubnets };
   if (written.values(ZONE_LABEL) !== undefined) return {};
   if (nodes.length === 0) {
-    return { zones: ASSUMED_ZONES, note: 'lists no zones and no node shows any, so three are assumed.' };
+    return { zones: ASSUMED_ZONES, assumption: 'no zones are listed and no node shows any, so three are assumed' };
   }
   const zones = distinct(nodes.map(({ metadata }) => labelValue(metadata?.labels, ZONE_LABEL)));
   if (zones.length === 0) return {};
-  return { zones, note: `lists no zones, so it is taken to have those of the cluster's nodes: ${listed(zones)}.` };
+  return { zones, assumption: `no zones are listed, so those of the cluster's nodes are assumed (${listed(zones)})` };
 }

@@ -39,7 +39,9 @@ export interface KarpenterPool {
 
   /** The nodes that a static NodePool lacks. */
   readonly nodes: readonly NodeFacts[];
-  readonly notes: readonly string[];
+
+  /** What was taken for granted about it. */
+  readonly assumptions: readonly string[];
 
   /** The values of a label that it can give a node. */
   domainsOf(key: string): readonly string[];
@@ -143,17 +145,19 @@ export class Offers {
     const suits = ({ labels }: Machine): boolean =>
       Object.entries(labels).every(([key, value]) => requirements.allows(key, value)) &&
       selection.keys().every((key) => !describesMachine(key) || selection.allows(key, labelValue(labels, key)));
+    const isLimited = Object.keys(this.facts.pool.limits).length > 0;
+    // Every size costs spare nodes, and only a limit makes the room that a machine wastes matter.
+    const step = isLimited ? 2 : 4;
     const seen = this.seen.filter(suits);
     const unseen = unseenMachines(this.facts, requirements, need, this.seen);
-    const likeSeen = fewSizes(seen, need).filter((machine) => holds(machine, need));
+    const likeSeen = fewSizes(seen, need, step).filter((machine) => holds(machine, need));
     if (likeSeen.length === 0) {
-      const sizes = fewSizes([...seen, ...unseen], need);
+      const sizes = fewSizes([...seen, ...unseen], need, step);
       this.assumesSizes ||= sizes.some(({ assumed }) => assumed);
       return sizes;
     }
     // Near a limit, Karpenter starts a smaller machine than it has so far.
-    const [smallest] = fewSizes(unseen, need);
-    const isLimited = Object.keys(this.facts.pool.limits).length > 0;
+    const [smallest] = fewSizes(unseen, need, step);
     const helps = isLimited && smallest !== undefined && smallest.capacity.cpu < likeSeen[0].capacity.cpu;
     return helps && holds(smallest, need) ? [smallest, ...likeSeen] : likeSeen;
   }
