@@ -2,24 +2,26 @@ import type { Autoscaler } from './autoscaler';
 import { scaleDownRulesOf } from '../kubernetes/scale-down';
 import type { Catalog, Subject } from './catalog';
 import { proportionalAutoscalersOf } from './proportional-autoscalers';
-import { scalingOf } from '../kubernetes/scaling';
+import { controllerOf } from './live/owners';
+import { rangeInForce, scalingOf } from '../kubernetes/scaling';
 import type { NodeFacts } from './node-info';
 
 export function autoscalersOf(catalog: Catalog, nodes: readonly NodeFacts[]): Autoscaler[] {
-  const describe = (subject: Subject): Autoscaler => {
-    const { kind, name, min, max } = scalingOf(subject.object);
-    return {
-      subject,
-      reference: `${kind} ${name}`,
-      target: catalog.find(kind, subject.namespace, name),
-      min,
-      max,
-      scaleDown: scaleDownRulesOf(subject.object),
-    };
+  // The ScaledObject says all that its HorizontalPodAutoscaler does.
+  const isMadeByKeda = ({ object, namespace }: Subject): boolean => {
+    const owner = controllerOf(object);
+    return owner?.kind === 'ScaledObject' && catalog.find(owner.kind, namespace, owner.name) !== undefined;
+  };
+  const describe = (subject: Subject): Autoscaler[] => {
+    const range = rangeInForce(subject.object);
+    if (range === undefined || isMadeByKeda(subject)) return [];
+    const { kind, name } = scalingOf(subject.object);
+    const target = catalog.find(kind, subject.namespace, name);
+    return [{ subject, reference: `${kind} ${name}`, target, ...range, scaleDown: scaleDownRulesOf(subject.object) }];
   };
   return [
-    ...catalog.everything('autoscaling', 'HorizontalPodAutoscaler').map(describe),
-    ...catalog.everything('keda.sh', 'ScaledObject').map(describe),
+    ...catalog.everything('autoscaling', 'HorizontalPodAutoscaler').flatMap(describe),
+    ...catalog.everything('keda.sh', 'ScaledObject').flatMap(describe),
     ...proportionalAutoscalersOf(catalog, nodes),
   ];
 }

@@ -127,7 +127,7 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
     replicas,
     autoscaler,
     maxReplicas: autoscaler && autoscaler.max > replicas ? autoscaler.max : undefined,
-    rejection: admission.rejectionOf(set.template, { labels, spec: template.spec }, namespace),
+    rejection: admission.rejectionOf(set, { labels, spec: template.spec }, namespace),
     assumedMesh: injected.assumedMesh,
     live,
     applied: isNew || rolls || (!isDaemonSet && countNow !== undefined && replicas !== countNow),

@@ -1,4 +1,4 @@
-import { type PodSet, podSetsOf } from '../kinds';
+import { type PodSet, podSetsOf, workloadKindOf } from '../kinds';
 import type { Autoscaler } from './autoscaler';
 import type { Subject } from './catalog';
 import { declaredWorkload } from './declared-workload';
@@ -22,7 +22,9 @@ export function workloadsOf(context: WorkloadContext, autoscalers: readonly Auto
   const { input, catalog, nodes } = context;
   const setsBySubject = new Map<Subject, readonly PodSet[]>();
   for (const subject of catalog.everySubject) {
-    const sets = podSetsOf(subject.object, catalog.siblingsIn(subject.namespace));
+    // What the cluster holds has been through its API server, so every field that is left works.
+    const version = subject.fromCluster ? undefined : context.version;
+    const sets = podSetsOf(subject.object, catalog.siblingsIn(subject.namespace), { version, peak: input.peak });
     if (sets !== undefined) setsBySubject.set(subject, sets);
   }
   const { sets, podsOf, orphans } = resolveOwners(catalog, setsBySubject, input.pods, input.namespace);
@@ -43,7 +45,7 @@ export function workloadsOf(context: WorkloadContext, autoscalers: readonly Auto
   const notes: string[] = [];
   for (const each of found) {
     const { subject, pods } = each;
-    const autoscaler = setsBySubject.get(subject)!.length === 1 ? autoscalerOf.get(subject) : undefined;
+    const autoscaler = workloadKindOf(subject.object)?.scalesShards ? undefined : autoscalerOf.get(subject);
     const workload = declaredWorkload(
       { ...each, autoscaler, superseded: superseded.has(subject) },
       { ...context, ...shared },

@@ -1,6 +1,9 @@
 import type { KubeObject } from '../kubernetes/types';
 import type { ClaimTemplate } from './pod-set';
 
+/** What operators ask for unless they are told otherwise. */
+export const READ_WRITE_ONCE: readonly string[] = ['ReadWriteOnce'];
+
 /** A PersistentVolumeClaim that an object holds as a template. */
 export function claimTemplateOf({ metadata, spec }: Partial<KubeObject>): ClaimTemplate {
   const { storageClassName, accessModes, resources, selector } = spec ?? {};

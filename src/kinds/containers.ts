@@ -10,5 +10,9 @@ export function withOperatorContainer(own: Container, written: readonly Containe
     requests: { ...own.resources?.requests, ...patch?.resources?.requests },
     limits: { ...own.resources?.limits, ...patch?.resources?.limits },
   };
-  return [{ ...own, ...patch, resources }, ...(written ?? []).filter((container) => container !== patch)];
+  const ports = own.ports && [...own.ports, ...(patch?.ports ?? [])];
+  return [
+    { ...own, ...patch, resources, ...(ports && { ports }) },
+    ...(written ?? []).filter((container) => container !== patch),
+  ];
 }

@@ -1,4 +1,4 @@
-import { apiGroupOf, type Siblings, type KindInfo } from './kind-info';
+import { apiGroupOf, type Circumstances, type Siblings, type KindInfo } from './kind-info';
 import { KNOWN_WORKLOAD_KINDS } from './known';
 import type { Layout } from './layout';
 import type { PodSet } from './pod-set';
@@ -7,17 +7,17 @@ import { QUORUM_ANNOTATION } from '../kubernetes/well-known';
 
 export type { Layout, Path } from './layout';
 export type { ControllerKind, PodSet, UpdateStrategy } from './pod-set';
-export type { Siblings, KindInfo } from './kind-info';
+export type { Circumstances, Siblings, KindInfo } from './kind-info';
 export { hasPodTemplate } from './unknown-kinds';
 
 type TypeMeta = Pick<KubeObject, 'apiVersion' | 'kind'>;
 
-/** The target of an object's API group and kind, whatever its version. */
+/** What is known of an object's API group and kind, whatever its version. */
 export function workloadKindOf(
   object: TypeMeta,
-  targets: readonly KindInfo[] = KNOWN_WORKLOAD_KINDS,
+  kinds: readonly KindInfo[] = KNOWN_WORKLOAD_KINDS,
 ): KindInfo | undefined {
-  return targets.find(({ group, kind }) => kind === object.kind && group === apiGroupOf(object));
+  return kinds.find(({ group, kind }) => kind === object.kind && group === apiGroupOf(object));
 }
 
 /** The paths of an object's pod spec and placement fields. Undefined for a kind that is no known workload. */
@@ -26,8 +26,8 @@ export function layoutOf(object: TypeMeta): Layout | undefined {
 }
 
 /** The pods that come of an object. Undefined for a kind that is no known workload. */
-export function podSetsOf(object: KubeObject, siblings: Siblings): PodSet[] | undefined {
-  const sets = workloadKindOf(object)?.podSets(object, siblings);
+export function podSetsOf(object: KubeObject, siblings: Siblings, circumstances?: Circumstances): PodSet[] | undefined {
+  const sets = workloadKindOf(object)?.podSets(object, siblings, circumstances);
   const quorum = object.metadata?.annotations?.[QUORUM_ANNOTATION];
   return quorum === undefined ? sets : sets?.map((set) => ({ ...set, quorum: quorum === 'true' }));
 }

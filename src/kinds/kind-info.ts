@@ -1,10 +1,20 @@
 import type { Layout, Path } from './layout';
 import type { PodSet } from './pod-set';
 import type { KubeObject, LabelSelector, PodDisruptionBudget, PodDisruptionBudgetSpec } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
 
 /** The other objects of an object's namespace. */
 export interface Siblings {
   ofKind(kind: string): readonly KubeObject[];
+}
+
+/** What decides an object's pods, apart from the object and its siblings. */
+export interface Circumstances {
+  /** The release to which the object is applied. Without it, every field is taken to work. */
+  readonly version?: MinorVersion;
+
+  /** Autoscalers are at their maximum. */
+  readonly peak?: boolean;
 }
 
 /** A kind that makes pods. */
@@ -17,6 +27,9 @@ export interface KindInfo {
   /** It has no count of pods to keep, so a budget that selects one of its pods cannot work out its own size. */
   readonly unscalable?: boolean;
 
+  /** An autoscaler sets the number of its sets, in `spec.shards`, and not the replicas of one. */
+  readonly scalesShards?: boolean;
+
   /** An object may take its template from another, which its pods then supersede. */
   readonly borrowsTemplate?: boolean;
 
@@ -24,7 +37,7 @@ export interface KindInfo {
   readonly jobPicksZone?: boolean;
 
   /** The pods that come of an object. */
-  podSets(object: KubeObject, siblings: Siblings): PodSet[];
+  podSets(object: KubeObject, siblings: Siblings, circumstances?: Circumstances): PodSet[];
 
   /** The pods that the object's placement fields govern, where those are not simply its first set. */
   governedPods?(object: KubeObject, siblings: Siblings): PodSet;

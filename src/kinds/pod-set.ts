@@ -12,10 +12,18 @@ export type ControllerKind = 'Deployment' | 'ReplicaSet' | 'StatefulSet' | 'Daem
 
 /** How pods are replaced when their template changes. */
 export type UpdateStrategy =
-  | { readonly type: 'RollingUpdate'; readonly maxSurge: IntOrString; readonly maxUnavailable: IntOrString }
+  | {
+      readonly type: 'RollingUpdate';
+      readonly maxSurge: IntOrString;
+      readonly maxUnavailable: IntOrString;
+
+      /** Rising percentages of the replicas, up to 100. Old pods go only once all new pods of a step are ready. */
+      readonly steps?: readonly number[];
+    }
   | { readonly type: 'Recreate' };
 
 export interface ClaimTemplate {
+  /** What stands before `-SET-ORDINAL` in each claim's name. */
   readonly name: string;
   readonly storageClassName?: string;
   readonly accessModes?: readonly string[];
@@ -34,6 +42,9 @@ export interface PodSet {
   readonly selector: LabelSelector;
   readonly template: PodTemplateSpec;
 
+  /** An operator completes the template, with security contexts and labels that are not shown here. */
+  readonly completedByOperator?: boolean;
+
   /** The label whose value differs between the pods of two templates. */
   readonly revisionLabel?: string;
 
@@ -49,7 +60,7 @@ export interface PodSet {
   /** Each pod has a volume claim of its own. */
   readonly volumeClaims?: boolean;
 
-  /** What those claims ask for, where the object says. Each is named `TEMPLATE-SET-ORDINAL`. */
+  /** What those claims ask for, where the object says. */
   readonly claimTemplates?: readonly ClaimTemplate[];
 
   /** The ordinal in the first pod's name, if it is not 0. */

@@ -1,5 +1,6 @@
 import type { UpdateStrategy } from './pod-set';
 import type { IntOrString } from '../kubernetes/types';
+import type { MinorVersion } from '../kubernetes/version';
 
 /** The strategy of a Deployment, StatefulSet or DaemonSet, as written. */
 export interface WrittenStrategy {
@@ -23,7 +24,17 @@ export function deploymentUpdate(strategy: WrittenStrategy | undefined): UpdateS
   };
 }
 
-/** `rollingUpdate.maxUnavailable` needs a feature gate, so it is not read. */
-export function statefulSetUpdate(strategy: WrittenStrategy | undefined): UpdateStrategy | undefined {
-  return strategy?.type === 'OnDelete' || (strategy?.rollingUpdate?.partition ?? 0) > 0 ? undefined : ONE_AT_A_TIME;
+/** The feature is on by default in 1.35.0 to 1.35.3, and again from 1.37. Elsewhere the API server drops the field. */
+function hasStatefulMaxUnavailable(version: MinorVersion = Infinity): boolean {
+  return version === 35 || version >= 37;
+}
+
+export function statefulSetUpdate(
+  strategy: WrittenStrategy | undefined,
+  version: MinorVersion | undefined,
+): UpdateStrategy | undefined {
+  const { partition = 0, maxUnavailable } = strategy?.rollingUpdate ?? {};
+  if ((strategy?.type ?? 'RollingUpdate') !== 'RollingUpdate' || partition > 0) return undefined;
+  if (maxUnavailable === undefined || !hasStatefulMaxUnavailable(version)) return ONE_AT_A_TIME;
+  return { type: 'RollingUpdate', maxSurge: 0, maxUnavailable };
 }

@@ -1,15 +1,17 @@
-import { NAMESPACE_NAME_LABEL, PER_POD_LABELS } from '../kubernetes/well-known';
-import { counted, listed } from '../support/words';
 // Signs in the input of things that bear on placement, and that the simulation leaves out.
 import type { DrillResults } from '../simulation/results';
 import type { Inventory } from '../inventory';
 import type { Catalog, Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
 import { hasPodTemplate, workloadKindOf } from '../kinds';
+import { gatedFieldsOf } from '../kinds/gated-fields';
 import { keysOf } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
 import type { LabelSelector } from '../kubernetes/types';
+import { seesNewPods, webhooksOf } from '../kubernetes/webhooks';
+import { NAMESPACE_NAME_LABEL, PER_POD_LABELS } from '../kubernetes/well-known';
+import { counted, listed } from '../support/words';
 
 /** A label in a selector that differs between the pods of one StatefulSet. */
 export function perPodLabelIn(selector: LabelSelector | undefined): string | undefined {
@@ -26,9 +28,17 @@ type Phrase = string | false | 0 | undefined;
 export function unmodelledIn(workload: Workload, result: DrillResults | undefined, inventory: Inventory): string[] {
   return [
     ...(workload.set.notSimulated ?? []),
+    ...behindGates(workload, inventory),
     ...inPodSpec(workload, inventory),
     ...(result ? inDrills(workload, result, inventory) : []),
   ].filter((phrase): phrase is string => Boolean(phrase));
+}
+
+/** In a release that lacks the gate, field-too-new tells of the field. */
+function behindGates({ subject, set }: Workload, { version = Infinity }: Inventory): Phrase[] {
+  return gatedFieldsOf(subject.object, set.template.spec)
+    .filter(({ since }) => since <= version || subject.fromCluster)
+    .map(({ field, gate, leftOut }) => `${leftOut} (${field} needs the feature gate ${gate})`);
 }
 
 function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog }: Inventory): Phrase[] {
@@ -79,21 +89,9 @@ function inDrills({ spec, live }: Workload, result: DrillResults, { admission }:
   ];
 }
 
-interface Webhook {
-  readonly rules?: readonly { readonly resources?: readonly string[]; readonly operations?: readonly string[] }[];
-}
-
-/** Whether a MutatingWebhookConfiguration sees pods as they are made. */
+/** Whether a MutatingWebhookConfiguration or a MutatingAdmissionPolicy sees pods as they are made. */
 export function mutatesPods({ object }: Subject): boolean {
-  const has = (list: unknown, ...wanted: string[]): boolean =>
-    Array.isArray(list) && wanted.some((each) => list.includes(each));
-  const { webhooks } = object as { readonly webhooks?: readonly Webhook[] };
-  return (
-    Array.isArray(webhooks) &&
-    (webhooks as readonly Webhook[]).some(
-      ({ rules }) =>
-        Array.isArray(rules) &&
-        rules.some(({ resources, operations }) => has(resources, 'pods', '*', '*/*') && has(operations, 'CREATE', '*')),
-    )
-  );
+  const policyRules = object.spec?.matchConstraints?.resourceRules;
+  if (object.kind === 'MutatingAdmissionPolicy') return Array.isArray(policyRules) && seesNewPods(policyRules);
+  return webhooksOf(object).some(({ rules }) => seesNewPods(rules));
 }

@@ -1,10 +1,12 @@
-import type { Pod, PodSpec, PodTemplateSpec } from '../../kubernetes/types';
+import type { PodSet } from '../../kinds';
+import type { Pod, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 import type { Catalog } from '../catalog';
 import type { DumpedPod } from '../live/dumped-pods';
 import type { PodTemplate } from '../live/live-pod';
 import type { Rejection } from '../workload';
 import { admit, containerLimitsOf } from './defaults';
+import { podSecurityRejection } from './pod-security';
 import { Priorities } from './priorities';
 import { Quotas } from './quotas';
 import { outsideLimitRange, repeatedLabelKey } from './rejection';
@@ -40,22 +42,15 @@ export class Admission {
     );
   }
 
-  public rejectionOf(
-    written: PodTemplateSpec,
-    { labels, spec }: PodTemplate,
-    namespace: string,
-  ): Rejection | undefined {
+  public rejectionOf(set: PodSet, { labels, spec }: PodTemplate, namespace: string): Rejection | undefined {
     const limitRanges = this.catalog.siblingsIn(namespace).ofKind('LimitRange');
+    const options = { clusterVersion: this.version, completedByOperator: set.completedByOperator };
     return (
       repeatedLabelKey(spec, labels) ??
       outsideLimitRange(spec, containerLimitsOf(limitRanges)) ??
-      this.podSecurityRejection(written, namespace) ??
+      podSecurityRejection(this.catalog.namespaceLabels(namespace), set.template, options) ??
       this.priorities.rejectionOf(spec) ??
       this.quotas.rejectionOf(spec, namespace)
     );
-  }
-
-  private podSecurityRejection(_written: PodTemplateSpec, _namespace: string): Rejection | undefined {
-    return undefined;
   }
 }

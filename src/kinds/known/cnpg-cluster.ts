@@ -1,8 +1,10 @@
 import type { Affinity, KubeObject, Labels, PodAffinityTerm, PodDisruptionBudget } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
+import { claimTemplateOf, READ_WRITE_ONCE } from '../claim-templates';
 import { OPERATOR_PROBE } from '../containers';
 import { nameOf, operatorBudget, type KindInfo } from '../kind-info';
 import { type Layout, templateOf } from '../layout';
+import type { ClaimTemplate } from '../pod-set';
 import { ONE_AT_A_TIME } from '../update';
 
 export const CNPG_GROUP = 'postgresql.cnpg.io';
@@ -50,6 +52,8 @@ export const cnpgCluster: KindInfo = {
         update: object.spec?.primaryUpdateStrategy === 'supervised' ? undefined : ONE_AT_A_TIME,
         ordered: true,
         volumeClaims: true,
+        claimTemplates: claimTemplates(object),
+        completedByOperator: true,
         operatorBudgets: budgets(object),
         roles: ROLES,
         notSimulated: annotations?.['cnpg.io/podPatch'] ? ['the annotation cnpg.io/podPatch'] : [],
@@ -72,6 +76,27 @@ export function cnpgLabels(cluster: string, podRole: string, component: string):
 
 function hasOperatorBudget(object: KubeObject): boolean {
   return object.spec?.enablePDB !== false;
+}
+
+interface Storage {
+  readonly storageClass?: string;
+  readonly size?: string;
+  readonly pvcTemplate?: object;
+}
+
+function claimTemplates({ spec }: KubeObject): ClaimTemplate[] | undefined {
+  const claimFor = (name: string, { storageClass, size, pvcTemplate }: Storage): ClaimTemplate => {
+    const written = claimTemplateOf({ spec: pvcTemplate });
+    return {
+      ...written,
+      name,
+      accessModes: written.accessModes ?? READ_WRITE_ONCE,
+      storageClassName: storageClass ?? written.storageClassName,
+      size: size ?? written.size,
+    };
+  };
+  if (spec?.storage === undefined) return undefined;
+  return [claimFor('pgdata', spec.storage), ...(spec.walStorage ? [claimFor('pg-wal', spec.walStorage)] : [])];
 }
 
 function withGeneratedTerm(

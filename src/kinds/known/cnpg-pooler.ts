@@ -21,7 +21,8 @@ export const cnpgPooler: KindInfo = {
       ...cnpgLabels(object.spec?.cluster?.name ?? '', 'pooler', 'pooler'),
       ...matchLabels,
     });
-    const containers = withOperatorContainer({ name: 'pgbouncer', readinessProbe: OPERATOR_PROBE }, spec.containers);
+    const pgbouncer = { name: 'pgbouncer', ports: [{ containerPort: 5432 }], readinessProbe: OPERATOR_PROBE };
+    const containers = withOperatorContainer(pgbouncer, spec.containers);
     return [
       {
         name,
@@ -29,6 +30,7 @@ export const cnpgPooler: KindInfo = {
         replicas: object.spec?.instances,
         selector: { matchLabels },
         template: { metadata, spec: { ...spec, containers } },
+        completedByOperator: true,
         revisionLabel: POD_TEMPLATE_HASH_LABEL,
         update: deploymentUpdate(object.spec?.deploymentStrategy),
       },

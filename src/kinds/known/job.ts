@@ -9,6 +9,11 @@ interface JobSpec {
   readonly selector?: LabelSelector;
 }
 
+/** The labels that the Job controller adds to a Job's pods. */
+export function jobLabels(name: string, spec: JobSpec | undefined): Labels {
+  return spec?.manualSelector ? {} : { [JOB_NAME_LABEL]: name, 'batch.kubernetes.io/job-name': name };
+}
+
 /** A kind that holds a Job's spec. Where Jobs get their names at run time, the object's own stands in. */
 export function jobKind(
   group: string,
@@ -30,14 +35,13 @@ export function jobKind(
       const name = nameOf(object);
       const spec = valueAt<JobSpec>(object, specPath);
       const manualSelector = spec?.manualSelector ? spec.selector : undefined;
-      const jobLabels: Labels = manualSelector ? {} : { [JOB_NAME_LABEL]: name, 'batch.kubernetes.io/job-name': name };
       return [
         {
           name,
           controller: 'Job',
           replicas: spec?.parallelism,
           selector: manualSelector ?? { matchLabels: { [JOB_NAME_LABEL]: name } },
-          template: templateOf(object, layout, { ...operatorLabels?.(name), ...jobLabels }),
+          template: templateOf(object, layout, { ...operatorLabels?.(name), ...jobLabels(name, spec) }),
         },
       ];
     },

@@ -9,7 +9,7 @@ export const statefulSet: KindInfo = {
   group: 'apps',
   kind: 'StatefulSet',
   layout: REPLICATED_LAYOUT,
-  podSets: (object) => [
+  podSets: (object, _siblings, { version } = {}) => [
     {
       name: nameOf(object),
       controller: 'StatefulSet',
@@ -17,7 +17,7 @@ export const statefulSet: KindInfo = {
       selector: selectorOf(object),
       template: templateOf(object, REPLICATED_LAYOUT),
       revisionLabel: STATEFUL_REVISION_LABEL,
-      update: statefulSetUpdate(object.spec?.updateStrategy),
+      update: statefulSetUpdate(object.spec?.updateStrategy, version),
       ordered: object.spec?.podManagementPolicy !== 'Parallel',
       volumeClaims: object.spec?.volumeClaimTemplates?.length > 0,
       claimTemplates: object.spec?.volumeClaimTemplates?.map(claimTemplateOf),

@@ -31,6 +31,7 @@ function brokers(object: KubeObject): PodSet {
   const { replicas, resources, storage, rack } = object.spec?.kafka ?? {};
   const template = templateOf(object, layout);
   return kafkaPods({
+    owner: object,
     name,
     cluster: name,
     matchLabels: kafkaSelector(name),

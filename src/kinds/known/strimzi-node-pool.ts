@@ -1,6 +1,6 @@
 import { CLUSTER_LABEL, kafkaBudget, kafkaPods, kafkaSelector, poolsOf, STRIMZI_GROUP, strimziLayout } from './strimzi';
 import { strimziKafka } from './strimzi-kafka';
-import type { KubeObject } from '../../kubernetes/types';
+import type { KubeObject, ResourceRequirements } from '../../kubernetes/types';
 import { sumOf } from '../../support/collections';
 import { findSibling, nameOf, type Siblings, type KindInfo } from '../kind-info';
 import { templateOf } from '../layout';
@@ -23,9 +23,13 @@ export const strimziNodePool: KindInfo = {
     const cluster = clusterOf(object);
     const kafka = kafkaOf(object, siblings);
     const { replicas, resources, storage, roles, template } = object.spec ?? {};
-    const [broker, controller] = ['broker', 'controller'].map((role) => Array.isArray(roles) && roles.includes(role));
-    const roleLabels = { 'strimzi.io/broker-role': String(broker), 'strimzi.io/controller-role': String(controller) };
+    const hasRole = (role: string): boolean => Array.isArray(roles) && roles.includes(role);
+    const roleLabels = {
+      'strimzi.io/broker-role': String(hasRole('broker')),
+      'strimzi.io/controller-role': String(hasRole('controller')),
+    };
     const pods = kafkaPods({
+      owner: object,
       name,
       cluster,
       matchLabels: { ...kafkaSelector(cluster), 'strimzi.io/pool-name': name },
@@ -34,9 +38,9 @@ export const strimziNodePool: KindInfo = {
           ? templateOf(kafka, strimziKafka.layout, roleLabels)
           : templateOf(object, layout, roleLabels),
       replicas,
-      resources,
+      resources: resources ?? inheritedResources(kafka),
       storage,
-      rackKey: broker ? kafka?.spec?.kafka?.rack?.topologyKey : undefined,
+      rackKey: hasRole('broker') ? kafka?.spec?.kafka?.rack?.topologyKey : undefined,
     });
 
     const others = poolsOf(cluster, siblings).filter((pool) => nameOf(pool) !== name && pool.spec?.replicas !== 0);
@@ -48,6 +52,11 @@ export const strimziNodePool: KindInfo = {
 
 function clusterOf(pool: KubeObject): string {
   return pool.metadata?.labels?.[CLUSTER_LABEL] ?? '';
+}
+
+/** In `v1` a Kafka has no resources. */
+function inheritedResources(kafka: KubeObject | undefined): ResourceRequirements | undefined {
+  return kafka?.apiVersion === `${STRIMZI_GROUP}/v1` ? undefined : kafka?.spec?.kafka?.resources;
 }
 
 function kafkaOf(pool: KubeObject, siblings: Siblings): KubeObject | undefined {

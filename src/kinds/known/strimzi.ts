@@ -6,10 +6,11 @@ import type {
   PodTemplateSpec,
   ResourceRequirements,
 } from '../../kubernetes/types';
+import { READ_WRITE_ONCE } from '../claim-templates';
 import { OPERATOR_PROBE } from '../containers';
 import { apiGroupOf, operatorBudget, type Siblings } from '../kind-info';
 import { type Layout, type Path, placementFieldsUnder } from '../layout';
-import type { PodSet } from '../pod-set';
+import type { ClaimTemplate, PodSet } from '../pod-set';
 import { ONE_AT_A_TIME } from '../update';
 
 // What Kafka and KafkaNodePool have in common.
@@ -56,10 +57,36 @@ export function kafkaBudget(
 
 interface Storage {
   readonly type?: string;
+  readonly id?: number;
+  readonly class?: string;
+  readonly size?: string;
+  readonly selector?: Labels;
   readonly volumes?: readonly Storage[];
 }
 
+/** One for each persistent volume of a node, which has several with `type: jbod`. */
+function claimTemplatesOf(storage: Storage | undefined, cluster: string): ClaimTemplate[] {
+  return (storage?.volumes ?? [storage ?? {}])
+    .filter(({ type }) => type === 'persistent-claim')
+    .map((volume) => ({
+      name: storage?.volumes ? `data-${volume.id}-${cluster}` : `data-${cluster}`,
+      accessModes: READ_WRITE_ONCE,
+      storageClassName: volume.class,
+      size: volume.size,
+      selector: volume.selector && { matchLabels: volume.selector },
+    }));
+}
+
+/** The operator copies an object's labels to its pods, but for these. */
+const UNCOPIED_LABELS = /^(app\.kubernetes\.io\/(?!part-of)|kustomize\.toolkit\.fluxcd\.io)/;
+
+function copiedLabelsOf({ metadata }: KubeObject): Labels {
+  return Object.fromEntries(Object.entries(metadata?.labels ?? {}).filter(([key]) => !UNCOPIED_LABELS.test(key)));
+}
+
 export interface KafkaNodes {
+  /** The Kafka or the pool that they are the nodes of. */
+  readonly owner: KubeObject;
   readonly name: string;
   readonly cluster: string;
   readonly matchLabels: Labels;
@@ -73,6 +100,7 @@ export interface KafkaNodes {
 }
 
 export function kafkaPods({
+  owner,
   name,
   cluster,
   matchLabels,
@@ -83,6 +111,8 @@ export function kafkaPods({
   rackKey,
 }: KafkaNodes): PodSet {
   const labels = {
+    'app.kubernetes.io/part-of': `strimzi-${cluster}`,
+    ...copiedLabelsOf(owner),
     ...template.metadata.labels,
     'strimzi.io/kind': 'Kafka',
     'strimzi.io/component-type': 'kafka',
@@ -95,16 +125,19 @@ export function kafkaPods({
   const affinity = rackKey
     ? { ...written, nodeAffinity: requireNodeLabels(written?.nodeAffinity, [{ key: rackKey, operator: 'Exists' }]) }
     : written;
+  const claimTemplates = claimTemplatesOf(storage, cluster);
   return {
     name,
     controller: 'StatefulSet',
     replicas,
     selector: { matchLabels },
     template: {
-      metadata: { labels },
+      metadata: { ...template.metadata, labels },
       spec: { ...template.spec, affinity, containers: [{ name: 'kafka', resources, readinessProbe: OPERATOR_PROBE }] },
     },
     update: ONE_AT_A_TIME,
-    volumeClaims: [storage, ...(storage?.volumes ?? [])].some((volume) => volume?.type === 'persistent-claim'),
+    completedByOperator: true,
+    volumeClaims: claimTemplates.length > 0,
+    claimTemplates,
   };
 }

@@ -5,11 +5,9 @@ export const thanosRuler: KindInfo = {
   group: MONITORING_GROUP,
   kind: 'ThanosRuler',
   layout: MONITORING_LAYOUT,
-  podSets: (object) => [
-    monitoringPods(
-      object,
-      { name: 'thanos-ruler', resources: withDefaultMemory(object) },
-      { 'app.kubernetes.io/name': 'thanos-ruler', 'thanos-ruler': nameOf(object) },
-    ),
-  ],
+  podSets(object, _siblings, circumstances) {
+    const container = { name: 'thanos-ruler', resources: withDefaultMemory(object) };
+    const matchLabels = { 'app.kubernetes.io/name': 'thanos-ruler', 'thanos-ruler': nameOf(object) };
+    return [monitoringPods(object, { container, matchLabels, volumeSuffix: 'data' }, circumstances)];
+  },
 };

@@ -1,3 +1,4 @@
+import { gatedFieldsOf } from '../../kinds/gated-fields';
 import { affinityTermsOf } from '../../kubernetes/terms';
 import type { KubeObject, PodSpec } from '../../kubernetes/types';
 import { type MinorVersion, SINCE } from '../../kubernetes/version';
@@ -69,10 +70,12 @@ export const fieldTooNew: Rule = {
     if (version === undefined) return [];
     const podSpecs = new Map(allWorkloads.map(({ subject, set }) => [subject, set.template.spec]));
     return problemsOf(
-      catalog.subjects.map((subject) => ({ subject })),
+      // What the cluster holds has been through its API server, which may be newer than its kubelets.
+      catalog.subjects.filter(({ fromCluster }) => !fromCluster).map((subject) => ({ subject })),
       ({ subject }) => {
         const podSpec = podSpecs.get(subject);
-        const tooNew = [...objectUses(subject.object), ...(podSpec ? podUses(podSpec) : [])].filter(
+        const gated = gatedFieldsOf(subject.object, podSpec).map(({ field, since }): Use => [field, since, true]);
+        const tooNew = [...objectUses(subject.object), ...(podSpec ? podUses(podSpec) : []), ...gated].filter(
           ([, since, used]) => used && since > version,
         );
         if (tooNew.length === 0) return undefined;
@@ -81,9 +84,11 @@ export const fieldTooNew: Rule = {
         const change = fields.includes(POLICY_V1)
           ? 'Use policy/v1beta1, without newer fields'
           : `Remove ${listed(fields)}`;
+        const isOfConstructs = tooNew.some((use) => !gated.includes(use));
+        const hint = isOfConstructs ? ` Constructs leave ${them} out with kubernetesVersion: '1.${version}'.` : '';
         return {
           message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
-          remedy: `${change}, or upgrade the cluster. Constructs leave ${them} out with kubernetesVersion: '1.${version}'.`,
+          remedy: `${change}, or upgrade the cluster.${hint}`,
         };
       },
     );

@@ -1,5 +1,6 @@
 import { meshOf } from '../../inventory/admission/meshes';
 import type { Subject } from '../../inventory/catalog';
+import { ADMISSION_GROUP } from '../../kubernetes/webhooks';
 import { groupBy } from '../../support/collections';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
@@ -43,15 +44,15 @@ function bystanders({ catalog, budgets }: RuleContext): Problem[] {
   const leftOut = (subjects: readonly Subject[], what: string): Problem[] =>
     subjects.map((subject) => ({ subject, message: `The drills leave out ${what}.`, remedy: TRY_IT }));
   // What the cluster's own webhooks add shows in its pods.
-  const webhooks = catalog
-    .all('admissionregistration.k8s.io', 'MutatingWebhookConfiguration')
-    .filter((webhook) => webhook.live === undefined && mutatesPods(webhook));
+  const mutators = (kind: string): Subject[] =>
+    catalog.all(ADMISSION_GROUP, kind).filter((subject) => subject.live === undefined && mutatesPods(subject));
   const resizers = catalog
     .all('autoscaling.k8s.io', 'VerticalPodAutoscaler')
     .filter(({ object }) => object.spec?.updatePolicy?.updateMode !== 'Off');
   const perMember = budgets.filter(({ spec }) => perPodLabelIn(spec.selector)).map(({ subject }) => subject);
   return [
-    ...leftOut(webhooks, 'what this webhook changes in new pods'),
+    ...leftOut(mutators('MutatingWebhookConfiguration'), 'what this webhook changes in new pods'),
+    ...leftOut(mutators('MutatingAdmissionPolicy'), 'what this policy changes in new pods'),
     ...leftOut(resizers, 'the requests that this autoscaler sets'),
     ...leftOut(perMember, 'a budget for single members of a StatefulSet'),
   ];

@@ -1,4 +1,4 @@
-import type { Workload } from '../../inventory/workload';
+import { isJudged, type Workload } from '../../inventory/workload';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 
@@ -7,23 +7,33 @@ function remedyFor({ autoscaler, sharedClaims }: Workload): string {
   if (exclusive !== undefined) {
     return `No pod on another node can mount claim ${exclusive.name}. Move to a StatefulSet or to ReadWriteMany storage first, or accept the downtime.`;
   }
+  if (autoscaler?.max === 1) return 'Let the autoscaler run 2 or more replicas: raise its limits, or end its pause.';
   return autoscaler ? "Raise the autoscaler's minimum to 2 or more." : 'Run 2 or more replicas.';
+}
+
+function messageFor({ autoscaler, replicas }: Workload): string {
+  const exposed = "so a drain or a node's failure takes it down";
+  if (autoscaler === undefined) return `It has one replica, ${exposed}.`;
+  const { subject, min, max } = autoscaler;
+  if (max === 1 && min === 1) return `Autoscaler ${subject.name} holds it at one replica, ${exposed}.`;
+  if (min > 0) return `Autoscaler ${subject.name} lets it go down to one replica, ${exposed}.`;
+  const undrilled = replicas === 0 ? ' The drills had no pod of it: --peak tries it at its maximum.' : '';
+  return `Autoscaler ${subject.name} lets it go down to zero, and starts it again with a single pod, ${exposed}.${undrilled}`;
+}
+
+function mayRunAlone(workload: Workload): boolean {
+  const { replicas, autoscaler } = workload;
+  if (autoscaler?.min === 0) return autoscaler.max > 0;
+  return isJudged(workload) && (replicas === 1 || autoscaler?.min === 1);
 }
 
 export const singleReplica: Rule = {
   id: 'single-replica',
   severity: Severity.WARNING,
   summary: 'The workload has one replica.',
-  check: ({ workloads }) =>
-    problemsOf(
-      workloads.filter(({ replicas, autoscaler }) => replicas === 1 || (autoscaler?.min === 1 && replicas > 0)),
-      (workload) => {
-        const { autoscaler } = workload;
-        const has = autoscaler ? `Autoscaler ${autoscaler.subject.name} lets it go down to` : 'It has';
-        return {
-          message: `${has} one replica, so a drain or a node's failure takes it down.`,
-          remedy: remedyFor(workload),
-        };
-      },
-    ),
+  check: ({ allWorkloads }) =>
+    problemsOf(allWorkloads.filter(mayRunAlone), (workload) => ({
+      message: messageFor(workload),
+      remedy: remedyFor(workload),
+    })),
 };

@@ -1,0 +1,32 @@
+import type { Autoscaler } from '../../inventory/autoscaler';
+import { workloadKindOf } from '../../kinds';
+import { valueAt } from '../../kinds/layout';
+import { Severity } from '../finding';
+import type { Problem, Rule } from '../rule';
+
+function judge({ subject, target, min, max }: Autoscaler): Problem[] {
+  // An object in the cluster always has a count, and an autoscaler with one count loses nothing that it had worked out.
+  if (target === undefined || target.fromCluster || min === max) return [];
+  const kind = workloadKindOf(target.object);
+  const path = kind?.scalesShards ? ['spec', 'shards'] : kind?.layout.replicas;
+  const written = valueAt<number>(target.object, path);
+  if (path === undefined || written === undefined) return [];
+  const field = path.join('.');
+  return [
+    {
+      subject: target,
+      message:
+        `It sets ${field} to ${written}, and autoscaler ${subject.name} moves that between ${min} and ${max}, ` +
+        `so every apply puts it back to ${written}, whatever the load.`,
+      remedy: `Remove ${field}, and leave the count to the autoscaler.`,
+    },
+  ];
+}
+
+export const replicasFightAutoscaler: Rule = {
+  id: 'replicas-fight-autoscaler',
+  severity: Severity.WARNING,
+  summary: 'A manifest sets the count that an autoscaler controls.',
+  check: ({ autoscalers, allWorkloads }) =>
+    [...new Set([...autoscalers, ...allWorkloads.flatMap(({ autoscaler }) => autoscaler ?? [])])].flatMap(judge),
+};

@@ -1,0 +1,65 @@
+import { workloadKindOf } from '../../kinds';
+import { apiGroupOf } from '../../kinds/kind-info';
+import { formatSelector } from '../../kubernetes/selectors';
+import type { Labels } from '../../kubernetes/types';
+import { Severity } from '../finding';
+import { problemsOf, type Rule, type RuleContext } from '../rule';
+import { Backends, type Service, servicesWithTraffic } from '../services';
+import { unknownWorkloads } from '../unmodelled';
+
+/** Vault, Patroni, Redis and their like label the elected pod while they run, so no template has such a label. */
+function isSetAtRunTime(key: string, value: string): boolean {
+  return (
+    /active|leader|master|primary|pod-template-hash/i.test(key) ||
+    /^(active|leader|master|primary|replica|slave|standby)$/.test(value)
+  );
+}
+
+function labelsOfTemplates(selector: Labels): Labels {
+  return Object.fromEntries(Object.entries(selector).filter(([key, value]) => !isSetAtRunTime(key, value)));
+}
+
+function isCustom(group: string): boolean {
+  return group.includes('.') && !group.endsWith('.k8s.io');
+}
+
+/** Whether pods that the input does not show may have the labels. */
+function mayHaveUnseenPods({ subject, selector }: Service, backends: Backends, context: RuleContext): boolean {
+  const { namespace } = subject;
+  if (context.audit && context.hasPods) return false;
+  const hasPodsWith = (labels: Labels): boolean => backends.select(namespace, labels).length > 0;
+  if (!hasPodsWith({}) || (namespace === 'kube-system' && !context.hasPods)) return true;
+  if (Object.entries(selector).some(([key, value]) => hasPodsWith({ [key]: value }))) return false;
+  // An operator labels its pods with the name of the object that they are for.
+  return context.catalog.everySubject.some(
+    ({ name, object }) =>
+      Object.values(selector).includes(name) &&
+      isCustom(apiGroupOf(object)) &&
+      workloadKindOf(object)?.layout.podSpec === undefined,
+  );
+}
+
+export const serviceSelectsNothing: Rule = {
+  id: 'service-selects-nothing',
+  severity: Severity.WARNING,
+  summary: 'A Service selects no pod.',
+  check(context) {
+    const unsure = new Set(unknownWorkloads(context.catalog).map(({ namespace }) => namespace));
+    const services = servicesWithTraffic(context).filter(({ subject }) => !unsure.has(subject.namespace));
+    if (services.length === 0) return [];
+    const backends = new Backends(context);
+    return problemsOf(services, (service) => {
+      const { subject, selector } = service;
+      const { namespace } = subject;
+      if (backends.select(namespace, labelsOfTemplates(selector)).length > 0) return undefined;
+      const [elsewhere] = backends.namespaces.flatMap((other) => backends.select(other, selector));
+      if (elsewhere === undefined && mayHaveUnseenPods(service, backends, context)) return undefined;
+      return {
+        message: `It selects ${formatSelector({ matchLabels: selector })}, and no pod in namespace ${namespace} has those labels, so it has no endpoints.`,
+        remedy: elsewhere
+          ? `Put it in the namespace of ${elsewhere.subject.id}, whose pods have them.`
+          : "Give it the labels of its workload's pods as its selector, or remove it.",
+      };
+    });
+  },
+};

@@ -1,0 +1,77 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: a1
+  labels: {kubernetes.io/hostname: a1, kubernetes.io/os: linux, topology.kubernetes.io/zone: a}
+spec: {}
+status:
+  capacity: {cpu: '4', memory: 16Gi, pods: '110'}
+  allocatable: {cpu: '4', memory: 16Gi, pods: '110'}
+  conditions:
+  - {type: Ready, status: 'True'}
+  nodeInfo: {kubeletVersion: v1.34.0}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: a2
+  labels: {kubernetes.io/hostname: a2, kubernetes.io/os: linux, topology.kubernetes.io/zone: a}
+spec: {}
+status:
+  capacity: {cpu: '4', memory: 16Gi, pods: '110'}
+  allocatable: {cpu: '4', memory: 16Gi, pods: '110'}
+  conditions:
+  - {type: Ready, status: 'True'}
+  nodeInfo: {kubeletVersion: v1.34.0}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: b1
+  labels: {kubernetes.io/hostname: b1, kubernetes.io/os: linux, topology.kubernetes.io/zone: b}
+spec: {}
+status:
+  capacity: {cpu: '4', memory: 16Gi, pods: '110'}
+  allocatable: {cpu: '4', memory: 16Gi, pods: '110'}
+  conditions:
+  - {type: Ready, status: 'True'}
+  nodeInfo: {kubeletVersion: v1.34.0}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: b2
+  labels: {kubernetes.io/hostname: b2, kubernetes.io/os: linux, topology.kubernetes.io/zone: b}
+spec: {}
+status:
+  capacity: {cpu: '4', memory: 16Gi, pods: '110'}
+  allocatable: {cpu: '4', memory: 16Gi, pods: '110'}
+  conditions:
+  - {type: Ready, status: 'True'}
+  nodeInfo: {kubeletVersion: v1.34.0}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: c1
+  labels: {kubernetes.io/hostname: c1, kubernetes.io/os: linux, topology.kubernetes.io/zone: c}
+spec: {}
+status:
+  capacity: {cpu: '4', memory: 16Gi, pods: '110'}
+  allocatable: {cpu: '4', memory: 16Gi, pods: '110'}
+  conditions:
+  - {type: Ready, status: 'True'}
+  nodeInfo: {kubeletVersion: v1.34.0}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: c2
+  labels: {kubernetes.io/hostname: c2, kubernetes.io/os: linux, topology.kubernetes.io/zone: c}
+spec: {}
+status:
+  capacity: {cpu: '4', memory: 16Gi, pods: '110'}
+  allocatable: {cpu: '4', memory: 16Gi, pods: '110'}
+  conditions:
+  - {type: Ready, status: 'True'}
+  nodeInfo: {kubeletVersion: v1.34.0}
