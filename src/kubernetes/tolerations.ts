@@ -8,13 +8,20 @@ export const UNREACHABLE_NO_EXECUTE: Taint = { key: UNREACHABLE_TAINT, effect: '
 /** The taints that evict pods from a failed node. */
 export const NODE_FAILURES: readonly Taint[] = [UNREACHABLE_NO_EXECUTE, { key: NOT_READY_TAINT, effect: 'NoExecute' }];
 
+function coversValue({ operator, value = '' }: Toleration, { value: tainted = '' }: Taint): boolean {
+  if (operator === 'Exists') return true;
+  if (operator !== 'Gt' && operator !== 'Lt') return value === tainted;
+  if (![value, tainted].every((each) => /^-?\d+$/.test(each))) return false;
+  return operator === 'Gt' ? Number(tainted) > Number(value) : Number(tainted) < Number(value);
+}
+
 /** The first toleration that covers a taint. It is the one whose `tolerationSeconds` counts. */
 export function tolerationFor({ tolerations }: PodSpec, taint: Taint): Toleration | undefined {
   return tolerations?.find(
-    ({ key, operator, value, effect }) =>
-      (!effect || effect === taint.effect) &&
-      (!key || key === taint.key) &&
-      (operator === 'Exists' || (value ?? '') === (taint.value ?? '')),
+    (toleration) =>
+      (!toleration.effect || toleration.effect === taint.effect) &&
+      (!toleration.key || toleration.key === taint.key) &&
+      coversValue(toleration, taint),
   );
 }
 

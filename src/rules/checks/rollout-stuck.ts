@@ -12,6 +12,7 @@ const HELD_BY_A_DISK: readonly Diagnosis['filter'][] = ['volume-attach', 'volume
 /** Why no old pod may go before a new one is ready, if that is so. */
 function whyAllStay({ replicas, set: { update, controller } }: Workload): string | undefined {
   if (update?.type !== 'RollingUpdate') return undefined;
+  if (update.steps !== undefined) return 'traffic moves to the new pods only once all those of a step are ready';
   if (controller === 'DaemonSet') return parseInt(String(update.maxSurge), 10) > 0 ? 'it has a maxSurge' : undefined;
   if (rollingLimits(update, replicas).maxUnavailable > 0) return undefined;
   const setting = update.maxUnavailable === 0 ? 'is' : `${update.maxUnavailable} of ${replicas} rounds to`;
@@ -22,6 +23,10 @@ function remedyFor(workload: Workload, { filter, remedy }: Diagnosis): string {
   if (HELD_BY_A_DISK.includes(filter))
     return 'Set strategy.type: Recreate, so that the old pod gives up the disk first.';
   if (whyAllStay(workload) === undefined || !HELD_BY_OLD_PODS.includes(filter)) return remedy;
+  const { update } = workload.set;
+  if (update?.type === 'RollingUpdate' && update.steps !== undefined) {
+    return `Leave room for the new pods beside the old ones. A canary with dynamicStableScale and small steps needs the least. ${remedy}`;
+  }
   if (workload.set.controller === 'DaemonSet') {
     return 'Set maxSurge: 0 and maxUnavailable: 1 in updateStrategy.rollingUpdate, so that the old pod makes room.';
   }

@@ -1,4 +1,4 @@
-import { type RollingLimits, rollingLimits } from '../../inventory/rolling-update';
+import { podsAtStep, type RollingLimits, rollingLimits } from '../../inventory/rolling-update';
 import { cached, sumOf } from '../../support/collections';
 import { Phase, type Pod, type PodClass, type SavedPod } from '../state/pods';
 import { Controller } from './controller';
@@ -34,6 +34,8 @@ export class DeploymentController extends Controller {
     } else if (update.type === 'Recreate') {
       for (const set of old) set.scale(0);
       if (newest.wanted > 0 || this.pods.size === 0) newest.scale(replicas);
+    } else if (update.steps !== undefined) {
+      this.step(newest, old, update.steps);
     } else if (this.roll(newest, old, rollingLimits(update, replicas))) {
       this.loop.wake(this);
     }
@@ -46,6 +48,18 @@ export class DeploymentController extends Controller {
 
   protected register(pod: Pod, phase: Phase): void {
     if (phase < Phase.TERMINATING) this.setOf(pod.podClass).active.add(pod);
+  }
+
+  /** As Argo Rollouts does where it moves traffic itself. */
+  private step(newest: ReplicaSet, old: readonly ReplicaSet[], steps: readonly number[]): void {
+    const { newPods, oldPods } = podsAtStep(steps, this.replicas, newest.ready);
+    let left = oldPods;
+    for (const set of old) {
+      if (set.wanted > left) set.scale(left);
+      left -= set.wanted;
+    }
+    const wanted = old.some((set) => set.wanted > 0) ? newPods : this.replicas;
+    if (newest.wanted !== wanted) newest.scale(wanted);
   }
 
   /** Makes one change, as upstream: up if the surge allows, else down as far as availability allows. */
