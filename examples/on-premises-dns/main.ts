@@ -10,6 +10,8 @@ export function createApp(props?: AppProps): App {
 
   new CoreDnsDeployment(chart, 'coredns', {
     distribution: CoreDnsDistribution.KUBESPRAY,
+    // Its inventory has `enable_nodelocaldns: false`. Otherwise only the cluster's own names would come here.
+    nodeLocalDns: false,
     environment: 'production',
     extraTolerations: [{ key: 'node-role.kubernetes.io/node', effect: TaintEffect.NO_EXECUTE }],
     autoscaling: { nodesPerReplica: 8, maxReplicas: 12 },

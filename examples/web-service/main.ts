@@ -1,5 +1,5 @@
 import { App, AppProps, Chart, Size } from 'cdk8s';
-import { Cpu, HorizontalPodAutoscaler, Probe, TaintEffect } from 'cdk8s-plus-28';
+import { Cpu, Probe, TaintEffect } from 'cdk8s-plus-28';
 import { HighlyAvailableDeployment, PlacementDefaults } from 'cdk8s-ha';
 
 /** A web front end of a fixed size and an autoscaled API, both kept on production nodes. */
@@ -24,6 +24,7 @@ export function createApp(props?: AppProps): App {
   const api = new HighlyAvailableDeployment(chart, 'api', {
     metadata: { name: 'api' },
     selectorLabels: { 'app.kubernetes.io/name': 'api' },
+    autoscaling: { maxReplicas: 12 },
     containers: [
       {
         image: 'example.org/api:2.0',
@@ -35,7 +36,6 @@ export function createApp(props?: AppProps): App {
     ],
   });
   api.exposeViaService({ name: 'api' });
-  new HorizontalPodAutoscaler(chart, 'api-autoscaler', { target: api, minReplicas: 3, maxReplicas: 12 });
   return app;
 }
 

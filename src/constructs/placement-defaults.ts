@@ -1,21 +1,26 @@
 import { Construct, IConstruct } from 'constructs';
-import { PLACEMENT_FIELDS, PlacementLayer } from '../policy/layer';
+import type * as Enforcement from './enforcement';
+import { addLayer } from './layers';
 import type { PlacementOptions } from './placement-options';
+import { PLACEMENT_FIELDS, PlacementLayer } from '../policy/layer';
 import { problem } from '../validation/problems';
 import { propsOf, readProp } from '../validation/props';
 
-// A registered symbol, so that one installed copy of the library sees what another has set.
-const LAYERS = Symbol.for('cdk8s-ha.placement-defaults');
-
 const optionsShape = propsOf(PLACEMENT_FIELDS);
 
-function layersOn(scope: IConstruct): readonly PlacementLayer[] {
-  return Reflect.get(scope, LAYERS) ?? [];
-}
-
-/** The `PlacementDefaults` that reach a construct, its own included, from far to near. */
-export function inheritedLayers(construct: IConstruct): PlacementLayer[] {
-  return construct.node.scopes.flatMap(layersOn);
+function setLayer(method: 'set' | 'enforce', scope: IConstruct, options: PlacementOptions): PlacementLayer {
+  if (!Construct.isConstruct(scope)) {
+    throw new Error(
+      problem(`PlacementDefaults.${method}: scope`, scope, 'pass an app, a chart or another construct first'),
+    );
+  }
+  const enforced = method === 'enforce';
+  const origin = `PlacementDefaults${enforced ? '.enforce' : ''} on ${scope.node.path || 'the app'}`;
+  const errors: string[] = [];
+  const layer = { ...readProp(optionsShape, options, '', errors), origin, enforced };
+  addLayer(scope, layer);
+  if (errors.length > 0) scope.node.addValidation({ validate: () => errors.map((error) => `${origin}: ${error}`) });
+  return layer;
 }
 
 /** A placement policy for every workload under a scope. */
@@ -28,20 +33,21 @@ export class PlacementDefaults {
    * @param options The defaults. Errors in them fail the synth.
    */
   public static set(scope: IConstruct, options: PlacementOptions): void {
-    if (!Construct.isConstruct(scope)) {
-      throw new Error(
-        problem('PlacementDefaults.set: scope', scope, 'pass an app, a chart or another construct first'),
-      );
-    }
-    const errors: string[] = [];
-    const layer = {
-      ...readProp(optionsShape, options, '', errors),
-      origin: `PlacementDefaults on ${scope.node.path || 'the app'}`,
-    };
-    Object.defineProperty(scope, LAYERS, { value: [...layersOn(scope), layer], configurable: true });
-    if (errors.length > 0) {
-      scope.node.addValidation({ validate: () => errors.map((error) => `${layer.origin}: ${error}`) });
-    }
+    setLayer('set', scope, options);
+  }
+
+  /**
+   * Does what `set` does, and locks the keys that `options` give.
+   *
+   * A nearer scope, a prop, `inheritDefaults: false`, `enabled: false`, a patch or an object's own field that would change or
+   * remove one fails the synth. Other keys stay free, and tolerations still add up.
+   * @param scope An app, a chart or any other construct.
+   * @param options The policy. Errors in it fail the synth.
+   */
+  public static enforce(scope: IConstruct, options: PlacementOptions): void {
+    const layer = setLayer('enforce', scope, options);
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- It needs the kinds, which are slow to load.
+    (require('./enforcement') as typeof Enforcement).enforceAtSynth(scope, layer);
   }
 
   private constructor() {}

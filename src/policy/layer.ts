@@ -105,6 +105,9 @@ export const PLACEMENT_FIELDS = {
 export interface PlacementLayer extends PropsOf<typeof PLACEMENT_FIELDS> {
   /** Where an inherited layer was set, for errors. */
   readonly origin?: string;
+
+  /** Nothing nearer may change or remove its keys. */
+  readonly enforced?: boolean;
 }
 
 /** Says where a setting in an error comes from, unless that is the construct's own props. */

@@ -39,12 +39,16 @@ export interface ResolvedPlacement extends NodeChoice {
 }
 
 /** The layers that count, from far to near: `inheritDefaults: false` cuts off all before it. */
-function layersInForce(layers: readonly PlacementLayer[]): readonly PlacementLayer[] {
+export function layersInForce(layers: readonly PlacementLayer[]): readonly PlacementLayer[] {
   return layers.slice(Math.max(0, layers.map((layer) => layer.inheritDefaults).lastIndexOf(false)));
 }
 
 function nearest<K extends keyof PlacementLayer>(layers: readonly PlacementLayer[], key: K): PlacementLayer[K] {
   return layers.reduce<PlacementLayer[K]>((value, layer) => layer[key] ?? value, undefined);
+}
+
+export function environmentLabelOf(layers: readonly PlacementLayer[]): string {
+  return nearest(layersInForce(layers), 'environmentLabel') ?? DEFAULT_ENVIRONMENT_LABEL;
 }
 
 function nodeSelectorOf(layer: PlacementLayer, environmentLabel: string, errors: string[]): Labels {
@@ -72,7 +76,7 @@ export function resolvePlacement(
   const layers = layersInForce([...inherited, own]);
   const statedVersion = nearest(layers, 'kubernetesVersion');
   const version = statedVersion ?? profile.defaultVersion;
-  const environmentLabel = nearest(layers, 'environmentLabel') ?? DEFAULT_ENVIRONMENT_LABEL;
+  const environmentLabel = environmentLabelOf(layers);
   const nodeSelectors = layers.map((layer) => nodeSelectorOf(layer, environmentLabel, errors));
   return {
     version,

@@ -3,12 +3,14 @@ import { HighlyAvailableDeployment, PlacementDefaults, PlacementOptions } from '
 import { Cpu, Probe, TaintEffect } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 
-/** Where workloads run on this platform. Call it once, on the app or a chart. */
+/** Where workloads run on this platform. No team can undo it. Call it once, on the app or a chart. */
 export function applyPlatformPolicy(scope: Construct, environment: 'staging' | 'production'): void {
-  PlacementDefaults.set(scope, {
+  PlacementDefaults.enforce(scope, {
     kubernetesVersion: '1.34',
     environment,
     extraTolerations: [{ key: 'example.org/environment', value: environment, effect: TaintEffect.NO_SCHEDULE }],
+    zoneSpread: { enabled: true },
+    disruptionBudget: { enabled: true },
   });
 }
 
@@ -19,7 +21,7 @@ export interface WebServiceProps extends PlacementOptions {
   readonly replicas?: number;
 }
 
-/** An HTTP service as this platform runs them. Teams can still pass any placement option. */
+/** An HTTP service as this platform runs them. Teams can pass any placement option that the policy leaves free. */
 export class WebService extends HighlyAvailableDeployment {
   constructor(scope: Construct, id: string, { name, image, ...rest }: WebServiceProps) {
     super(scope, id, {

@@ -32,11 +32,14 @@ export interface Plan {
   readonly claims: readonly BudgetClaim[];
 }
 
+/** This synth's plan of one of our constructs, whichever copy of the library made it. */
+export function planOf(construct: IConstruct): Plan | undefined {
+  return (Reflect.get(construct, PLAN) as (() => Plan) | undefined)?.();
+}
+
 function decideAll(app: IConstruct): Map<BudgetClaim, BudgetDecision> {
   const constructs = app.node.findAll();
-  const claims = constructs.flatMap(
-    (construct) => (Reflect.get(construct, PLAN) as (() => Plan) | undefined)?.().claims ?? [],
-  );
+  const claims = constructs.flatMap((construct) => planOf(construct)?.claims ?? []);
   const requests = claims.map((claim) => ({
     claim,
     name: claim.name,

@@ -1,11 +1,14 @@
 import { ApiObject, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
 import { autoscalerManifests, autoscalerPodSpec } from './autoscaler';
+import { checkRelease, corefile } from './corefile';
 import { NAMESPACE } from './distributions';
+import { releaseOf } from './image';
 import { deploymentManifest, Manifest, Manifests, serviceManifest, supportManifests } from './manifests';
-import { ownPlacement, podSpec } from './pod';
+import { CONTAINER_NAME, ownPlacement, podSpec } from './pod';
 import type { CoreDnsDeploymentProps } from './props';
 import { CoreDnsSettings, readSettings } from './settings';
+import { warningsOf } from './warnings';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import type { SpreadPods } from '../../policy/constraints';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
@@ -15,7 +18,7 @@ import { Plan, planAtSynth } from '../budgets/plan';
 import { markOurs } from '../cdk8s/api-objects';
 import { LINE } from '../cdk8s/plus';
 import { keepText } from '../cdk8s/yaml-text';
-import { inheritedLayers } from '../placement-defaults';
+import { inheritedLayers, recordOwnPlacement } from '../layers';
 
 // DNS has few replicas, and two of them on one node is the outage.
 const PROFILE: PlacementProfile = { hardHostname: true, maxUnavailable: '25%', defaultVersion: LINE };
@@ -51,13 +54,17 @@ export class CoreDnsDeployment extends Construct {
 
   private readonly _settings: CoreDnsSettings;
   private readonly _propErrors: string[] = [];
+  private readonly _warned = new Set<string>();
 
   public constructor(scope: Construct, id: string, props: CoreDnsDeploymentProps = {}) {
     super(scope, id);
-    const settings = (this._settings = readSettings(props, new.target !== CoreDnsDeployment, this._propErrors));
+    const settings = readSettings(props, new.target !== CoreDnsDeployment, this._propErrors);
+    this._settings = settings;
+    recordOwnPlacement(this, { layer: settings.placement });
     const { distribution, autoscaling } = settings;
 
-    this._addAll(supportManifests(settings));
+    const config = Lazy.any({ produce: () => corefile(settings.corefile, releaseOf(this._image())) });
+    this._addAll(supportManifests(settings, config));
     this.deployment = new DnsObject(
       this,
       'Resource',
@@ -79,6 +86,18 @@ export class CoreDnsDeployment extends Construct {
 
   private _addAll(manifests: Manifests): void {
     for (const [id, manifest] of Object.entries(manifests)) new DnsObject(this, id, manifest);
+  }
+
+  /** The image as patches leave it, which decides what the Corefile may hold. */
+  private _image(): string {
+    const containers: { name: string; image?: string }[] = this.deployment.toJson().spec.template.spec.containers;
+    return (containers.find(({ name }) => name === CONTAINER_NAME) ?? containers[0])?.image ?? '';
+  }
+
+  private _warn(warning: string): void {
+    if (this._warned.has(warning)) return;
+    this._warned.add(warning);
+    console.warn(`warning: [${this.node.path}] ${warning}`);
   }
 
   private _resolve(errors: string[]): ResolvedPlacement {
@@ -119,6 +138,9 @@ export class CoreDnsDeployment extends Construct {
     // Serialized here, a patch that does not apply fails before any file is written.
     this.service.toJson();
     const { metadata, spec } = this.deployment.toJson();
+    const image = this._image();
+    checkRelease(this._settings.corefile, releaseOf(image), errors);
+    for (const warning of warningsOf(this._settings, image)) this._warn(warning);
     const claim = {
       name: metadata.name,
       namespace: metadata.namespace,

@@ -1,6 +1,8 @@
-import { isWithin } from './addresses';
+import { isWithin, type Upstream } from './addresses';
 import { Statement, zonesOf } from './extra-config';
-import type { CoreDnsHost, CoreDnsStubDomain } from './props';
+import { checkServerNames, forwardTo } from './forward';
+import { type CoreDnsRelease, isAtLeast } from './image';
+import type { CoreDnsHost } from './props';
 import { refuse } from '../../validation/problems';
 
 export const CONFIG_FOLDER = '/etc/coredns';
@@ -9,14 +11,20 @@ export const PORTS = { dns: 53, health: 8080, ready: 8181, metrics: 9153 };
 
 // It outlasts an endpoint change's way to the proxies, and fits in the grace period.
 const LAMEDUCK = '5s';
-const REVERSE_ZONES = ['in-addr.arpa', 'ip6.arpa'];
+const CACHE_DISABLE_SINCE = '1.9.4';
+export const REVERSE_ZONES = ['in-addr.arpa', 'ip6.arpa'];
 const OUR_PLUGINS = ['errors', 'health', 'ready', 'kubernetes', 'prometheus', 'cache', 'loop', 'reload', 'loadbalance'];
+
+export interface StubDomain {
+  readonly domain: string;
+  readonly upstreams: readonly Upstream[];
+}
 
 /** Checked values: none but `extraConfig` holds a character that the Corefile's parser acts on. */
 export interface CorefileSettings {
   readonly clusterDomain: string;
-  readonly upstreams: readonly string[];
-  readonly stubDomains: readonly CoreDnsStubDomain[];
+  readonly upstreams: readonly Upstream[];
+  readonly stubDomains: readonly StubDomain[];
   readonly hosts: readonly CoreDnsHost[];
   readonly cacheTtl: number;
   readonly extraConfig: readonly Statement[];
@@ -37,11 +45,20 @@ function hostsPlugin(hosts: readonly CoreDnsHost[], nodeHosts = false): string[]
   ]);
 }
 
-function forwarding(upstreams: readonly string[], cacheTtl: number): string[] {
-  return [...block(`forward . ${upstreams.join(' ')}`, ['max_concurrent 1000']), `cache ${cacheTtl}`, 'loop'];
+function forwardPlugin(upstreams: readonly Upstream[]): string[] {
+  const { servers, options } = forwardTo(upstreams);
+  return block(`forward . ${servers.join(' ')}`, ['max_concurrent 1000', ...options]);
 }
 
-function mainBlock({ clusterDomain, upstreams, hosts, cacheTtl, extraConfig, k3sFiles }: CorefileSettings): string[] {
+/** As in kubeadm, the cluster's own names are not cached: a StatefulSet's member would be found late, or at its old address. */
+function mainCache({ cacheTtl, clusterDomain }: CorefileSettings, release: CoreDnsRelease | undefined): string[] {
+  const head = `cache ${cacheTtl}`;
+  if (!isAtLeast(release, CACHE_DISABLE_SINCE)) return [head];
+  return block(head, [`disable success ${clusterDomain}`, `disable denial ${clusterDomain}`]);
+}
+
+function mainBlock(settings: CorefileSettings, release: CoreDnsRelease | undefined): string[] {
+  const { clusterDomain, upstreams, hosts, extraConfig, k3sFiles } = settings;
   const reverseZones = REVERSE_ZONES.join(' ');
   const before = [
     'errors',
@@ -54,12 +71,12 @@ function mainBlock({ clusterDomain, upstreams, hosts, cacheTtl, extraConfig, k3s
   ];
   // Raw lines stay as typed. They come before our `forward`, which would otherwise shadow one of theirs.
   const raw = extraConfig.filter(({ isServerBlock }) => !isServerBlock).map(({ text }) => text);
-  const after = [...forwarding(upstreams, cacheTtl), 'reload', 'loadbalance'];
+  const after = [...forwardPlugin(upstreams), ...mainCache(settings, release), 'loop', 'reload', 'loadbalance'];
   return [`.:${PORTS.dns} {`, ...before.map(indent), ...raw, ...after.map(indent), '}'];
 }
 
 /** A query goes to one block only, so a stub domain's block repeats the hosts under it. */
-function stubBlock({ domain, upstreams }: CoreDnsStubDomain, { hosts, cacheTtl }: CorefileSettings): string[] {
+function stubBlock({ domain, upstreams }: StubDomain, { hosts, cacheTtl }: CorefileSettings): string[] {
   const within = hosts.map(({ ip, hostnames }) => ({
     ip,
     hostnames: hostnames.filter((name) => isWithin(name, domain)),
@@ -68,22 +85,37 @@ function stubBlock({ domain, upstreams }: CoreDnsStubDomain, { hosts, cacheTtl }
     'errors',
     ...hostsPlugin(within.filter(({ hostnames }) => hostnames.length > 0)),
     `prometheus :${PORTS.metrics}`,
-    ...forwarding(upstreams, cacheTtl),
+    ...forwardPlugin(upstreams),
+    `cache ${cacheTtl}`,
+    'loop',
   ]);
 }
 
-export function corefile(settings: CorefileSettings): string {
+/** `release` is that of the image that will read it. */
+export function corefile(settings: CorefileSettings, release: CoreDnsRelease | undefined): string {
   const blocks = settings.extraConfig.filter(({ isServerBlock }) => isServerBlock);
   const isSnippet = ({ words }: Statement): boolean => words[0].startsWith('(');
   return [
     // A snippet must be defined before it is imported.
     ...blocks.filter(isSnippet).map(({ text }) => text),
-    ...mainBlock(settings),
+    ...mainBlock(settings, release),
     ...settings.stubDomains.flatMap((stub) => stubBlock(stub, settings)),
     ...blocks.filter((statement) => !isSnippet(statement)).map(({ text }) => text),
     ...(settings.k3sFiles ? [`import ${K3S_CUSTOM_FOLDER}/*.server`] : []),
     '',
   ].join('\n');
+}
+
+/** Reports settings that the image's CoreDNS lacks. */
+export function checkRelease(
+  { upstreams, stubDomains }: CorefileSettings,
+  release: CoreDnsRelease | undefined,
+  errors: string[],
+): void {
+  checkServerNames(upstreams, 'upstreams', release, errors);
+  stubDomains.forEach((stub, index) =>
+    checkServerNames(stub.upstreams, `stubDomains[${index}].upstreams`, release, errors),
+  );
 }
 
 /** Reports settings that are valid one by one, and together crash CoreDNS or hide the cluster's names. */

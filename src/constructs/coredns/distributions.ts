@@ -24,6 +24,10 @@ export interface Distribution {
 
   /** The distribution runs an autoscaler that outlives its CoreDNS. */
   readonly scalesItself?: boolean;
+  readonly memoryLimit: string;
+
+  /** For one that runs NodeLocal DNS by default, the setting that stops it. */
+  readonly nodeLocalDnsSwitch?: string;
 }
 
 const KUBE_DNS = { 'k8s-app': 'kube-dns' };
@@ -35,6 +39,7 @@ const COMMON: Distribution = {
   autoscalerName: 'coredns-autoscaler',
   selector: KUBE_DNS,
   serviceSelector: KUBE_DNS,
+  memoryLimit: '170Mi',
   portNames: { udp: 'dns', tcp: 'dns-tcp', metrics: 'metrics' },
   tolerations: [
     { key: 'CriticalAddonsOnly', operator: 'Exists' },
@@ -59,6 +64,8 @@ export const DISTRIBUTIONS: Readonly<Record<CoreDnsDistribution, Distribution>> 
     serviceName: 'coredns',
     autoscalerName: 'dns-autoscaler',
     scalesItself: true,
+    memoryLimit: '300Mi',
+    nodeLocalDnsSwitch: 'enable_nodelocaldns: false',
   },
   [CoreDnsDistribution.EKS]: { ...COMMON, selector: { 'eks.amazonaws.com/component': 'coredns', ...KUBE_DNS } },
   [CoreDnsDistribution.RKE2]: {

@@ -22,14 +22,17 @@ export const extraConfig: Shape<Statement[]> = refine(text, (given) => {
     .replace(/\r\n?/g, '\n')
     .trimEnd()}\n`;
   const statements: Statement[] = [];
-  let [start, depth, opened] = [0, 0, false];
+  let start = 0;
+  let depth = 0;
+  let opened = false;
   let words: string[] = [];
   for (const { 0: token, index } of source.matchAll(TOKEN)) {
     if (token === '"') throw refusal(given, 'a quote is never closed; close it');
+    if (token === '}') depth--;
     if (token === '{') {
       depth++;
       opened = true;
-    } else if (token === '}' && --depth < 0) {
+    } else if (depth < 0) {
       throw refusal(given, 'a "}" closes no block; remove it, or put a space before the "{" that it belongs to');
     } else if (token === '\n' && depth === 0 && (words.length > 0 || index === source.length - 1)) {
       statements.push({
@@ -37,7 +40,9 @@ export const extraConfig: Shape<Statement[]> = refine(text, (given) => {
         words,
         isServerBlock: opened && SERVER_KEY.test(words[0] ?? ''),
       });
-      [start, opened, words] = [index + 1, false, []];
+      start = index + 1;
+      opened = false;
+      words = [];
     } else if (!opened && token !== '\n' && !token.startsWith('#')) {
       words.push(token);
     }

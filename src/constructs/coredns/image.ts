@@ -37,3 +37,16 @@ export function defaultImage({ version, versionStated }: ResolvedPlacement, erro
   }
   return `registry.k8s.io/coredns/coredns:${tag}`;
 }
+
+/** A version of CoreDNS, such as `1.12.1`. */
+export type CoreDnsRelease = string;
+
+/** The version in an image's tag. Distributions add to it, as in `v1.11.4-eksbuild.2`. */
+export function releaseOf(image: string): CoreDnsRelease | undefined {
+  return /:v?(1\.\d+\.\d+)[^:/@]*(?:@.*)?$/.exec(image)?.[1];
+}
+
+/** False for an image of unknown version, since CoreDNS does not start on a setting that it lacks. */
+export function isAtLeast(release: CoreDnsRelease | undefined, since: CoreDnsRelease): boolean {
+  return release !== undefined && release.localeCompare(since, 'en', { numeric: true }) >= 0;
+}

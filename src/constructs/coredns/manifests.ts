@@ -52,8 +52,8 @@ export function grant(
   };
 }
 
-/** What the CoreDNS pods need before they start. */
-export function supportManifests({ distribution, corefile }: CoreDnsSettings): Manifests {
+/** What the CoreDNS pods need before they start. `corefile` may be a `Lazy`. */
+export function supportManifests({ distribution }: CoreDnsSettings, corefile: unknown): Manifests {
   const verbs = ['list', 'watch'];
   return {
     ServiceAccount: namespaced('v1', 'ServiceAccount', { name: SERVICE_ACCOUNT }),

@@ -6,6 +6,8 @@ import type { MinorVersion } from '../../kubernetes/version';
 import type { PlacementFields } from '../../policy/pod-fields';
 import type { ResolvedPlacement } from '../../policy/resolve';
 
+export const CONTAINER_NAME = 'coredns';
+
 // The images name their user, and the kubelet can tell only from a number that it is not root.
 const NON_ROOT_USER = 65532;
 const PORT_SYSCTL_SAFE_SINCE: MinorVersion = 22;
@@ -66,7 +68,7 @@ export function podSpec(settings: CoreDnsSettings, placement: ResolvedPlacement,
   return {
     containers: [
       {
-        name: 'coredns',
+        name: CONTAINER_NAME,
         image: settings.image ?? defaultImage(placement, errors),
         imagePullPolicy: 'IfNotPresent',
         args: ['-conf', `${CONFIG_FOLDER}/Corefile`],

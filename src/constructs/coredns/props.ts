@@ -80,7 +80,7 @@ export interface CoreDnsDeploymentProps extends PlacementOptions {
   readonly distribution?: CoreDnsDistribution;
 
   /**
-   * The Service's address, which must be the kubelets' `clusterDNS`.
+   * The Service's address, which must be the kubelets' `clusterDNS`, unless they ask NodeLocal DNS.
    * @default - the distribution's usual one; required on EKS
    */
   readonly clusterIP?: string;
@@ -92,7 +92,9 @@ export interface CoreDnsDeploymentProps extends PlacementOptions {
   readonly clusterDomain?: string;
 
   /**
-   * Up to 15 servers for names outside the cluster: `192.0.2.1`, `192.0.2.1:5353`, `[2001:db8::1]:5353` or `tls://192.0.2.1`.
+   * Up to 15 servers for names outside the cluster: `192.0.2.1`, `192.0.2.1:5353`, `[2001:db8::1]:5353` or `tls://192.0.2.1%dns.example.org`.
+   *
+   * The name after `%` is the one on the server's certificate. Different names in one list need CoreDNS 1.13.2.
    * @default ['/etc/resolv.conf'], the node's own resolvers
    */
   readonly upstreams?: string[];
@@ -110,7 +112,7 @@ export interface CoreDnsDeploymentProps extends PlacementOptions {
   readonly hosts?: CoreDnsHost[];
 
   /**
-   * The longest time that an answer is cached, in whole seconds.
+   * The longest time that an answer is cached, in whole seconds. From CoreDNS 1.9.4, the cluster's own names are not.
    * @default Duration.seconds(30)
    */
   readonly cacheTtl?: Duration;
@@ -122,14 +124,20 @@ export interface CoreDnsDeploymentProps extends PlacementOptions {
   readonly extraConfig?: string;
 
   /**
-   * The CoreDNS image.
+   * Whether the pods ask NodeLocal DNS first. The synth then warns of `upstreams`, `stubDomains` and `hosts`, which it passes by.
+   * @default - true on kubespray, else false
+   */
+  readonly nodeLocalDns?: boolean;
+
+  /**
+   * The CoreDNS image. The version in its tag decides what the Corefile may use.
    * @default - the one that kubeadm installs with `kubernetesVersion`
    */
   readonly image?: string;
 
   /**
    * The container's resources. `cpu` and `memory` each replace their default.
-   * @default - requests of 100m and 70Mi, and a memory limit of 170Mi
+   * @default - requests of 100m and 70Mi, and a memory limit of 170Mi, or 300Mi on kubespray
    */
   readonly resources?: ContainerResources;
 

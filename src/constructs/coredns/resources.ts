@@ -31,8 +31,11 @@ export const resourceRanges = propsOf({
   ephemeralStorage: range(sizeQuantity),
 });
 
-export function resourceRequirements(given: ReturnType<typeof resourceRanges> = {}): ResourceRequirements {
-  const { cpu = { request: '100m' }, memory = { request: '70Mi', limit: '170Mi' }, ephemeralStorage } = given;
+export function resourceRequirements(
+  memoryLimit: string,
+  given: ReturnType<typeof resourceRanges> = {},
+): ResourceRequirements {
+  const { cpu = { request: '100m' }, memory = { request: '70Mi', limit: memoryLimit }, ephemeralStorage } = given;
   const side = (key: keyof Range): Record<string, string> | undefined => {
     const entries = Object.entries({ cpu, memory, 'ephemeral-storage': ephemeralStorage }).filter(
       ([, each]) => each?.[key] !== undefined,

@@ -1,5 +1,5 @@
-import { domainName, ipAddress, isOwnAddress, RESOLV_CONF, upstreams } from './addresses';
-import { checkCorefile, corefile } from './corefile';
+import { domainName, ipAddress, isLinkLocal, isOwnAddress, RESOLV_CONF, upstreams } from './addresses';
+import { checkCorefile, type CorefileSettings } from './corefile';
 import { Distribution, DISTRIBUTIONS } from './distributions';
 import { extraConfig } from './extra-config';
 import { CoreDnsAutoscaling, CoreDnsDeploymentProps, CoreDnsDistribution } from './props';
@@ -8,7 +8,7 @@ import type { ResourceRequirements } from '../../kubernetes/types';
 import { PLACEMENT_FIELDS, PlacementLayer } from '../../policy/layer';
 import { refuse } from '../../validation/problems';
 import { enumOf, int32, propsOf, readProp, seconds } from '../../validation/props';
-import { checked, listOf, refine, refusal, type Shape, when } from '../../validation/shape';
+import { checked, flag, listOf, refine, refusal, type Shape, when } from '../../validation/shape';
 
 const DEFAULT_REPLICAS = 2;
 const DEFAULT_CACHE_SECONDS = 30;
@@ -18,7 +18,8 @@ export interface CoreDnsSettings {
   readonly placement: PlacementLayer;
   readonly distribution: Distribution;
   readonly clusterIP?: string;
-  readonly corefile: string;
+  readonly corefile: CorefileSettings;
+  readonly nodeLocalDns: boolean;
   readonly image?: string;
   readonly resources: ResourceRequirements;
 
@@ -35,6 +36,12 @@ const ratio = when<number>((value) => Number.isFinite(value) && (value as number
 
 const clusterIP = checked(ipAddress, (ip) => {
   if (isOwnAddress(ip)) throw refusal(ip, "use an address in the cluster's Service range");
+  if (isLinkLocal(ip)) {
+    throw refusal(
+      ip,
+      "that is NodeLocal DNS's address, which the kubelets have as clusterDNS; use that of the DNS Service in kube-system",
+    );
+  }
 });
 
 const autoscaling = refine(
@@ -88,11 +95,12 @@ export function readSettings(
       hosts: listOf(complete({ ip: ipAddress, hostnames })),
       cacheTtl: seconds(1),
       extraConfig,
+      nodeLocalDns: flag,
       image,
       resources: resourceRanges,
       replicas: int32(1),
       autoscaling,
-    },
+    } satisfies Record<keyof CoreDnsDeploymentProps, Shape>,
     { closed: !subclassed },
   );
   const read = readProp(shape, props ?? {}, '', errors) ?? {};
@@ -111,7 +119,7 @@ export function readSettings(
 
   const config = {
     clusterDomain: read.clusterDomain ?? 'cluster.local',
-    upstreams: read.upstreams ?? [RESOLV_CONF],
+    upstreams: read.upstreams ?? [{ address: RESOLV_CONF }],
     stubDomains: read.stubDomains ?? [],
     hosts: read.hosts ?? [],
     cacheTtl: read.cacheTtl ?? DEFAULT_CACHE_SECONDS,
@@ -123,10 +131,11 @@ export function readSettings(
     placement: read,
     distribution,
     clusterIP: address,
-    corefile: corefile(config),
+    corefile: config,
+    nodeLocalDns: read.nodeLocalDns ?? distribution.nodeLocalDnsSwitch !== undefined,
     // A refused image stays as the empty one, so that it does not also count as missing.
     image: read.image ?? ((props?.image ?? undefined) === undefined ? undefined : ''),
-    resources: resourceRequirements(read.resources),
+    resources: resourceRequirements(distribution.memoryLimit, read.resources),
     replicas: read.replicas ?? (read.autoscaling || distribution.scalesItself ? undefined : DEFAULT_REPLICAS),
     autoscaling: read.autoscaling,
   };

@@ -1,6 +1,7 @@
 import { describe, AppObject, AppObjects } from './app-objects';
 import { budgetsInReleases, releaseKeys } from './helm-releases';
 import type { PlacementTarget, Workloads } from './workloads';
+import type { Path } from '../../kinds';
 import { LabelIndex, Labelled } from '../../kubernetes/label-index';
 import { scalingOf } from '../../kubernetes/scaling';
 import { matchesSelector } from '../../kubernetes/selectors';
@@ -20,6 +21,11 @@ export interface BudgetWish {
 interface Neighbour extends Labelled {
   readonly owner: AppObject;
   readonly unscalable?: boolean;
+}
+
+/** The construct id of the budget of the workload at `path` in its holder's output. */
+export function placedBudgetId(path: Path): string {
+  return ['PodDisruptionBudget', ...path].join('-');
 }
 
 /** Percentages round up, so any share of one pod is that pod. */
@@ -74,7 +80,7 @@ export class BudgetClaims {
 
   /** The pods of every workload in the app, placed or not. */
   private get neighbours(): LabelIndex<Neighbour> {
-    return (this.index ??= new LabelIndex(
+    this.index ??= new LabelIndex(
       this.workloads
         .entriesOf(() => true)
         .flatMap((owner) => {
@@ -87,7 +93,8 @@ export class BudgetClaims {
             unscalable,
           }));
         }),
-    ));
+    );
+    return this.index;
   }
 
   private othersSelectedBy({ owner: self, pods }: PlacementTarget): Neighbour[] {
@@ -142,10 +149,9 @@ export class BudgetClaims {
     // Workloads of two kinds may share a name, and their budgets may not.
     const name = taken.has(`${namespace}/${wanted}`) ? `${wanted}-${json.kind.toLowerCase()}` : wanted;
     if (budget !== undefined) taken.add(`${namespace}/${name}`);
-    const id = ['PodDisruptionBudget', ...path].join('-');
     return {
       scope: holder,
-      id,
+      id: placedBudgetId(path),
       name,
       namespace: json.metadata?.namespace || undefined,
       selector,

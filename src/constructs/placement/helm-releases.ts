@@ -9,7 +9,8 @@ import { SelectorIndex } from '../../policy/selector-index';
 export function releaseKeys({ holder, json }: AppObject): { own: string[]; others: string[] } {
   const { scope } = holder.node;
   if (scope === undefined || !('releaseName' in scope)) return { own: [], others: [] };
-  const [named, unnamed] = [[`named:${scope.node.path}`], [`unnamed:${scope.node.path}`]];
+  const named = [`named:${scope.node.path}`];
+  const unnamed = [`unnamed:${scope.node.path}`];
   return json.metadata?.namespace ? { own: named, others: unnamed } : { own: unnamed, others: named };
 }
 

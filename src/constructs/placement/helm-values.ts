@@ -2,13 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { Construct, IConstruct } from 'constructs';
 import { selectorLabelsWith } from './placeholders';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
-import { PLACEMENT_FIELDS } from '../../policy/layer';
+import { PLACEMENT_FIELDS, type PlacementLayer } from '../../policy/layer';
+import { podBreach } from '../../policy/locked-output';
+import { conflictsWith, describeLock, locksAmong } from '../../policy/locks';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import { resolvePlacement } from '../../policy/resolve';
 import { problem, refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
 import { LINE } from '../cdk8s/plus';
-import { inheritedLayers } from '../placement-defaults';
+import { inheritedLayers } from '../layers';
 
 const TEMPLATE = /\{\{.*?\}\}/g;
 
@@ -16,6 +18,20 @@ const optionsShape = propsOf(
   { ...PLACEMENT_FIELDS, selectorLabels: selectorLabelsWith(TEMPLATE) },
   { required: ['selectorLabels'] },
 );
+
+/** What the options, or the values that they come to, break of an enforced policy. */
+function brokenLocks(scope: IConstruct, own: PlacementLayer, values: PlacementFields): string[] {
+  const layers = [...inheritedLayers(scope), own];
+  return locksAmong(layers).flatMap((locks) => {
+    const conflicts = conflictsWith(locks, layers);
+    if (conflicts.length > 0) return conflicts;
+    return locks.flatMap((lock) => {
+      const breach = podBreach(lock, values, layers);
+      const fix = 'remove the PlacementDefaults that change it';
+      return breach === undefined ? [] : [`The result ${breach}, but ${describeLock(lock)}: ${fix}.`];
+    });
+  });
+}
 
 /** The values, from the `PlacementDefaults` that are set by now. Throws on bad options, since the caller needs the result at once. */
 export function helmValues(scope: IConstruct, options: unknown): PlacementFields {
@@ -51,6 +67,7 @@ export function helmValues(scope: IConstruct, options: unknown): PlacementFields
     return affinity === undefined || templated ? fields : { affinity, ...fields };
   };
   const values = compute(errors);
+  errors.push(...brokenLocks(scope, own, values));
   if (errors.length > 0) {
     throw new Error(
       `Placement.helmValues in ${scope.node.path || 'the app'} has errors:\n  ${[...new Set(errors)].join('\n  ')}`,
@@ -59,6 +76,11 @@ export function helmValues(scope: IConstruct, options: unknown): PlacementFields
 
   const late =
     'PlacementDefaults.set was called after Placement.helmValues, whose values lack those defaults: set the defaults first.';
-  scope.node.addValidation({ validate: () => (isDeepStrictEqual(compute([]), values) ? [] : [late]) });
+  scope.node.addValidation({
+    validate: () =>
+      isDeepStrictEqual(compute([]), values)
+        ? brokenLocks(scope, own, values).map((error) => `Placement.helmValues: ${error}`)
+        : [late],
+  });
   return compute([]);
 }

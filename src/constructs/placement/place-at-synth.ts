@@ -1,8 +1,9 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { customKind } from './custom-kind';
-import { applyEdits } from './edits';
-import { PlacementPlan, PlacementRequest, Placers, planPlacement, Survey } from './placement-plan';
+import { applyEdits, type Edit } from './edits';
+import { PlacementPlan, PlacementRequest, planPlacement, Survey } from './placement-plan';
+import { placersOf } from './placers';
 import { PLACEMENT_FIELDS } from '../../policy/layer';
 import { refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
@@ -10,8 +11,7 @@ import { listOf, refusal, type Shape, text } from '../../validation/shape';
 import { planAtSynth } from '../budgets/plan';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
-
-const PLACERS = Symbol.for('cdk8s-ha.placers');
+import { recordOwnPlacement } from '../layers';
 
 function nonEmptyListOf<T>(item: Shape<T>, fix: string): Shape<T[]> {
   return (value, written, gathered) => {
@@ -56,22 +56,32 @@ function readProps(self: IConstruct, props: unknown, errors: string[]): Placemen
   return { path: self.node.path, targets, names, customKinds, own };
 }
 
+const pendingEdits = new WeakMap<ApiObject, Map<IConstruct, readonly Edit[]>>();
+
+/** The edits that an object's output gets. They are applied together, so that a List is copied once for all its Placements. */
+function editsByPlacement(object: ApiObject): Map<IConstruct, readonly Edit[]> {
+  const known = pendingEdits.get(object);
+  if (known !== undefined) return known;
+  const edits = new Map<IConstruct, readonly Edit[]>();
+  pendingEdits.set(object, edits);
+  rewriteJson(object, (json) => applyEdits(json, [...edits.values()].flat()));
+  return edits;
+}
+
 /** Reads a Placement's props now, and at each synth plans its edits and applies them to the objects' output. */
 export function placeAtSynth(self: IConstruct, props: unknown): void {
   const propErrors: string[] = [];
   const request = readProps(self, props, propErrors);
   const survey = oncePerSynth(self, () => new Survey(self.node.root), Survey);
-  const placers = oncePerSynth(self, (): Placers => new Map(), PLACERS);
-  const rewritten = new WeakSet<ApiObject>();
+  const placers = placersOf(self);
+  recordOwnPlacement(self, { layer: request.own, customKinds: request.customKinds });
   let latest: PlacementPlan['edits'] = new Map();
 
   planAtSynth(self, () => {
     const { errors, claims, edits } = planPlacement(request, survey(), placers());
+    for (const object of latest.keys()) editsByPlacement(object).delete(self);
+    for (const [object, made] of edits) editsByPlacement(object).set(self, made);
     latest = edits;
-    for (const object of edits.keys()) {
-      if (!rewritten.has(object)) rewriteJson(object, (json) => applyEdits(json, latest.get(object) ?? []));
-      rewritten.add(object);
-    }
     return { errors: [...propErrors, ...errors], claims };
   });
 }

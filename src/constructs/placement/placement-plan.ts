@@ -5,7 +5,8 @@ import { BudgetClaims, BudgetWish } from './budget-claims';
 import type { CustomKind } from './custom-kind';
 import type { Edit } from './edits';
 import { fieldEdits } from './field-edits';
-import { Selection, selectWorkloads } from './select';
+import type { Placers } from './placers';
+import { Selection, Selector } from './select';
 import { PlacementTarget, Workloads } from './workloads';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import type { PlacementLayer } from '../../policy/layer';
@@ -13,25 +14,28 @@ import { ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { cached } from '../../support/collections';
 import type { Plan } from '../budgets/plan';
 import { LINE } from '../cdk8s/plus';
-import { inheritedLayers } from '../placement-defaults';
+import { inheritedLayers } from '../layers';
 
-/** The path of the Placement that has each item of each object. Installed copies of the library share it. */
-export type Placers = Map<ApiObject, Map<string, string>>;
+interface View {
+  readonly workloads: Workloads;
+  readonly selector: Selector;
+  readonly budgets: BudgetClaims;
+}
 
 /** What the Placements of an app share in one synth, so that many small ones cost no more than one large one. */
 export class Survey {
   private readonly inventory: AppObjects;
-  private readonly views = new Map<string, { workloads: Workloads; budgets: BudgetClaims }>();
+  private readonly views = new Map<string, View>();
 
   public constructor(app: IConstruct) {
     this.inventory = new AppObjects(app);
   }
 
   /** The app as a Placement with these kinds sees it. */
-  public viewWith(customKinds: readonly CustomKind[]): { workloads: Workloads; budgets: BudgetClaims } {
+  public viewWith(customKinds: readonly CustomKind[]): View {
     return cached(this.views, customKinds.map(({ description }) => description).join(), () => {
       const workloads = new Workloads(this.inventory, [...customKinds, ...KNOWN_WORKLOAD_KINDS]);
-      return { workloads, budgets: new BudgetClaims(workloads) };
+      return { workloads, selector: new Selector(workloads), budgets: new BudgetClaims(workloads) };
     });
   }
 }
@@ -68,11 +72,11 @@ function withoutNodeSelector(placement: ResolvedPlacement): ResolvedPlacement {
 /** Decides all that one Placement does in one synth, and changes no construct. */
 export function planPlacement(request: PlacementRequest, survey: Survey, placers: Placers): PlacementPlan {
   const errors: string[] = [];
-  const { workloads, budgets } = survey.viewWith(request.customKinds);
+  const { workloads, selector, budgets } = survey.viewWith(request.customKinds);
   const resolve = resolver(request.own, errors);
   const edits = new Map<ApiObject, Edit[]>();
   const wishes: BudgetWish[] = [];
-  for (const workload of selectWorkloads(request, workloads, errors)) {
+  for (const workload of selector.select(request, errors)) {
     const { entry, pods } = workload;
     const placer = cached(
       cached(placers, entry.holder, () => new Map()),

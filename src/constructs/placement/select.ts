@@ -5,6 +5,7 @@ import { hasPodTemplate } from '../../kinds';
 import { apiGroupOf } from '../../kinds/kind-info';
 import { mayMakePods } from '../../kinds/unknown-kinds';
 import { isListKind } from '../../kubernetes/lists';
+import { cached } from '../../support/collections';
 import { refuse } from '../../validation/problems';
 
 export interface Selection {
@@ -34,42 +35,72 @@ function unknownKind(entry: AppObject): string {
   );
 }
 
-/** The workloads that `targets` and `names` pick, each once. */
-export function selectWorkloads(
-  { targets, names }: Selection,
-  workloads: Workloads,
-  errors: string[],
-): PlacementTarget[] {
-  const entries = new Set(
-    targets.flatMap((scope) => {
-      const found = podMakersUnder(scope, workloads);
-      if (found.length === 0) {
-        errors.push(
-          `The target ${scope.node.path || 'app'} holds no workload to place: remove it from targets, or describe its kind in customKinds. ` +
-            'The constructs of cdk8s-ha take placement from their own props.',
-        );
+/** The objects under one scope that make pods, and the positions among them of each name. */
+interface Candidates {
+  readonly entries: readonly AppObject[];
+  readonly positions: ReadonlyMap<string, readonly number[]>;
+}
+
+function withNames({ entries, positions }: Candidates, names: readonly string[] | undefined): readonly AppObject[] {
+  if (names === undefined) return entries;
+  return names
+    .flatMap((name) => positions.get(name) ?? [])
+    .sort((a, b) => a - b)
+    .map((position) => entries[position]);
+}
+
+function someNames(candidates: readonly Candidates[]): string {
+  const names = [...new Set(candidates.flatMap(({ positions }) => [...positions.keys()]))];
+  return names.slice(0, MAX_NAMES_SHOWN).join(', ') + (names.length > MAX_NAMES_SHOWN ? ', …' : '');
+}
+
+/** Picks workloads by `targets` and `names`. Each target is searched once, however many Placements share it. */
+export class Selector {
+  private readonly candidates = new Map<IConstruct, Candidates>();
+
+  public constructor(private readonly workloads: Workloads) {}
+
+  /** Each workload once. */
+  public select({ targets, names }: Selection, errors: string[]): PlacementTarget[] {
+    const candidates = targets.map((scope) => this.candidatesUnder(scope));
+    targets.forEach((scope, index) => {
+      if (candidates[index].entries.length > 0) return;
+      errors.push(
+        `The target ${scope.node.path || 'app'} holds no workload to place: remove it from targets, or describe its kind in customKinds. ` +
+          'The constructs of cdk8s-ha take placement from their own props.',
+      );
+    });
+    if (candidates.every(({ entries }) => entries.length === 0)) return [];
+    names?.forEach((name, index) => {
+      if (candidates.some(({ positions }) => positions.has(name))) return;
+      refuse(
+        errors,
+        `names[${index}]`,
+        name,
+        `no workload under targets has this name; use one of ${someNames(candidates)}`,
+      );
+    });
+
+    const selected = new Map<AppObject, PlacementTarget>();
+    for (const entry of new Set(candidates.flatMap((each) => withNames(each, names)))) {
+      if (this.workloads.workloadKindOf(entry) === undefined) {
+        errors.push(unknownKind(entry));
+        continue;
       }
-      return found;
-    }),
-  );
-
-  const wanted = names && new Set(names);
-  const present = new Set([...entries].flatMap((entry) => workloads.namesOf(entry)));
-  names?.forEach((name, index) => {
-    if (present.has(name) || entries.size === 0) return;
-    const shown = [...present].slice(0, MAX_NAMES_SHOWN).join(', ') + (present.size > MAX_NAMES_SHOWN ? ', …' : '');
-    refuse(errors, `names[${index}]`, name, `no workload under targets has this name; use one of ${shown}`);
-  });
-
-  const selected = new Map<AppObject, PlacementTarget>();
-  for (const entry of entries) {
-    if (wanted && !workloads.namesOf(entry).some((name) => wanted.has(name))) continue;
-    if (workloads.workloadKindOf(entry) === undefined) {
-      errors.push(unknownKind(entry));
-      continue;
+      const workload = this.workloads.of(entry, errors);
+      if (workload !== undefined) selected.set(workload.entry, workload);
     }
-    const workload = workloads.of(entry, errors);
-    if (workload !== undefined) selected.set(workload.entry, workload);
+    return [...selected.values()];
   }
-  return [...selected.values()];
+
+  private candidatesUnder(scope: IConstruct): Candidates {
+    return cached(this.candidates, scope, () => {
+      const entries = podMakersUnder(scope, this.workloads);
+      const positions = new Map<string, number[]>();
+      entries.forEach((entry, position) => {
+        for (const name of this.workloads.namesOf(entry)) cached(positions, name, () => []).push(position);
+      });
+      return { entries, positions };
+    });
+  }
 }

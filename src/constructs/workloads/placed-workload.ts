@@ -14,7 +14,7 @@ import { followPatchedSelector, isPatched, WorkloadJson } from '../cdk8s/patched
 import { Deployment, k8s, LabelSelector, Pod, PodSelectorConfig, Resource, StatefulSet } from '../cdk8s/plus';
 import { restoreDropped } from '../cdk8s/schema-filter';
 import { keepText, keepTextOf, needsQuotes } from '../cdk8s/yaml-text';
-import { inheritedLayers } from '../placement-defaults';
+import { inheritedLayers, recordOwnPlacement } from '../layers';
 
 /** What sets one workload class apart. */
 export interface WorkloadDescription extends PlacementProfile {
@@ -56,6 +56,7 @@ export class PlacedWorkload {
   ) {
     this.object = ApiObject.of(workload);
     markOurs(this.object);
+    recordOwnPlacement(workload, { layer: props.settings });
     this.object.toJson = () => keepText(this.toJson());
 
     const { selectorLabels, disruptionBudget } = props.settings;

@@ -14,7 +14,7 @@ test('typed props become their lines', () => {
   });
   expect(corefile).toContain('kubernetes k8s.example in-addr.arpa ip6.arpa {');
   expect(corefile).toContain('forward . 192.0.2.1 [2001:db8::1]:5353 2001:db8::2 tls://192.0.2.2 127.0.0.1:5353 {');
-  expect(corefile).toMatch(/^ {4}cache 120$/m);
+  expect(corefile).toMatch(/^ {4}cache 120 {$/m);
   expect(corefile).toContain('lameduck 5s');
 });
 

@@ -1,0 +1,100 @@
+import type { GovernedWorkload, PlacedApp } from './placed-app';
+import type { KindInfo } from '../../kinds';
+import { templateOf } from '../../kinds/layout';
+import { labelValue } from '../../kubernetes/selectors';
+import type { PodSpec } from '../../kubernetes/types';
+import type { PlacementLayer } from '../../policy/layer';
+import { budgetBreach, podBreach } from '../../policy/locked-output';
+import { conflictsWith, describeLock, type Lock } from '../../policy/locks';
+import type { BudgetClaim } from '../budgets/plan';
+import { isOurs } from '../cdk8s/api-objects';
+import { ownPlacementOf } from '../layers';
+import { type AppObject, describe } from '../placement/app-objects';
+
+function isNodeAgent(kind: KindInfo, { json }: AppObject): boolean {
+  return kind.unscalable === true && kind.podSets(json, { ofKind: () => [] })[0]?.controller === 'DaemonSet';
+}
+
+function podErrors(
+  entry: AppObject,
+  kind: KindInfo,
+  layers: readonly PlacementLayer[],
+  locks: readonly Lock[],
+  fix: string,
+): string[] {
+  const pod: PodSpec = templateOf(entry.json, kind.layout).spec;
+  // Placement leaves a node agent on every node, so only a selector that says otherwise breaks a lock.
+  const isExempt = ({ target }: Lock): boolean =>
+    target.part === 'nodeSelector' &&
+    labelValue(pod.nodeSelector ?? {}, target.key) === undefined &&
+    isNodeAgent(kind, entry);
+  return locks.flatMap((lock) => {
+    const breach = podBreach(lock, pod, layers);
+    return breach === undefined || isExempt(lock)
+      ? []
+      : [`${describe(entry)} ${breach}, but ${describeLock(lock)}: ${fix}.`];
+  });
+}
+
+/** `mayLack` says that no budget is as it should be: the operator makes one, or it would block every drain. */
+function budgetErrors(
+  entry: AppObject,
+  claim: BudgetClaim,
+  mayLack: boolean,
+  locks: readonly Lock[],
+  app: PlacedApp,
+): string[] {
+  const enabled = locks.find(({ target }) => target.part === 'budget' && target.key === 'enabled');
+  if (enabled === undefined) return [];
+  const own = app.ownBudgetOf(claim);
+  if (enabled.value === false) {
+    return own
+      ? [`${describe(entry)} has a budget, but ${describeLock(enabled)}: remove the setting that asks for it.`]
+      : [];
+  }
+  const budget = own ?? app.otherBudgetOver(entry, claim);
+  if (budget === undefined) {
+    const fix = 'remove the patch or the setting that takes it away';
+    return mayLack ? [] : [`${describe(entry)} has no budget, but ${describeLock(enabled)}: ${fix}.`];
+  }
+  return locks.flatMap((lock) => {
+    const breach = budgetBreach(lock, budget.json.spec ?? {});
+    const subject = `${describe(budget)}, which covers ${describe(entry)},`;
+    return breach === undefined
+      ? []
+      : [`${subject} ${breach}, but ${describeLock(lock)}: change that budget, or the policy.`];
+  });
+}
+
+/** What a workload's props and output break of `allLocks`. `inherited` are the `PlacementDefaults` that reach it. */
+export function workloadErrors(
+  { placer, entry, kind, claim, auxiliary }: GovernedWorkload,
+  inherited: readonly PlacementLayer[],
+  allLocks: readonly Lock[],
+  app: PlacedApp,
+): string[] {
+  const spreads = !auxiliary && !kind?.unscalable;
+  const locks = allLocks.filter(({ target }) => spreads || (target.part !== 'spread' && target.part !== 'budget'));
+  const own = ownPlacementOf(placer);
+  const layers = own === undefined ? inherited : [...inherited, own.layer];
+  const conflicts = own === undefined ? [] : conflictsWith(locks, layers);
+  if (conflicts.length > 0) return conflicts.map((error) => `${placer.node.path}: ${error}`);
+  if (entry === undefined || locks.length === 0) return [];
+  if (kind === undefined) {
+    return [
+      `${describe(entry)} cannot be checked against ${locks[0].origin}, because the Placement ${placer.node.path} ` +
+        'describes its kind to an older copy of cdk8s-ha: upgrade that copy.',
+    ];
+  }
+
+  const fix = isOurs(entry.holder)
+    ? 'remove the patch or the setting that changes it, or give the locked value in its props'
+    : `change the object, or give the locked value in the props of the Placement ${placer.node.path}`;
+  const switchedOff = layers.flatMap((layer) => layer.disruptionBudget?.enabled ?? []).at(-1) === false;
+  const withheld = own !== undefined && claim?.budget === undefined && !switchedOff;
+  const mayLack = withheld || kind.hasOperatorBudget?.(entry.json) === true;
+  return [
+    ...podErrors(entry, kind, layers, locks, fix),
+    ...(claim === undefined ? [] : budgetErrors(entry, claim, mayLack, locks, app)),
+  ];
+}

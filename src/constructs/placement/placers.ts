@@ -1,0 +1,13 @@
+import type { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { oncePerSynth } from '../cdk8s/synthesis';
+
+const PLACERS = Symbol.for('cdk8s-ha.placers');
+
+/** The path of the Placement that has each item of each object. Installed copies of the library share it. */
+export type Placers = Map<ApiObject, Map<string, string>>;
+
+/** Gives the current synth's map, which each Placement fills as it plans. */
+export function placersOf(scope: IConstruct): () => Placers {
+  return oncePerSynth(scope, (): Placers => new Map(), PLACERS);
+}

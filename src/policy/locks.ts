@@ -1,0 +1,148 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { PlacementLayer, SpreadSettings } from './layer';
+import { WhenUnsatisfiable } from './options';
+import { environmentLabelOf } from './resolve';
+import { tolerationIdentity } from './tolerations';
+import type { Toleration } from '../kubernetes/types';
+import { showProp } from '../validation/problems';
+
+/** The part of the output that a setting shapes. */
+export type Target =
+  | { readonly part: 'nodeSelector'; readonly key: string }
+  | { readonly part: 'toleration'; readonly toleration: Toleration }
+  | { readonly part: 'spread'; readonly spread: SpreadName; readonly key: keyof SpreadSettings }
+  | { readonly part: 'budget'; readonly key: 'enabled' | 'limit' | 'unhealthyPodEvictionPolicy' }
+  | { readonly part: 'priorityClassName' | 'environmentLabel' | 'kubernetesVersion' };
+
+/** One of the two built-in spreads, or an entry of `extraSpread`. */
+export type SpreadName = 'zoneSpread' | 'hostnameSpread' | { readonly topologyKey: string };
+
+/** One key of a layer. Two settings with the same `id` compete, and the nearer wins. */
+export interface Setting {
+  readonly id: string;
+  readonly target: Target;
+
+  /** Its name in errors. */
+  readonly prop: string;
+  readonly value: unknown;
+
+  /** The layer does not give it, but what the layer gives would be lost without it. */
+  readonly implied?: boolean;
+}
+
+/** A setting of `PlacementDefaults.enforce`. */
+export interface Lock extends Setting {
+  readonly origin: string;
+}
+
+function setting(prop: string, target: Target, value: unknown, id = prop): Setting[] {
+  return value === undefined ? [] : [{ id, prop, target, value }];
+}
+
+function implied(settings: Setting[]): Setting[] {
+  return settings.map((each) => ({ ...each, implied: true }));
+}
+
+function spreadSettings(spread: SpreadName, given: SpreadSettings = {}): Setting[] {
+  const prop = typeof spread === 'string' ? spread : `extraSpread[${JSON.stringify(spread.topologyKey)}]`;
+  const of = (key: keyof SpreadSettings, value: unknown): Setting[] =>
+    setting(`${prop}.${key}`, { part: 'spread', spread, key }, value);
+  const keys = Object.keys(given) as (keyof SpreadSettings)[];
+  const needsHard = given.minDomains !== undefined && given.whenUnsatisfiable === undefined;
+  return [
+    ...keys.flatMap((key) => of(key, given[key])),
+    ...(keys.length > 0 && given.enabled === undefined ? implied(of('enabled', true)) : []),
+    ...(needsHard ? implied(of('whenUnsatisfiable', WhenUnsatisfiable.DO_NOT_SCHEDULE)) : []),
+  ];
+}
+
+function budgetSettings(given: PlacementLayer['disruptionBudget'] = {}): Setting[] {
+  const { enabled, unhealthyPodEvictionPolicy, ...limit } = given;
+  const isEnabled = setting('disruptionBudget.enabled', { part: 'budget', key: 'enabled' }, enabled ?? true);
+  if (Object.keys(given).length === 0) return [];
+  return [
+    ...(enabled === undefined ? implied(isEnabled) : isEnabled),
+    // `minAvailable` and `maxUnavailable` are one key.
+    ...setting('disruptionBudget', { part: 'budget', key: 'limit' }, Object.keys(limit).length > 0 ? limit : undefined),
+    ...setting(
+      'disruptionBudget.unhealthyPodEvictionPolicy',
+      { part: 'budget', key: 'unhealthyPodEvictionPolicy' },
+      unhealthyPodEvictionPolicy,
+    ),
+  ];
+}
+
+/** All that a layer says. `environmentLabel` is the one in force at that layer. */
+function settingsOf(layer: PlacementLayer, environmentLabel: string): Setting[] {
+  const entry = (key: string, value: string | undefined, prop?: string): Setting[] => {
+    const id = `nodeSelector[${JSON.stringify(key)}]`;
+    return setting(prop ?? id, { part: 'nodeSelector', key }, value, id);
+  };
+  const label = (value: string | undefined): Setting[] =>
+    setting('environmentLabel', { part: 'environmentLabel' }, value);
+  const version = layer.kubernetesVersion === undefined ? undefined : `1.${layer.kubernetesVersion}`;
+  return [
+    ...Object.entries(layer.nodeSelector ?? {}).flatMap(([key, value]) => entry(key, value)),
+    ...entry(environmentLabel, layer.environment, 'environment'),
+    ...label(layer.environmentLabel),
+    ...(layer.environment !== undefined && layer.environmentLabel === undefined
+      ? implied(label(environmentLabel))
+      : []),
+    ...(layer.extraTolerations ?? []).flatMap((toleration) =>
+      setting(
+        'an entry of extraTolerations',
+        { part: 'toleration', toleration },
+        toleration,
+        `toleration ${tolerationIdentity(toleration)}`,
+      ),
+    ),
+    ...spreadSettings('zoneSpread', layer.zoneSpread),
+    ...spreadSettings('hostnameSpread', layer.hostnameSpread),
+    ...(layer.extraSpread ?? []).flatMap((extra) => spreadSettings({ topologyKey: extra.topologyKey! }, extra)),
+    ...setting('priorityClassName', { part: 'priorityClassName' }, layer.priorityClassName),
+    ...budgetSettings(layer.disruptionBudget),
+    ...setting('kubernetesVersion', { part: 'kubernetesVersion' }, version),
+  ];
+}
+
+function lastSettingsOf(layers: readonly PlacementLayer[]): Setting[] {
+  return settingsOf(layers[layers.length - 1], environmentLabelOf(layers));
+}
+
+/** What the last of `layers`, which go from far to near, locks. */
+export function locksOf(layers: readonly PlacementLayer[]): Lock[] {
+  const { origin = '' } = layers[layers.length - 1];
+  return lastSettingsOf(layers).map((each) => ({ ...each, origin }));
+}
+
+/** `PlacementDefaults.enforce on shop locks zoneSpread.maxSkew to 1`. */
+export function describeLock({ origin, prop, value }: Lock): string {
+  return `${origin} locks ${prop} to ${showProp(value)}`;
+}
+
+/** The errors for what the last of `layers`, which go from far to near, would change or remove of `locks`. */
+export function conflictsWith(locks: readonly Lock[], layers: readonly PlacementLayer[]): string[] {
+  const given = lastSettingsOf(layers).filter((each) => !each.implied);
+  const errors = locks.flatMap((lock) =>
+    given
+      .filter(({ id, value }) => id === lock.id && !isDeepStrictEqual(value, lock.value))
+      .map(
+        ({ prop, value }) =>
+          `${prop} is ${showProp(value)}, but ${describeLock(lock)}: remove the setting, or change the policy.`,
+      ),
+  );
+  const cutsOff = layers[layers.length - 1].inheritDefaults === false;
+  const lost = cutsOff ? locks.filter((lock) => !lock.implied && !given.some(({ id }) => id === lock.id)) : [];
+  if (lost.length > 0) {
+    const props = [...new Set(lost.map(({ prop }) => prop))].join(', ');
+    errors.push(
+      `inheritDefaults is false, but ${lost[0].origin} locks ${props}: remove inheritDefaults, or change the policy.`,
+    );
+  }
+  return errors;
+}
+
+/** The locks of every enforced layer among `layers`, which go from far to near. */
+export function locksAmong(layers: readonly PlacementLayer[]): Lock[][] {
+  return layers.flatMap((layer, index) => (layer.enforced ? [locksOf(layers.slice(0, index + 1))] : []));
+}
