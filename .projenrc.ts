@@ -109,6 +109,11 @@ project.addTask('campaign', {
   exec: 'tsx test/cluster/differential/campaign.ts',
   receiveArgs: true,
 });
+project.addTask('campaign:whole', {
+  description: 'Compare the check with a real control plane on generated clusters with a history',
+  exec: 'tsx test/cluster/whole/campaign.ts',
+  receiveArgs: true,
+});
 project.addTask('bench', {
   description: 'Run the benchmarks',
   steps: ['synth', 'placement', 'check', 'node-pools'].map((name) => ({ exec: `tsx bench/${name}.ts` })),

@@ -1,6 +1,7 @@
 import { useControlPlane } from '.';
 import { scenarios } from '../scenarios';
-import { compare, disagrees } from './differential/compare';
+import { disagrees } from './differential/agreement';
+import { compare } from './differential/compare';
 import { agrees, compareDecisions } from './differential/decisions';
 import { generateCase } from './differential/generate';
 import { mapSome, varyPace } from './differential/run';

@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { analyze } from '../../src/analysis';
+import { compareOutcomes } from '../cluster/differential/agreement';
 import { compare, isTight } from '../cluster/differential/compare';
 import { generateCase } from '../cluster/differential/generate';
 import { shrink } from '../cluster/differential/shrink';
@@ -26,6 +27,17 @@ test('the comparison tells a false green from a false alarm', () => {
   const input = { nodes: zonedNodes({ a: 1 }, { pods: '2' }), objects: [deployment(3)] };
   const agreement = (running) => compare(input, '1.34', { web: { replicas: 3, running } }).agreement;
   expect([1, 2, 3].map(agreement)).toEqual(['false green', 'same', 'false alarm']);
+});
+
+test('a field that the report lacks is a false green, unless it reports the deploy as short', () => {
+  const stuck = { web: { running: 3, rollout: 'stuck' } };
+  const agreement = (reported) => compareOutcomes(stuck, () => reported).agreement;
+  expect(compareOutcomes(stuck, () => ({ web: { replicas: 3, running: 3 } }))).toEqual({
+    agreement: 'false green',
+    fields: ['web rollout: real 0, reported nothing'],
+  });
+  expect(agreement({})).toBe('false green');
+  expect(agreement({ web: { replicas: 4, running: 3 } })).toBe('same');
 });
 
 test('a failing case is shrunk to what it needs', async () => {

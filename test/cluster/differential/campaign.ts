@@ -10,7 +10,8 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { parseArgs } from 'node:util';
 import { ControlPlane, LATEST } from '..';
-import { compare, disagrees, isTight, Results, wentWrong } from './compare';
+import { AGREEMENTS, disagrees } from './agreement';
+import { compare, isTight, Results, wentWrong } from './compare';
 import { agrees, compareDecisions, Decision } from './decisions';
 import { Case, generateCase } from './generate';
 import { mapSome, varyPace } from './run';
@@ -83,7 +84,7 @@ async function countWrongCases(seeds: number[]) {
   const count = (agreement) => `${cases.filter((each) => each.agreement === agreement).length} ${agreement}`;
   console.log(
     `${cases.length} cases on ${version}, of which ${cases.filter(({ wrong }) => wrong).length} go wrong in some drill:`,
-    ['same', 'tie', 'false alarm', 'false green'].map(count).join(', '),
+    AGREEMENTS.map(count).join(', '),
   );
   const disagreements = cases.filter(({ agreement }) => disagrees(agreement));
   for (const each of options.shrink ? disagreements : []) await keepShrunk(each);

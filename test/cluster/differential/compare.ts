@@ -1,3 +1,4 @@
+import { compareOutcomes } from './agreement';
 import { Case } from './generate';
 import { analyze } from '../../../src/analysis';
 import { parseVersion } from '../../../src/kubernetes/version';
@@ -6,53 +7,13 @@ import { Observed } from '../harness/observe';
 
 export type Results = Record<string, Observed>;
 
-/**
- * - same: every field is as reported.
- * - tie: some field came out better than the reported worst, and the model reaches that too under another order.
- * - false alarm: some field came out better than under any order.
- * - false green: some field came out worse than reported.
- */
-export type Agreement = 'same' | 'tie' | 'false alarm' | 'false green';
-
-const ORDERS_SEARCHED = 2000;
-
 function predict({ nodes, objects }: Case, version: string, seeds?: number[]): Results {
   const input = inputOf(nodes, objects, { kubernetesVersion: parseVersion(version), settings: { seeds } });
   return Object.fromEntries(analyze(input).workloads.map(({ result }) => [result.name, result as Observed]));
 }
 
-/** Each field as a number of which more is better. */
-function fieldsOf(results: Results): Map<string, number> {
-  return new Map(
-    Object.entries(results).flatMap(
-      ([name, { running, rollout, drain, recovered = {} }]) =>
-        [
-          [`${name} running`, running],
-          ...(rollout ? [[`${name} rollout`, Number(rollout === 'completes')]] : []),
-          ...(drain ? [[`${name} drain`, Number(drain === 'completes')]] : []),
-          ...Object.entries(recovered).map(([zone, pods]) => [`${name} recovered ${zone}`, pods]),
-        ] as [string, number][],
-    ),
-  );
-}
-
-export function compare(input: Case, version: string, observed: Results): { agreement: Agreement; fields: string[] } {
-  const real = fieldsOf(observed);
-  const reported = fieldsOf(predict(input, version));
-  const describe = (fields) =>
-    fields.map((field) => `${field}: real ${real.get(field)}, reported ${reported.get(field)}`);
-  const worse = [...real.keys()].filter((field) => real.get(field) < reported.get(field));
-  if (worse.length > 0) return { agreement: 'false green', fields: describe(worse) };
-
-  const better = [...real.keys()].filter((field) => real.get(field) > reported.get(field));
-  let unexplained = better;
-  for (let seed = 0; seed < ORDERS_SEARCHED && unexplained.length > 0; seed++) {
-    const once = fieldsOf(predict(input, version, [seed]));
-    unexplained = unexplained.filter((field) => !(once.get(field) >= real.get(field)));
-  }
-  if (unexplained.length > 0) return { agreement: 'false alarm', fields: describe(unexplained) };
-  return { agreement: better.length > 0 ? 'tie' : 'same', fields: describe(better) };
-}
+export const compare = (input: Case, version: string, observed: Results) =>
+  compareOutcomes(observed, (seeds) => predict(input, version, seeds));
 
 /** It deploys whole, and still has several hard settings or runs out of nodes in a rollout or a drain. Few cases do, and the model is most at risk there. */
 export function isTight({ nodes, objects }: Case): boolean {
@@ -65,8 +26,6 @@ export function isTight({ nodes, objects }: Case): boolean {
     (hardSettings >= 3 || verdicts.some((each) => each.stuckRollout ?? each.blockedDrain?.diagnosis))
   );
 }
-
-export const disagrees = (agreement: Agreement) => agreement.startsWith('false');
 
 /** Whether some drill went wrong. A StatefulSet's members on a lost zone are never replaced, so there only losing all counts. */
 export function wentWrong({ objects }: Case, results: Results): boolean {

@@ -22,8 +22,8 @@ export interface Case {
 }
 
 const RACK = 'example.org/rack';
-const POOL = 'example.org/pool';
-const DEDICATED = { key: 'example.org/dedicated', value: 'batch', effect: 'NoSchedule' };
+export const POOL = 'example.org/pool';
+export const DEDICATED = { key: 'example.org/dedicated', value: 'batch', effect: 'NoSchedule' };
 const RESERVE = { key: 'example.org/reserve', effect: 'PreferNoSchedule' };
 const CORDON = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
 const NAMES = ['web', 'api', 'db'];
@@ -150,7 +150,7 @@ export function generatePod(dice: Dice, name, others, revisionLabel, strictness)
   };
 }
 
-function generateWorkload(dice: Dice, name, others, strictness) {
+export function generateWorkload(dice: Dice, name, others, strictness) {
   const replicas = dice.pick([1, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 8]);
   if (dice.chance(0.3)) {
     const pod = generatePod(dice, name, others, 'controller-revision-hash', strictness);
@@ -186,7 +186,7 @@ function crowd(dice: Dice, { metadata, spec }, nodes, objects) {
   else pod.affinity.podAntiAffinity = required({ topologyKey: HOST, labelSelector: app(metadata.name) });
 }
 
-function generateBudget(dice: Dice, { metadata: { name }, spec: { replicas } }, names, strictness) {
+export function generateBudget(dice: Dice, { metadata: { name }, spec: { replicas } }, names, strictness) {
   const lenient = [
     { maxUnavailable: 1 },
     { maxUnavailable: '25%' },

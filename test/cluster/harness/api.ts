@@ -12,6 +12,9 @@ const CLUSTER_SCOPED = new Set([
   'PersistentVolume',
   'CustomResourceDefinition',
   'IngressClass',
+  'VolumeAttachment',
+  'MutatingAdmissionPolicy',
+  'MutatingAdmissionPolicyBinding',
 ]);
 
 export const isNamespaced = (object) => !CLUSTER_SCOPED.has(object.kind);
@@ -57,9 +60,11 @@ export class Api {
     return reply.body;
   }
 
-  /** Tells `onEvent` of every change to a collection that is empty as yet, until the client closes. */
+  /** Tells `onEvent` of every object of a collection and of every change to it, until the client closes. */
   async watch(url: string, onEvent: (type: string, object) => void) {
-    let { resourceVersion } = (await this.must('GET', url)).metadata;
+    const { apiVersion, kind, metadata, items } = await this.must('GET', url);
+    for (const item of items) onEvent('ADDED', { apiVersion, kind: kind.replace(/List$/, ''), ...item });
+    let { resourceVersion } = metadata;
     const follow = async () => {
       while (!this.closed) {
         const response = await this.open(

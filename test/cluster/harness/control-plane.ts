@@ -3,13 +3,24 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { Api } from './api';
+import { Api, collectionUrl } from './api';
 import { Kubelet } from './kubelet';
 import { Mirror } from './mirror';
+import { CONTROLLERS_RIGHTS } from './rights';
+import { runStorageDriver } from './storage';
 import { freePorts, LATEST, tool, until } from './tools';
 
 const CONTROLLERS = 'deployment,replicaset,statefulset,daemonset,job,disruption,serviceaccount,endpoint,endpointslice';
+const WHOLE_CLUSTER_CONTROLLERS =
+  'deployment,replicaset,statefulset,daemonset,job,disruption,serviceaccount,resourcequota,persistentvolume-binder,attachdetach';
 const RATE = 5000;
+const LAST_IN_QUEUE = {
+  apiVersion: 'scheduling.k8s.io/v1',
+  kind: 'PriorityClass',
+  metadata: { name: 'last-in-queue' },
+  value: -1_000_000,
+  preemptionPolicy: 'Never',
+};
 
 export interface PlaneOptions {
   readonly version?: string;
@@ -17,12 +28,16 @@ export interface PlaneOptions {
 
   /** How many nodes the scheduler filters at once. */
   readonly schedulerWorkers?: number;
+
+  /** Adds what a `Cluster` needs: quotas, disks and mutating policies. It takes Kubernetes 1.34 or later. */
+  readonly wholeClusters?: boolean;
 }
 
 /** etcd, kube-apiserver, kube-scheduler and kube-controller-manager on loopback. Nodes are API objects only. */
 export class ControlPlane {
-  static async start({ version = LATEST, serviceCidr = '10.96.0.0/16', schedulerWorkers }: PlaneOptions = {}) {
-    const plane = new ControlPlane(version);
+  static async start(options: PlaneOptions = {}) {
+    const { version = LATEST, serviceCidr = '10.96.0.0/16', schedulerWorkers, wholeClusters = false } = options;
+    const plane = new ControlPlane(version, wholeClusters);
     try {
       await plane.startApiServer(serviceCidr);
       await plane.startControllers(schedulerWorkers);
@@ -39,8 +54,13 @@ export class ControlPlane {
   mirror: Mirror;
   kubelet: Kubelet;
   private readonly processes: ChildProcess[] = [];
+  private lastProbe = Promise.resolve();
+  private nextProbe?: Promise<void>;
 
-  private constructor(readonly version: string) {
+  private constructor(
+    readonly version: string,
+    private readonly wholeClusters: boolean,
+  ) {
     process.on('exit', this.stop);
   }
 
@@ -82,11 +102,23 @@ export class ControlPlane {
     );
   }
 
-  /** Returns once the scheduler has worked through all that was in its queue: it has refused a pod made now. */
-  async schedulerCaughtUp() {
+  /** Returns once the scheduler has worked through all that was in its queue. Callers that wait together share a probe. */
+  schedulerCaughtUp(): Promise<void> {
+    const send = () => {
+      this.nextProbe = undefined;
+      return this.probeScheduler();
+    };
+    this.nextProbe ??= this.lastProbe.then(send, send);
+    this.lastProbe = this.nextProbe;
+    return this.nextProbe;
+  }
+
+  /** Makes a pod that fits nowhere, and waits until the scheduler has refused it. */
+  private async probeScheduler() {
     const spec = {
       containers: [{ name: 'probe', image: 'example.org/probe' }],
       nodeSelector: { 'example.org/nowhere': 'true' },
+      ...(this.wholeClusters && { priorityClassName: LAST_IN_QUEUE.metadata.name }),
     };
     const url = '/api/v1/namespaces/kube-public/pods';
     const { metadata } = await this.api.must('POST', url, { metadata: { generateName: 'probe-' }, spec });
@@ -101,13 +133,14 @@ export class ControlPlane {
   private async startApiServer(serviceCidr) {
     const [client, peer, port] = await freePorts(3);
     const [clientUrl, peerUrl] = [client, peer].map((each) => `http://127.0.0.1:${each}`);
-    const token = randomUUID();
+    const [token, controllersToken] = [randomUUID(), randomUUID()];
     const key = this.write(
       'accounts.key',
       generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }),
     );
     this.api = new Api(port, token);
     this.writeKubeconfig('kubeconfig', token);
+    this.writeKubeconfig('controllers', controllersToken);
     this.run('etcd', {
       'data-dir': path.join(this.dir, 'etcd'),
       'listen-client-urls': clientUrl,
@@ -124,28 +157,42 @@ export class ControlPlane {
       'endpoint-reconciler-type': 'none',
       'secure-port': port,
       'cert-dir': path.join(this.dir, 'certs'),
-      'token-auth-file': this.write('tokens.csv', `${token},admin,admin,system:masters\n`),
+      'token-auth-file': this.write(
+        'tokens.csv',
+        `${token},admin,admin,system:masters\n${controllersToken},controllers,controllers\n`,
+      ),
       'authorization-mode': 'RBAC',
       'service-account-key-file': key,
       'service-account-signing-key-file': key,
       'service-account-issuer': 'https://127.0.0.1',
       'service-cluster-ip-range': serviceCidr,
       'allow-privileged': true,
-      // No node controller runs that would lift the not-ready taint from a new node.
-      'disable-admission-plugins': 'TaintNodesByCondition',
+      // No node controller runs that would lift the not-ready taint from a new node, and none that would
+      // lift the finalizers of claims and volumes.
+      'disable-admission-plugins': 'TaintNodesByCondition,StorageObjectInUseProtection',
+      ...(this.wholeClusters && {
+        'feature-gates': 'MutatingAdmissionPolicy=true',
+        'runtime-config': 'admissionregistration.k8s.io/v1beta1=true',
+        'enable-priority-and-fairness': false,
+      }),
     });
     await this.untilServed('/readyz');
-    this.mirror = await Mirror.start(this.api);
+    this.mirror = await Mirror.start(this.api, this.wholeClusters);
     this.kubelet = new Kubelet(this.api, this.mirror);
+    if (this.wholeClusters) runStorageDriver(this.api, this.mirror, this.kubelet);
   }
 
   private async startControllers(parallelism?: number) {
+    for (const object of this.wholeClusters ? [...CONTROLLERS_RIGHTS, LAST_IN_QUEUE] : []) {
+      await this.api.must('POST', collectionUrl(object), object);
+    }
+    const kubeconfig = this.wholeClusters ? path.join(this.dir, 'controllers') : this.kubeconfig;
     const config = this.write(
       'scheduler.json',
       JSON.stringify({
         apiVersion: 'kubescheduler.config.k8s.io/v1',
         kind: 'KubeSchedulerConfiguration',
-        clientConnection: { kubeconfig: this.kubeconfig, qps: RATE, burst: RATE },
+        clientConnection: { kubeconfig, qps: RATE, burst: RATE },
         leaderElection: { leaderElect: false },
         podMaxBackoffSeconds: 1,
         parallelism,
@@ -153,8 +200,10 @@ export class ControlPlane {
     );
     this.run('kube-scheduler', { config, 'secure-port': 0 });
     this.run('kube-controller-manager', {
-      kubeconfig: this.kubeconfig,
-      controllers: CONTROLLERS,
+      kubeconfig,
+      controllers: this.wholeClusters ? WHOLE_CLUSTER_CONTROLLERS : CONTROLLERS,
+      'pvclaimbinder-sync-period': '2s',
+      'flex-volume-plugin-dir': path.join(this.dir, 'flex'),
       'leader-elect': false,
       'secure-port': 0,
       'kube-api-qps': RATE,

@@ -20,14 +20,16 @@ async function changeNode(stage: Stage, node, spec) {
   await stage.plane.schedulerCaughtUp();
 }
 
-async function evictAny(stage: Stage, pods) {
+/** Asks for each pod's eviction, and tells whether any was granted. */
+export async function evictAny({ plane }: Pick<Stage, 'plane'>, pods) {
   let evicted = false;
   for (const pod of pods) {
-    const { name, namespace } = pod.metadata;
-    const { code } = await stage.plane.api.request('POST', `${objectUrl(pod)}/eviction`, {
+    const { name, namespace, uid } = pod.metadata;
+    const { code } = await plane.api.request('POST', `${objectUrl(pod)}/eviction`, {
       apiVersion: 'policy/v1',
       kind: 'Eviction',
       metadata: { name, namespace },
+      deleteOptions: { preconditions: { uid } },
     });
     evicted ||= code < 300;
   }
@@ -68,7 +70,7 @@ export async function blockedInDrain(stage: Stage) {
 
 export const drain = async (stage: Stage) => ((await blockedInDrain(stage)).size === 0 ? 'completes' : 'blocked');
 
-function staysForever(pod) {
+export function staysForever(pod) {
   const toleration = pod.spec.tolerations.find(
     ({ key, effect }) => (!key || key === UNREACHABLE_TAINT) && (!effect || effect === 'NoExecute'),
   );

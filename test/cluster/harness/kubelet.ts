@@ -7,6 +7,9 @@ export class Kubelet {
   /** Nodes whose kubelet no longer answers. */
   readonly deadNodes = new Set<string>();
 
+  /** The uids of pods that start, but never become ready. */
+  readonly failing = new Set<string>();
+
   paused = false;
 
   private readonly handled = new Set<string>();
@@ -15,31 +18,46 @@ export class Kubelet {
     private readonly api: Api,
     private readonly mirror: Mirror,
   ) {
-    mirror.on('Pod', (pod) => {
-      const step = pod.metadata.deletionTimestamp ? 'stop' : 'start';
-      const key = `${step} ${pod.metadata.uid}`;
-      if (this.paused || !pod.spec.nodeName || this.deadNodes.has(pod.spec.nodeName) || this.handled.has(key)) return;
-      this.handled.add(key);
-      // A request fails only when the plane stops. Were it otherwise, the drill would time out on this pod.
-      this[step](pod).catch(() => {});
-    });
+    mirror.on('Pod', (pod) => this.review(pod));
   }
 
   /** How long a pod takes to start and to stop, in milliseconds. A test may replace it. */
   pace = (_pod) => ({ startMs: 20, stopMs: 20 });
 
+  /** Whether a pod's disks are on its node. The storage driver replaces it. */
+  hasDisks = (_pod) => true;
+
+  /** Starts or stops a pod if that is due. Call it when something other than the pod has changed. */
+  review(pod) {
+    const { nodeName } = pod.spec;
+    const step = pod.metadata.deletionTimestamp ? 'stop' : 'start';
+    const key = `${step} ${pod.metadata.uid}`;
+    if (this.paused || !nodeName || this.deadNodes.has(nodeName) || this.handled.has(key)) return;
+    if (step === 'start' && !this.hasDisks(pod)) return;
+    this.handled.add(key);
+    // A request fails only when the plane stops. Were it otherwise, the drill would time out on this pod.
+    this[step](pod).catch(() => {});
+  }
+
+  /** Reports a pod as running, and as ready or not since some time. */
+  report(pod, ready: boolean, since = new Date()) {
+    const lastTransitionTime = since.toISOString();
+    const condition = (type, holds) => ({ type, status: holds ? 'True' : 'False', lastTransitionTime });
+    const conditions = [
+      condition('PodScheduled', true),
+      condition('Initialized', true),
+      condition('ContainersReady', ready),
+      condition('Ready', ready),
+    ];
+    return this.api.request('PATCH', `${objectUrl(pod)}/status`, {
+      metadata: { uid: pod.metadata.uid },
+      status: { phase: 'Running', startTime: lastTransitionTime, conditions },
+    });
+  }
+
   private async start(pod) {
     await sleep(this.pace(pod).startMs);
-    const now = new Date().toISOString();
-    const conditions = ['PodScheduled', 'Initialized', 'ContainersReady', 'Ready'].map((type) => ({
-      type,
-      status: 'True',
-      lastTransitionTime: now,
-    }));
-    await this.api.request('PATCH', `${objectUrl(pod)}/status`, {
-      metadata: { uid: pod.metadata.uid },
-      status: { phase: 'Running', startTime: now, conditions },
-    });
+    await this.report(pod, !this.failing.has(pod.metadata.uid));
   }
 
   private async stop(pod) {

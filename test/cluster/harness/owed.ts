@@ -2,14 +2,15 @@
 import { matchesSelector } from '../../../src/kubernetes/selectors';
 
 export const isLive = (pod) => !pod.metadata.deletionTimestamp;
-export const isReady = (pod) => isLive(pod) && pod.status.phase === 'Running';
+export const hasCondition = ({ status }, type: string, value = 'True'): boolean =>
+  status.conditions?.some((each) => each.type === type && each.status === value) ?? false;
+export const hasStarted = (pod) => isLive(pod) && pod.status.phase === 'Running';
+export const isReady = (pod) => hasStarted(pod) && hasCondition(pod, 'Ready');
 export const ownedBy = (owner) => (object) => object.metadata.ownerReferences?.[0].uid === owner.metadata.uid;
 
-function podOwed(pod, deadNodes) {
-  if (!pod.spec.nodeName) {
-    return !pod.status.conditions?.some(({ type, status }) => type === 'PodScheduled' && status === 'False');
-  }
-  return !deadNodes.has(pod.spec.nodeName) && !isReady(pod);
+export function podOwed(pod, deadNodes) {
+  if (!pod.spec.nodeName) return !hasCondition(pod, 'PodScheduled', 'False');
+  return !deadNodes.has(pod.spec.nodeName) && !hasStarted(pod);
 }
 
 function replicaSetOwed({ spec, status }, pods) {
@@ -40,7 +41,7 @@ function statefulSetOwed({ spec, status }, pods) {
   );
 }
 
-function budgetOwed({ metadata, spec, status }, pods) {
+export function budgetOwed({ metadata, spec, status }, pods) {
   const covered = pods.filter(
     (pod) => pod.metadata.namespace === metadata.namespace && matchesSelector(spec.selector, pod.metadata.labels),
   );

@@ -1,0 +1,87 @@
+// A case is a cluster's history and the drills that follow it. Each drill starts from what the last one left.
+import { Cluster } from './cluster';
+import { change, drain, loseZone, rollout, running, scaleIn } from './drills';
+import { countsOf } from './settle';
+import type { DrainSettings } from '../../../src/inventory/input';
+import type { Outcomes } from '../differential/agreement';
+import { ControlPlane } from '../harness/control-plane';
+import { hasStarted, isReady } from '../harness/owed';
+
+/** One thing that happened to the cluster. */
+export interface Event {
+  readonly apply?: any[];
+  readonly remove?: any;
+  readonly unready?: { readonly id: string; readonly pods: number };
+}
+
+export type Drill =
+  | { readonly name: 'rollout' | 'scaleIn'; readonly id: string }
+  | { readonly name: 'drain'; readonly settings?: DrainSettings }
+  | { readonly name: 'zoneLoss'; readonly zone: string }
+  | { readonly name: 'change'; readonly manifest: any };
+
+export interface WholeCase {
+  readonly history: Event[];
+  readonly drills: Drill[];
+}
+
+/** A drill, the dump that was taken just before it, and what happened. */
+export interface Recording {
+  readonly drill: Drill;
+  readonly dump: any[];
+  readonly observed: Outcomes;
+}
+
+export async function build(cluster: Cluster, history: Event[]) {
+  for (const { apply, remove, unready } of history) {
+    if (apply) await cluster.apply(...apply);
+    if (remove) await cluster.remove(remove);
+    if (unready) await cluster.breakPods(unready.id, unready.pods);
+  }
+}
+
+/** The check rolls no workload that is short of pods or in a rollout. Scaling in would first remove the unready pods. */
+function isPossible(cluster: Cluster, drill: Drill): boolean {
+  if (drill.name !== 'rollout' && drill.name !== 'scaleIn') return true;
+  const workload = cluster.workload(drill.id);
+  const pods = cluster.settler.podsOf(workload);
+  const { wanted, upToDate } = countsOf(workload);
+  const isUp = drill.name === 'scaleIn' ? isReady : hasStarted;
+  return wanted > 0 && [upToDate, pods.length, pods.filter(isUp).length].every((count) => count === wanted);
+}
+
+function perform(cluster: Cluster, drill: Drill): Promise<Outcomes> {
+  switch (drill.name) {
+    case 'rollout':
+      return rollout(cluster, drill.id);
+    case 'scaleIn':
+      return scaleIn(cluster, drill.id);
+    case 'drain':
+      return drain(cluster, drill.settings);
+    case 'zoneLoss':
+      return loseZone(cluster, drill.zone);
+    case 'change':
+      return change(cluster, drill.manifest);
+  }
+}
+
+/** Runs a drill. Unless it is a change, the pods that ran before it are observed too. */
+export async function observeDrill(cluster: Cluster, drill: Drill): Promise<Outcomes> {
+  const observed = drill.name === 'change' ? {} : running(cluster);
+  for (const [id, outcome] of Object.entries(await perform(cluster, drill)))
+    observed[id] = { ...observed[id], ...outcome };
+  return observed;
+}
+
+export function record(plane: ControlPlane, { history, drills }: WholeCase): Promise<Recording[]> {
+  return Cluster.run(plane, async (cluster) => {
+    await build(cluster, history);
+    const recordings: Recording[] = [];
+    for (const drill of drills) {
+      if (!isPossible(cluster, drill)) continue;
+      const dump = cluster.dump();
+      recordings.push({ drill, dump, observed: await observeDrill(cluster, drill) });
+    }
+    return recordings;
+  });
+}

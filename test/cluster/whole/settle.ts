@@ -1,0 +1,186 @@
+// Waits until nothing more will happen in some namespaces. Silence proves nothing on a busy machine, so every part of
+// the control plane must have answered, and a controller that stops short of its goal is asked whether it has more to do.
+import { objectUrl } from '../harness/api';
+import { ControlPlane } from '../harness/control-plane';
+import { budgetOwed, isLive, isReady, ownedBy, podOwed } from '../harness/owed';
+import { claimNamesOf, isBeingBound, waitsForOthersDisk } from '../harness/storage';
+import { sleep, until } from '../harness/tools';
+
+export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
+
+const POLL_MS = 50;
+const REMINDER_MS = 700;
+
+/** The scheduler looks once a second whether the claims of a pod that it has placed are bound. */
+const VOLUME_BINDING_MS = 1500;
+
+/** A workload's pods, as its status counts them. */
+export function countsOf({ kind, spec, status }) {
+  const [wanted = 0, present = 0, upToDate = 0, ready = 0] =
+    kind === 'DaemonSet'
+      ? [
+          status.desiredNumberScheduled,
+          status.currentNumberScheduled,
+          status.updatedNumberScheduled,
+          status.numberReady,
+        ]
+      : [spec.replicas, status.replicas, status.updatedReplicas, status.readyReplicas];
+  return { wanted, present, upToDate, ready };
+}
+
+const isUnseen = ({ metadata, status }) => status.observedGeneration !== metadata.generation;
+
+/** A quota stops counting a pod that has outstayed its grace period. One that is about to is waited for. */
+function quotaOwed({ metadata, spec, status }, pods): boolean {
+  const counted = pods.filter((pod) => pod.metadata.namespace === metadata.namespace && isLive(pod));
+  if (spec.hard.pods === undefined)
+    throw new Error(`Give quota ${metadata.name} a limit on pods, to wait on its count.`);
+  return Number(status.used?.pods) !== counted.length || status.hard.services !== spec.hard.services;
+}
+
+export class Settler {
+  private written = [];
+  private reminders = 0;
+
+  constructor(
+    private readonly plane: ControlPlane,
+    private readonly namespaces: ReadonlySet<string>,
+  ) {}
+
+  /** A request whose effect `settle` waits for. */
+  async write(method: string, url: string, body?) {
+    this.expect(await this.plane.api.must(method, url, body));
+  }
+
+  /** Makes `settle` wait until the mirror has this version of an object. */
+  expect(object) {
+    this.written.push(object);
+  }
+
+  list(kind: string) {
+    return this.plane.mirror.list(kind, this.namespaces);
+  }
+
+  /** The pods that are not being deleted. */
+  podsOf(workload) {
+    const owners = [workload, ...this.list('ReplicaSet').filter(ownedBy(workload))];
+    return this.list('Pod').filter((pod) => isLive(pod) && owners.some((owner) => ownedBy(owner)(pod)));
+  }
+
+  /** It has all its pods and no others, and each is ready and of the latest template. */
+  isComplete(workload): boolean {
+    const { wanted, ...counts } = countsOf(workload);
+    const pods = this.podsOf(workload);
+    return [...Object.values(counts), pods.length, pods.filter(isReady).length].every((count) => count === wanted);
+  }
+
+  async settle() {
+    for (let before; ;) {
+      await this.untilAnswered();
+      const unfinished = WORKLOAD_KINDS.flatMap((kind) => this.list(kind)).filter((each) => !this.isComplete(each));
+      const pending = this.list('Pod').filter(({ spec }) => !spec.nodeName);
+      const state = this.state();
+      if (state === before || unfinished.length + pending.length === 0) return;
+      before = state;
+      await Promise.all(unfinished.map((workload) => this.askController(workload)));
+      if (pending.length > 0) await this.plane.schedulerCaughtUp();
+      if (pending.some((pod) => this.mayBeBinding(pod))) await sleep(VOLUME_BINDING_MS);
+    }
+  }
+
+  /** Changes a field that does not matter, so that the controller must look again and acknowledge it. */
+  async askController(workload) {
+    const revisionHistoryLimit = workload.spec.revisionHistoryLimit + 1;
+    await this.write('PATCH', objectUrl(workload), { spec: { revisionHistoryLimit } });
+  }
+
+  private mayBeBinding(pod): boolean {
+    return claimNamesOf(pod).some((name) => {
+      const { mirror } = this.plane;
+      const claim = mirror.get('PersistentVolumeClaim', name, pod.metadata.namespace);
+      const changes = claim?.metadata.managedFields.map(({ time }) => Date.parse(time)) ?? [];
+      // Those times are cut to the second.
+      return Date.now() - Math.max(...changes) < 1000 + VOLUME_BINDING_MS;
+    });
+  }
+
+  private state(): string {
+    return JSON.stringify([
+      this.list('Pod').map((pod) => [pod.metadata.uid, pod.spec.nodeName, pod.status.nominatedNodeName, isReady(pod)]),
+      this.list('ReplicaSet').map(({ spec }) => spec.replicas),
+    ]);
+  }
+
+  private async untilAnswered() {
+    let owed;
+    let remindedAt = Date.now();
+    const answered = async () => {
+      const changedAt = this.plane.mirror.changedAt(this.namespaces);
+      if (Date.now() - changedAt < POLL_MS) return false;
+      owed = this.firstOwed();
+      const isOverdue = Date.now() - Math.max(remindedAt, changedAt) > REMINDER_MS;
+      if (owed === undefined) owed = await this.firstShortOwner();
+      if (owed !== undefined && isOverdue) {
+        remindedAt = Date.now();
+        await this.remind(owed);
+      }
+      return owed === undefined && changedAt === this.plane.mirror.changedAt(this.namespaces);
+    };
+    await sleep(POLL_MS);
+    await until('the cluster to settle', answered, { everyMs: POLL_MS }).catch((error) => {
+      throw new Error(
+        `${error.message}. Still owed: ${owed?.kind} ${owed?.metadata.name} ${JSON.stringify(owed?.status)}`,
+      );
+    });
+  }
+
+  private firstOwed() {
+    const { mirror, kubelet } = this.plane;
+    const pods = this.list('Pod');
+    this.written = this.written.filter(({ kind, metadata: { name, namespace, resourceVersion } }) => {
+      const mirrored = mirror.get(kind, name, namespace)?.metadata.resourceVersion ?? 0;
+      return Number(mirrored) < Number(resourceVersion);
+    });
+    const waitsForDisk = (pod) => isLive(pod) && pod.spec.nodeName && waitsForOthersDisk(mirror, pod);
+    const miscounts = (owner) => {
+      const own = this.podsOf(owner);
+      const { present, ready } = countsOf(owner);
+      return present !== own.length || ready !== own.filter(isReady).length;
+    };
+    return (
+      this.written[0] ??
+      pods.find((pod) => podOwed(pod, kubelet.deadNodes) && !waitsForDisk(pod)) ??
+      ['ReplicaSet', ...WORKLOAD_KINDS].flatMap((kind) => this.list(kind)).find(isUnseen) ??
+      this.list('ReplicaSet').find((set) => miscounts(set) || this.podsOf(set).length > set.spec.replicas) ??
+      this.list('Deployment').find(miscounts) ??
+      this.list('PodDisruptionBudget').find((budget) => isUnseen(budget) || budgetOwed(budget, pods)) ??
+      this.list('ResourceQuota').find((quota) => quotaOwed(quota, pods)) ??
+      this.list('PersistentVolumeClaim').find((claim) => isBeingBound(mirror, claim))
+    );
+  }
+
+  /** A ReplicaSet or Job that lacks a pod which the API server would admit. After a refusal it backs off for minutes. */
+  private async firstShortOwner() {
+    for (const owner of [...this.list('ReplicaSet'), ...this.list('Job')]) {
+      const { metadata, spec } = owner;
+      if (this.podsOf(owner).length >= (spec.replicas ?? spec.parallelism)) continue;
+      const pod = { ...spec.template, metadata: { ...spec.template.metadata, name: 'trial' } };
+      const url = `/api/v1/namespaces/${metadata.namespace}/pods?dryRun=All`;
+      if ((await this.plane.api.request('POST', url, pod)).code !== 403) return owner;
+    }
+    return undefined;
+  }
+
+  /** Wakes a controller that has backed off, or that would look only at its next full pass. */
+  private async remind(object) {
+    const count = `${++this.reminders}`;
+    const touch = { metadata: { annotations: { reminded: count } } };
+    const patch = {
+      ReplicaSet: touch,
+      Job: touch,
+      PodDisruptionBudget: touch,
+      ResourceQuota: { spec: { hard: { services: count } } },
+    }[object.kind];
+    if (patch !== undefined) await this.plane.api.request('PATCH', objectUrl(object), patch);
+  }
+}
