@@ -19,8 +19,9 @@ function unreadBlock(depth: number, read: ReadonlySet<string>): RegExp {
 }
 
 function unreadBlocksOf(shape: Shape): RegExp[] {
-  const paths = pathsRead(shape).map((path) => path.replaceAll('[]', '').split('.'));
-  return DEPTHS.map((depth) => unreadBlock(depth, new Set(paths.flatMap((steps) => steps[depth - 1] ?? []))));
+  // A name that is read at any depth stays at all of them: a snapshot, or yq, indents lists further than kubectl does.
+  const read = new Set(pathsRead(shape).flatMap((path) => path.replaceAll('[]', '').split('.')));
+  return DEPTHS.map((depth) => unreadBlock(depth, read));
 }
 
 const blocksByKind = new Map<string, RegExp[]>();

@@ -1,22 +1,7 @@
 import * as path from 'node:path';
-import { main } from '../../src/check/command/program';
+import { run, sink } from './command';
 import { showProgress } from '../../src/check/command/progress';
 import { budget, deployment, dumpedPod, file, list, node, scratch, SECRET, yaml } from '../manifests/fixtures';
-
-function sink(isTTY = false): any {
-  return {
-    isTTY,
-    text: '',
-    write(text) {
-      this.text += text;
-    },
-  };
-}
-
-function run(args, isTTY = false) {
-  const streams = { stdout: sink(isTTY), stderr: sink() };
-  return { code: main(args, streams), out: streams.stdout.text, err: streams.stderr.text };
-}
 
 const nodes = file(list([node('a1'), node('b1')]));
 const check = (content, ...flags) => run(['check', file(content), '--nodes', nodes, ...flags]);

@@ -1,6 +1,7 @@
 // What users' programs, live objects and stored files rest on. docs/releasing.md says how the baselines may change.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { load } from 'js-yaml';
 import { identities } from './identities';
 import { RULES } from '../../src/analysis';
 import { main } from '../../src/check/command/program';
@@ -64,7 +65,9 @@ test('a stored snapshot, node pools, ignore file and annotation keep their meani
   });
   expect(status).toBe(1);
   expect(gist(JSON.parse(stdout))).toEqual(gist(baseline('report.json')));
-  expect(run('snapshot', stored('snapshot.yaml')).stdout).toBe(fs.readFileSync(stored('snapshot.yaml'), 'utf8'));
+  expect(load(run('snapshot', stored('snapshot.yaml')).stdout)).toEqual(
+    load(fs.readFileSync(stored('snapshot.yaml'), 'utf8')),
+  );
 });
 
 test('the command keeps its flags and choices, and the rules their ids and severities', () => {

@@ -22,7 +22,12 @@ test('a pod is cut down to its scheduling fields', () => {
       spec: {
         nodeName: 'b1',
         containers: [
-          { name: 'app', ports: [{ containerPort: 53, hostPort: 53 }], resources: { requests: { cpu: '100m' } } },
+          {
+            name: 'app',
+            ports: [{ containerPort: 53, hostPort: 53 }],
+            readinessProbe: {},
+            resources: { requests: { cpu: '100m' } },
+          },
         ],
       },
       status: { phase: 'Running' },
@@ -93,7 +98,7 @@ const pool = { name: 'general', cpu: 4, memory: '16Gi', maxNodes: 3 };
 test.each([[[pool]], [pool], [{ nodePools: [pool] }], [JSON.stringify([pool])]])(
   'reads pools in form %#',
   (content) => {
-    expect(readNodePools(file(content), options)).toEqual([{ ...pool, cpu: '4' }]);
+    expect(readNodePools(file(content), options).pools).toEqual([{ ...pool, cpu: '4' }]);
   },
 );
 

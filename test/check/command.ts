@@ -1,0 +1,29 @@
+// Runs the command in this process, as the shell would.
+import { main } from '../../src/check/command/program';
+import type { AvailabilityReport } from '../../src/report/report';
+
+export function sink(isTTY = false): any {
+  return {
+    isTTY,
+    text: '',
+    write(text) {
+      this.text += text;
+    },
+  };
+}
+
+export function run(args: readonly string[], isTTY = false): { code: number; out: string; err: string } {
+  const streams = { stdout: sink(isTTY), stderr: sink() };
+  return { code: main(args, streams), out: streams.stdout.text, err: streams.stderr.text };
+}
+
+/** The JSON report. Throws the command's message where it refuses the input. */
+export function reportOf(...args: string[]): AvailabilityReport {
+  const { code, out, err } = run([...args, '--format', 'json']);
+  if (code === 2) throw new Error(err);
+  return JSON.parse(out);
+}
+
+/** Each finding as `rule object`. */
+export const findingsIn = ({ findings }: AvailabilityReport): string[] =>
+  findings.map(({ rule, object }) => `${rule} ${object}`);
