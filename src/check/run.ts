@@ -61,7 +61,9 @@ export function runCheck(
     inputs.annotations,
     inputs.entries,
   );
-  const compared = inputs.baseline && compareWithBaseline(marked, inputs.baseline);
+  const workloads = analysis.workloads.map(({ result }) => result);
+  const present = { workloads, drilled: analysis.drilled, rules: options.rules };
+  const compared = inputs.baseline && compareWithBaseline(marked, inputs.baseline, present);
   const findings: ReportedFinding[] = compared?.findings ?? marked;
   const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked];
   const findingFails = findings.some((finding) => counts(finding) && fails(finding.severity, failOn));
@@ -74,7 +76,7 @@ export function runCheck(
     start: analysis.context.start,
     ...(analysis.kubernetesVersion !== undefined && { kubernetesVersion: `1.${analysis.kubernetesVersion}` }),
     unchecked,
-    workloads: [...analysis.workloads.map(({ result }) => result)],
+    workloads,
     daemonSets: [...analysis.daemonSets],
     findings,
     ...(compared && { fixed: compared.fixed }),

@@ -3,20 +3,27 @@ import { sumOf } from '../support/collections';
 import { counted } from '../support/words';
 import type { AvailabilityReport, ReportedFinding } from './report';
 import { workloadTable, worstRowsFirst } from './table';
-import { activeFindings, notesOf, summary, uncheckedLines, verdictOf, worstFirst } from './verdict';
+import { activeFindings, knownFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
 import { causeOf, placeOf, printable, remedyLabel } from './words';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part has its share of that, in bytes. */
 const BYTES = { unchecked: 6_000, open: 24_000, foldedFindings: 14_000, table: 9_000, list: 2_500 };
 const OPEN_FINDINGS = 5;
 const MAX_TEXT = 1_500;
+const ELSEWHERE = 'which the JSON and HTML reports have.';
 
-/** As character references, these start no markup, link, mention or emoji. */
+/** A fix may be long, and must leave room for the findings after it. */
+const MAX_CODE = 4_000;
+
+/**
+ * As character references, these start no markup or link. GitHub looks for mentions, issues and emoji in the rendered
+ * text, where only a space of no width stops it.
+ */
 function escape(text: string): string {
   const cut = text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text;
   return printable(cut)
-    .replace(/[&<>`*_[\]|~\\$!#]|:(?=[\w/+])|(?<=www)\./g, (char) => `&#${char.charCodeAt(0)};`)
-    .replaceAll('@', '@&#8203;');
+    .replace(/@|#(?=\d)|:(?=[\w+-]+:)/g, '$&\u200b')
+    .replace(/[&<>`*_[\]|~\\$!#\u200b]|:(?=\/)|(?<=www)\./g, (char) => `&#${char.charCodeAt(0)};`);
 }
 
 /** Nothing is markup inside a code span, but a backtick would end it and a bar its table cell. */
@@ -27,18 +34,26 @@ function code(text: string): string {
 function codeBlock(language: string, text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = '`'.repeat(longestRun + 1);
-  return `${fence}${language}\n${text.split('\n').map(printable).join('\n')}\n${fence}`;
+  const lines = text.trimEnd().split('\n').map(printable);
+  const shown = countFitting(lines, MAX_CODE, '\n');
+  const rest = shown < lines.length ? `\n\nAnd ${counted(lines.length - shown, 'more line')}, ${ELSEWHERE}` : '';
+  return `${fence}${language}\n${lines.slice(0, shown).join('\n')}\n${fence}${rest}`;
+}
+
+function countFitting(items: readonly string[], bytes: number, separator: string): number {
+  let left = bytes;
+  const firstOut = items.findIndex((item) => {
+    left -= Buffer.byteLength(item) + separator.length;
+    return left < 0;
+  });
+  return firstOut < 0 ? items.length : firstOut;
 }
 
 /** As many of the items as fit, and then how many are left out. */
 function fitting(items: readonly string[], bytes: number, separator = '\n'): string {
-  let left = bytes;
-  const shown = items.findIndex((item) => {
-    left -= Buffer.byteLength(item) + separator.length;
-    return left < 0;
-  });
-  if (shown < 0) return items.join(separator);
-  return `${items.slice(0, shown).join(separator)}\n\nAnd ${items.length - shown} more, which the JSON and HTML reports have.`;
+  const shown = countFitting(items, bytes, separator);
+  const rest = shown < items.length ? `\n\nAnd ${items.length - shown} more, ${ELSEWHERE}` : '';
+  return items.slice(0, shown).join(separator) + rest;
 }
 
 function folded(title: string, count: number, body: string): string[] {
@@ -88,7 +103,6 @@ export function formatMarkdown(report: AvailabilityReport): string {
   const errors = sumOf(active, ({ severity }) => Number(severity === Severity.ERROR));
   const open = active.slice(0, Math.min(OPEN_FINDINGS, errors || active.length));
   const rest = active.slice(open.length);
-  const known = worstFirst(findings.filter(({ baseline, suppressed }) => baseline === 'known' && !suppressed));
   const parts = [
     `### Availability check: ${verdictOf(report)}`,
     escape(summary(report)),
@@ -103,7 +117,7 @@ export function formatMarkdown(report: AvailabilityReport): string {
       fitting(rest.map(findingBlock), BYTES.foldedFindings, '\n\n'),
     ),
     ...foldedList('Fixed', fixed.map(oneLine)),
-    ...foldedList('Known from the baseline', known.map(oneLine)),
+    ...foldedList('Known from the baseline', knownFindings(report).map(oneLine)),
     ...foldedList('Suppressed', findings.filter(({ suppressed }) => suppressed).map(oneLine)),
     ...table(report),
     ...foldedList('Notes', notesOf(report).map(escape)),

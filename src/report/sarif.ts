@@ -1,17 +1,21 @@
 import { createHash } from 'node:crypto';
+import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { RULES } from '../rules/checks';
 import type { AvailabilityReport, ReportedFinding } from './report';
-import { notesOf, summary, uncheckedLines, verdictOf } from './verdict';
-import { causeOf, placeOf } from './words';
+import { activeFindings, knownFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
+import { causeOf, placeOf, remedyLabel } from './words';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 
 const BASELINE_STATES: Readonly<Record<string, string>> = { new: 'new', worse: 'updated', known: 'unchanged' };
 
-/** Code scanning matches a URI against the repository, so it is relative to the working directory wherever it can be. */
+/** Code scanning refuses a run with more results. */
+const MAX_RESULTS = 25_000;
+
+/** Code scanning matches a URI against the repository, and follows no symbolic link. */
 function uriOf(file: string): string {
-  const path = relative(process.cwd(), file);
+  const path = relative(process.cwd(), existsSync(file) ? realpathSync(file) : file);
   const steps = path.split(sep);
   return isAbsolute(path) || steps[0] === '..' ? pathToFileURL(file).href : steps.map(encodeURIComponent).join('/');
 }
@@ -26,14 +30,16 @@ function resultOf(finding: ReportedFinding, occurrence: number): object {
   const { file, line } = placeOf(finding);
   const hash = createHash('sha256').update(`${rule}\n${object}`).digest('hex').slice(0, 32);
   const props = fix?.props === undefined ? '' : ` As props: ${fix.props}`;
+  // Code scanning documents all four as required. Only the line is known, so this is its first character.
+  const region = { startLine: line, startColumn: 1, endLine: line, endColumn: 2 };
   return {
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ id }) => id === rule),
     level: severity,
-    message: plain(`${object}: ${causeOf(finding)} ${remedy}${props}`),
+    message: plain(`${object}: ${causeOf(finding)} ${remedyLabel(finding)}: ${remedy}${props}`),
     locations: [
       {
-        physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } },
+        physicalLocation: { artifactLocation: { uri: uriOf(file) }, region },
         logicalLocations: [
           { fullyQualifiedName: object, kind: 'resource' },
           ...(source ? [{ fullyQualifiedName: source.path, kind: 'object' }] : []),
@@ -51,6 +57,7 @@ export function formatSarif(report: AvailabilityReport): string {
   const occurrences = new Map<string, number>();
   const results: object[] = [];
   const accepted: object[] = [];
+  const leftOut = new Set([...activeFindings(report), ...knownFindings(report)].slice(MAX_RESULTS));
   for (const finding of report.findings) {
     const key = `${finding.rule} ${finding.object}`;
     occurrences.set(key, (occurrences.get(key) ?? 0) + 1);
@@ -58,7 +65,7 @@ export function formatSarif(report: AvailabilityReport): string {
     const kind = finding.suppressedBy === 'annotation' ? 'inSource' : 'external';
     if (finding.suppressed)
       accepted.push({ ...result, suppressions: [{ kind, status: 'accepted', justification: finding.reason }] });
-    else results.push(result);
+    else if (!leftOut.has(finding)) results.push(result);
   }
   const driver = {
     name: 'cdk8s-ha',
@@ -71,11 +78,13 @@ export function formatSarif(report: AvailabilityReport): string {
         text: `${rule.summary} To accept a finding, annotate its object with ${IGNORE_ANNOTATION_PREFIX}${rule.id} and a reason.`,
       },
       defaultConfiguration: { level: rule.severity },
-      properties: { tags: ['kubernetes', 'availability'] },
+      properties: { tags: ['kubernetes', 'availability'], 'problem.severity': rule.severity },
     })),
   };
   const verdict = verdictOf(report);
+  const cut = `Code scanning takes ${MAX_RESULTS} results, so the ${leftOut.size} mildest are left out.`;
   const toolExecutionNotifications = [
+    ...(leftOut.size > 0 ? [{ level: 'warning', message: plain(cut) }] : []),
     ...uncheckedLines(report).map((line) => ({ level: 'warning', message: plain(`${verdict}. Not checked: ${line}`) })),
     ...notesOf(report).map((note) => ({ level: 'note', message: plain(note) })),
   ];

@@ -2,27 +2,35 @@ import { objectId } from '../kubernetes/objects';
 import type { WorkloadResult } from '../rules/finding';
 import type { AvailabilityReport } from './report';
 
+export type Tone = 'good' | 'weak' | 'bad';
+
 /** One result of a workload, and how it should look. */
 export interface Cell {
   readonly text: string;
-  readonly tone?: 'good' | 'weak' | 'bad';
+  readonly tone?: Tone;
+}
+
+export interface Row {
+  readonly workload: WorkloadResult;
+  readonly cells: readonly Cell[];
 }
 
 export interface Table {
   readonly headings: readonly string[];
-  readonly rows: readonly { readonly workload: WorkloadResult; readonly cells: readonly Cell[] }[];
+  readonly rows: readonly Row[];
 }
 
 type Zones = ReadonlyMap<string, string | undefined>;
 
 const MAX_ZONES_SHOWN = 8;
 const NOT_RUN: Cell = { text: '-' };
+const NOT_DRILLED: Cell = { text: 'not drilled' };
 
 export function idOf({ kind, namespace, name }: WorkloadResult): string {
   return objectId(kind, namespace, name);
 }
 
-export function zonesByNode({ nodes = [], poolNodes = [] }: AvailabilityReport): Zones {
+function zonesByNode({ nodes = [], poolNodes = [] }: AvailabilityReport): Zones {
   return new Map([...nodes, ...poolNodes].map(({ name, zone }) => [name, zone]));
 }
 
@@ -65,11 +73,12 @@ function worstZoneLoss(
 
 /** A row for each workload and DaemonSet, as every format shows it. */
 export function workloadTable(report: AvailabilityReport): Table {
-  const { workloads, daemonSets = [] } = report;
+  const { workloads } = report;
+  const daemonSets = new Set(report.daemonSets);
   const nameOf = (workload: WorkloadResult): Cell => ({ text: idOf(workload) });
   if (!report.drilled) {
     const count = (workload: WorkloadResult): Cell =>
-      daemonSets.includes(workload) ? NOT_RUN : { text: `${workload.replicas}` };
+      daemonSets.has(workload) ? NOT_RUN : { text: `${workload.replicas}` };
     const rows = [...workloads, ...daemonSets].map((workload) => ({
       workload,
       cells: [nameOf(workload), count(workload)],
@@ -78,14 +87,15 @@ export function workloadTable(report: AvailabilityReport): Table {
   }
   const zoneOf = zonesByNode(report);
   const cellsOf = (workload: WorkloadResult): Cell[] => {
-    const { running = 0, replicas } = workload;
+    const { running = 0, replicas, rollout, drain } = workload;
+    const isShort = drain === undefined && !daemonSets.has(workload);
     return [
       nameOf(workload),
       { text: `${running}/${replicas}`, tone: running >= replicas ? 'good' : 'bad' },
       podsByZone(workload, zoneOf),
-      drill(workload.rollout),
-      drill(workload.drain),
-      worstZoneLoss(workload, zoneOf),
+      isShort && rollout === undefined ? NOT_DRILLED : drill(rollout),
+      isShort ? NOT_DRILLED : drill(drain),
+      isShort ? NOT_DRILLED : worstZoneLoss(workload, zoneOf),
     ];
   };
   return {
@@ -95,7 +105,7 @@ export function workloadTable(report: AvailabilityReport): Table {
 }
 
 /** Greater is worse: a workload that is down, then one that is short, then by its bad and weak results. */
-export function troubleOf({ workload, cells }: Table['rows'][number]): number {
+function troubleOf({ workload, cells }: Row): number {
   const { running, replicas } = workload;
   const missing = running === undefined || replicas === 0 ? 0 : Math.max(0, 1 - running / replicas);
   const withTone = (tone: Cell['tone']): number => cells.filter((cell) => cell.tone === tone).length;
@@ -103,5 +113,6 @@ export function troubleOf({ workload, cells }: Table['rows'][number]): number {
 }
 
 export function worstRowsFirst({ headings, rows }: Table): Table {
-  return { headings, rows: [...rows].sort((a, b) => troubleOf(b) - troubleOf(a)) };
+  const ranked = rows.map((row) => ({ row, trouble: troubleOf(row) })).sort((a, b) => b.trouble - a.trouble);
+  return { headings, rows: ranked.map(({ row }) => row) };
 }

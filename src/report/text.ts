@@ -2,25 +2,36 @@ import { createColors } from 'picocolors';
 import { Severity } from '../rules/finding';
 import { maxOf } from '../support/collections';
 import type { AvailabilityReport, ReportedFinding } from './report';
-import { type Cell, workloadTable, worstRowsFirst } from './table';
-import { activeFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
+import { type Cell, type Tone, workloadTable, worstRowsFirst } from './table';
+import { activeFindings, notesOf, summary, toneOf, uncheckedLines, verdictOf } from './verdict';
 import { causeOf, placeOf, printable, remedyLabel } from './words';
 
 type Colors = ReturnType<typeof createColors>;
 
+/** A longer name gets a line of its own, and so does not push every row's results out of view. */
+const MAX_NAME_WIDTH = 64;
+
+function painter(tone: Tone, colors: Colors): (text: string) => string {
+  return { good: colors.green, weak: colors.yellow, bad: colors.red }[tone];
+}
+
 function table(report: AvailabilityReport, colors: Colors): string[] {
   const { headings, rows } = worstRowsFirst(workloadTable(report));
   if (rows.length === 0) return [];
-  const paints = { good: colors.green, weak: colors.yellow, bad: colors.red };
+  const widthOf = ({ text }: Cell, column: number): number => {
+    const { length } = printable(text);
+    return column === 0 && length > MAX_NAME_WIDTH ? 0 : length;
+  };
   const widths = headings.map((heading, column) =>
     Math.max(
       heading.length,
-      maxOf(rows, ({ cells }) => printable(cells[column].text).length),
+      maxOf(rows, ({ cells }) => widthOf(cells[column], column)),
     ),
   );
   const paint = ({ text, tone }: Cell, column: number): string => {
     const padded = printable(text).padEnd(column === headings.length - 1 ? 0 : widths[column]);
-    return tone === undefined ? padded : paints[tone](padded);
+    if (column === 0 && padded.length > widths[0]) return `${padded}\n${' '.repeat(widths[0])}`;
+    return tone === undefined ? padded : painter(tone, colors)(padded);
   };
   const line = (cells: readonly Cell[]): string => cells.map(paint).join('  ');
   return [
@@ -45,7 +56,7 @@ function findingLines(finding: ReportedFinding, colors: Colors): string[] {
 
 function verdictLines(report: AvailabilityReport, colors: Colors): string[] {
   const verdict = verdictOf(report);
-  const paint = { Passed: colors.green, 'Passed in part': colors.yellow, Failed: colors.red }[verdict];
+  const paint = painter(toneOf(report), colors);
   return [
     `${colors.bold(paint(`${verdict}:`))} ${summary(report)}`,
     ...uncheckedLines(report).map((line) => `  ${colors.yellow('Not checked:')} ${printable(line)}`),

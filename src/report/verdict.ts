@@ -3,6 +3,7 @@ import { Severity } from '../rules/finding';
 import { groupBy } from '../support/collections';
 import { counted } from '../support/words';
 import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from './report';
+import type { Tone } from './table';
 
 /** Whether a finding can fail the check: nothing suppresses it, and no baseline knows it. */
 export function counts({ suppressed, baseline }: ReportedFinding): boolean {
@@ -26,7 +27,9 @@ function rankOf({ severity, rule }: ReportedFinding): number {
 }
 
 export function worstFirst(findings: readonly ReportedFinding[]): ReportedFinding[] {
-  return [...findings].sort((a, b) => rankOf(a) - rankOf(b) || (b.odds ?? 1) - (a.odds ?? 1));
+  return [...findings].sort(
+    (a, b) => rankOf(a) - rankOf(b) || (b.odds ?? 1) - (a.odds ?? 1) || (b.missingPods ?? 0) - (a.missingPods ?? 0),
+  );
 }
 
 /** The findings that count, the worst first. */
@@ -34,11 +37,28 @@ export function activeFindings({ findings }: AvailabilityReport): ReportedFindin
   return worstFirst(findings.filter(counts));
 }
 
+/** The findings that the baseline has too, the worst first. */
+export function knownFindings({ findings }: AvailabilityReport): ReportedFinding[] {
+  return worstFirst(findings.filter(({ baseline, suppressed }) => baseline === 'known' && !suppressed));
+}
+
 export type Verdict = 'Passed' | 'Passed in part' | 'Failed';
 
 export function verdictOf({ passed, unchecked = [] }: AvailabilityReport): Verdict {
   if (!passed) return 'Failed';
   return unchecked.length > 0 ? 'Passed in part' : 'Passed';
+}
+
+/** A pass looks good only when all was checked, and no error was let through. */
+export function toneOf(report: AvailabilityReport): Tone {
+  if (!report.passed) return 'bad';
+  const hasError = report.findings.some((finding) => counts(finding) && finding.severity === Severity.ERROR);
+  return hasError || verdictOf(report) !== 'Passed' ? 'weak' : 'good';
+}
+
+export function thresholdOf({ failOn = 'error' }: AvailabilityReport): string {
+  const fails = { never: 'no finding', warning: 'a warning' }[failOn] ?? 'only an error';
+  return `With --fail-on ${failOn}, ${fails} fails the check.`;
 }
 
 /** `1 error, 2 warnings in 3 workloads on 6 nodes (Kubernetes 1.34).`, and what makes that pass or fail. */
@@ -55,10 +75,8 @@ export function summary(report: AvailabilityReport): string {
   const sentences = [
     `${parts.join(', ')} in ${counted(workloads.length + daemonSets.length, 'workload')}${cluster}${version}.`,
   ];
-  if (report.failOn === 'never') sentences.push('With --fail-on never, no finding fails the check.');
   const findingFails = report.failOn !== 'never' && (report.failOn === 'warning' ? active.length : errors) > 0;
-  if (!report.passed && findingFails && errors === 0)
-    sentences.push('With --fail-on warning, a warning fails the check.');
+  if (report.failOn === 'never' || (findingFails && errors === 0)) sentences.push(thresholdOf(report));
   if (!report.passed && !findingFails && unchecked.length > 0)
     sentences.push('With --require-complete, all must be checked.');
   return sentences.join(' ');
@@ -67,9 +85,9 @@ export function summary(report: AvailabilityReport): string {
 const NAMES_PER_REASON = 5;
 
 /** What was not checked: a line for each reason, with what it applies to. */
-export function uncheckedLines({ unchecked = [] }: AvailabilityReport): string[] {
+export function uncheckedLines({ unchecked = [] }: AvailabilityReport, mostNames = NAMES_PER_REASON): string[] {
   return [...groupBy(unchecked, ({ reason }) => reason)].map(([reason, entries]) => {
-    const names = entries.slice(0, NAMES_PER_REASON).map(({ what }) => what);
+    const names = entries.slice(0, mostNames).map(({ what }) => what);
     const more = entries.length > names.length ? ` and ${entries.length - names.length} more` : '';
     return `${names.join(', ')}${more}: ${reason}`;
   });

@@ -1,95 +1,70 @@
+// The page answers a reviewer's questions in their order: did it pass, what is worst, what do I change, and the cluster.
 import { createHash } from 'node:crypto';
-import { SCRIPT } from './script';
+import type { AvailabilityReport } from '../report';
+import { notesOf, summary, thresholdOf, toneOf, uncheckedLines, verdictOf } from '../verdict';
+import { findingsSection } from './findings';
+import { type Content, folded, Markup, markup } from './markup';
+import { pageData } from './page-data';
+import { pageRows, workloadsSection } from './rows';
+import { scriptSource } from './script';
 import { STYLE } from './style';
-import { zonesAmong } from '../../kubernetes/zones';
-import { counted } from '../../support/words';
-import type { AvailabilityReport, ReportedFinding } from '../report';
-import { workloadTable } from '../table';
-import { activeFindings, notesOf, summary, verdictOf } from '../verdict';
 
-function escape(text: string): string {
-  return text.replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+/** More would push the worst finding off a phone's first screen. */
+const OPEN_REASONS = { passed: 3, failed: 1 };
+
+function header(report: AvailabilityReport): Content {
+  const { unchecked = [], passed } = report;
+  const reasons = uncheckedLines(report).slice(0, passed ? OPEN_REASONS.passed : OPEN_REASONS.failed);
+  const all = uncheckedLines(report, Infinity);
+  const isCut = all.some((line, index) => line !== reasons[index]);
+  const line = (text: string): Content => markup`<p class="unchecked"><b>Not checked:</b> ${text}</p>`;
+  return markup`<header class="is-${toneOf(report)}">
+    <h1><span class="faint">Availability check:</span> <span class="${toneOf(report)}">${verdictOf(report)}</span></h1>
+    <p id="summary">${summary(report)}</p>
+    ${reasons.map(line)}
+    ${isCut && folded(`All ${unchecked.length} that were not checked`, all.map(line))}
+  </header>`;
 }
 
-/** What the script draws. Nodes and zones are referred to by index, which keeps a large cluster's page small. */
-function pageData({ nodes = [], workloads }: AvailabilityReport, zones: readonly string[]): object {
-  const zoneIndex = new Map<string | undefined, number>(zones.map((zone, index) => [zone, index]));
-  const nodeIndex = new Map(nodes.map(({ name }, index) => [name, index]));
-  const indexed = (placement: Iterable<[string, number]>): number[][] =>
-    [...placement].filter(([node]) => nodeIndex.has(node)).map(([node, pods]) => [nodeIndex.get(node)!, pods]);
-  return {
-    zones,
-    nodes: nodes.map(({ name, zone }) => ({ name, zone: zoneIndex.get(zone) })),
-    workloads: workloads.map((result) => ({
-      name: `${result.namespace}/${result.name}`,
-      replicas: result.replicas,
-      placement: indexed(Object.entries(result.placement ?? {})),
-      recovered: Object.fromEntries(
-        Object.entries(result.recovered ?? {}).map(([zone, pods]) => [zoneIndex.get(zone), pods]),
-      ),
-      losses: [],
-    })),
-  };
-}
+const FINDER = markup`<div id="finder" role="search" hidden>
+  <input id="find" type="search" placeholder="Find a workload by any part of its name" aria-label="Find a workload"
+    autocomplete="off" spellcheck="false">
+  <button id="show-all" type="button">Show all</button><span id="found" role="status"></span></div>`;
 
-function cluster(report: AvailabilityReport): string {
-  const zones = zonesAmong(report.nodes ?? []);
-  const options = report.workloads.map(
-    (result) => `<option>${escape(`${result.kind}/${result.namespace}/${result.name}`)}</option>`,
-  );
-  return `<h2>Cluster</h2>
-<div class="controls">
-<select id="workload" aria-label="Workload"><option>All workloads</option>${options.join('')}</select>
-<button type="button">Every zone up</button>${zones.map((zone) => `<button type="button">Fail ${escape(zone)}</button>`).join('')}
-</div>
-<p id="status" role="status"></p><div id="zones"></div><p id="legend" class="faint"></p>
-<noscript>The drawing of the cluster needs JavaScript.</noscript>
-<script id="data" type="application/json">${JSON.stringify(pageData(report, zones)).replaceAll('<', '\\u003c')}</script>`;
-}
+const CLUSTER = markup`<section id="cluster"><h2>Cluster</h2>
+  <noscript>The drawing of the cluster needs JavaScript.</noscript>
+  <p id="zone-picker" hidden><label>Fail a zone <select id="zone" autocomplete="off"></select></label></p>
+  <p id="status" role="status"></p><div id="losses"></div><div id="zones"></div>
+  <p class="legend faint"><span class="pod is-bad">an error, or a failed drill</span>
+  <span class="pod is-weak">a warning, or short without a zone</span> <span class="pod is-good">neither</span>
+  Only the pods of this report's workloads are drawn, each workload under its own worst order of ties.</p></section>`;
 
-function table(report: AvailabilityReport): string {
-  const { headings, rows } = workloadTable(report);
-  const body = rows.map(
-    (row) =>
-      `<tr>${row.cells.map(({ text, tone }) => `<td${tone ? ` class="${tone}"` : ''}>${escape(text)}</td>`).join('')}</tr>`,
-  );
-  return `<h2>Workloads</h2>
-<div class="scroll" tabindex="0"><table><thead><tr>${headings.map((heading) => `<th>${heading}</th>`).join('')}</tr></thead><tbody>
-${body.join('\n')}
-</tbody></table></div>`;
-}
-
-function finding({ rule, severity, object, file, line, message, remedy, reason }: ReportedFinding): string {
-  const advice = reason === undefined ? `<b>Fix:</b> ${escape(remedy)}` : `<b>Suppressed:</b> ${escape(reason)}`;
-  return `<article class="finding ${reason === undefined ? severity : 'faint'}">
-<h3>${severity}: ${rule} <code>${escape(object)} &middot; ${escape(file)}:${line}</code></h3><p>${escape(message)}</p><p>${advice}</p></article>`;
-}
-
-/** The report as one page that loads nothing. */
-export function formatHtml(report: AvailabilityReport): string {
-  const verdict = verdictOf(report);
-  const suppressed = report.findings.filter((reported) => reported.suppressed);
+function footer(report: AvailabilityReport): Content {
+  const { drilled, start, toolVersion } = report;
   const notes = notesOf(report);
-  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>${verdict}: availability check</title>
-<style>${STYLE}</style>
-</head>
-<body>
-<header><h1>Availability check</h1><span class="badge ${report.passed ? 'good' : 'bad'}">${verdict}</span><span class="faint">${escape(summary(report))}</span></header>
-${report.drilled ? cluster(report) : ''}
-${table(report)}
-<h2>Findings</h2>
-${activeFindings(report).map(finding).join('\n') || '<p class="good">None.</p>'}
-${suppressed.length > 0 ? `<details><summary>${counted(suppressed.length, 'suppressed finding')}</summary>${suppressed.map(finding).join('\n')}</details>` : ''}
-${notes.length > 0 ? `<h2>Notes</h2><ul>${notes.map((note) => `<li>${escape(note)}</li>`).join('')}</ul>` : ''}
-${report.drilled ? `<script>${SCRIPT}</script>` : ''}
-</body>
-</html>
-`;
+  const from = start === 'live' ? 'the pods where they are' : 'a new install';
+  return markup`${notes.length > 0 && markup`<section id="notes"><h2>Notes</h2><ul>${notes.map((note) => markup`<li>${note}</li>`)}</ul></section>`}
+    <footer class="faint">${thresholdOf(report)} ${drilled && `The drills started from ${from}.`}
+    Written by cdk8s-ha ${toolVersion}.</footer>`;
+}
+
+/** The report as one page that loads nothing. All but the cluster's drawing is there without the script. */
+export function formatHtml(report: AvailabilityReport): string {
+  const { headings, rows } = pageRows(report);
+  const script = scriptSource();
+  const scriptHash = createHash('sha256').update(script).digest('base64');
+  const data = JSON.stringify(pageData(report, rows)).replaceAll('<', '\\u003c');
+  return markup`<!doctype html>
+    <html lang="en"><head><meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'">
+    <title>${verdictOf(report)}: availability check</title>
+    <style>${new Markup(STYLE)}</style></head>
+    <body>${header(report)}
+    <main>${FINDER}${findingsSection(report)}${workloadsSection(headings, rows)}${report.drilled && CLUSTER}</main>
+    ${footer(report)}
+    <script id="data" type="application/json">${new Markup(data)}</script>
+    <script>${new Markup(script)}</script></body></html>
+  `.source;
 }

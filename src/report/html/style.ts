@@ -1,48 +1,127 @@
+// Colour carries health and nothing else. `.is-bad` gives an element its `--tone`, and `.bad` colours its text.
 export const STYLE = `
-:root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --line: #dcdfe5; --ink: #1b2230; --faint: #5d6778;
-  --good: #17753a; --weak: #945b00; --bad: #c4262e; --accent: #2456d6; }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #12151b; --card: #1b2029; --line: #323a48; --ink: #e6e9ef; --faint: #9aa4b5;
-    --good: #5cc983; --weak: #e8b04a; --bad: #ff7b7b; --accent: #7ea4ff; }
+:root {
+  color-scheme: light dark;
+  --page: #f5f6f8; --card: #fff; --line: #dcdfe5; --ink: #1b2230; --faint: #586273;
+  --good: #17753a; --weak: #8f5700; --bad: #c4262e;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    --page: #12151b; --card: #1b2029; --line: #323a48; --ink: #e6e9ef; --faint: #9aa4b5;
+    --good: #5cc983; --weak: #e8b04a; --bad: #ff7b7b;
+  }
 }
 * { box-sizing: border-box; }
-body { margin: 0 auto; max-width: 1240px; padding: 24px; background: var(--page); color: var(--ink); font: 14px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
-h1 { margin: 0; font-size: 22px; }
-h2 { margin: 26px 0 10px; font-size: 16px; }
-h3, p { margin: 0; font-size: inherit; }
-code { font: 12.5px ui-monospace, monospace; }
-header, .controls { display: flex; flex-wrap: wrap; gap: 8px 12px; align-items: center; }
-.good { color: var(--good); } .weak, .warning { color: var(--weak); } .bad, .error { color: var(--bad); } .faint { color: var(--faint); }
-.badge { padding: 2px 12px; border: 1.5px solid; border-radius: 99px; font-weight: 700; }
-button, select { max-width: 100%; padding: 5px 12px; border: 1px solid var(--line); border-radius: 6px; background: var(--card); color: inherit; font: inherit; cursor: pointer; }
-button[aria-pressed=true] { border-color: var(--accent); background: var(--accent); color: var(--card); }
+[hidden] { display: none !important; }
+body {
+  margin: 0 auto; max-width: 1180px; padding: 20px; background: var(--page); color: var(--ink);
+  font: 14px/1.45 system-ui, sans-serif; overflow-wrap: anywhere;
+}
+h1, h3, p, ul { margin: 0; }
+h1 { font-size: 24px; }
+h1 .faint { font-weight: 400; }
+h2 { margin: 22px 0 8px; font-size: 16px; }
+h3 { font-size: 15px; }
+a { color: inherit; text-decoration-color: var(--line); text-underline-offset: 3px; }
+a:hover { text-decoration-color: currentColor; }
+a .faint, h3 code { font-weight: 400; }
+code, pre { font: 12.5px/1.5 ui-monospace, monospace; }
+small { display: block; font-size: 12px; font-weight: 400; }
+ul { padding-left: 20px; }
+footer { margin-top: 22px; font-size: 12.5px; }
+summary, button, select { cursor: pointer; }
+button, select, input {
+  max-width: 100%; padding: 6px 12px; border: 1px solid var(--line); border-radius: 6px;
+  background: var(--card); color: inherit; font: inherit;
+}
+p > button { margin-top: 8px; }
+
+.good { color: var(--good); } .weak { color: var(--weak); } .bad { color: var(--bad); } .faint { color: var(--faint); }
+.is-good { --tone: var(--good); } .is-weak { --tone: var(--weak); } .is-bad { --tone: var(--bad); }
+
+header, .finding, table, .zone { border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
+header {
+  padding: 14px 18px; border-color: var(--tone); background: color-mix(in srgb, var(--tone) 7%, var(--card));
+}
+#summary { font-size: 15px; }
+.unchecked { margin-top: 6px; }
+.unchecked b { color: var(--weak); }
+
+#finder {
+  position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 6px 10px; align-items: center;
+  margin: 6px 0 -18px; padding: 8px 0; background: var(--page);
+}
+#find { flex: 0 1 420px; min-width: 0; }
+
+.finding { margin-bottom: 8px; padding: 10px 14px; border-left: 4px solid var(--tone, var(--faint)); }
+.finding > * + * { margin-top: 5px; }
+.tag {
+  padding: 1px 8px; border: 1px solid; border-radius: 99px; font-size: 11.5px; text-transform: uppercase;
+  vertical-align: 1px; white-space: nowrap;
+}
+.place { font-size: 12.5px; }
+pre { margin: 6px 0 0; padding: 6px 0; border-radius: 6px; background: var(--page); white-space: pre-wrap; }
+pre span { display: block; min-height: 1lh; padding: 0 10px; }
+.added { background: color-mix(in srgb, var(--good) 15%, transparent); }
+.removed { background: color-mix(in srgb, var(--bad) 15%, transparent); }
+.fold > summary { padding: 6px 0; }
+
+table { width: 100%; border-spacing: 0; table-layout: fixed; }
+th, td { padding: 6px 12px; text-align: left; vertical-align: top; }
+thead th { color: var(--faint); font-size: 12px; }
+thead th:first-child { width: 30%; }
+#workloads thead th:nth-child(3) { width: 23%; }
+#workloads thead th:nth-child(6) { width: 17%; }
+#losses thead th:last-child { width: 28%; }
+tbody :is(th, td) { border-top: 1px solid var(--line); }
+tbody th { box-shadow: inset 4px 0 var(--tone); font-weight: 600; }
+td i { display: inline-block; font-style: normal; }
+td.bad { font-weight: 600; }
+
 #status { margin: 10px 0; font-weight: 600; }
-#zones { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(270px, 100%), 1fr)); gap: 12px; }
-.zone, .finding, .scroll { border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
-.zone { padding: 12px; }
-.zone h3 { display: flex; justify-content: space-between; gap: 8px; margin-bottom: 8px; }
-.zone h3 span + span { flex: none; font-weight: 400; }
-.zone.lost { border-color: var(--bad); background: repeating-linear-gradient(135deg, transparent 0 8px, #c4262e14 8px 16px), var(--card); }
-.nodes { display: grid; grid-template-columns: repeat(auto-fill, minmax(130px, 1fr)); gap: 6px; }
-.node { min-height: 54px; padding: 6px 8px; border: 1px solid var(--line); border-radius: 6px; background: var(--page); font-size: 12px; }
-.lost .node { opacity: .55; }
-.pods { display: flex; flex-wrap: wrap; gap: 4px; align-items: center; margin-top: 4px; }
-.pod { display: inline-block; width: 14px; height: 14px; border-radius: 50%; background: var(--hue); vertical-align: -2px; }
-.pod.moved { border: 3px solid var(--hue); background: none; }
-.lost .pod { background: var(--faint); }
-td .pod { margin-right: 8px; }
-.dense .nodes { grid-template-columns: repeat(auto-fill, minmax(26px, 1fr)); gap: 3px; }
-.dense .node { min-height: 24px; padding: 0; border-radius: 4px; line-height: 22px; text-align: center; font-size: 11px; overflow: hidden;
-  background: color-mix(in srgb, var(--accent) var(--load), var(--page)); }
-.dense .node.gained { border-color: var(--ink); font-weight: 700; }
-#legend { margin-top: 8px; font-size: 12.5px; }
-.scroll { max-height: 480px; overflow: auto; }
-table { width: 100%; border-collapse: collapse; }
-th, td { padding: 7px 12px; text-align: left; overflow-wrap: normal; }
-th { position: sticky; top: 0; background: var(--card); color: var(--faint); font-size: 12px; }
-td { border-top: 1px solid var(--line); }
-.finding { margin-bottom: 8px; padding: 10px 14px; border-left: 4px solid currentColor; }
-.finding p { margin-top: 3px; color: var(--ink); }
-.finding h3 code { color: var(--faint); font-weight: 400; }
-summary { margin: 8px 0; cursor: pointer; }
+.legend { margin: 8px 0 12px; font-size: 12.5px; }
+.zones { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 10px; align-items: start; }
+.zone { padding: 10px 12px; }
+.zone.lost { border-color: var(--bad); background: color-mix(in srgb, var(--bad) 7%, var(--card)); }
+.lost .pod { --tone: var(--faint); text-decoration: line-through; }
+.bar { display: flex; height: 6px; margin: 6px 0 4px; border-radius: 3px; background: var(--line); overflow: hidden; }
+.bar span { background: var(--tone); }
+.node {
+  display: flex; flex-wrap: wrap; gap: 4px 6px; align-items: baseline; margin-top: 6px; padding-top: 6px;
+  border-top: 1px solid var(--line); font-size: 12.5px;
+}
+.pod {
+  padding: 1px 7px; border-radius: 4px; background: color-mix(in srgb, var(--tone) 13%, transparent);
+  color: var(--tone); text-decoration: none;
+}
+a.pod { max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.pod.is-bad::before { content: '\\2715\\a0'; }
+.pod.is-weak::before { content: '!\\a0'; font-weight: 700; }
+
+@media screen and (max-width: 760px) {
+  body { padding: 10px; }
+  h1 { font-size: 20px; }
+  header { padding: 10px 12px; }
+  #find { flex: 1 1 60%; font-size: 16px; }
+  thead { display: none; }
+  table, tbody { display: block; }
+  tr { display: grid; grid-template-columns: repeat(3, 1fr); padding: 4px 0; box-shadow: inset 4px 0 var(--tone); }
+  tr + tr { border-top: 1px solid var(--line); }
+  tbody :is(th, td) { padding: 2px 4px 2px 14px; border: 0; box-shadow: none; }
+  tbody th, #losses td:last-child { grid-column: 1 / -1; }
+  #workloads td:nth-child(3) { grid-column: span 2; }
+  td::before { content: attr(data-label); display: block; color: var(--faint); font-size: 11px; font-weight: 400; }
+}
+@media print {
+  :root { --page: #fff; print-color-adjust: exact; }
+  body { padding: 0; font-size: 11.5px; }
+  th, td { padding: 4px 8px; }
+  a { text-decoration: none; }
+  a.pod { white-space: normal; }
+  h2, summary { break-after: avoid; }
+  tr, .finding, .node { break-inside: avoid; }
+  #finder, #zone-picker { display: none; }
+  .zones { grid-template-columns: repeat(auto-fit, minmax(200px, 1fr)); }
+  .fold::details-content { content-visibility: visible; }
+}
 `;
