@@ -14,7 +14,8 @@ interface Drilled extends Omit<SimulationResults, 'ranOutOfSpares'> {
 function drill(input: AnalysisInput): Drilled {
   for (let attempt = 0; ; attempt++) {
     const inventory = inventoryOf(input, attempt);
-    if (inventory.nodes.length === 0) return { inventory, byWorkload: new Map(), nodesAdded: {} };
+    if (inventory.nodes.length === 0 && !inventory.hasPools)
+      return { inventory, byWorkload: new Map(), nodesAdded: {} };
     const results = simulate(inventory, { ...input.settings, onProgress: input.onProgress });
     if (!results.ranOutOfSpares) return { inventory, ...results };
   }

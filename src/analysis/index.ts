@@ -21,7 +21,7 @@ export function analyze(input: AnalysisInput): Analysis {
     daemonSets: daemonSets.map((daemonSet) => daemonSetResult(daemonSet, results.get(daemonSet))),
     skippedWorkloads: allWorkloads.length - workloads.length - daemonSets.length,
     findings: findingsOf(context, input),
-    drilled: nodes.length > 0,
+    drilled: nodes.length > 0 || context.hasPools,
     nodes: inInputOrder.filter(isPresent).map(({ name, zone }) => ({ name, ...(zone !== undefined && { zone }) })),
     poolNodes: inInputOrder
       .filter((node) => !isPresent(node) && used.has(node))

@@ -51,7 +51,7 @@ export function uncheckedDrills(
   const unchecked: Unchecked[] = [];
   const used = new Set(workloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
   const zoneless = [...used].filter(({ zone }) => zone === undefined).map(({ name }) => name);
-  if (nodes.every(({ zone }) => zone === undefined)) {
+  if (nodes.length > 0 && nodes.every(({ zone }) => zone === undefined)) {
     const reason = `No node has the label ${topologyKey}, so no zone was made to fail. Label the nodes, or name their label with --topology-key.`;
     unchecked.push({ what: 'zone loss', reason });
   } else if (zoneless.length > 0) {
@@ -73,7 +73,7 @@ export function notesOn(analysis: Analysis, { manifests: { objects, skippedDocum
   const notes = [
     !drilled && 'No nodes or node pools were given, so no drill ran: only the rules that need no cluster did.',
     kubernetesVersion === undefined &&
-      'No Kubernetes version was given and no kubelet states one, so field-too-new and api-removed did not run.',
+      'No Kubernetes version was given and no kubelet states one, so field-too-new did not run, and api-removed only for what went by 1.22.',
     node !== undefined &&
       `${node.file}:${node.line}: Nodes among the manifests are not used. They go with --cluster or clusterFile.`,
     skippedWorkloads > 0 &&

@@ -4,7 +4,7 @@ import { InputError } from './input-error';
 import { formatBytes, LIMITS } from './limits';
 
 export const STDIN = '-';
-const MANIFEST_EXTENSIONS = ['.yaml', '.yml', '.json'];
+export const MANIFEST_EXTENSIONS = ['.yaml', '.yml', '.json'];
 const FIRST_BUFFER_BYTES = 2 ** 20;
 const PIPE_WAIT_MS = 5;
 

@@ -1,12 +1,15 @@
+import { layoutOf } from '../kinds';
 import { apiGroupOf, nameOf } from '../kinds/kind-info';
 import { namespaceOf, objectId, type SourcedObject } from '../kubernetes/objects';
+import { REMOVED_APIS } from '../kubernetes/removed-apis';
+import type { KubeObject } from '../kubernetes/types';
 import type { Unchecked } from '../kubernetes/unchecked';
 import { replicaLimit } from './replica-limit';
 import { isKustomization, whyNotBuilt, whyUnrendered } from './unrendered';
 import { type Variable, variableIn } from './variables';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { filesUnder, identity, isFolder } from './files';
+import { filesUnder, identity, isFolder, MANIFEST_EXTENSIONS } from './files';
 import { InputError } from './input-error';
 import { isMapping } from '../support/values';
 import { fit } from './shapes/fit';
@@ -47,7 +50,7 @@ function manifestFiles(paths: readonly string[], except: readonly string[]): { f
   const charts: string[] = [];
   const files = paths.flatMap((path) => {
     if (!isFolder(path)) return [path];
-    const found = filesUnder(path).filter((file) => !isOther(file));
+    const found = filesUnder(path, [...MANIFEST_EXTENSIONS, 'Kustomization']).filter((file) => !isOther(file));
     const all = found.filter((file) => basename(file) === 'Chart.yaml').map((file) => dirname(file));
     const isInChart = (file: string): boolean => all.some((chart) => chart === '.' || file.startsWith(chart + sep));
     charts.push(...all.filter((chart) => chart === '.' || !isInChart(chart)));
@@ -72,6 +75,12 @@ function refuseMiscasedKeys({ value, file, lineOf }: ParsedValue): void {
   }
 }
 
+/** The rule api-removed reports a version that was once served. A workload without a selector cannot be read that far. */
+function isLeftToRule({ value }: ParsedValue, kind: string, apiVersion: string | undefined): boolean {
+  const removed = REMOVED_APIS.find((api) => api.apiVersion === apiVersion && api.kinds.includes(kind));
+  return removed !== undefined && (removed.replacement !== 'apps/v1' || Boolean((value as KubeObject).spec?.selector));
+}
+
 /** A built-in kind under a wrong version or spelling would otherwise pass unchecked. */
 function knownKindOf(entry: ParsedValue, kind: string, apiVersion: string | undefined): KnownKind | undefined {
   const group = apiGroupOf({ apiVersion: apiVersion ?? '' });
@@ -85,7 +94,7 @@ function knownKindOf(entry: ParsedValue, kind: string, apiVersion: string | unde
   if (known !== undefined && known.kind !== kind) {
     throw InputError.at(entry.file, entry.lineOf(['kind']), `kind ${quote(kind)} must be spelled ${known.kind}.`);
   }
-  if (known?.apiVersions?.includes(apiVersion ?? '') === false) {
+  if (known?.apiVersions?.includes(apiVersion ?? '') === false && !isLeftToRule(entry, kind, apiVersion)) {
     const cause = apiVersion === undefined ? 'needs an apiVersion' : `is not served as ${quote(apiVersion)}`;
     throw InputError.at(entry.file, entry.lineOf(['apiVersion']), `a ${kind} ${cause}. Use ${known.apiVersions[0]}.`);
   }
@@ -132,7 +141,7 @@ class ManifestReader {
     }
     const subject = subjectOf(entry, kind);
     const variable = known && variableIn(entry.value, known.shape);
-    if (variable !== undefined && !this.keepsDespite(variable, entry, subject)) return;
+    if (variable !== undefined && !this.keepsDespite(variable, entry, kind)) return;
     const object = fit(entry, known?.shape ?? otherKind, true, () => subject);
     const reason = whyUnrendered(object);
     if (reason !== undefined) {
@@ -147,13 +156,15 @@ class ManifestReader {
   }
 
   /** Records a variable, and says whether its object can be checked all the same. */
-  private keepsDespite({ text, field, onlyNames }: Variable, { file, line }: ParsedValue, subject: string): boolean {
+  private keepsDespite({ text, field, onlyNames }: Variable, entry: ParsedValue, kind: string): boolean {
     const effect = onlyNames ? 'what refers to it by that was not followed' : 'it was left out';
     this.unchecked.push({
-      what: `${subject} at ${file}:${line}`,
+      what: `${subjectOf(entry, kind)} at ${entry.file}:${entry.line}`,
       reason: `Its ${field} has the variable ${text}, so ${effect}. Fill the variables in first, as flux envsubst does.`,
     });
-    this.mayLack.add('workloads').add('budgets');
+    this.mayLack.add('workloads');
+    if (kind === 'PodDisruptionBudget' || (onlyNames && layoutOf(entry.value as KubeObject)))
+      this.mayLack.add('budgets');
     return onlyNames;
   }
 
@@ -184,7 +195,7 @@ class ManifestReader {
 /** Patches look like broken objects. */
 function kustomizeHint(file: string): string[] {
   const folder = dirname(file);
-  return existsSync(join(folder, 'kustomization.yaml'))
+  return ['kustomization.yaml', 'kustomization.yml', 'Kustomization'].some((name) => existsSync(join(folder, name)))
     ? [`${folder} is a kustomization. Build it first: kubectl kustomize ${folder} | cdk8s-ha check -`]
     : [];
 }

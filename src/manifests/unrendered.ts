@@ -43,7 +43,7 @@ export function whyUnrendered(object: KubeObject): string | undefined {
 export function isKustomization(file: string, value: unknown): value is Record<string, unknown> {
   return (
     isMapping(value) &&
-    ((/(^|[\\/])kustomization\.ya?ml$/i.test(file) && value.kind === undefined) ||
+    ((/(^|[\\/])kustomization(\.ya?ml)?$/i.test(file) && value.kind === undefined) ||
       String(value.apiVersion).startsWith('kustomize.config.k8s.io/'))
   );
 }

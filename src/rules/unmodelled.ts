@@ -5,11 +5,11 @@ import type { Catalog, Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
 import { hasPodTemplate, workloadKindOf } from '../kinds';
 import { gatedFieldsOf } from '../kinds/gated-fields';
-import { keysOf } from '../kubernetes/selectors';
+import { keysOf, matchesSelector } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
 import type { LabelSelector } from '../kubernetes/types';
-import { seesNewPods, webhooksOf } from '../kubernetes/webhooks';
+import { seesNewPods, type Webhook, webhooksOf } from '../kubernetes/webhooks';
 import { NAMESPACE_NAME_LABEL, PER_POD_LABELS } from '../kubernetes/well-known';
 import { counted, listed } from '../support/words';
 
@@ -89,9 +89,14 @@ function inDrills({ spec, live }: Workload, result: DrillResults, { admission }:
   ];
 }
 
-/** Whether a MutatingWebhookConfiguration or a MutatingAdmissionPolicy sees pods as they are made. */
-export function mutatesPods({ object }: Subject): boolean {
+/** Whether a MutatingWebhookConfiguration or a MutatingAdmissionPolicy sees the input's pods as they are made. */
+export function mutatesPods({ object }: Subject, { everyWorkload, catalog }: Inventory): boolean {
   const policyRules = object.spec?.matchConstraints?.resourceRules;
   if (object.kind === 'MutatingAdmissionPolicy') return Array.isArray(policyRules) && seesNewPods(policyRules);
-  return webhooksOf(object).some(({ rules }) => seesNewPods(rules));
+  const covers = ({ namespaceSelector = {}, objectSelector = {} }: Webhook, { namespace, labels }: Workload): boolean =>
+    matchesSelector(objectSelector, labels) &&
+    matchesSelector(namespaceSelector, { ...catalog.namespaceLabels(namespace), [NAMESPACE_NAME_LABEL]: namespace });
+  return webhooksOf(object).some(
+    (webhook) => seesNewPods(webhook.rules) && everyWorkload.some((workload) => covers(webhook, workload)),
+  );
 }

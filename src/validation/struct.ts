@@ -10,6 +10,9 @@ export interface StructOptions {
   /** The fields are all that there are, so any other is a mistake. Otherwise only a likely typo is. */
   readonly closed?: boolean;
 
+  /** A file's other fields are let be, even those that look like typos. */
+  readonly lenient?: boolean;
+
   /** Fields that a slip of indentation puts here, and where they belong. */
   readonly misplaced?: { readonly fields: readonly string[]; readonly home: string };
 }
@@ -51,7 +54,7 @@ export function struct<T = Record<string, unknown>>(fields: Fields, options: Str
       const given = source[key];
       if (given === null || given === undefined || key === '__proto__') continue;
       const known = !written || Object.hasOwn(fields, key);
-      const mistake = known ? undefined : unknownField(key, names, options);
+      const mistake = known || options.lenient ? undefined : unknownField(key, names, options);
       if (mistake !== undefined) throw new FieldError(mistake, key);
       const read = known ? within(key, fields[key], given, written) : anything(given);
       if (read !== undefined) result[key] = read;

@@ -68,7 +68,7 @@ test.each([
     'cannot be 0 when maxSurge is 0',
   ],
   [
-    { ...deployment(), apiVersion: 'extensions/v1beta1' },
+    { ...deployment('web', { selector: null }), apiVersion: 'extensions/v1beta1' },
     ':1: a Deployment is not served as "extensions/v1beta1". Use apps/v1.',
   ],
   [{ ...deployment(), apiVersion: null }, 'needs an apiVersion'],

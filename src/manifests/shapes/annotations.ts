@@ -15,7 +15,7 @@ const READ_ANNOTATIONS = [
 ];
 
 /** Of these only the presence counts. */
-const MARKS = ['kubernetes.io/config.mirror', 'cnpg.io/podPatch'];
+const MARKS = ['kubernetes.io/config.mirror', 'cnpg.io/podPatch', 'autoscaling.alpha.kubernetes.io/metrics'];
 
 const all = mapOf(text);
 

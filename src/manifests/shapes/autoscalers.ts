@@ -35,8 +35,11 @@ export const horizontalPodAutoscalerSpec = autoscalerSpec('minReplicas', 'maxRep
   targetCPUUtilizationPercentage: integer(),
 });
 
+/** Each scaler has keys of its own. */
+const triggerMetadata = struct({ type: text, containerName: text }, { lenient: true });
+
 export const scaledObjectSpec = autoscalerSpec('minReplicaCount', 'maxReplicaCount', [], {
   idleReplicaCount: replicas,
   advanced: struct({ horizontalPodAutoscalerConfig: struct({ behavior }) }),
-  triggers: listOf(struct({ type: text, metricType: text })),
+  triggers: listOf(struct({ type: text, metricType: text, metadata: triggerMetadata })),
 });

@@ -1,7 +1,8 @@
 import { flag, integer, listOf, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
-// What Pod Security admission judges.
+// What Pod Security admission judges. Published manifests have typos here, and those matter only where it is enforced:
+// there, pods-refused names the field that is missing.
 
 const profile = struct({ type: text });
 
@@ -14,15 +15,21 @@ const SHARED_FIELDS = {
   windowsOptions: struct({ hostProcess: flag }),
 };
 
-export const podSecurityContext = struct({ ...SHARED_FIELDS, sysctls: listOf(struct({ name: text })) });
+export const podSecurityContext = struct(
+  { ...SHARED_FIELDS, sysctls: listOf(struct({ name: text })) },
+  { lenient: true },
+);
 
-export const containerSecurityContext = struct({
-  ...SHARED_FIELDS,
-  privileged: flag,
-  allowPrivilegeEscalation: flag,
-  procMount: text,
-  capabilities: struct({ add: listOf(text), drop: listOf(text) }),
-});
+export const containerSecurityContext = struct(
+  {
+    ...SHARED_FIELDS,
+    privileged: flag,
+    allowPrivilegeEscalation: flag,
+    procMount: text,
+    capabilities: struct({ add: listOf(text), drop: listOf(text) }),
+  },
+  { lenient: true },
+);
 
 /** The sources of a pod's volume that `restricted` forbids. A dump keeps that one is there, and nothing in it. */
 const FORBIDDEN_SOURCES = `hostPath nfs iscsi fc rbd cephfs glusterfs cinder flexVolume flocker gitRepo quobyte scaleIO storageos

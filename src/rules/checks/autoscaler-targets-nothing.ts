@@ -5,6 +5,7 @@ export const autoscalerTargetsNothing: Rule = {
   id: 'autoscaler-targets-nothing',
   severity: Severity.WARNING,
   summary: "An autoscaler's target is not among the manifests.",
+  reportsAbsence: 'workloads',
   check: ({ autoscalers }) =>
     problemsOf(
       autoscalers.filter(({ target }) => target === undefined),

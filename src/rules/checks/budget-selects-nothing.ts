@@ -7,6 +7,7 @@ export const budgetSelectsNothing: Rule = {
   id: 'budget-selects-nothing',
   severity: Severity.WARNING,
   summary: 'A disruption budget selects no pod.',
+  reportsAbsence: 'workloads',
   check({ budgets, catalog }) {
     // Such a budget may well select pods that the check cannot see; not-simulated tells of those.
     const unsure = new Set(unknownWorkloads(catalog).map(({ namespace }) => namespace));

@@ -7,6 +7,7 @@ export const noBudget: Rule = {
   id: 'no-budget',
   severity: Severity.WARNING,
   summary: 'No disruption budget selects the pods.',
+  reportsAbsence: 'budgets',
   check({ workloads, everyBudget }) {
     const covered = budgetsByWorkload(everyBudget);
     return problemsOf(

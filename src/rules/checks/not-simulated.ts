@@ -40,12 +40,13 @@ function meshes({ workloads, catalog }: RuleContext): Problem[] {
 }
 
 /** Objects that change other objects' pods. They matter only where a drill ran. */
-function bystanders({ catalog, budgets }: RuleContext): Problem[] {
+function bystanders(context: RuleContext): Problem[] {
+  const { catalog, budgets } = context;
   const leftOut = (subjects: readonly Subject[], what: string): Problem[] =>
     subjects.map((subject) => ({ subject, message: `The drills leave out ${what}.`, remedy: TRY_IT }));
   // What the cluster's own webhooks add shows in its pods.
   const mutators = (kind: string): Subject[] =>
-    catalog.all(ADMISSION_GROUP, kind).filter((subject) => subject.live === undefined && mutatesPods(subject));
+    catalog.all(ADMISSION_GROUP, kind).filter((subject) => subject.live === undefined && mutatesPods(subject, context));
   const resizers = catalog
     .all('autoscaling.k8s.io', 'VerticalPodAutoscaler')
     .filter(({ object }) => object.spec?.updatePolicy?.updateMode !== 'Off');

@@ -43,6 +43,7 @@ export const serviceSelectsNothing: Rule = {
   id: 'service-selects-nothing',
   severity: Severity.WARNING,
   summary: 'A Service selects no pod.',
+  reportsAbsence: 'workloads',
   check(context) {
     const unsure = new Set(unknownWorkloads(context.catalog).map(({ namespace }) => namespace));
     const services = servicesWithTraffic(context).filter(({ subject }) => !unsure.has(subject.namespace));

@@ -144,7 +144,7 @@ function withDevices(requirements: Requirements, need: Amounts, key: KeyOf): Req
   return requirements.and(implied);
 }
 
-function devicesIn(need: Amounts): Amounts {
+export function devicesIn(need: Amounts): Amounts {
   const isDevice = (resource: string): boolean => resource.includes('/') || resource.startsWith('hugepages-');
   return Object.fromEntries(Object.entries(need).filter(([resource]) => isDevice(resource)));
 }

@@ -1,5 +1,5 @@
 import { heaviestPreference, requiredSelections, topologyKeysOf } from './demand';
-import { fewSizes, holds, type Machine, machineOf, unseenMachines } from './machines';
+import { devicesIn, fewSizes, holds, type Machine, machineOf, unseenMachines } from './machines';
 import type { NodePoolFacts } from './node-pool';
 import { incompatibility, oneOf, type Requirements, requirementsFor } from './requirements';
 import { describesMachine, isWellKnown, normalizedKey } from './well-known';
@@ -10,6 +10,7 @@ import type { Labels, PodSpec, Taint } from '../../../kubernetes/types';
 import { ZONE_LABEL } from '../../../kubernetes/well-known';
 import { cached } from '../../../support/collections';
 import type { Explanation } from '../../explanation';
+import { listed } from '../../../support/words';
 import type { NodeFacts } from '../../node-info';
 import type { Workload } from '../../workload';
 import type { NodeGroup } from '../node-group';
@@ -74,8 +75,8 @@ export class Offers {
 
   public domainsOf(key: string): string[] {
     const { requirements } = this.facts;
-    const listed = requirements.values(normalizedKey(key));
-    if (listed !== undefined || !isWellKnown(key)) return listed ?? [];
+    const values = requirements.values(normalizedKey(key));
+    if (values !== undefined || !isWellKnown(key)) return values ?? [];
     const labelSets = describesMachine(key)
       ? this.seen.map(({ labels }) => labels)
       : (requirements.values(ZONE_LABEL) ?? []).map((zone) => this.labelsOfZone(zone));
@@ -104,7 +105,9 @@ export class Offers {
       ...offersAmong(required).map((sizes) => ({ preferred: false, sizes })),
     ];
     if (offers.length > 0) return { offers };
-    const cause = incompatibility(requirements, required[0]) ?? 'allows no machine of the kind that the pod needs';
+    const devices = Object.keys(devicesIn(requestsOf(spec)));
+    const lacking = devices.length > 0 ? `with ${listed(devices)}` : 'of the kind that the pod needs';
+    const cause = incompatibility(requirements, required[0]) ?? `allows no machine ${lacking}`;
     const remedy = `Widen the requirements of ${pool.title}, or correct what the pods ask of a node.`;
     return { offers, refusal: { cause, remedy } };
   }
