@@ -65,6 +65,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     junitReporting: false,
     jestConfig: {
       collectCoverage: false,
+      // While the lines are packed, dist holds copies of the package.
+      modulePathIgnorePatterns: ['<rootDir>/dist/'],
       moduleNameMapper: { '^cdk8s-ha$': '<rootDir>/src' },
       // Looked up through the sandbox, these make the simulation several times slower.
       sandboxInjectedGlobals: ['Math', 'Number', 'Infinity', 'Map', 'Set'],

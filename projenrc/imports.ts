@@ -27,6 +27,26 @@ export function addImportRules(project: cdk8s.ConstructLibraryCdk8s): void {
   }));
   project.eslint!.addRules({ 'import/no-restricted-paths': ['error', { zones }] });
 
+  const home = 'src/constructs/cdk8s';
+  project.eslint!.addOverride({
+    files: ['src/**'],
+    excludedFiles: [`${home}/plus.ts`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ group: ['cdk8s-plus-*'], message: `Use ${home}/plus.` }] }],
+    },
+  });
+  const internalCall = "MemberExpression[property.name=/^_to[A-Z]/][object.type!='Super']";
+  project.eslint!.addOverride({
+    files: ['src/**'],
+    excludedFiles: [`${home}/**`],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: internalCall, message: `cdk8s's insides are used only in ${home}.` },
+      ],
+    },
+  });
+
   // ESLint's import/no-cycle skips imports of types.
   project.addDevDeps('dependency-cruiser@^17');
   new JsonFile(project, '.dependency-cruiser.json', {

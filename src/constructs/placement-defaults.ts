@@ -1,8 +1,9 @@
 import { Construct, IConstruct } from 'constructs';
 import type * as Enforcement from './enforcement';
 import { addLayer } from './layers';
+import { PLACEMENT_FIELDS } from './option-shapes';
 import type { PlacementOptions } from './placement-options';
-import { PLACEMENT_FIELDS, PlacementLayer } from '../policy/layer';
+import type { PlacementLayer } from '../policy/layer';
 import { problem } from '../validation/problems';
 import { propsOf, readProp } from '../validation/props';
 

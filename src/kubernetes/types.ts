@@ -121,6 +121,7 @@ export interface ContainerPort {
 
 export interface Container {
   readonly name?: string;
+  readonly image?: string;
   readonly ports?: readonly ContainerPort[];
   readonly resources?: ResourceRequirements;
   readonly restartPolicy?: string;

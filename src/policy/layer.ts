@@ -27,8 +27,10 @@ const SPREAD_FIELDS = {
 /** `TopologySpreadOptions` as plain data. Only the given keys are present. */
 export type SpreadSettings = PropsOf<typeof SPREAD_FIELDS>;
 
-function spread(options?: StructOptions): Shape<SpreadSettings> {
-  return refine(propsOf(SPREAD_FIELDS, options), (settings, fault) => {
+type SelectorShape = typeof labelSelector;
+
+function spread(selector: SelectorShape, options?: StructOptions): Shape<SpreadSettings> {
+  return refine(propsOf({ ...SPREAD_FIELDS, labelSelector: selector }, options), (settings, fault) => {
     const { minDomains, ...rest } = settings;
     if (minDomains === undefined || settings.whenUnsatisfiable !== WhenUnsatisfiable.SCHEDULE_ANYWAY) return settings;
     fault(refusal(minDomains, HARD_FIX, 'minDomains'));
@@ -36,20 +38,21 @@ function spread(options?: StructOptions): Shape<SpreadSettings> {
   });
 }
 
-const extraSpreadEntry = spread({ required: ['topologyKey'] });
-
-const extraSpread: Shape<SpreadSettings[]> = (value, written, gathered) => {
-  const seen = new Set<string>();
-  const distinctEntry = refine(extraSpreadEntry, (entry) => {
-    if (entry.topologyKey === undefined) return undefined;
-    if (seen.has(entry.topologyKey)) {
-      throw refusal(entry.topologyKey, 'the list repeats this key; merge its entries into one', 'topologyKey');
-    }
-    seen.add(entry.topologyKey);
-    return entry;
-  });
-  return listOf(distinctEntry)(value, written, gathered);
-};
+function extraSpread(selector: SelectorShape): Shape<SpreadSettings[]> {
+  const entryShape = spread(selector, { required: ['topologyKey'] });
+  return (value, written, gathered) => {
+    const seen = new Set<string>();
+    const distinctEntry = refine(entryShape, (entry) => {
+      if (entry.topologyKey === undefined) return undefined;
+      if (seen.has(entry.topologyKey)) {
+        throw refusal(entry.topologyKey, 'the list repeats this key; merge its entries into one', 'topologyKey');
+      }
+      seen.add(entry.topologyKey);
+      return entry;
+    });
+    return listOf(distinctEntry)(value, written, gathered);
+  };
+}
 
 /** A cdk8s-plus `PercentOrAbsolute`. */
 export const podCount: Shape<IntOrString> = (given) => {
@@ -83,26 +86,28 @@ const kubernetesVersion: Shape<MinorVersion> = (value, _written, gathered) => {
   return version ?? Infinity;
 };
 
-/** The shapes of `PlacementOptions`. A construct spreads them into `propsOf` beside those of its other props. */
-export const PLACEMENT_FIELDS = {
-  environment: labelValue,
-  environmentLabel: labelKey,
-  nodeSelector: labels,
-  extraTolerations: listOf(toleration),
-  zoneSpread: spread(),
-  hostnameSpread: spread(),
-  extraSpread,
-  priorityClassName: objectName,
-  disruptionBudget,
-  kubernetesVersion,
-  inheritDefaults: flag,
-};
+/** The shapes of `PlacementOptions`, where `selector` reads a spread's `labelSelector`. */
+export function placementShapes(selector: SelectorShape) {
+  return {
+    environment: labelValue,
+    environmentLabel: labelKey,
+    nodeSelector: labels,
+    extraTolerations: listOf(toleration),
+    zoneSpread: spread(selector),
+    hostnameSpread: spread(selector),
+    extraSpread: extraSpread(selector),
+    priorityClassName: objectName,
+    disruptionBudget,
+    kubernetesVersion,
+    inheritDefaults: flag,
+  };
+}
 
 /**
  * One level of `PlacementOptions`, checked and copied as plain data. Only the given keys are present.
  * Layers pass between installed copies of the library, so this shape may only grow.
  */
-export interface PlacementLayer extends PropsOf<typeof PLACEMENT_FIELDS> {
+export interface PlacementLayer extends PropsOf<ReturnType<typeof placementShapes>> {
   /** Where an inherited layer was set, for errors. */
   readonly origin?: string;
 

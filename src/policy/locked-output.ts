@@ -5,7 +5,7 @@ import type { Lock, SpreadName } from './locks';
 import { NodeInclusionPolicy, UnhealthyPodEvictionPolicy } from './options';
 import { layersInForce } from './resolve';
 import { tolerationIdentity } from './tolerations';
-import { labelValue } from '../kubernetes/selectors';
+import { isEmptySelector, labelValue } from '../kubernetes/selectors';
 import type {
   LabelSelector,
   PodDisruptionBudgetSpec,
@@ -52,6 +52,12 @@ function fieldOf(constraint: TopologySpreadConstraint, key: keyof SpreadSettings
   return Reflect.get(constraint, key) ?? Reflect.get(CONSTRAINT_DEFAULTS, key);
 }
 
+/** The Prometheus operator fills in the selector where `additionalLabelSelectors` asks for it. */
+function countsPods(constraint: TopologySpreadConstraint): boolean {
+  const { labelSelector } = constraint;
+  return (labelSelector != null && !isEmptySelector(labelSelector)) || 'additionalLabelSelectors' in constraint;
+}
+
 function spreadBreach(
   pod: PodSpec,
   topologyKey: string,
@@ -61,6 +67,9 @@ function spreadBreach(
   const constraints = (pod.topologySpreadConstraints ?? []).filter((each) => each.topologyKey === topologyKey);
   if (key === 'enabled') {
     const isSpread = constraints.length > 0;
+    if (locked && isSpread && !constraints.some(countsPods)) {
+      return `has no labelSelector in its spread constraint on ${topologyKey}, which so counts no pod`;
+    }
     return isSpread === locked ? undefined : `has ${isSpread ? 'a' : 'no'} spread constraint on ${topologyKey}`;
   }
   const holds = (constraint: TopologySpreadConstraint): boolean =>

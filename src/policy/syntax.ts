@@ -67,16 +67,18 @@ export const labels: Shape<Labels> = (value, written, gathered) => {
     const ofValue: FieldError[] = [];
     attempt(writableLabelKey, key, written, ofKey);
     attempt(labelValue, given, written, ofValue);
-    for (const error of ofKey)
+    for (const error of ofKey) {
       report(
         error.about((field) => `a key of ${field}`),
         gathered,
       );
-    for (const error of ofValue)
+    }
+    for (const error of ofValue) {
       report(
         error.about((field) => `${field}[${showProp(key)}]`),
         gathered,
       );
+    }
     if (ofKey.length + ofValue.length === 0) result[key] = given as string;
   }
   return result;
@@ -111,10 +113,8 @@ const requirement: Shape<Requirement | undefined> = refine(
 
 const selectorFields = whole(propsOf({ matchExpressions: listOf(requirement), matchLabels: labels }));
 
-/** A cdk8s-plus `LabelSelector`, or the plain data that it stands for. */
 export const labelSelector: Shape<LabelSelector | undefined> = (value, written, gathered) => {
-  const plain: unknown = isRecord(value) && typeof value._toKube === 'function' ? value._toKube() : value;
-  const selector = selectorFields(plain, written, gathered);
+  const selector = selectorFields(value, written, gathered);
   if (selector !== undefined && isEmptySelector(selector)) {
     throw refusal(selector, 'a selector must not be empty; give it a label or an expression');
   }

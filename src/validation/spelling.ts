@@ -12,8 +12,8 @@ const PROP_FOR_FIELD: ReadonlyMap<string, string> = new Map([
 export function closestProp(name: string, known: readonly string[], typosOnly = false): string | undefined {
   const ours = PROP_FOR_FIELD.get(name);
   if (!typosOnly && ours !== undefined && known.includes(ours)) return ours;
-  const limit = name.length < 8 ? 1 : 2;
-  return known.find((other) => isNear(name, other, limit));
+  const slips = name.length < 8 ? [0, 1] : [0, 1, 2];
+  return slips.flatMap((limit) => known.filter((other) => isNear(name, other, limit)))[0];
 }
 
 /** Whether a file's field is a typo for `known`. A short name is one slip away from too many others. */

@@ -5,11 +5,16 @@ import type { KubeObject } from '../../kubernetes/types';
 const ORIGINAL_TO_JSON = Symbol.for('cdk8s-ha.original-to-json');
 const OURS = Symbol.for('cdk8s-ha.ours');
 
-/** Changes an object's output after its JSON patches and the 1.28 schema filter, so that any field reaches the YAML. */
+/** cdk8s-plus makes its objects itself, so there is no subclass in which to override the output. cdk8s writes what `toJson` gives. */
+export function replaceJson(object: ApiObject, toJson: () => KubeObject): void {
+  object.toJson = toJson;
+}
+
+/** Changes an object's output after its JSON patches and the schema filter, so that any field reaches the YAML. */
 export function rewriteJson(object: ApiObject, rewrite: (json: KubeObject) => KubeObject): void {
   const previous = object.toJson.bind(object);
   if (!(ORIGINAL_TO_JSON in object)) Object.defineProperty(object, ORIGINAL_TO_JSON, { value: previous });
-  object.toJson = () => rewrite(previous());
+  replaceJson(object, () => rewrite(previous()));
 }
 
 /** An object's output without any `rewriteJson`, which makes it safe to read while a rewrite is being planned. */

@@ -1,3 +1,5 @@
+import { ApiObject } from 'cdk8s';
+
 type Json = Record<string, unknown>;
 
 function isObject(value: unknown): value is Json {
@@ -12,10 +14,10 @@ function insertInOrder(object: Json, key: string, value: unknown): void {
 }
 
 /**
- * Puts back into `filtered` what the 1.28 schema filter of cdk8s-plus dropped from `whole` without a word:
+ * Puts back into `filtered` what the schema filter of cdk8s-plus dropped from `whole` without a word:
  * newer fields, and plain values such as `cpu: "2"` where it wanted a `Quantity`.
  */
-export function restoreDropped(whole: Json, filtered: Json): void {
+function restoreDropped(whole: Json, filtered: Json): void {
   for (const key of Object.keys(whole)) {
     const value = whole[key];
     const kept = Object.hasOwn(filtered, key) ? filtered[key] : undefined;
@@ -32,4 +34,15 @@ export function restoreDropped(whole: Json, filtered: Json): void {
       restoreDropped(value, kept);
     }
   }
+}
+
+/**
+ * The output of an object of a generated class, with what that class's `toJson` would drop.
+ * `filter` is the class's `manifest`, which is still needed: it turns cdk8s-plus's spelling into the API's.
+ */
+export function jsonWithAllFields(object: ApiObject, filter: (json: object) => Json): Json {
+  const whole = ApiObject.prototype.toJson.call(object);
+  const json = filter(whole);
+  restoreDropped(whole, json);
+  return json;
 }

@@ -5,10 +5,11 @@ import { extraConfig } from './extra-config';
 import { CoreDnsAutoscaling, CoreDnsDeploymentProps, CoreDnsDistribution } from './props';
 import { resourceRanges, resourceRequirements } from './resources';
 import type { ResourceRequirements } from '../../kubernetes/types';
-import { PLACEMENT_FIELDS, PlacementLayer } from '../../policy/layer';
+import type { PlacementLayer } from '../../policy/layer';
 import { refuse } from '../../validation/problems';
 import { enumOf, int32, propsOf, readProp, seconds } from '../../validation/props';
 import { checked, flag, listOf, refine, refusal, type Shape, when } from '../../validation/shape';
+import { PLACEMENT_FIELDS } from '../option-shapes';
 
 const DEFAULT_REPLICAS = 2;
 const DEFAULT_CACHE_SECONDS = 30;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Construct, IConstruct } from 'constructs';
 import { selectorLabelsWith } from './placeholders';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
-import { PLACEMENT_FIELDS, type PlacementLayer } from '../../policy/layer';
+import type { PlacementLayer } from '../../policy/layer';
 import { podBreach } from '../../policy/locked-output';
 import { conflictsWith, describeLock, locksAmong } from '../../policy/locks';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
@@ -11,6 +11,7 @@ import { problem, refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
 import { LINE } from '../cdk8s/plus';
 import { inheritedLayers } from '../layers';
+import { PLACEMENT_FIELDS } from '../option-shapes';
 
 const TEMPLATE = /\{\{.*?\}\}/g;
 

@@ -4,7 +4,6 @@ import { customKind } from './custom-kind';
 import { applyEdits, type Edit } from './edits';
 import { PlacementPlan, PlacementRequest, planPlacement, Survey } from './placement-plan';
 import { placersOf } from './placers';
-import { PLACEMENT_FIELDS } from '../../policy/layer';
 import { refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
 import { listOf, refusal, type Shape, text } from '../../validation/shape';
@@ -12,6 +11,7 @@ import { planAtSynth } from '../budgets/plan';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
 import { recordOwnPlacement } from '../layers';
+import { PLACEMENT_FIELDS } from '../option-shapes';
 
 function nonEmptyListOf<T>(item: Shape<T>, fix: string): Shape<T[]> {
   return (value, written, gathered) => {
@@ -25,8 +25,9 @@ function constructOf(app: IConstruct): Shape<IConstruct> {
     if (!Construct.isConstruct(value)) {
       throw refusal(value, 'use a construct, such as a Helm, an Include, an ApiObject or a chart');
     }
-    if (value.node.root !== app)
+    if (value.node.root !== app) {
       throw refusal(value.node.path, 'it belongs to another app; use a construct of this one');
+    }
     return value;
   };
 }

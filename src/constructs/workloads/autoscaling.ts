@@ -1,6 +1,9 @@
 import { ApiObject, Duration } from 'cdk8s';
-import { instanceWith, structFor } from './value-shapes';
+import { structFor, valueOfClass } from './value-shapes';
 import type { Container, KubeObject, PodSpec } from '../../kubernetes/types';
+import type { MinorVersion } from '../../kubernetes/version';
+import type { ResolvedPlacement } from '../../policy/resolve';
+import { tooNew } from '../../policy/version-gate';
 import { refuse } from '../../validation/problems';
 import { enumOf, int32, propsOf, seconds } from '../../validation/props';
 import { checked, listOf, refusal, type Shape, whole } from '../../validation/shape';
@@ -16,6 +19,7 @@ import {
   type ScalingRules,
   ScalingStrategy,
 } from '../cdk8s/plus';
+import { rendered } from '../cdk8s/rendering';
 import { keepText } from '../cdk8s/yaml-text';
 
 /** A HorizontalPodAutoscaler with the workload's name and namespace. */
@@ -55,6 +59,7 @@ const DEFAULT_METRICS = [Metric.resourceCpu(MetricTarget.averageUtilization(70))
 // In one step it would take every pod of a zone with few nodes.
 const ONE_POD_AT_A_TIME: ScalingPolicy[] = [{ replicas: Replicas.absolute(1), duration: Duration.seconds(15) }];
 
+const AUTOSCALING_V2_SINCE: MinorVersion = 23;
 const MAX_POLICY_SECONDS = 1800;
 const MAX_WINDOW_SECONDS = 3600;
 
@@ -66,9 +71,9 @@ function nonEmpty<T>(list: Shape<T[]>, fix: string): Shape<T[]> {
 }
 
 const step = checked(
-  instanceWith<Replicas>('_toKube', 'use Replicas.absolute(n) or Replicas.percent(n)'),
+  valueOfClass<Replicas>('Replicas', 'use Replicas.absolute(n) or Replicas.percent(n)'),
   (replicas) => {
-    int32(1)(replicas._toKube().value, true);
+    int32(1)(rendered(replicas).value, true);
   },
 );
 
@@ -83,7 +88,7 @@ const scalingRules = structFor<ScalingRules>({
   strategy: enumOf('ScalingStrategy', ScalingStrategy),
 });
 
-const metric = instanceWith('_toKube', 'use a Metric, such as Metric.resourceCpu(MetricTarget.averageUtilization(70))');
+const metric = valueOfClass('Metric', 'use a Metric, such as Metric.resourceCpu(MetricTarget.averageUtilization(70))');
 
 export const autoscaling = whole(
   checked(
@@ -137,6 +142,10 @@ export function addAutoscaler(target: Deployment, options: AutoscalingOptions): 
   return autoscaler;
 }
 
+export function checkVersion(options: AutoscalingOptions, { version }: ResolvedPlacement, errors: string[]): void {
+  if (version < AUTOSCALING_V2_SINCE) errors.push(tooNew('autoscaling', options, AUTOSCALING_V2_SINCE, version));
+}
+
 /** The API server takes a limit for a request that is left out. */
 function requests({ resources }: Pick<Container, 'resources'>, resource: string): boolean {
   return (resources?.requests?.[resource] ?? resources?.limits?.[resource]) !== undefined;
@@ -144,7 +153,7 @@ function requests({ resources }: Pick<Container, 'resources'>, resource: string)
 
 /** An autoscaler that cannot work out a utilization never scales. It counts sidecars too. */
 export function checkRequests({ metrics = [] }: HorizontalPodAutoscaler, pod: PodSpec, errors: string[]): void {
-  for (const { resource } of metrics.map((each) => each._toKube())) {
+  for (const { resource } of metrics.map(rendered)) {
     if (resource?.target.type !== 'Utilization' || requests(pod, resource.name)) continue;
     for (const list of ['containers', 'initContainers'] as const) {
       pod[list]?.forEach((container, index) => {

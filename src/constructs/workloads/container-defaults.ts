@@ -2,6 +2,7 @@ import type { WorkloadSettings } from './workload-props';
 import { MinorVersion, SINCE } from '../../kubernetes/version';
 import { tooNew } from '../../policy/version-gate';
 import { Container, k8s, Probe, Protocol } from '../cdk8s/plus';
+import { renderedProbe } from '../cdk8s/rendering';
 
 const DEFAULT_SLEEP_SECONDS = 5;
 const MIN_GRACE_FOR_DEFAULT_SLEEP = 10;
@@ -52,7 +53,7 @@ export function withContainerDefaults(
     const needsSleep = seconds > 0 && rendered.ports?.length && !rendered.lifecycle?.preStop;
     return {
       ...rendered,
-      ...(needsProbe && { readinessProbe: Probe.fromTcpSocket({ port })._toKube(container) }),
+      ...(needsProbe && { readinessProbe: renderedProbe(Probe.fromTcpSocket({ port }), container) }),
       ...(needsSleep && {
         lifecycle: { ...rendered.lifecycle, preStop: { sleep: { seconds } } as k8s.LifecycleHandler },
       }),

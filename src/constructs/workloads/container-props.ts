@@ -1,4 +1,12 @@
-import { deferredText, type FieldsFor, instanceWith, orDeferred, structFor } from './value-shapes';
+import {
+  deferredText,
+  type FieldsFor,
+  instanceWith,
+  isOtherClass,
+  orDeferred,
+  structFor,
+  valueOfClass,
+} from './value-shapes';
 import { isRecord } from '../../support/values';
 import { enumOf, propsOf } from '../../validation/props';
 import { flag, integer, listOf, mapOf, MAX_INT32, refusal, type Shape, when, whole } from '../../validation/shape';
@@ -16,6 +24,7 @@ import {
   SeccompProfileType,
   type VolumeMount,
 } from '../cdk8s/plus';
+import { isRenderable } from '../cdk8s/rendering';
 
 const MAX_PORT = 65535;
 
@@ -26,10 +35,13 @@ export const volume = instanceWith('asVolume', 'use a Volume, such as Volume.fro
 
 // Zero stands for no port.
 const optionalPort = orDeferred(integer(0, MAX_PORT));
-const probe = instanceWith('_toKube', "use a Probe, such as Probe.fromHttpGet('/ready')");
-const handler = instanceWith('_toKube', 'use a Handler, such as Handler.fromCommand([…])');
+const probe = valueOfClass('Probe', "use a Probe, such as Probe.fromHttpGet('/ready')");
+const handler = valueOfClass('Handler', 'use a Handler, such as Handler.fromCommand([…])');
 const size = instanceWith('toKibibytes', 'use a Size, such as Size.mebibytes(256)');
-const cpu = when((value) => isRecord(value) && value.amount !== undefined, 'use a Cpu, such as Cpu.millis(100)');
+const cpu = when(
+  (value) => isRecord(value) && value.amount !== undefined && !isOtherClass(value, 'Cpu'),
+  'use a Cpu, such as Cpu.millis(100)',
+);
 
 const envValue: Shape = (given, written) => {
   if (!isRecord(given) || !('value' in given || 'valueFrom' in given)) {
@@ -91,7 +103,7 @@ const CONTAINER_FIELDS: FieldsFor<ContainerProps> = {
   restartPolicy: enumOf('ContainerRestartPolicy', ContainerRestartPolicy),
   // cdk8s-plus fails on a variable without a value, so that is handed to the shape too.
   envVariables: mapOf(envValue, null),
-  envFrom: listOf(instanceWith('_toKube', 'use Env.fromConfigMap(…) or Env.fromSecret(…)')),
+  envFrom: listOf(valueOfClass('EnvFrom', 'use Env.fromConfigMap(…) or Env.fromSecret(…)')),
   volumeMounts: listOf(whole(volumeMount)),
   readiness: probe,
   liveness: probe,
@@ -112,7 +124,7 @@ const containerFields = propsOf(CONTAINER_FIELDS, { required: ['image'] });
  * program can run and the synth can report those errors alone.
  */
 const container: Shape<unknown> = (given, written, gathered = []) => {
-  if (!isRecord(given) || typeof given._toKube === 'function') {
+  if (!isRecord(given) || isRenderable(given)) {
     const fix = isRecord(given)
       ? 'use the props of a container, or pass this Container to attachContainer()'
       : "use the props of a container, such as { image: 'example.org/web:1' }";

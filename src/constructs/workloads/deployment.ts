@@ -1,16 +1,15 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { addAutoscaler, autoscaling, type AutoscalingOptions, checkRequests } from './autoscaling';
+import { addAutoscaler, autoscaling, type AutoscalingOptions, checkRequests, checkVersion } from './autoscaling';
 import { PlacedWorkload, WorkloadDescription } from './placed-workload';
-import { orDeferred, sinceLine } from './value-shapes';
+import { orDeferred, sinceLine, valueOfClass } from './value-shapes';
 import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { ReadProps, workloadProps } from './workload-props';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import { podCount } from '../../policy/layer';
-import { isRecord } from '../../support/values';
 import { refuse } from '../../validation/problems';
 import { int32, seconds } from '../../validation/props';
-import { refusal, type Shape, within } from '../../validation/shape';
+import { type Shape, within } from '../../validation/shape';
 import {
   Deployment,
   DeploymentProps,
@@ -22,6 +21,7 @@ import {
   PercentOrAbsolute,
   PodSelectorConfig,
 } from '../cdk8s/plus';
+import { rendered } from '../cdk8s/rendering';
 
 /** Props of a `HighlyAvailableDeployment`: those of cdk8s-plus's `Deployment`, but for `spread`, and ours. */
 export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {
@@ -45,12 +45,14 @@ const KIND: WorkloadDescription = {
   manifest: k8s.KubeDeployment.manifest,
 };
 
+const anyStrategy = valueOfClass<DeploymentStrategy>(
+  'DeploymentStrategy',
+  'use DeploymentStrategy.rollingUpdate() or DeploymentStrategy.recreate()',
+);
+
 const strategy: Shape<DeploymentStrategy> = (value, written, gathered) => {
-  if (!isRecord(value) || typeof value._toKube !== 'function') {
-    throw refusal(value, 'use DeploymentStrategy.rollingUpdate() or DeploymentStrategy.recreate()');
-  }
-  const given = value as unknown as DeploymentStrategy;
-  const { maxSurge, maxUnavailable } = given._toKube().rollingUpdate ?? {};
+  const given = anyStrategy(value, written);
+  const { maxSurge, maxUnavailable } = rendered(given).rollingUpdate ?? {};
   // Only a surge may pass 100%.
   if (maxSurge !== undefined && !/^\d+%$/.test(String(maxSurge.value))) {
     within('maxSurge', podCount, maxSurge, written, gathered);
@@ -111,6 +113,7 @@ export class HighlyAvailableDeployment extends Deployment {
       settings,
       propErrors: errors,
       basePodSpec: () => super._toPodSpec(),
+      check: autoscaler && ((placement, found) => checkVersion(props.autoscaling!, placement, found)),
       checkPod: autoscaler && ((pod, found) => checkRequests(autoscaler, pod, found)),
     });
     if (settings.isolate) this.connections.isolate();

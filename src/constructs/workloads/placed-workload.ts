@@ -9,10 +9,12 @@ import { placementFields } from '../../policy/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
 import { Plan, planAtSynth } from '../budgets/plan';
-import { markOurs } from '../cdk8s/api-objects';
+import { dropAddressLabel } from '../cdk8s/address-label';
+import { markOurs, replaceJson } from '../cdk8s/api-objects';
 import { followPatchedSelector, isPatched, WorkloadJson } from '../cdk8s/patched';
-import { Deployment, k8s, LabelSelector, Pod, PodSelectorConfig, Resource, StatefulSet } from '../cdk8s/plus';
-import { restoreDropped } from '../cdk8s/schema-filter';
+import { Deployment, k8s, LabelSelector, PodSelectorConfig, Resource, StatefulSet } from '../cdk8s/plus';
+import { selectorOf } from '../cdk8s/rendering';
+import { jsonWithAllFields } from '../cdk8s/schema-filter';
 import { keepText, keepTextOf, needsQuotes } from '../cdk8s/yaml-text';
 import { inheritedLayers, recordOwnPlacement } from '../layers';
 
@@ -57,12 +59,12 @@ export class PlacedWorkload {
     this.object = ApiObject.of(workload);
     markOurs(this.object);
     recordOwnPlacement(workload, { layer: props.settings });
-    this.object.toJson = () => keepText(this.toJson());
+    replaceJson(this.object, () => keepText(this.toJson()));
 
     const { selectorLabels, disruptionBudget } = props.settings;
     if (selectorLabels !== undefined) {
-      // The generated label would change with the construct's path, and so restart the pods. cdk8s drops an undefined one.
-      workload.podMetadata.addLabel(Pod.ADDRESS_LABEL, undefined as never);
+      // The generated label would change with the construct's path, and so restart the pods.
+      dropAddressLabel(workload);
       for (const [key, value] of Object.entries(selectorLabels)) {
         workload.podMetadata.addLabel(key, workload.podMetadata.getLabel(key) ?? value);
       }
@@ -116,7 +118,7 @@ export class PlacedWorkload {
   }
 
   private pods(): SpreadPods {
-    return { selector: this.workload._toLabelSelector(), revisionLabel: this.props.kind.revisionLabel };
+    return { selector: selectorOf(this.workload), revisionLabel: this.props.kind.revisionLabel };
   }
 
   private unplacedPodSpec({ version }: ResolvedPlacement, errors: string[]): k8s.PodSpec {
@@ -127,13 +129,11 @@ export class PlacedWorkload {
   }
 
   private toJson(): WorkloadJson {
-    const whole = ApiObject.prototype.toJson.call(this.object);
-    const json = this.props.kind.manifest(whole);
-    restoreDropped(whole, json);
+    const json = jsonWithAllFields(this.object, this.props.kind.manifest) as unknown as WorkloadJson;
     if (isPatched(this.object)) {
-      followPatchedSelector(json as unknown as WorkloadJson, this.workload._toLabelSelector());
+      followPatchedSelector(json, selectorOf(this.workload));
     }
-    return json as unknown as WorkloadJson;
+    return json;
   }
 
   /** The fields that validation reads, without the cost of serializing the rest. */
@@ -143,7 +143,7 @@ export class PlacedWorkload {
       metadata: this.withSelectorLabels(podMetadata.toJson()),
       spec: spec as PodSpec,
     };
-    const selector = this.workload._toLabelSelector();
+    const selector = selectorOf(this.workload);
     return {
       apiVersion,
       kind,

@@ -2,7 +2,7 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { claimTemplates, type VolumeClaimOptions, withClaimMounts } from './claim-templates';
 import { PlacedWorkload } from './placed-workload';
-import { instanceWith } from './value-shapes';
+import { instanceWith, valueOfClass } from './value-shapes';
 import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { workloadProps } from './workload-props';
 import { SINCE } from '../../kubernetes/version';
@@ -12,21 +12,22 @@ import { tooNew } from '../../policy/version-gate';
 import { problem, refuse } from '../../validation/problems';
 import { enumOf, readProp } from '../../validation/props';
 import { flag, when } from '../../validation/shape';
+import { dropAddressSelector } from '../cdk8s/address-label';
 import {
   k8s,
   LINE,
   PersistentVolumeClaim,
-  Pod,
   PodManagementPolicy,
   PodSelectorConfig,
-  Service,
   StatefulSet,
   StatefulSetProps,
   Volume,
 } from '../cdk8s/plus';
+import { rendered } from '../cdk8s/rendering';
 import {
   claimTemplatesOf,
   podSpecWithAllVolumes,
+  replaceService,
   setClaimTemplates,
   specWithoutClaimTemplates,
 } from '../cdk8s/stateful-set';
@@ -56,8 +57,8 @@ const FIELDS = {
   revisionHistoryLimit: when(() => false, 'cdk8s-plus has no such prop on a StatefulSet; use a JSON patch'),
   quorum: flag,
   podManagementPolicy: enumOf('PodManagementPolicy', PodManagementPolicy),
-  strategy: instanceWith(
-    '_toKube',
+  strategy: valueOfClass(
+    'StatefulSetUpdateStrategy',
     'use StatefulSetUpdateStrategy.rollingUpdate() or StatefulSetUpdateStrategy.onDelete()',
   ),
 };
@@ -91,7 +92,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
 
     if (settings.selectorLabels !== undefined) {
       if (base.service === undefined && base.metadata?.name !== undefined) this._nameService(errors);
-      this.service.selectLabel(Pod.ADDRESS_LABEL, undefined as never);
+      dropAddressSelector(this.service);
       this.service.select(this);
     }
     if (settings.quorum) {
@@ -166,11 +167,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
         'it names the Service too; start with a letter and use no ".", or pass a service',
       );
     }
-    const { ports, node } = this.service;
-    this.node.tryRemoveChild(node.id);
-    const service = new Service(this, node.id, { metadata: { name, namespace }, ports, clusterIP: 'None' });
-    Object.assign(this, { service });
-    this.apiObject.addDependency(service);
+    replaceService(this, { metadata: { name, namespace }, ports: this.service.ports, clusterIP: 'None' });
   }
 
   private _check({ version }: ResolvedPlacement, givenReplicas: unknown, errors: string[]): void {
@@ -206,7 +203,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
   }
 
   private _checkQuorumService(): string[] {
-    const published = this.service.ports.length > 0 ? this.service._toKube().publishNotReadyAddresses : undefined;
+    const published = this.service.ports.length > 0 ? rendered(this.service).publishNotReadyAddresses : undefined;
     return published === false
       ? [
           problem(

@@ -1,12 +1,12 @@
 import { BASE_FIELDS } from './base-props';
 import type { FieldsFor } from './value-shapes';
-import { PLACEMENT_FIELDS } from '../../policy/layer';
 import { selectorLabels } from '../../policy/syntax';
 import { isRecord } from '../../support/values';
 import { type PropsOf, propsOf, readProp, seconds } from '../../validation/props';
 import { flag, type Shape } from '../../validation/shape';
 import type { Fields } from '../../validation/struct';
 import type { WorkloadProps } from '../cdk8s/plus';
+import { PLACEMENT_FIELDS } from '../option-shapes';
 
 const duration = seconds(0);
 const preStopSleep: Shape<number> = (value, written) => (value === 0 ? 0 : duration(value, written));

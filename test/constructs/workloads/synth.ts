@@ -47,13 +47,13 @@ export function errorsOf(chart: Chart): string[] {
 }
 
 /** Builds an app, synthesizes it into a fresh folder, and gives the files and the error, if any. */
-export function written(build: (app: App) => void, props: AppProps = {}) {
+export function written(build: (app: App) => void, props: AppProps = {}, synth = (app: App) => app.synth()) {
   const outdir = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-synth-'));
   let error: Error | undefined;
   try {
     const app = new App({ ...props, outdir });
     build(app);
-    app.synth();
+    synth(app);
   } catch (caught) {
     error = caught;
   }
