@@ -5,8 +5,23 @@ import type { Finding, Severity } from '../rules/finding';
 import type { Problem, Rule, RuleContext } from '../rules/rule';
 import { cached } from '../support/collections';
 
+function findingOf(rule: Rule, problem: Problem, severities: NonNullable<AnalysisInput['severities']>): Finding {
+  const { subject, severity = rule.severity, message, remedy, odds, missingPods } = problem;
+  return {
+    rule: rule.id,
+    severity: (severities[rule.id] as Severity | undefined) ?? severity,
+    object: subject.id,
+    file: subject.file,
+    line: subject.line,
+    message,
+    remedy,
+    ...(odds !== undefined && { odds }),
+    ...(missingPods !== undefined && { missingPods }),
+  };
+}
+
 /** By object, in input order. A rule that says the same of two pod sets of one object says it once. */
-export function findingsOf(context: RuleContext, { severities = {}, mayLack }: AnalysisInput): Finding[] {
+export function findingsOf(context: RuleContext, { severities = {}, mayLack }: AnalysisInput): Map<Finding, Problem> {
   const bySubject = new Map<Subject, { rule: Rule; problem: Problem }[]>();
   for (const rule of RULES) {
     if (severities[rule.id] === 'off' || (rule.reportsAbsence && mayLack?.has(rule.reportsAbsence))) continue;
@@ -18,19 +33,6 @@ export function findingsOf(context: RuleContext, { severities = {}, mayLack }: A
       if (!said) earlier.push({ rule, problem });
     }
   }
-  return [...bySubject]
-    .sort(([a], [b]) => a.position - b.position)
-    .flatMap(([{ id, file, line }, found]) =>
-      found.map(({ rule, problem: { severity = rule.severity, message, remedy, odds, missingPods } }) => ({
-        rule: rule.id,
-        severity: (severities[rule.id] as Severity | undefined) ?? severity,
-        object: id,
-        file,
-        line,
-        message,
-        remedy,
-        ...(odds !== undefined && { odds }),
-        ...(missingPods !== undefined && { missingPods }),
-      })),
-    );
+  const inInputOrder = [...bySubject].sort(([a], [b]) => a.position - b.position).flatMap(([, found]) => found);
+  return new Map(inInputOrder.map(({ rule, problem }) => [findingOf(rule, problem, severities), problem]));
 }

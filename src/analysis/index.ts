@@ -15,12 +15,14 @@ export function analyze(input: AnalysisInput): Analysis {
   const inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
   const used = new Set(allWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
   const zones = zonesAmong(nodes);
+  const problems = findingsOf(context, input);
   return {
     context,
-    workloads: workloads.map((workload) => ({ result: workloadResult(workload, results.get(workload), zones) })),
+    workloads: workloads.map((workload) => workloadResult(workload, results.get(workload), zones)),
     daemonSets: daemonSets.map((daemonSet) => daemonSetResult(daemonSet, results.get(daemonSet))),
     skippedWorkloads: allWorkloads.length - workloads.length - daemonSets.length,
-    findings: findingsOf(context, input),
+    findings: [...problems.keys()],
+    problems,
     drilled: nodes.length > 0 || context.hasPools,
     nodes: inInputOrder.filter(isPresent).map(({ name, zone }) => ({ name, ...(zone !== undefined && { zone }) })),
     poolNodes: inInputOrder

@@ -1,4 +1,4 @@
-import type { RuleContext } from '../rules/rule';
+import type { Problem, RuleContext } from '../rules/rule';
 import type { SimulationSettings } from '../simulation/settings';
 import type { CheckInput } from '../inventory/input';
 import type { MinorVersion } from '../kubernetes/version';
@@ -13,20 +13,19 @@ export interface AnalysisInput extends CheckInput {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
-export interface AnalyzedWorkload {
-  readonly result: WorkloadResult;
-}
-
 export interface Analysis {
   /** What the rules read: the inventory, and the results of the drills. */
   readonly context: RuleContext;
 
   /** In input order. Jobs, DaemonSets and workloads of zero replicas are not among them. */
-  readonly workloads: readonly AnalyzedWorkload[];
+  readonly workloads: readonly WorkloadResult[];
 
   /** How many workloads were left out of `workloads` and `daemonSets`: Jobs, bare pods and zero replicas. */
   readonly skippedWorkloads: number;
   readonly findings: readonly Finding[];
+
+  /** For each finding, what its rule saw. */
+  readonly problems: ReadonlyMap<Finding, Problem>;
 
   /** Whether nodes or pools were given, so that the drills ran. */
   readonly drilled: boolean;

@@ -11,6 +11,7 @@ import type { AvailabilityReport } from '../report/report';
 import { activeFindings, notesOf, summary, uncheckedLines, verdictOf } from '../report/verdict';
 import { causeOf, printable } from '../report/words';
 import { formatText } from '../report/text';
+import { makersIn } from './sources';
 
 /** The part of cdk8s-cli's ValidationContext that the plugin uses. */
 interface ValidationContext {
@@ -57,7 +58,7 @@ export function synth(app: App, options: AvailabilityCheckOptions): Availability
     throw new InputError(`${app.outdir}: the app wrote no manifest, so there is no workload to check.`);
   }
   const notes = stale.length === 0 ? [] : [`Not checked, because this synth did not write them: ${stale.join(', ')}.`];
-  const report = runCheck(written, options, { notes });
+  const report = runCheck(written, options, { notes, makerOf: makersIn(app, options.namespace ?? 'default') });
 
   const printed = printUnlessText(report, options);
   if (!report.passed) throw new Error(`The availability check failed.\n\n${formatText(report)}`);

@@ -1,16 +1,18 @@
 import { analyze } from '../analysis';
-import type { AnalysisInput } from '../analysis/result';
+import type { Analysis, AnalysisInput } from '../analysis/result';
 import { compareWithBaseline, withFingerprints } from '../report/baseline';
-import type { AvailabilityReport, ReportedFinding } from '../report/report';
+import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from '../report/report';
 import { counts } from '../report/verdict';
 import { Severity } from '../rules/finding';
 import type { Dumps } from './cluster-input';
 import { notesOn, requireWorkloads, uncheckedDrills } from './coverage';
-import { readInputs } from './inputs';
+import { type Inputs, readInputs } from './inputs';
 import { type AvailabilityCheckOptions, FailOn } from './options';
 import { refuseClashingOutputs, writeOutputs } from './outputs';
 import { packageVersion } from './package-version';
 import { suppress } from './suppress';
+import type * as Fixing from './fix-findings';
+import type { Maker } from './sources';
 
 export const DEFAULT_PATH = 'dist';
 const MAX_INPUT_NOTES = 20;
@@ -25,10 +27,37 @@ export interface RunContext {
 
   /** The cluster, where the caller has read it. */
   readonly cluster?: Dumps;
+
+  /** At synth, the construct that made an object. */
+  readonly makerOf?: (id: string) => Maker | undefined;
 }
 
 export function fails(severity: Severity, failOn = FailOn.ERROR): boolean {
   return failOn === FailOn.WARNING || (failOn === FailOn.ERROR && severity === Severity.ERROR);
+}
+
+/** A passing run does not pay for loading the search. */
+function fixing(): typeof Fixing {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./fix-findings');
+}
+
+interface Marked {
+  /** In the order of the analysis. */
+  readonly findings: ReportedFinding[];
+  readonly unused: UnusedSuppression[];
+  readonly fixed?: ReportedFinding[];
+}
+
+/** Says of each finding whether it is suppressed, and whether the baseline knows it. */
+function mark(
+  analysis: Analysis,
+  { annotations, entries, baseline }: Inputs,
+  { rules }: AvailabilityCheckOptions,
+): Marked {
+  const { workloads, drilled } = analysis;
+  const { findings, unused } = suppress(withFingerprints(analysis.findings), annotations, entries);
+  return { findings, unused, ...(baseline && compareWithBaseline(findings, baseline, { workloads, drilled, rules })) };
 }
 
 /**
@@ -40,7 +69,7 @@ export function runCheck(
   options: AvailabilityCheckOptions,
   context: RunContext = {},
 ): AvailabilityReport {
-  const { onProgress, cluster } = context;
+  const { onProgress, cluster, makerOf } = context;
   const { failOn = FailOn.ERROR } = options;
   const inputNotes = new Set(context.notes);
   const note = (text: string): void => {
@@ -56,17 +85,32 @@ export function runCheck(
   const analysis = analyze({ ...input, onProgress: (done, total) => onProgress?.('Running the drills', done, total) });
   requireWorkloads(paths, inputs, analysis);
 
-  const { findings: marked, unused } = suppress(
-    withFingerprints(analysis.findings),
-    inputs.annotations,
-    inputs.entries,
-  );
-  const workloads = analysis.workloads.map(({ result }) => result);
-  const present = { workloads, drilled: analysis.drilled, rules: options.rules };
-  const compared = inputs.baseline && compareWithBaseline(marked, inputs.baseline, present);
-  const findings: ReportedFinding[] = compared?.findings ?? marked;
+  const { findings: marked, unused, fixed } = mark(analysis, inputs, options);
   const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked];
-  const findingFails = findings.some((finding) => counts(finding) && fails(finding.severity, failOn));
+  const counting = marked.filter(counts);
+  const findingFails = counting.some(({ severity }) => fails(severity, failOn));
+
+  const { fixes = true, fixesDir } = options;
+  const wantsFixes =
+    findingFails || fixesDir !== undefined || counting.some(({ severity }) => severity === Severity.ERROR);
+  const { amendments, notes: fixNotes = [] } =
+    fixes && wantsFixes
+      ? fixing().fixFindings({
+          base: { input, analysis },
+          countingIn: (state) => {
+            const again = mark(state.analysis, inputs, options).findings;
+            return state.analysis.findings.filter((_, index) => counts(again[index]));
+          },
+          makerOf,
+          fixesDir,
+          onProgress: (done, total) => onProgress?.('Looking for fixes', done, total),
+        })
+      : {};
+  const findings = marked.map((finding, index): ReportedFinding => {
+    const source = makerOf?.(finding.object)?.source;
+    return { ...finding, ...(source && { source }), ...amendments?.get(analysis.findings[index]) };
+  });
+
   const report: AvailabilityReport = {
     formatVersion: 1,
     toolVersion: packageVersion(),
@@ -76,13 +120,13 @@ export function runCheck(
     start: analysis.context.start,
     ...(analysis.kubernetesVersion !== undefined && { kubernetesVersion: `1.${analysis.kubernetesVersion}` }),
     unchecked,
-    workloads,
+    workloads: [...analysis.workloads],
     daemonSets: [...analysis.daemonSets],
     findings,
-    ...(compared && { fixed: compared.fixed }),
+    ...(fixed && { fixed }),
     unusedSuppressions: unused.filter(({ rule }) => options.rules?.[rule] !== 'off'),
     skippedDocuments: inputs.manifests.skippedDocuments,
-    notes: [...notesOn(analysis, inputs), ...inputNotes],
+    notes: [...notesOn(analysis, inputs), ...inputNotes, ...fixNotes],
     nodes: [...analysis.nodes],
     ...(analysis.nodesAdded && { poolNodes: [...analysis.poolNodes], nodesAdded: analysis.nodesAdded }),
   };

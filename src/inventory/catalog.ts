@@ -85,6 +85,10 @@ export class Catalog {
     return this.byId.get(objectId(kind, namespace, name));
   }
 
+  public findById(id: string): Subject | undefined {
+    return this.byId.get(id);
+  }
+
   public findClusterWide(kind: string, name: string): Subject | undefined {
     return this.byId.get(objectId(kind, undefined, name));
   }

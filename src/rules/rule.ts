@@ -3,6 +3,7 @@ import type { DrillResults, Sample } from '../simulation/results';
 import type { Inventory } from '../inventory';
 import type { Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
+import type { Offer } from './edits';
 
 export interface Advice {
   readonly message: string;
@@ -14,6 +15,9 @@ export interface Advice {
   /** For what a drill found, the share of the orders in which it happened. */
   readonly odds?: number;
   readonly missingPods?: number;
+
+  /** What to try against it. Absent where the choice is the owner's. It is called only in a search for fixes. */
+  readonly offer?: () => Offer;
 }
 
 export interface Problem extends Advice {

@@ -34,13 +34,18 @@ const WORK_BUDGET = 1_000_000;
 /** A pod's way through controllers and kubelet costs about as much as scoring this many nodes. */
 const POD_OVERHEAD = 100;
 
-/** Small inputs get many orders, since a single tie can decide there. The number never depends on the clock. */
-export function seedsFor({ nodes, everyWorkload }: Inventory): number[] {
+/** An estimate, in the units of `WORK_BUDGET`. */
+export function workOfOneOrder({ nodes, everyWorkload }: Inventory): number {
   const pods = sumOf(everyWorkload.filter(hasPods), (workload) => {
     const { replicas, maxReplicas = 0, live } = workload;
     return Math.max(replicas, live.length) / (isDaemon(workload) ? 4 : 1) + maxReplicas / 4;
   });
-  const work = pods * (POD_OVERHEAD + Math.min(nodes.length, candidatesWanted(nodes.length))) + nodes.length;
+  return pods * (POD_OVERHEAD + Math.min(nodes.length, candidatesWanted(nodes.length))) + nodes.length;
+}
+
+/** Small inputs get many orders, since a single tie can decide there. The number never depends on the clock. */
+export function seedsFor(inventory: Inventory): number[] {
+  const work = workOfOneOrder(inventory);
   const orders = Math.min(MAX_ORDERS, Math.max(MIN_ORDERS, Math.floor(WORK_BUDGET / work)));
   return Array.from({ length: orders }, (_, seed) => seed);
 }

@@ -81,7 +81,7 @@ export function check(nodes, objects, more = {}) {
     findings,
     rules: findings.map(({ rule }) => rule),
     finding: (id) => findings.find(({ rule }) => rule === id),
-    results: Object.fromEntries(workloads.map(({ result }) => [result.name, result])),
+    results: Object.fromEntries(workloads.map((result) => [result.name, result])),
     get web() {
       return this.results.web;
     },

@@ -19,6 +19,7 @@ import { markOurs } from '../cdk8s/api-objects';
 import { LINE } from '../cdk8s/plus';
 import { keepText } from '../cdk8s/yaml-text';
 import { inheritedLayers, recordOwnPlacement } from '../layers';
+import { recordOrigin } from '../../support/origin';
 
 // DNS has few replicas, and two of them on one node is the outage.
 const PROFILE: PlacementProfile = { hardHostname: true, maxUnavailable: '25%', defaultVersion: LINE };
@@ -58,6 +59,7 @@ export class CoreDnsDeployment extends Construct {
 
   public constructor(scope: Construct, id: string, props: CoreDnsDeploymentProps = {}) {
     super(scope, id);
+    recordOrigin(this, 'CoreDnsDeployment', new.target);
     const settings = readSettings(props, new.target !== CoreDnsDeployment, this._propErrors);
     this._settings = settings;
     recordOwnPlacement(this, { layer: settings.placement });

@@ -12,6 +12,7 @@ import { rewriteJson } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
 import { recordOwnPlacement } from '../layers';
 import { PLACEMENT_FIELDS } from '../option-shapes';
+import { recordPlacement } from '../../support/origin';
 
 function nonEmptyListOf<T>(item: Shape<T>, fix: string): Shape<T[]> {
   return (value, written, gathered) => {
@@ -81,7 +82,10 @@ export function placeAtSynth(self: IConstruct, props: unknown): void {
   planAtSynth(self, () => {
     const { errors, claims, edits } = planPlacement(request, survey(), placers());
     for (const object of latest.keys()) editsByPlacement(object).delete(self);
-    for (const [object, made] of edits) editsByPlacement(object).set(self, made);
+    for (const [object, made] of edits) {
+      editsByPlacement(object).set(self, made);
+      recordPlacement(object, self);
+    }
     latest = edits;
     return { errors: [...propErrors, ...errors], claims };
   });

@@ -3,6 +3,7 @@ import { Construct, IConstruct } from 'constructs';
 import type * as HelmValues from './helm-values';
 import type * as PlaceAtSynth from './place-at-synth';
 import type { HelmValuesOptions, PlacementProps } from './props';
+import { recordOrigin } from '../../support/origin';
 
 /**
  * Gives workloads that others wrote a node selector, tolerations, spread, a priority class and a budget.
@@ -24,6 +25,7 @@ export class Placement extends Construct {
 
   public constructor(scope: Construct, id: string, props: PlacementProps) {
     super(scope, id);
+    recordOrigin(this, 'Placement', new.target);
     (require('./place-at-synth') as typeof PlaceAtSynth).placeAtSynth(this, props);
   }
 }

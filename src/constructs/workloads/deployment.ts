@@ -22,6 +22,7 @@ import {
   PodSelectorConfig,
 } from '../cdk8s/plus';
 import { rendered } from '../cdk8s/rendering';
+import { recordOrigin } from '../../support/origin';
 
 /** Props of a `HighlyAvailableDeployment`: those of cdk8s-plus's `Deployment`, but for `spread`, and ours. */
 export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {
@@ -107,6 +108,7 @@ export class HighlyAvailableDeployment extends Deployment {
   public constructor(scope: Construct, id: string, props: HighlyAvailableDeploymentProps = {}) {
     const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableDeployment);
     super(scope, id, base);
+    recordOrigin(this, 'HighlyAvailableDeployment', new.target);
     const autoscaler = settings.autoscaling && addAutoscaler(this, props.autoscaling!);
     this._placed = new PlacedWorkload(this, {
       kind: KIND,

@@ -31,6 +31,7 @@ import {
   setClaimTemplates,
   specWithoutClaimTemplates,
 } from '../cdk8s/stateful-set';
+import { recordOrigin } from '../../support/origin';
 
 /** Props of a `HighlyAvailableStatefulSet`. `replicas` is required, unless an autoscaler sets it. */
 export interface HighlyAvailableStatefulSetProps
@@ -76,6 +77,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
     const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableStatefulSet);
     const withoutTemplates = { ...base, volumeClaimTemplates: undefined };
     super(scope, id, withoutTemplates);
+    recordOrigin(this, 'HighlyAvailableStatefulSet', new.target);
     setClaimTemplates(this, settings.volumeClaimTemplates?.slice());
     this._placed = new PlacedWorkload(this, {
       kind: {

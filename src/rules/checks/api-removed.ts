@@ -1,6 +1,7 @@
 import { REMOVED_APIS } from '../../kubernetes/removed-apis';
 import { Severity } from '../finding';
 import type { Rule } from '../rule';
+import { apiVersionChange } from '../edits/versions';
 
 const OLDER_THAN_ANY_CLUSTER = 22;
 
@@ -19,6 +20,7 @@ export const apiRemoved: Rule = {
         subject,
         message: `${cluster} refuses it: a ${kind} has not been served as ${apiVersion} since 1.${api.removedIn}.`,
         remedy: `Move it to apiVersion ${api.replacement}.`,
+        offer: () => ({ edits: apiVersionChange(subject, api.replacement) }),
       };
     });
   },

@@ -3,6 +3,7 @@ import { allowsEviction, budgetStatusOf } from '../../inventory/disruption';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
+import { unblockBudget } from '../edits/budgets';
 
 export const budgetAllowsNoEviction: Rule = {
   id: 'budget-allows-no-eviction',
@@ -21,6 +22,7 @@ export const budgetAllowsNoEviction: Rule = {
         return {
           message: `Budget ${budget.name} ${budgetNeeds(status)}, so it blocks every drain${budget.unscalable && budget.unscalable.kind !== 'DaemonSet' ? ' while a pod of that is there, finished or not' : ''}.`,
           remedy: budgetRemedy(budget, status),
+          offer: () => ({ edits: unblockBudget(budget, context) }),
         };
       },
     );

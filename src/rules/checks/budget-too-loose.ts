@@ -2,6 +2,7 @@ import { type Budget, budgetStatusOf } from '../../inventory/disruption';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
 import type { Problem, Rule } from '../rule';
+import { allowOneEviction } from '../edits/budgets';
 
 function judge(budget: Budget): Problem[] {
   const atFewest = budget.covers.map((each) => ({
@@ -27,6 +28,7 @@ function judge(budget: Budget): Problem[] {
         `Budget ${budget.name} allows ${allowed} evictions at a time, so drains may take ` +
         `${describeOutage(allowed, exposed.replicas)} from ${exposed.subject.id} at once.`,
       remedy: `Set maxUnavailable: 1${instead}.`,
+      offer: () => ({ edits: allowOneEviction(budget) }),
     },
   ];
 }

@@ -2,6 +2,7 @@ import { budgetsByWorkload } from '../../inventory/disruption';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
+import { leaveOut } from '../edits/budgets';
 
 export const budgetsOverlap: Rule = {
   id: 'budgets-overlap',
@@ -15,6 +16,7 @@ export const budgetsOverlap: Rule = {
         overlapping && {
           message: `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, and a pod under more than one can never be evicted.`,
           remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
+          offer: () => ({ edits: overlapping.flatMap((budget) => leaveOut(budget, workload)) }),
         }
       );
     });

@@ -5,6 +5,8 @@ import { Severity } from '../finding';
 import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 import type { Budget } from '../../inventory/disruption';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
+import { type Offer, offerToPlace, withEdits } from '../edits';
+import { leaveOut, releaseUnreadyPods, unblockBudget } from '../edits/budgets';
 
 function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain): Advice {
   const [budget] = budgets;
@@ -34,6 +36,27 @@ function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain): A
   };
 }
 
+function offerFor(
+  workload: Workload,
+  context: RuleContext,
+  { budgets, status, diagnosis, unready }: BlockedDrain,
+): Offer {
+  const [budget] = budgets;
+  if (budgets.length > 1) return { edits: budgets.flatMap((each) => leaveOut(each, workload)) };
+  if (status.needed >= status.expected) return { edits: unblockBudget(budget, context) };
+  if (diagnosis === undefined) return { edits: unready > 0 ? releaseUnreadyPods(budget, context) : [] };
+
+  // The pods that find no node may be those of any workload under the budget.
+  const [own, ...others] = [
+    workload,
+    ...budget.covers.map((each) => each.workload).filter((each) => each !== workload),
+  ].map((each) => offerToPlace(each, context, diagnosis));
+  return withEdits(
+    own,
+    others.flatMap(({ edits }) => edits),
+  );
+}
+
 /** Whether a rule that reads the budgets tells of the same cause. */
 function isToldElsewhere({ subject }: Workload, { budgets, status }: BlockedDrain): boolean {
   if (budgets.length > 1) return subject.reported;
@@ -47,9 +70,9 @@ export const drainBlocked: Rule = {
   id: 'drain-blocked',
   severity: Severity.ERROR,
   summary: 'A disruption budget keeps a node from being drained.',
-  check: ({ results }) =>
-    problemsOf([...results.keys()], (workload) => {
-      const result = results.get(workload)!;
+  check: (context) =>
+    problemsOf([...context.results.keys()], (workload) => {
+      const result = context.results.get(workload)!;
       const { blockedDrain, whole } = result;
       const { reported } = workload.subject;
       if (blockedDrain === undefined || (reported && !whole) || isToldElsewhere(workload, blockedDrain))
@@ -60,6 +83,7 @@ export const drainBlocked: Rule = {
         ...explain(blockedDrain),
         severity: isOurs ? Severity.ERROR : Severity.WARNING,
         odds: oddsOf(result, ({ drainBlocked: blocked }) => blocked),
+        offer: () => offerFor(workload, context, blockedDrain),
       };
     }),
 };

@@ -5,6 +5,7 @@ import { type MinorVersion, SINCE } from '../../kubernetes/version';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
+import { dropNewFields } from '../edits/versions';
 
 /** A field, the release that it needs, and whether it is set. */
 type Use = readonly [field: string, since: MinorVersion, used: unknown];
@@ -89,6 +90,7 @@ export const fieldTooNew: Rule = {
         return {
           message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
           remedy: `${change}, or upgrade the cluster.${hint}`,
+          offer: () => ({ edits: dropNewFields(subject, version) }),
         };
       },
     );

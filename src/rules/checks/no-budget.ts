@@ -2,19 +2,22 @@ import { budgetsByWorkload } from '../../inventory/disruption';
 import { formatSelector } from '../../kubernetes/selectors';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
+import { addBudget } from '../edits/budgets';
 
 export const noBudget: Rule = {
   id: 'no-budget',
   severity: Severity.WARNING,
   summary: 'No disruption budget selects the pods.',
   reportsAbsence: 'budgets',
-  check({ workloads, everyBudget }) {
+  check(context) {
+    const { workloads, everyBudget } = context;
     const covered = budgetsByWorkload(everyBudget);
     return problemsOf(
       workloads.filter((workload) => workload.replicas > 1 && !covered.has(workload)),
-      ({ replicas, set }) => ({
-        message: `No PodDisruptionBudget selects its ${replicas} pods, so drains may evict them all at once.`,
-        remedy: `Add a PodDisruptionBudget with maxUnavailable: 1 that selects ${formatSelector(set.selector)}.`,
+      (workload) => ({
+        message: `No PodDisruptionBudget selects its ${workload.replicas} pods, so drains may evict them all at once.`,
+        remedy: `Add a PodDisruptionBudget with maxUnavailable: 1 that selects ${formatSelector(workload.set.selector)}.`,
+        offer: () => ({ edits: addBudget(workload, context) }),
       }),
     );
   },

@@ -2,13 +2,14 @@ import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { termsAgainstItself } from '../spreading';
+import { addSpread } from '../edits/spread';
 
 export const noSpread: Rule = {
   id: 'no-spread',
   severity: Severity.WARNING,
   summary: 'Nothing in the manifest keeps the replicas apart.',
-  check: ({ workloads, topologyKey }) =>
-    problemsOf(workloads, (workload) => {
+  check: (context) =>
+    problemsOf(context.workloads, (workload) => {
       const { replicas, set } = workload;
       if (
         replicas === 1 ||
@@ -19,7 +20,8 @@ export const noSpread: Rule = {
       }
       return {
         message: `Its ${replicas} pods have no spread constraint and no anti-affinity against each other; only the scheduler's weak default keeps them apart.`,
-        remedy: `Add topologySpreadConstraints on ${topologyKey} and ${HOSTNAME_LABEL}, as HighlyAvailableDeployment and Placement do.`,
+        remedy: `Add topologySpreadConstraints on ${context.topologyKey} and ${HOSTNAME_LABEL}, as HighlyAvailableDeployment and Placement do.`,
+        offer: () => ({ edits: addSpread(workload, context) }),
       };
     }),
 };

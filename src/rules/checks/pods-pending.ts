@@ -2,10 +2,13 @@ import type { Workload } from '../../inventory/workload';
 import type { DrillResults } from '../../simulation/results';
 import { Severity } from '../finding';
 import { harmToNeighbours } from '../neighbours';
-import { type Advice, oddsOf, problemsOf, type Rule } from '../rule';
+import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 import { isRefusal, shortfall } from '../shortfall';
+import { offerToPlace } from '../edits';
+import { dropRepeatedLabelKeys } from '../edits/spread';
 
-function atStart({ replicas }: Workload, result: DrillResults): Advice | undefined {
+function atStart(workload: Workload, result: DrillResults, context: RuleContext): Advice | undefined {
+  const { replicas } = workload;
   const { nodes, diagnosis } = result.start;
   if (result.whole || diagnosis === undefined || isRefusal(diagnosis)) return undefined;
   const message = shortfall(nodes.length, replicas, diagnosis);
@@ -14,11 +17,13 @@ function atStart({ replicas }: Workload, result: DrillResults): Advice | undefin
     remedy: diagnosis.remedy,
     missingPods: replicas - nodes.length,
     odds: oddsOf(result, ({ whole }) => !whole),
+    offer: () => offerToPlace(workload, context, diagnosis),
   };
 }
 
 /** A blocked drain leaves pods waiting too, and drain-blocked tells of that. */
-function afterUpgrade({ replicas }: Workload, result: DrillResults): Advice | undefined {
+function afterUpgrade(workload: Workload, result: DrillResults, context: RuleContext): Advice | undefined {
+  const { replicas } = workload;
   const { nodes = [], diagnosis } = result.afterUpgrade ?? {};
   if (diagnosis === undefined || result.blockedDrain !== undefined) return undefined;
   return {
@@ -27,15 +32,18 @@ function afterUpgrade({ replicas }: Workload, result: DrillResults): Advice | un
     remedy: diagnosis.remedy,
     missingPods: replicas - nodes.length,
     odds: oddsOf(result, ({ shortAfterUpgrade }) => shortAfterUpgrade),
+    offer: diagnosis.filter === 'volume-node' ? undefined : () => offerToPlace(workload, context, diagnosis),
   };
 }
 
 /** `kind` picks the shortfalls that the scheduler causes, or those that admission does. */
 export function atMaximum(
-  { autoscaler }: Workload,
+  workload: Workload,
   result: DrillResults,
+  context: RuleContext,
   kind: 'pending' | 'refused',
 ): Advice | undefined {
+  const { autoscaler } = workload;
   const { nodes = [], diagnosis } = result.atMaximum ?? {};
   if (autoscaler === undefined || diagnosis === undefined || isRefusal(diagnosis) !== (kind === 'refused'))
     return undefined;
@@ -46,6 +54,7 @@ export function atMaximum(
     remedy: `${diagnosis.remedy} Or lower the maximum to ${nodes.length}.`,
     missingPods: autoscaler.max - nodes.length,
     odds: oddsOf(result, ({ shortAtMaximum }) => shortAtMaximum),
+    offer: () => offerToPlace(workload, context, diagnosis),
   };
 }
 
@@ -56,15 +65,20 @@ export const podsPending: Rule = {
   check: (context) => [
     ...problemsOf([...context.workloads, ...context.daemonSets], (workload) => {
       const { rejection } = workload;
-      if (rejection?.by === 'validation')
-        return { message: `No pod is ever created: ${rejection.cause}.`, remedy: rejection.remedy };
+      if (rejection?.by === 'validation') {
+        return {
+          message: `No pod is ever created: ${rejection.cause}.`,
+          remedy: rejection.remedy,
+          offer: () => ({ edits: dropRepeatedLabelKeys(workload, context) }),
+        };
+      }
       const result = context.results.get(workload);
       if (result === undefined) return undefined;
-      if (!result.whole) return atStart(workload, result);
-      return afterUpgrade(workload, result) ?? atMaximum(workload, result, 'pending');
+      if (!result.whole) return atStart(workload, result, context);
+      return afterUpgrade(workload, result, context) ?? atMaximum(workload, result, context, 'pending');
     }),
     ...harmToNeighbours(context, (workload, after, before) =>
-      after.start.nodes.length < before.start.nodes.length ? atStart(workload, after) : undefined,
+      after.start.nodes.length < before.start.nodes.length ? atStart(workload, after, context) : undefined,
     ),
   ],
 };

@@ -7,8 +7,9 @@ export const podsRefused: Rule = {
   id: 'pods-refused',
   severity: Severity.ERROR,
   summary: 'The API server would not create the pods.',
-  check: ({ allWorkloads, results }) =>
-    problemsOf(allWorkloads, (workload) => {
+  check: (context) =>
+    problemsOf(context.allWorkloads, (workload) => {
+      const { results } = context;
       const { rejection, replicas, live, set, subject } = workload;
       const wantsPods =
         set.controller === 'Job' ? !subject.fromCluster || subject.object.kind === 'CronJob' : replicas > 0;
@@ -28,7 +29,7 @@ export const podsRefused: Rule = {
 
       const result = results.get(workload);
       if (result === undefined || rejection !== undefined) return undefined;
-      if (result.whole) return atMaximum(workload, result, 'refused');
+      if (result.whole) return atMaximum(workload, result, context, 'refused');
       const { nodes, diagnosis } = result.start;
       if (diagnosis === undefined || !isRefusal(diagnosis)) return undefined;
       const message = shortfall(nodes.length, replicas, diagnosis);

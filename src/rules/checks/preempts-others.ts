@@ -18,6 +18,7 @@ export const preemptsOthers: Rule = {
         message: `${when} only by preempting those of ${listed(victims.map(({ subject }) => subject.id))}.`,
         remedy: 'Add nodes, so that both fit, or accept that the lower priority gives way.',
         odds: oddsOf(result, ({ preempts }) => preempts),
+        offer: () => ({ edits: [], nodesFor: workload, competes: true }),
       };
     }),
 };

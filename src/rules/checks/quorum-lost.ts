@@ -4,6 +4,8 @@ import { zonesAmong } from '../../kubernetes/zones';
 import { Severity } from '../finding';
 import { drillProblems, oddsOf, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
+import { offerToSpread, withEdits } from '../edits';
+import { raiseReplicas } from '../edits/replicas';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',
@@ -31,6 +33,14 @@ export const quorumLost: Rule = {
         remedy: remedy(),
         missingPods: replicas - nodes.length,
         odds: oddsOf(result, ({ fewestRecovered = replicas }) => fewestRecovered <= replicas / 2),
+        offer:
+          zones < 3
+            ? undefined
+            : () =>
+                withEdits(
+                  offerToSpread(workload, context, [context.topologyKey]),
+                  evenSpreadHelps ? [] : raiseReplicas(workload, replicas + 1),
+                ),
       };
     }),
 };

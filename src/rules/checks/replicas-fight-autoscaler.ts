@@ -3,6 +3,7 @@ import { workloadKindOf } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
 import { Severity } from '../finding';
 import type { Problem, Rule } from '../rule';
+import { editOf, Size } from '../edits/edit';
 
 function judge({ subject, target, min, max }: Autoscaler): Problem[] {
   // An object in the cluster always has a count, and an autoscaler with one count loses nothing that it had worked out.
@@ -19,6 +20,11 @@ function judge({ subject, target, min, max }: Autoscaler): Problem[] {
         `It sets ${field} to ${written}, and autoscaler ${subject.name} moves that between ${min} and ${max}, ` +
         `so every apply puts it back to ${written}, whatever the load.`,
       remedy: `Remove ${field}, and leave the count to the autoscaler.`,
+      // Above the minimum, the count may be what the owner wants to start with.
+      offer:
+        written > min
+          ? undefined
+          : () => ({ edits: editOf(target, { words: `remove ${field}`, size: Size.SETTING, changes: [{ path }] }) }),
     },
   ];
 }

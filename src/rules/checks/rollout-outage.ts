@@ -3,6 +3,8 @@ import type { Workload } from '../../inventory/workload';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
 import { type Advice, problemsOf, type Rule } from '../rule';
+import { Size } from '../edits/edit';
+import { setRollingLimits } from '../edits/strategy';
 
 function judge(workload: Workload): Advice | undefined {
   const { set, sharedClaims } = workload;
@@ -23,6 +25,7 @@ function judge(workload: Workload): Advice | undefined {
   return {
     message: `With maxUnavailable: ${update.maxUnavailable}, a rollout takes ${describeOutage(maxUnavailable, replicas)} down at once. No budget holds a rollout back.`,
     remedy: 'Set maxUnavailable: 1 in its update strategy.',
+    offer: () => ({ edits: setRollingLimits(workload, { maxUnavailable: 1 }, Size.SETTING) }),
   };
 }
 

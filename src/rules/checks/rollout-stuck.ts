@@ -1,9 +1,11 @@
 import type { Workload } from '../../inventory/workload';
 import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
 import { Severity } from '../finding';
-import { oddsOf, problemsOf, type Rule } from '../rule';
+import { oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 import { rollingLimits } from '../../inventory/rolling-update';
 import { isRefusal } from '../shortfall';
+import { type Offer, offerToPlace, withEdits } from '../edits';
+import { makeRoomInRollout, recreate } from '../edits/strategy';
 
 /** Where one of these stops a new pod, the place of an old pod would do. */
 const HELD_BY_OLD_PODS: readonly Diagnosis['filter'][] = ['resources', 'host-ports', 'pod-anti-affinity', 'quota'];
@@ -34,6 +36,12 @@ function remedyFor(workload: Workload, { filter, remedy }: Diagnosis): string {
   return `Set strategy.rollingUpdate.maxUnavailable: 1, so that an old pod makes room, or ${instead}.`;
 }
 
+function offerFor(workload: Workload, context: RuleContext, diagnosis: Diagnosis): Offer {
+  if (HELD_BY_A_DISK.includes(diagnosis.filter)) return { edits: recreate(workload) };
+  if (diagnosis.filter === 'not-ready') return { edits: [] };
+  return withEdits(offerToPlace(workload, context, diagnosis), makeRoomInRollout(workload));
+}
+
 function fateOfNextPod(diagnosis: Diagnosis): string {
   if (isRefusal(diagnosis)) return ', as the next is refused';
   if (diagnosis.filter === 'not-ready') return '';
@@ -44,9 +52,9 @@ export const rolloutStuck: Rule = {
   id: 'rollout-stuck',
   severity: Severity.ERROR,
   summary: 'A change of the pod template never completes.',
-  check: ({ workloads, daemonSets, results }) =>
-    problemsOf([...workloads, ...daemonSets], (workload) => {
-      const result = results.get(workload);
+  check: (context) =>
+    problemsOf([...context.workloads, ...context.daemonSets], (workload) => {
+      const result = context.results.get(workload);
       // Where every new pod is refused, pods-refused says so.
       if (result?.stuckRollout === undefined || workload.rejection !== undefined) return undefined;
       const { upToDate, diagnosis, atStart } = result.stuckRollout;
@@ -59,6 +67,7 @@ export const rolloutStuck: Rule = {
           `${fateOfNextPod(diagnosis)}: ${diagnosis.cause}.${reason ? ` No old pod may go first, since ${reason}.` : ''}`,
         remedy: remedyFor(workload, diagnosis),
         odds: oddsOf(result, ({ rolloutStuck: stuck }) => stuck),
+        offer: () => offerFor(workload, context, diagnosis),
       };
     }),
 };

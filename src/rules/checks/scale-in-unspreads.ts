@@ -3,6 +3,7 @@ import { drillProblems, oddsOf, type Rule } from '../rule';
 import { nextCountDown } from '../../kubernetes/scale-down';
 import { singleNode } from './single-node';
 import { singleZone } from './single-zone';
+import { raiseReplicas, scaleInByOne } from '../edits/replicas';
 
 export const scaleInUnspreads: Rule = {
   id: 'scale-in-unspreads',
@@ -10,7 +11,8 @@ export const scaleInUnspreads: Rule = {
   summary: 'After scaling back in, the pods are all in one zone or on one node.',
   yieldsTo: [singleNode, singleZone],
   check: (context) =>
-    drillProblems(context, ({ autoscaler }, result) => {
+    drillProblems(context, (workload, result) => {
+      const { autoscaler } = workload;
       const { nodes = [] } = result.afterScaleIn ?? {};
       if (autoscaler === undefined || nodes.length < 2) return undefined;
       const [{ name, zone }] = nodes;
@@ -26,6 +28,7 @@ export const scaleInUnspreads: Rule = {
           ? "Raise the autoscaler's minimum, or run a descheduler to even the pods out."
           : 'Give the autoscaler a behavior.scaleDown policy of one pod at a time, so that the oldest pods stay.',
         odds: oddsOf(result, ({ afterScaleIn }) => afterScaleIn?.zones === 1 && afterScaleIn.pods > 1),
+        offer: () => ({ edits: stepsByOne ? raiseReplicas(workload, autoscaler.min + 1) : scaleInByOne(autoscaler) }),
       };
     }),
 };

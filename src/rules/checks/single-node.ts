@@ -4,15 +4,22 @@ import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from 
 import { heldByDisk, verbFor } from '../crowding';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { eligibleAmong, spreadRemedy } from '../spreading';
+import { type Offer, offerToSpread } from '../edits';
 
-function adviceOn(workload: Workload, crowded: string, { nodes }: RuleContext): Advice {
-  if (eligibleAmong(nodes, workload).length === 1) {
+function adviceOn(workload: Workload, crowded: string, context: RuleContext): Advice {
+  const offer = (): Offer => offerToSpread(workload, context, [context.topologyKey, HOSTNAME_LABEL]);
+  if (eligibleAmong(context.nodes, workload).length === 1) {
     return {
       message: `${crowded}, the only one that they may use.`,
       remedy: 'Add a node, or widen its selectors and tolerations to reach another.',
+      offer,
     };
   }
-  return { message: `${crowded}, so that node takes them all down.`, remedy: spreadRemedy(workload, HOSTNAME_LABEL) };
+  return {
+    message: `${crowded}, so that node takes them all down.`,
+    remedy: spreadRemedy(workload, HOSTNAME_LABEL),
+    offer,
+  };
 }
 
 export const singleNode: Rule = {

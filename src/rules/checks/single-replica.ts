@@ -1,6 +1,7 @@
 import { isJudged, type Workload } from '../../inventory/workload';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
+import { raiseReplicas } from '../edits/replicas';
 
 function remedyFor({ autoscaler, sharedClaims }: Workload): string {
   const exclusive = sharedClaims.find(({ sharing }) => sharing !== 'many');
@@ -35,5 +36,6 @@ export const singleReplica: Rule = {
     problemsOf(allWorkloads.filter(mayRunAlone), (workload) => ({
       message: messageFor(workload),
       remedy: remedyFor(workload),
+      offer: () => ({ edits: workload.autoscaler?.min === 0 ? [] : raiseReplicas(workload, 2) }),
     })),
 };

@@ -5,6 +5,8 @@ import { heldByDisk, verbFor } from '../crowding';
 import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
 import { eligibleAmong, sampleWithin, spreadRemedy } from '../spreading';
+import { offerToSpread } from '../edits';
+import { tolerateSelectedNodes } from '../edits/tolerations';
 
 function adviceOn(workload: Workload, zone: string, crowded: string, context: RuleContext): Advice {
   const eligible = eligibleAmong(context.nodes, workload);
@@ -12,6 +14,7 @@ function adviceOn(workload: Workload, zone: string, crowded: string, context: Ru
     return {
       message: `${crowded}, the only one with nodes that they may use.`,
       remedy: 'Give it nodes that it may use in another zone.',
+      offer: () => ({ edits: tolerateSelectedNodes(workload, context) }),
     };
   }
   const sample = sampleWithin(zone, context.nodes, eligible);
@@ -22,6 +25,7 @@ function adviceOn(workload: Workload, zone: string, crowded: string, context: Ru
   return {
     message: `${crowded}, so that zone takes them all down.${why}`,
     remedy: spreadRemedy(workload, context.topologyKey),
+    offer: () => offerToSpread(workload, context, [context.topologyKey]),
   };
 }
 

@@ -2,13 +2,15 @@ import { topologyName } from '../../kubernetes/phrases';
 import { formatSelector, isEmptySelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
+import { countOwnPods } from '../edits/spread';
 
 export const spreadSelectorMismatch: Rule = {
   id: 'spread-selector-mismatch',
   severity: Severity.ERROR,
   summary: "A spread constraint does not count the workload's own pods.",
-  check: ({ workloads }) =>
-    problemsOf(workloads, ({ spec, labels, set }) => {
+  check: (context) =>
+    problemsOf(context.workloads, (workload) => {
+      const { spec, labels, set } = workload;
       for (const { topologyKey, labelSelector, matchLabelKeys } of spec.topologySpreadConstraints ?? []) {
         const selector = withLabelKeys(labelSelector, matchLabelKeys, labels);
         const missing = selector === undefined || isEmptySelector(selector);
@@ -19,6 +21,7 @@ export const spreadSelectorMismatch: Rule = {
         return {
           message: `The ${topologyName(topologyKey)} constraint ${fault}, and spreads nothing.`,
           remedy: `Set the constraint's labelSelector to ${formatSelector(set.selector)}.`,
+          offer: () => ({ edits: countOwnPods(workload, context) }),
         };
       }
       return undefined;

@@ -1,13 +1,15 @@
 import { NODE_FAILURES, toleratesForever, tolerationFor } from '../../kubernetes/tolerations';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
+import { leaveFailedNodes } from '../edits/tolerations';
 
 export const toleratesNodeFailure: Rule = {
   id: 'tolerates-node-failure',
   severity: Severity.WARNING,
   summary: 'Pods stay on a failed node for ever.',
-  check: ({ workloads }) =>
-    problemsOf(workloads, ({ spec }) => {
+  check: (context) =>
+    problemsOf(context.workloads, (workload) => {
+      const { spec } = workload;
       const taint = NODE_FAILURES.find((each) => toleratesForever(spec, each));
       if (taint === undefined) return undefined;
       const keyless = !tolerationFor(spec, taint)?.key;
@@ -16,6 +18,7 @@ export const toleratesNodeFailure: Rule = {
         remedy: keyless
           ? 'Replace it with tolerations for the keys that the pods need.'
           : 'Give it effect: NoExecute and tolerationSeconds, or remove it.',
+        offer: keyless ? undefined : () => ({ edits: leaveFailedNodes(workload, context) }),
       };
     }),
 };

@@ -6,12 +6,14 @@ import { cached } from '../../support/collections';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { eligibleAmong, termsAgainstItself } from '../spreading';
+import { preferOtherNodes } from '../edits/affinity';
 
 export const topologyKeyMissing: Rule = {
   id: 'topology-key-missing',
   severity: Severity.WARNING,
   summary: "Nodes lack a soft constraint's key, and nothing else spreads the pods.",
-  check({ workloads, nodes }) {
+  check(context) {
+    const { workloads, nodes } = context;
     const lacking = new Map<string, NodeInfo[]>();
     const without = (key: string): NodeInfo[] =>
       cached(lacking, key, () => nodes.filter((node) => labelValue(node.labels, key) === undefined));
@@ -27,6 +29,7 @@ export const topologyKeyMissing: Rule = {
         return {
           message: `No soft constraint is scored on a node that lacks the key of one, and ${nodesAre(unlabelled)} without ${topologyKey}.`,
           remedy: `Label the nodes with ${topologyKey}, remove that constraint, or add a preferred anti-affinity on hostname.`,
+          offer: () => ({ edits: preferOtherNodes(workload, context) }),
         };
       }
       return undefined;

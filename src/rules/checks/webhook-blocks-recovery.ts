@@ -6,6 +6,7 @@ import { NAMESPACE_NAME_LABEL } from '../../kubernetes/well-known';
 import { Severity } from '../finding';
 import type { Problem, Rule } from '../rule';
 import { Backends, serviceOf } from '../services';
+import { editOf, Size } from '../edits/edit';
 
 /** `matchConditions` are CEL, which may well leave its own pods out. */
 function failsClosedOnPods({ object }: Subject, { failurePolicy, rules, matchConditions = [] }: Webhook): boolean {
@@ -40,6 +41,24 @@ function judge(configuration: Subject, webhook: Webhook, catalog: Catalog, backe
         `Webhook ${webhook.name ?? configuration.name} fails closed, and covers the pods of ${servers[0].subject.id}, ` +
         'which serve it. Once they are all down, the API server refuses their replacements, and every other pod that it covers.',
       remedy: `Leave namespace ${namespace} out with a namespaceSelector on ${NAMESPACE_NAME_LABEL}, or set failurePolicy: Ignore.`,
+      offer: () => ({
+        edits: editOf(configuration, {
+          words: `leave namespace ${namespace} out of the namespaceSelector of webhook ${webhook.name ?? configuration.name}`,
+          size: Size.CONDITION,
+          changes: [
+            {
+              path: [
+                'webhooks',
+                webhooksOf(configuration.object).indexOf(webhook),
+                'namespaceSelector',
+                'matchExpressions',
+                '-',
+              ],
+              value: { key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values: [namespace] },
+            },
+          ],
+        }),
+      }),
     },
   ];
 }

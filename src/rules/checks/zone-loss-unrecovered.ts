@@ -12,6 +12,7 @@ import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
 import { fewestRecovered, lossesLeaving } from '../zone-losses';
 import { spreadRemedy } from '../spreading';
+import { offerToPlace, offerToSpread } from '../edits';
 
 function causeOf(workload: Workload, { diagnosis, evictionsStopped }: ZoneLoss, topologyKey: string): Explanation {
   if (diagnosis !== undefined) return diagnosis;
@@ -36,7 +37,8 @@ function causeOf(workload: Workload, { diagnosis, evictionsStopped }: ZoneLoss, 
   };
 }
 
-function judge(workload: Workload, result: DrillResults, { topologyKey }: RuleContext): Advice | undefined {
+function judge(workload: Workload, result: DrillResults, context: RuleContext): Advice | undefined {
+  const { topologyKey } = context;
   const { replicas, set } = workload;
   const before = Math.min(replicas, result.start.nodes.length);
   // No StatefulSet's pod is replaced while its node is unreachable, so there only the survivors count.
@@ -52,6 +54,10 @@ function judge(workload: Workload, result: DrillResults, { topologyKey }: RuleCo
     remedy,
     missingPods: replicas - loss.nodes.length,
     odds: oddsOf(result, (sample) => (sample.fewestRecovered ?? before) <= atMost),
+    offer: () =>
+      loss.diagnosis
+        ? offerToPlace(workload, context, loss.diagnosis)
+        : { edits: offerToSpread(workload, context, [topologyKey]).edits },
   };
 }
 

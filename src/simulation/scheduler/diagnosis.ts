@@ -10,6 +10,9 @@ import type { Pod } from '../state/pods';
 export interface Diagnosis extends Explanation {
   /** The filter that refused the nodes that got furthest, or what stopped the pod before or after the scheduler. */
   readonly filter?: FilterId | 'admission' | 'quota' | 'volume-attach' | 'not-ready';
+
+  /** Every filter that refused some node. Absent where the scheduler alone is not the cause. */
+  readonly filters?: readonly FilterId[];
 }
 
 const NO_NODES: Diagnosis = {
@@ -48,5 +51,10 @@ export function diagnose(pod: Pod, { fixedFilters, filters }: PreFilterState, cl
   const { filter, cause, remedy } = steps[0].reason;
   const clause = ({ reason: { state, detail }, refused }: Step): string =>
     `${nodesAre(refused)} ${state}${detail ? ` (${detail})` : ''}`;
-  return { filter, cause: cause ?? steps.map(clause).join('; '), remedy };
+  return {
+    filter,
+    filters: steps.map(({ reason }) => reason.filter),
+    cause: cause ?? steps.map(clause).join('; '),
+    remedy,
+  };
 }

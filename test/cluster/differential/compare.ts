@@ -9,7 +9,7 @@ export type Results = Record<string, Observed>;
 
 function predict({ nodes, objects }: Case, version: string, seeds?: number[]): Results {
   const input = inputOf(nodes, objects, { kubernetesVersion: parseVersion(version), settings: { seeds } });
-  return Object.fromEntries(analyze(input).workloads.map(({ result }) => [result.name, result as Observed]));
+  return Object.fromEntries(analyze(input).workloads.map((result) => [result.name, result as Observed]));
 }
 
 export const compare = (input: Case, version: string, observed: Results) =>

@@ -35,7 +35,7 @@ export function analyzeRecording(recording: Recording, seeds?: number[]) {
 }
 
 export function outcomesIn({ workloads, daemonSets }: Analysis): Outcomes {
-  const results = [...workloads.map(({ result }) => result), ...daemonSets];
+  const results = [...workloads, ...daemonSets];
   return Object.fromEntries(results.map((result) => [objectId(result.kind, result.namespace, result.name), result]));
 }
 

@@ -1,0 +1,93 @@
+// Gives a report's findings their fixes, and writes the Component. It is loaded only by a run that needs it.
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeWhole } from './outputs';
+import type { Maker } from './sources';
+import { searchFixes } from '../fixes';
+import { COMPONENT_FILE, componentFiles, NEW_OBJECTS_FILE, WRITTEN_BY } from '../fixes/component';
+import { fixOf, planInWords, whyNoFix } from '../fixes/describe';
+import type { Checked, Plan } from '../fixes/plan';
+import { propsOf } from '../fixes/props';
+import type { SearchResult } from '../fixes/search';
+import { fixTogether } from '../fixes/together';
+import { InputError } from '../manifests/input-error';
+import type { ReportedFinding } from '../report/report';
+import type { Finding } from '../rules/finding';
+import { counted, listed } from '../support/words';
+
+export interface FixRequest {
+  readonly base: Checked;
+
+  /** The findings of an analysis that nothing suppresses and no baseline knows. */
+  readonly countingIn: (state: Checked) => Finding[];
+  readonly makerOf?: (id: string) => Maker | undefined;
+  readonly fixesDir?: string;
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+export interface Fixed {
+  /** For each finding that counts, what to put in place of its own fields. */
+  readonly amendments: ReadonlyMap<Finding, Pick<ReportedFinding, 'remedy' | 'fix'>>;
+  readonly notes: readonly string[];
+}
+
+/** Props are of use only where one construct of ours made all that the plan changes. */
+function propsFor(plan: Plan, { object }: Finding, { base, makerOf }: FixRequest): string | undefined {
+  const { type, source } = makerOf?.(object) ?? {};
+  if (type === undefined || plan.edits.some((edit) => makerOf!(edit.object)?.source.path !== source!.path))
+    return undefined;
+  const objects = [object, ...plan.edits.map((edit) => edit.object)];
+  return propsOf(
+    plan,
+    type,
+    base.analysis.context.allWorkloads.find(({ subject }) => objects.includes(subject.id)),
+  );
+}
+
+function amendmentOf(
+  finding: Finding,
+  result: SearchResult | undefined,
+  request: FixRequest,
+): Pick<ReportedFinding, 'remedy' | 'fix'> {
+  const plan = result?.plan;
+  if (plan === undefined) return { remedy: `${finding.remedy} ${whyNoFix(result)}` };
+  const props = propsFor(plan, finding, request);
+  return {
+    remedy: planInWords(plan, finding, request.base),
+    fix: { ...fixOf(plan, request.base), ...(props && { props }) },
+  };
+}
+
+/** Only what an earlier run wrote is replaced. */
+function refuseOthersFiles(folder: string): void {
+  for (const file of [COMPONENT_FILE, NEW_OBJECTS_FILE].map((name) => join(folder, name))) {
+    if (existsSync(file) && !readFileSync(file, 'utf8').startsWith(WRITTEN_BY)) {
+      throw new InputError(`${file}: the fixes would overwrite this file. Give them a folder of their own.`);
+    }
+  }
+}
+
+/** Returns a note on what the Component does. */
+function writeComponent(folder: string, results: ReadonlyMap<Finding, SearchResult>, request: FixRequest): string {
+  const { plan, left } = fixTogether(request.base, results, request.countingIn);
+  const files = componentFiles(plan, request.base);
+  for (const [name, content] of files) writeWhole(join(folder, name), content);
+  if (!files.has(NEW_OBJECTS_FILE)) rmSync(join(folder, NEW_OBJECTS_FILE), { force: true });
+
+  const remaining = listed(left.map(({ rule, object }) => `${rule} on ${object}`));
+  const outcome = left.length === 0 ? 'no finding is left' : `this is left: ${remaining}`;
+  return `The kustomize Component in ${folder} has ${counted(plan.edits.length, 'edit')}, proven together. With it, ${outcome}.`;
+}
+
+export function fixFindings(request: FixRequest): Fixed {
+  const { base, countingIn, fixesDir, onProgress } = request;
+  if (fixesDir !== undefined) refuseOthersFiles(fixesDir);
+
+  // What the check leaves out is no fault, and has no fix.
+  const targets = countingIn(base).filter(({ rule }) => rule !== 'not-simulated');
+  const results = searchFixes(base, targets, onProgress);
+  return {
+    amendments: new Map(targets.map((finding) => [finding, amendmentOf(finding, results.get(finding), request)])),
+    notes: fixesDir === undefined ? [] : [writeComponent(fixesDir, results, request)],
+  };
+}

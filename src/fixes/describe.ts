@@ -1,0 +1,94 @@
+// A search's result in words, and as the report has it.
+import { structuredPatch } from 'diff';
+import { dump } from 'js-yaml';
+import type { Fix } from './fix';
+import { type Checked, type PatchedObject, patchedObjects, type Plan } from './plan';
+import type { SearchResult } from './search';
+import { objectId } from '../kubernetes/objects';
+import type { KubeObject } from '../kubernetes/types';
+import type { FieldPath } from '../rules/edits/edit';
+import type { Finding } from '../rules/finding';
+import { isMapping } from '../support/values';
+import { counted } from '../support/words';
+
+const TRIED_SHOWN = 3;
+
+/** For lists in which each item is a clause. */
+function inSeries(clauses: readonly string[]): string {
+  return clauses.length > 1 ? `${clauses.slice(0, -1).join(', ')}, and ${clauses.at(-1)}` : clauses.join('');
+}
+
+export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { analysis }: Checked): string {
+  const zoneOf = (like: string): string | undefined => analysis.nodes.find(({ name }) => name === like)?.zone;
+  const nodes = addNodes.map(({ like, count }) => {
+    const zone = zoneOf(like);
+    return `${counted(count, 'node')} like ${like}${zone === undefined ? '' : ` in zone ${zone}`}`;
+  });
+  const isWorkload = (id: string): boolean => analysis.context.everyWorkload.some(({ subject }) => subject.id === id);
+  const text = inSeries([
+    ...(nodes.length > 0 ? [`add ${nodes.join(', ').replace(/, (?=[^,]*$)/, ' and ')}`] : []),
+    ...edits.map((edit) =>
+      edit.object !== object && isWorkload(edit.object) ? `${edit.words} in ${edit.object}` : edit.words,
+    ),
+  ]);
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}
+
+/** What stands after the rule's own advice when there is no fix. `result` is absent where the search was cut short. */
+export function whyNoFix(result: SearchResult | undefined): string {
+  if (result === undefined)
+    return 'The search for a proven fix reached its limit first. Mend other findings, and run it again.';
+  const { tried, triedNodes } = result;
+  if (tried.length === 0 && !triedNodes) return "No fix was tried, as the choice is the owner's.";
+  const more = tried.length > TRIED_SHOWN ? [counted(tried.length - TRIED_SHOWN, 'more edit')] : [];
+  const all = [
+    ...tried.slice(0, TRIED_SHOWN),
+    ...more,
+    ...(triedNodes ? ['add nodes like those that it may use'] : []),
+  ];
+  return `Nothing that was tried ends it without bringing something as bad (${all.join('; ')}).`;
+}
+
+/** Only what lies along the paths, so that a diff shows no env value or other neighbour. Items of a list stay whole. */
+function along(value: unknown, paths: readonly FieldPath[]): unknown {
+  if (!isMapping(value) || paths.some(({ length }) => length === 0)) return value;
+  const kept = Object.entries(value).flatMap(([key, inner]) => {
+    const below = paths.filter(([first]) => first === key).map(([, ...rest]) => rest);
+    if (below.length === 0) return [];
+    const containers = key === 'containers' && Array.isArray(inner) ? inner : undefined;
+    const shown = containers?.map((each) => along(each, [['name'], ...below.map(([, ...rest]) => rest)]));
+    return [[key, shown ?? along(inner, below)]];
+  });
+  return Object.fromEntries(kept);
+}
+
+function yamlOf(value: unknown): string {
+  // A map that is empty only because the rest is not shown would read as a change.
+  return dump(value, { lineWidth: -1, noRefs: true, skipInvalid: true }).replace(/: \{\}$/gm, ':');
+}
+
+function diffOf(id: string, before: string, after: string): string {
+  const { hunks } = structuredPatch(id, id, before, after, undefined, undefined, { context: Infinity });
+  return [`--- ${before === '' ? '/dev/null' : id}`, `+++ ${id}`, ...hunks.flatMap(({ lines }) => lines)].join('\n');
+}
+
+function diffOfPatch({ subject, object, paths }: PatchedObject): string {
+  const shown = (version: KubeObject): string => yamlOf(along(version, [['kind'], ...paths]));
+  return diffOf(subject.id, shown(subject.object), shown(object));
+}
+
+export function fixOf(plan: Plan, base: Checked): Fix {
+  const patched = patchedObjects(plan, base);
+  const create = plan.edits.flatMap((edit) => edit.create ?? []);
+  const restart = plan.edits.filter((edit) => edit.restart).map(({ object }) => object);
+  const idOf = ({ kind, metadata }: KubeObject): string =>
+    objectId(kind, metadata?.namespace ?? base.input.namespace, metadata?.name ?? '');
+  const diffs = [...patched.map(diffOfPatch), ...create.map((object) => diffOf(idOf(object), '', yamlOf(object)))];
+  return {
+    patches: patched.map(({ subject, patch }) => ({ object: subject.id, patch })),
+    create,
+    addNodes: [...plan.addNodes],
+    ...(restart.length > 0 && { restart }),
+    ...(diffs.length > 0 && { diff: diffs.join('\n') }),
+  };
+}

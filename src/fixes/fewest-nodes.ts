@@ -1,0 +1,104 @@
+// How few new nodes end a finding, and in which domains. It takes for granted that more nodes do no harm.
+import type { NodesToAdd } from './fix';
+import type { Domain } from './more-nodes';
+import type { Outcome, Search } from './trials';
+import type { Workload } from '../inventory/workload';
+import { maxOf, sumOf } from '../support/collections';
+
+const MOST_DOMAINS = 12;
+const MOST_NODES = 1000;
+
+/** Every way to share out one node fewer is tried, as long as there are no more ways than this. */
+const MOST_SHARINGS = 15;
+
+/** The most nodes that are tried in a domain. */
+export interface Plenty extends Domain {
+  readonly count: number;
+}
+
+/** For each domain, how many. */
+type Counts = readonly number[];
+
+/** In each of the smallest domains, a node for every pod of a rollout, or as much as the largest domain has. */
+export function plentyOfNodes({ replicas, maxReplicas = replicas }: Workload, domains: readonly Domain[]): Plenty[] {
+  const smallest = [...domains].sort((a, b) => a.capacity - b.capacity).slice(0, MOST_DOMAINS);
+  const largest = maxOf(domains, ({ capacity }) => capacity);
+  return smallest.map((domain) => {
+    const wanted = Math.max(Math.ceil(maxReplicas * 1.25) + 1, Math.ceil(largest / domain.holds));
+    return { ...domain, count: Math.min(wanted, Math.floor(MOST_NODES / smallest.length)) };
+  });
+}
+
+/** Each node goes to the domain that holds the fewest pods so far. */
+function evenedOut(plenty: readonly Plenty[], total: number): Counts {
+  const counts = plenty.map(() => 0);
+  for (let added = 0; added < total; added++) {
+    const room = plenty.map(({ capacity, holds, count }, i) =>
+      counts[i] < count ? capacity + counts[i] * holds : Infinity,
+    );
+    counts[room.indexOf(Math.min(...room))]++;
+  }
+  return counts;
+}
+
+function* sharings(total: number, domains: number): Generator<Counts> {
+  if (domains === 1) yield [total];
+  for (let first = total; domains > 1 && first >= 0; first--) {
+    for (const rest of sharings(total - first, domains - 1)) yield [first, ...rest];
+  }
+}
+
+/** All of them, or none where there are too many. */
+function fewSharings(total: number, domains: number): Counts[] {
+  const found: Counts[] = [];
+  for (const counts of sharings(total, domains)) if (found.push(counts) > MOST_SHARINGS) return [];
+  return found;
+}
+
+/** The least number up to `enough` that works. It looks among small numbers first, since those are the usual answer. */
+function* least(enough: number, works: (count: number) => Search<boolean>): Search<number> {
+  let [low, high] = [0, enough];
+  while (low < high) {
+    const count = Math.min(2 * low, Math.floor((low + high) / 2));
+    if (yield* works(count)) high = count;
+    else low = count + 1;
+  }
+  return high;
+}
+
+export function* fewestNodes(
+  plenty: readonly Plenty[],
+  attempt: (nodes: NodesToAdd[]) => Search<Outcome>,
+): Search<NodesToAdd[]> {
+  const asNodes = (counts: Counts): NodesToAdd[] =>
+    plenty.map(({ like }, i) => ({ like, count: counts[i] })).filter(({ count }) => count > 0);
+  const known = new Map([[plenty.map(() => 0).join(), false]]);
+  function* works(counts: Counts): Search<boolean> {
+    if (!known.has(counts.join())) known.set(counts.join(), (yield* attempt(asNodes(counts))).works);
+    return known.get(counts.join())!;
+  }
+  function* firstThatWorks(total: number): Search<Counts | undefined> {
+    for (const counts of fewSharings(total, plenty.length)) if (yield* works(counts)) return counts;
+    return undefined;
+  }
+
+  let best = yield* firstThatWorks(1);
+  if (best !== undefined) return asNodes(best);
+
+  const all = sumOf(plenty, ({ count }) => count);
+  best = evenedOut(plenty, yield* least(all, (total) => works(evenedOut(plenty, total))));
+  for (const domain of [...plenty.keys()].reverse()) {
+    const now: Counts = best;
+    const withCount = (count: number): Counts => now.map((each, i) => (i === domain ? count : each));
+    if (now[domain] === 0 || !(yield* works(withCount(now[domain] - 1)))) continue;
+    best = withCount(yield* least(now[domain] - 1, (count) => works(withCount(count))));
+  }
+  for (
+    let fewer: Counts | undefined = best;
+    fewer !== undefined;
+    fewer = yield* firstThatWorks(sumOf(best, Number) - 1)
+  ) {
+    best = fewer;
+  }
+  return asNodes(best);
+}

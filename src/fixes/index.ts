@@ -1,0 +1,18 @@
+import type { Checked } from './plan';
+import { FixSearch, type SearchResult } from './search';
+import { type Search, Trials } from './trials';
+import type { Finding } from '../rules/finding';
+
+/** Looks for a fix for some of an analysis's findings. One whose search reached the limit on effort has no entry. */
+export function searchFixes(
+  base: Checked,
+  targets: readonly Finding[],
+  onProgress?: (done: number, total: number) => void,
+): Map<Finding, SearchResult> {
+  const trials = new Trials(base, onProgress);
+  const searchFor = (target: Finding): Search<SearchResult> => {
+    const offer = base.analysis.problems.get(target)!.offer?.() ?? { edits: [] };
+    return new FixSearch(target, offer, base, trials.orders).run();
+  };
+  return trials.run(new Map(targets.map((target) => [target, searchFor(target)])));
+}

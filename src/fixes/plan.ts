@@ -1,0 +1,88 @@
+// A plan is what the search tries: some edits, and perhaps more nodes.
+import type { NodesToAdd, PatchOperation } from './fix';
+import { withNodes } from './more-nodes';
+import { applyChanges } from './patch';
+import type { Analysis, AnalysisInput } from '../analysis/result';
+import type { Subject } from '../inventory/catalog';
+import { layoutOf } from '../kinds';
+import type { SourcedObject } from '../kubernetes/objects';
+import type { KubeObject } from '../kubernetes/types';
+import type { Change, Edit, FieldPath } from '../rules/edits/edit';
+import { groupBy } from '../support/collections';
+
+export interface Plan {
+  /** In order. Each is made for the objects as those before it leave them. */
+  readonly edits: readonly Edit[];
+  readonly addNodes: readonly NodesToAdd[];
+}
+
+export const NO_CHANGE: Plan = { edits: [], addNodes: [] };
+
+/** An input, and what the check found in it. */
+export interface Checked {
+  readonly input: AnalysisInput;
+  readonly analysis: Analysis;
+}
+
+export interface PatchedObject {
+  readonly subject: Subject;
+  readonly object: KubeObject;
+  readonly patch: PatchOperation[];
+  readonly paths: readonly FieldPath[];
+
+  /** The change is to its pods, so that they are replaced. */
+  readonly rolls: boolean;
+}
+
+function changesPods({ object }: Subject, changes: readonly Change[]): boolean {
+  const { replicas: _replicas, ...podFields } = layoutOf(object) ?? {};
+  const roots = Object.values(podFields).filter((root) => root !== undefined);
+  return changes.some(({ path }) => roots.some((root) => root.every((key, index) => key === path[index])));
+}
+
+/** The objects of an input that a plan changes. */
+export function patchedObjects({ edits }: Plan, { analysis }: Checked): PatchedObject[] {
+  const changing = edits.filter(({ changes }) => changes !== undefined);
+  return [...groupBy(changing, ({ object }) => object)].flatMap(([id, own]) => {
+    const subject = analysis.context.catalog.findById(id);
+    if (subject === undefined) return [];
+    const changes = own.flatMap((edit) => edit.changes!);
+    const paths = changes.map(({ path }) => path);
+    return { subject, ...applyChanges(subject.object, changes), paths, rolls: changesPods(subject, changes) };
+  });
+}
+
+/** The input as it is once a plan is carried out. */
+export function applyPlan(plan: Plan, base: Checked): AnalysisInput {
+  const { input, analysis } = base;
+  const patched = patchedObjects(plan, base);
+  const replacements = new Map(patched.map(({ subject, object }) => [subject.object, object]));
+  const replace = (source: SourcedObject): SourcedObject =>
+    replacements.has(source.object) ? { ...source, object: replacements.get(source.object)! } : source;
+
+  const created = plan.edits.flatMap(({ object: id, create = [] }) => {
+    const { file, line } = analysis.context.catalog.findById(id)!;
+    return create.map((object) => ({ object, file, line }));
+  });
+  const restart = [
+    ...(input.restart ?? []),
+    ...plan.edits.filter((edit) => edit.restart).map(({ object }) => object),
+    ...patched.filter(({ rolls }) => rolls).map(({ subject }) => subject.id),
+  ];
+  const edited = {
+    ...input,
+    objects: [...input.objects.map(replace), ...created],
+    clusterObjects: input.clusterObjects?.map(replace),
+    restart,
+  };
+  return withNodes(edited, plan.addNodes, analysis.context.nodes);
+}
+
+/** The same for two plans that come to the same. */
+export function keyOf(plan: Plan, base: Checked): string {
+  const sorted = (_key: string, value: unknown): unknown =>
+    value?.constructor === Object ? Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1)) : value;
+  const objects = patchedObjects(plan, base).map(({ subject, object }) => [subject.id, object]);
+  const rest = plan.edits.filter(({ changes }) => changes === undefined).map(({ object, words }) => [object, words]);
+  return JSON.stringify([objects, rest, plan.addNodes], sorted);
+}

@@ -1,0 +1,117 @@
+// A plan as the props of the construct that made the objects, in TypeScript.
+import type { Plan } from './plan';
+import type { Workload } from '../inventory/workload';
+import type { IntOrString, Toleration, TopologySpreadConstraint } from '../kubernetes/types';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
+import type { ConstructSettings } from '../rules/edits/edit';
+import type { ConstructType } from '../support/origin';
+
+type Constraints = readonly TopologySpreadConstraint[];
+
+/** The settings that only some constructs have. */
+const ONLY_ON: Partial<Record<keyof ConstructSettings, readonly ConstructType[]>> = {
+  strategy: ['HighlyAvailableDeployment'],
+  replicas: ['HighlyAvailableDeployment', 'HighlyAvailableStatefulSet', 'CoreDnsDeployment'],
+  minReplicas: ['HighlyAvailableDeployment'],
+};
+
+function quoted(text: string): string {
+  return `'${JSON.stringify(text).slice(1, -1).replaceAll("'", "\\'")}'`;
+}
+
+/** `DoNotSchedule` of `WhenUnsatisfiable` is `WhenUnsatisfiable.DO_NOT_SCHEDULE`. */
+function member(type: string, value: string | undefined): string | undefined {
+  return value && `${type}.${value.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toUpperCase()}`;
+}
+
+function struct(fields: Record<string, string | number | false | undefined>): string {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== false);
+  return `{ ${given.map(([key, value]) => `${key}: ${value}`).join(', ')} }`;
+}
+
+function amount(value: IntOrString): string {
+  return `PercentOrAbsolute.${String(value).endsWith('%') ? 'percent' : 'absolute'}(${parseInt(String(value), 10)})`;
+}
+
+/** The whole value, so that it can stand in place of the one that is written. What is a default anyway is left out. */
+function spread(constraint: TopologySpreadConstraint, changed: ReadonlySet<string>, usualKey?: string): string {
+  const { topologyKey, maxSkew, minDomains, nodeAffinityPolicy, nodeTaintsPolicy, matchLabelKeys = [] } = constraint;
+  const labels = Object.entries(constraint.labelSelector?.matchLabels ?? {});
+  const selector = `{ labels: { ${labels.map(([key, value]) => `${quoted(key)}: ${quoted(value)}`).join(', ')} } }`;
+  return struct({
+    enabled: changed.has('enabled') && 'true',
+    topologyKey: topologyKey !== usualKey && quoted(topologyKey),
+    whenUnsatisfiable: member('WhenUnsatisfiable', constraint.whenUnsatisfiable),
+    maxSkew: (changed.has('maxSkew') || maxSkew !== 1) && maxSkew,
+    minDomains,
+    nodeAffinityPolicy: member('NodeInclusionPolicy', nodeAffinityPolicy),
+    nodeTaintsPolicy:
+      (changed.has('nodeTaintsPolicy') || nodeTaintsPolicy !== 'Honor') &&
+      member('NodeInclusionPolicy', nodeTaintsPolicy),
+    matchLabelKeys: changed.has('matchLabelKeys') && `[${matchLabelKeys.map(quoted).join(', ')}]`,
+    labelSelector: changed.has('labelSelector') && `LabelSelector.of(${selector})`,
+  });
+}
+
+/** The constructs write the zone's constraint first, whatever its key, then the hostname's, then the extra ones. */
+function spreadProps(written: Constraints, all: readonly ConstructSettings[]): Record<string, string | undefined> {
+  const now = new Map(written.map((each) => [each.topologyKey, each]));
+  const changes = new Map<string, Set<string>>();
+  for (const { spreads = [], spreadFields = [] } of all) {
+    for (const each of spreads) {
+      now.set(each.topologyKey, each);
+      changes.set(each.topologyKey, new Set([...(changes.get(each.topologyKey) ?? []), ...spreadFields]));
+    }
+  }
+  const first = written[0]?.topologyKey;
+  const zoneKey = now.has(ZONE_LABEL) || first === HOSTNAME_LABEL ? ZONE_LABEL : first;
+  const valueFor = (key: string, usualKey?: string): string =>
+    spread(now.get(key)!, changes.get(key) ?? new Set(), usualKey);
+  const extraKeys = [...now.keys()].filter((key) => key !== zoneKey && key !== HOSTNAME_LABEL);
+  return {
+    ...(changes.has(zoneKey) && { zoneSpread: valueFor(zoneKey, ZONE_LABEL) }),
+    ...(changes.has(HOSTNAME_LABEL) && { hostnameSpread: valueFor(HOSTNAME_LABEL, HOSTNAME_LABEL) }),
+    ...(extraKeys.some((key) => changes.has(key)) && {
+      extraSpread: `[${extraKeys.map((key) => valueFor(key)).join(', ')}]`,
+    }),
+  };
+}
+
+function toleration({ key, operator, value, effect, tolerationSeconds }: Toleration): string {
+  return struct({
+    key: key && quoted(key),
+    operator: operator === 'Exists' && member('TolerationOperator', operator),
+    value: value && quoted(value),
+    effect: member('TaintEffect', effect),
+    evictAfter: tolerationSeconds !== undefined && `Duration.seconds(${tolerationSeconds})`,
+  });
+}
+
+function strategyOf(strategy: NonNullable<ConstructSettings['strategy']>): string {
+  if (strategy === 'Recreate') return 'DeploymentStrategy.recreate()';
+  const limits = { maxSurge: amount(strategy.maxSurge), maxUnavailable: amount(strategy.maxUnavailable) };
+  return `DeploymentStrategy.rollingUpdate(${struct(limits)})`;
+}
+
+/** One prop on each line. Undefined unless props can say the whole of the plan's edits. */
+export function propsOf({ edits }: Plan, type: ConstructType, workload: Workload | undefined): string | undefined {
+  const all = edits.flatMap(({ settings }) => settings ?? []);
+  const last: ConstructSettings = Object.assign({}, ...all);
+  const lacking = Object.entries(ONLY_ON).some(([setting, types]) => setting in last && !types.includes(type));
+  if (edits.length === 0 || all.length < edits.length || lacking) return undefined;
+
+  const { tolerations, strategy, budget, replicas, minReplicas, kubernetesVersion } = last;
+  const props = {
+    ...spreadProps(workload?.set.template.spec?.topologySpreadConstraints ?? [], all),
+    extraTolerations: tolerations && `[${tolerations.map(toleration).join(', ')}]`,
+    strategy: strategy && strategyOf(strategy),
+    disruptionBudget: budget && struct({ enabled: 'true', maxUnavailable: amount(budget.maxUnavailable) }),
+    replicas,
+    autoscaling: minReplicas && struct({ minReplicas, maxReplicas: workload?.autoscaler?.max }),
+    kubernetesVersion: kubernetesVersion && quoted(kubernetesVersion),
+  };
+  return Object.entries(props)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}: ${value}`)
+    .join(',\n');
+}

@@ -1,0 +1,155 @@
+// The search for one finding's fix: its rule's edits alone, then combined, and last of all more nodes.
+import { fewestNodes, plentyOfNodes } from './fewest-nodes';
+import type { NodesToAdd } from './fix';
+import { domainsFor } from './more-nodes';
+import { type Checked, keyOf, NO_CHANGE, type Plan } from './plan';
+import type { Outcome, Search } from './trials';
+import type { Offer } from '../rules/edits';
+import { type Edit, Size } from '../rules/edits/edit';
+import type { Finding } from '../rules/finding';
+import { sumOf } from '../support/collections';
+
+/** How many plans of one, two, three and four edits are tried. */
+const PLANS_BY_LENGTH = [14, 10, 6, 3];
+const PLANS_WITH_NODES = [5, 3];
+const FEWEST_QUICK_ORDERS = 4;
+
+export interface SearchResult {
+  /** Absent when nothing that was tried helps. */
+  readonly plan?: Plan;
+
+  /** The words of each edit that was tried alone. */
+  readonly tried: readonly string[];
+  readonly triedNodes: boolean;
+}
+
+/** A plan that does not work, and what could be added to it. */
+interface Lead {
+  readonly plan: Plan;
+  readonly offer: Offer;
+
+  /** The finding is as it was. */
+  readonly inVain: boolean;
+}
+
+function rankOf(edits: readonly Edit[], inVain: boolean): number {
+  return sumOf(edits, ({ size }) => size) + (inVain ? Size.CONCESSION : 0);
+}
+
+/** Whether later edits could point into a list whose length it changes. */
+function shiftsItems({ changes = [] }: Edit): boolean {
+  return changes.some(({ path, value }) => path.at(-1) === '-' || value === undefined);
+}
+
+export class FixSearch {
+  private readonly tried: string[] = [];
+  private readonly leads: Lead[] = [];
+  private readonly seen = new Set<string>();
+  private quickOrders: number;
+
+  constructor(
+    private readonly target: Finding,
+    private readonly offer: Offer,
+    private readonly base: Checked,
+    private readonly allOrders: number,
+  ) {
+    // Enough to meet the fault a few times, if it is still there.
+    const enough = Math.max(FEWEST_QUICK_ORDERS, Math.ceil(3 / (target.odds ?? 1)));
+    this.quickOrders = allOrders <= FEWEST_QUICK_ORDERS && (target.odds ?? 1) === 1 ? 1 : enough;
+  }
+
+  public *run(): Search<SearchResult> {
+    const start = { plan: NO_CHANGE, offer: this.offer, inVain: false };
+    let plan = yield* this.editsFrom(start, PLANS_BY_LENGTH);
+
+    // An edit may have to open some nodes to the pods before more of them are of use.
+    const [closest] = this.leads.filter(({ inVain, offer }) => !inVain && offer.nodesFor !== undefined);
+    let triedNodes = false;
+    for (const lead of [start, ...(closest ? [closest] : [])]) {
+      const plenty = plan === undefined ? this.plentyFor(lead.offer) : undefined;
+      if (plenty === undefined) continue;
+      triedNodes = true;
+      plan = yield* this.withMoreNodes(lead.plan, plenty);
+    }
+    return { plan, tried: this.tried, triedNodes };
+  }
+
+  private *attempt(plan: Plan, depth: 'quick' | 'proof'): Search<Outcome> {
+    const orders = depth === 'quick' && this.quickOrders < this.allOrders ? this.quickOrders : undefined;
+    return yield { plan, orders, alone: this.offer.competes || plan.addNodes.length > 0 };
+  }
+
+  private *prove(plan: Plan): Search<Outcome> {
+    const isQuick = this.quickOrders < this.allOrders;
+    const first = yield* this.attempt(plan, 'quick');
+    if (!first.works || !isQuick) return first;
+    const proof = yield* this.attempt(plan, 'proof');
+    if (!proof.works) this.quickOrders *= 4;
+    return proof;
+  }
+
+  private isNew(plan: Plan): boolean {
+    const key = keyOf(plan, this.base);
+    return !this.seen.has(key) && Boolean(this.seen.add(key));
+  }
+
+  private *editsFrom(start: Lead, limits: readonly number[]): Search<Plan | undefined> {
+    let leads = [start];
+    for (const limit of limits) {
+      const candidates = leads
+        .flatMap(({ plan, offer, inVain }) =>
+          offer.edits.map((edit) => ({ plan: { ...plan, edits: [...plan.edits, edit] }, inVain })),
+        )
+        .sort((a, b) => rankOf(a.plan.edits, a.inVain) - rankOf(b.plan.edits, b.inVain));
+      leads = [];
+      let left = limit;
+      for (const { plan } of candidates) {
+        if (left === 0 || !this.isNew(plan)) continue;
+        left--;
+        const outcome = yield* this.prove(plan);
+        if (outcome.works) return yield* this.withoutNeedlessEdits(plan);
+        if (plan.edits.length === 1 && plan.addNodes.length === 0) this.tried.push(plan.edits[0].words);
+        if (outcome.next)
+          leads.push({ plan, offer: outcome.next, inVain: outcome.left?.message === this.target.message });
+      }
+      this.leads.push(...leads);
+    }
+    return undefined;
+  }
+
+  /** An edit may have done no more than show the way to the next. */
+  private *withoutNeedlessEdits(found: Plan): Search<Plan> {
+    let plan = found;
+    for (const edit of found.edits.slice(0, -1).filter((each) => !shiftsItems(each))) {
+      const shorter = { ...plan, edits: plan.edits.filter((each) => each !== edit) };
+      const isSame = keyOf(shorter, this.base) === keyOf(plan, this.base);
+      if (isSame || (this.isNew(shorter) && (yield* this.prove(shorter)).works)) plan = shorter;
+    }
+    return plan;
+  }
+
+  private plentyFor({ nodesFor }: Offer): ReturnType<typeof plentyOfNodes> | undefined {
+    const { context } = this.base.analysis;
+    const domains = nodesFor ? domainsFor(nodesFor, context) : [];
+    return domains.length > 0 ? plentyOfNodes(nodesFor!, domains) : undefined;
+  }
+
+  /** Sees first whether plenty of nodes help, if need be with some edit, and then how few do. */
+  private *withMoreNodes(start: Plan, plenty: ReturnType<typeof plentyOfNodes>): Search<Plan | undefined> {
+    const generous = { ...start, addNodes: plenty.map(({ like, count }) => ({ like, count })) };
+    const { works, next } = yield* this.attempt(generous, 'quick');
+    const found = works
+      ? generous
+      : next && (yield* this.editsFrom({ plan: generous, offer: next, inVain: false }, PLANS_WITH_NODES));
+    if (found === undefined) return undefined;
+
+    const withNodes = (addNodes: readonly NodesToAdd[]): Plan => ({ ...found, addNodes });
+    for (;;) {
+      const wasWhole = this.quickOrders >= this.allOrders;
+      const fewest = yield* fewestNodes(plenty, (nodes) => this.attempt(withNodes(nodes), 'quick'));
+      if ((yield* this.attempt(withNodes(fewest), 'proof')).works) return withNodes(fewest);
+      if (wasWhole) return undefined;
+      this.quickOrders *= 8;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+// Fixes that are proven one by one may clash, or make one another needless. This finds a set that works as a whole.
+import { searchFixes } from './index';
+import { findingKey, isAsBad, Judge } from './judge';
+import { applyPlan, type Checked, NO_CHANGE, type Plan } from './plan';
+import type { SearchResult } from './search';
+import { analyze } from '../analysis';
+import type { Edit } from '../rules/edits/edit';
+import { type Finding, Severity } from '../rules/finding';
+
+const MOST_ROUNDS = 8;
+
+export interface Together {
+  /** It has edits to objects alone: no nodes, and no restart. */
+  readonly plan: Plan;
+
+  /** The findings that count, and that are there even with it. */
+  readonly left: readonly Finding[];
+}
+
+interface Step {
+  readonly target: Finding;
+  readonly edits: readonly Edit[];
+}
+
+/** One fix for each object, errors first. The object's other findings may have changed by the next round. */
+function stepsAmong(results: ReadonlyMap<Finding, SearchResult>): Step[] {
+  const taken = new Set<string>();
+  const isError = ([{ severity }]: [Finding, unknown]): number => Number(severity === Severity.ERROR);
+  return [...results]
+    .sort((a, b) => isError(b) - isError(a))
+    .flatMap(([target, { plan }]) => {
+      if (plan === undefined || plan.addNodes.length > 0 || plan.edits.some(({ restart }) => restart)) return [];
+      const objects = [target.object, ...plan.edits.map(({ object }) => object)];
+      if (objects.some((id) => taken.has(id))) return [];
+      for (const id of objects) taken.add(id);
+      return { target, edits: plan.edits };
+    });
+}
+
+/** The state after as many of the steps as work together, found by halving. */
+function take(steps: readonly Step[], state: Checked, taken: Edit[]): Checked {
+  const edits = steps.flatMap((step) => step.edits);
+  const input = applyPlan({ edits, addNodes: [] }, state);
+  const analysis = analyze(input);
+
+  const judge = new Judge(state.analysis);
+  const mildest = steps.every(({ target }) => target.severity === Severity.ERROR) ? Severity.ERROR : Severity.WARNING;
+  const remaining = new Set(analysis.findings.map(findingKey));
+  const works =
+    !steps.some(({ target }) => remaining.has(findingKey(target))) &&
+    !judge.brought(analysis).some((finding) => isAsBad(finding, mildest)) &&
+    judge.shrunk(analysis).length === 0;
+  if (works) {
+    taken.push(...edits);
+    return { input, analysis };
+  }
+  if (steps.length === 1) return state;
+  const half = Math.ceil(steps.length / 2);
+  return take(steps.slice(half), take(steps.slice(0, half), state, taken), taken);
+}
+
+/** `countingIn` picks the findings that nothing suppresses and no baseline knows. */
+export function fixTogether(
+  base: Checked,
+  found: ReadonlyMap<Finding, SearchResult>,
+  countingIn: (state: Checked) => Finding[],
+): Together {
+  const edits: Edit[] = [];
+  const hopeless = new Set<string>();
+  let [state, results] = [base, found];
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const steps = stepsAmong(results);
+    const next = steps.length > 0 ? take(steps, state, edits) : state;
+    if (next === state) break;
+
+    const changed = new Set(steps.flatMap((step) => [step.target.object, ...step.edits.map(({ object }) => object)]));
+    for (const [target, { plan }] of results) {
+      if (plan === undefined && !changed.has(target.object)) hopeless.add(findingKey(target));
+    }
+    state = next;
+    results = searchFixes(
+      state,
+      countingIn(state).filter((finding) => !hopeless.has(findingKey(finding))),
+    );
+  }
+  return { plan: { ...NO_CHANGE, edits }, left: countingIn(state) };
+}

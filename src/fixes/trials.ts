@@ -1,0 +1,193 @@
+// Runs the check again for the searches, within a limit on effort that follows from the input alone.
+import { findingKey, isAsBad, Judge } from './judge';
+import { applyPlan, type Checked, keyOf, type Plan } from './plan';
+import { analyze } from '../analysis';
+import type { Analysis } from '../analysis/result';
+import type { Inventory } from '../inventory';
+import type { Offer } from '../rules/edits';
+import { type Finding, Severity } from '../rules/finding';
+import { seedsFor, workOfOneOrder } from '../simulation';
+
+/** In the simulation's units of work, of which one check of a small cluster takes a million. */
+const WORK_LIMIT = 60_000_000;
+const CHECKS_OF_A_LARGE_INPUT = 8;
+
+/** Up to this much, each fix gets a run of its own. */
+const CHEAP_WORK = 3_000_000;
+
+export interface Attempt {
+  readonly plan: Plan;
+
+  /** How many orders to try, to see quickly whether it has a chance. Without this it is the whole check, and a proof. */
+  readonly orders?: number;
+
+  /** It must have a run of its own. */
+  readonly alone?: boolean;
+}
+
+export interface Outcome {
+  readonly works: boolean;
+
+  /** What is left of the finding. */
+  readonly left?: Finding;
+
+  /** What is in the way now, as its rule offers to deal with it. Absent where that is the owner's choice. */
+  readonly next?: Offer;
+}
+
+/** It yields what it wants tried, and is given how that went. */
+export type Search<T> = Generator<Attempt, T, Outcome>;
+
+interface Request {
+  readonly target: Finding;
+  readonly attempt: Attempt;
+}
+
+/** For each object, the first of those that it is bound up with: a workload, its budgets and its autoscaler. */
+function familiesOf({ everyBudget, everyWorkload }: Inventory): (id: string) => string {
+  const parents = new Map<string, string>();
+  const headOf = (id: string): string => {
+    let head = id;
+    while (parents.has(head)) head = parents.get(head)!;
+    return head;
+  };
+  const join = (id: string, other: string): void => {
+    if (headOf(id) !== headOf(other)) parents.set(headOf(other), headOf(id));
+  };
+  for (const { subject, covers } of everyBudget)
+    for (const { workload } of covers) join(subject.id, workload.subject.id);
+  for (const { subject, autoscaler } of everyWorkload) if (autoscaler) join(subject.id, autoscaler.subject.id);
+  return headOf;
+}
+
+export class Trials {
+  /** How many orders the whole check tries. */
+  public readonly orders: number;
+  private readonly judge: Judge;
+  private readonly familyOf: (id: string) => string;
+  private readonly work: number;
+  private readonly limit: number;
+  private readonly proofs = new Map<string, Analysis>();
+  private spent = 0;
+
+  constructor(
+    private readonly base: Checked,
+    private readonly onProgress?: (done: number, total: number) => void,
+  ) {
+    const { context, drilled } = base.analysis;
+    this.orders = drilled ? seedsFor(context).length : 0;
+    this.judge = new Judge(base.analysis);
+    this.familyOf = familiesOf(context);
+    this.work = workOfOneOrder(context);
+    this.limit = Math.max(WORK_LIMIT, CHECKS_OF_A_LARGE_INPUT * this.costOf(undefined));
+  }
+
+  /** Takes the searches forward side by side. One that the limit cut short has no result. */
+  public run<T>(searches: ReadonlyMap<Finding, Search<T>>): Map<Finding, T> {
+    const results = new Map<Finding, T>();
+    const waiting = new Map<Finding, Attempt>();
+    const advance = (target: Finding, outcome?: Outcome): void => {
+      const step = searches.get(target)!.next(outcome!);
+      waiting.delete(target);
+      if (step.done) results.set(target, step.value);
+      else waiting.set(target, step.value);
+    };
+    for (const target of searches.keys()) advance(target);
+
+    for (let batch = this.nextBatch(waiting); batch.length > 0; batch = this.nextBatch(waiting)) {
+      const outcomes = this.tryTogether(batch);
+      for (const { target, attempt } of batch) {
+        if (outcomes.has(target)) advance(target, outcomes.get(target));
+        else waiting.set(target, { ...attempt, alone: true });
+      }
+      this.onProgress?.(results.size, searches.size);
+    }
+    return results;
+  }
+
+  /** Reading the objects costs about as much as one order. */
+  private costOf(orders: number | undefined): number {
+    return ((orders ?? this.orders) + 1) * this.work;
+  }
+
+  /**
+   * Plans that can be tried in one run: they change different workloads, and none of those is short of room.
+   * Quick tries go first, so that the proofs gather. Half of the effort is kept for errors.
+   */
+  private nextBatch(waiting: ReadonlyMap<Finding, Attempt>): Request[] {
+    const open = [...waiting]
+      .map(([target, attempt]) => ({ target, attempt }))
+      .filter(({ target }) => this.spent < this.limit / (target.severity === Severity.ERROR ? 1 : 2));
+    const quick = open.filter(({ attempt }) => attempt.orders !== undefined);
+    const isProof = quick.length === 0;
+    const requests = isProof ? open : quick;
+    if (isProof && requests.length * this.costOf(undefined) <= CHEAP_WORK) return requests.slice(0, 1);
+
+    const families = new Set<string>();
+    const batch = requests.filter(({ target, attempt }) => {
+      const family = this.familyOf(target.object);
+      return !attempt.alone && !families.has(family) && Boolean(families.add(family));
+    });
+    if (batch.length > 0) return batch;
+
+    // One search at a time and to its end, or the limit could find them all half done.
+    const rank = ({ target, attempt }: Request): number =>
+      Number(target.severity !== Severity.ERROR) * 2 + Number(attempt.orders !== undefined);
+    return open.sort((a, b) => rank(a) - rank(b) || this.positionOf(a) - this.positionOf(b)).slice(0, 1);
+  }
+
+  private positionOf({ target }: Request): number {
+    return this.base.analysis.problems.get(target)!.subject.position;
+  }
+
+  private analysisWith(plan: Plan, orders: number | undefined): Analysis {
+    const key = orders === undefined ? keyOf(plan, this.base) : undefined;
+    const known = this.proofs.get(key ?? '');
+    if (known !== undefined) return known;
+
+    this.spent += this.costOf(orders);
+    const seeds = orders === undefined ? undefined : Array.from({ length: orders }, (_, seed) => seed);
+    const analysis = analyze({ ...applyPlan(plan, this.base), settings: { seeds } });
+
+    // Findings of one workload often share a fix. An analysis is large, so only the last is kept.
+    if (key !== undefined) {
+      this.proofs.clear();
+      this.proofs.set(key, analysis);
+    }
+    return analysis;
+  }
+
+  /** A request whose outcome may be due to another's plan is left without one. */
+  private tryTogether(batch: readonly Request[]): Map<Finding, Outcome> {
+    const attempts = batch.map(({ attempt }) => attempt);
+    const plan = {
+      edits: attempts.flatMap((each) => each.plan.edits),
+      addNodes: attempts.flatMap((each) => each.plan.addNodes),
+    };
+    const isProof = attempts[0].orders === undefined;
+    const orders = isProof ? undefined : attempts.reduce((most, each) => Math.max(most, each.orders!), 0);
+    const after = this.analysisWith(plan, orders);
+
+    const brought = this.judge.brought(after);
+    const shrunk = this.judge.shrunk(after);
+    const left = new Map(after.findings.map((finding) => [findingKey(finding), finding]));
+    const families = new Set(batch.map(({ target }) => this.familyOf(target.object)));
+    const ofOthers = brought.filter(({ object }) => !families.has(this.familyOf(object)));
+
+    const outcomes = new Map<Finding, Outcome>();
+    for (const { target } of batch) {
+      const isShared = batch.length > 1;
+      if (isShared && isProof && ofOthers.some((each) => isAsBad(each, target.severity))) continue;
+
+      // A few orders can show what many would hide behind a rarer fault, so only a proof looks at other workloads.
+      const counts = (id: string): boolean =>
+        (isProof && !isShared) || this.familyOf(id) === this.familyOf(target.object);
+      const rest = left.get(findingKey(target));
+      const obstacle = rest ?? brought.find((each) => counts(each.object) && isAsBad(each, target.severity));
+      const next = obstacle && after.problems.get(obstacle)!.offer?.();
+      if (isShared && next?.competes) continue;
+      outcomes.set(target, { works: obstacle === undefined && !shrunk.some(counts), left: rest, next });
+    }
+    return outcomes;
+  }
+}

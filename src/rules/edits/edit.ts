@@ -1,0 +1,89 @@
+// What a rule offers to try against one of its findings. The search in src/fixes finds out which one works.
+import type { Subject } from '../../inventory/catalog';
+import { controllerOf } from '../../inventory/live/owners';
+import type { IntOrString, KubeObject, Toleration, TopologySpreadConstraint } from '../../kubernetes/types';
+
+/** Keys and indexes from an object's root. As the last one, `-` stands for the end of a list. */
+export type FieldPath = readonly (string | number)[];
+
+/** Sets a field, making what leads to it. Without a value, it removes the field. */
+export interface Change {
+  readonly path: FieldPath;
+  readonly value?: unknown;
+}
+
+/** How much an edit asks of the owner. The search tries the smallest first. */
+export enum Size {
+  /** No manifest changes. */
+  RESTART = 1,
+
+  /** One setting, which gives up nothing that the owner asked for. */
+  SETTING,
+
+  /** Something new that only steers pods. */
+  PREFERENCE,
+
+  /** Something new that can hold pods back, or a little less of what the owner asked for. */
+  CONDITION,
+
+  /** A requirement becomes a preference, or there are more pods to pay for. */
+  CONCESSION,
+}
+
+/** What an edit comes to in the props that this library's constructs have. */
+export interface ConstructSettings {
+  /** Constraints, as they are after the edit. */
+  readonly spreads?: readonly TopologySpreadConstraint[];
+
+  /** The fields of those that it changes. */
+  readonly spreadFields?: readonly string[];
+  readonly tolerations?: readonly Toleration[];
+  readonly strategy?: 'Recreate' | { readonly maxSurge: IntOrString; readonly maxUnavailable: IntOrString };
+  readonly budget?: { readonly maxUnavailable: number };
+  readonly replicas?: number;
+  readonly minReplicas?: number;
+  readonly kubernetesVersion?: string;
+}
+
+export interface Edit {
+  /** What to do, as a clause that starts with a verb. */
+  readonly words: string;
+  readonly size: Size;
+
+  /** The id of the object that it changes or restarts, or that the new objects are for. */
+  readonly object: string;
+  readonly changes?: readonly Change[];
+  readonly create?: readonly KubeObject[];
+
+  /** It rolls the object's pods, and changes nothing. */
+  readonly restart?: boolean;
+
+  /** Absent where no prop can say it. */
+  readonly settings?: ConstructSettings;
+}
+
+/** Whether a change to the object is the reader's to make, and would last. */
+export function isEditable({ reported, object, fromCluster }: Subject): boolean {
+  return reported && !(fromCluster && controllerOf(object) !== undefined);
+}
+
+/** The edit as a list of one, or none where the object is not the reader's to change. */
+export function editOf(subject: Subject, edit: Omit<Edit, 'object'>): Edit[] {
+  return isEditable(subject) ? [{ ...edit, object: subject.id }] : [];
+}
+
+/** The changes that give some fields under `parent` their values. */
+export function changesUnder(parent: FieldPath, fields: object): Change[] {
+  return Object.entries(fields).map(([key, value]) => ({ path: [...parent, key], value }));
+}
+
+/** `set maxSkew: 1 and minDomains: 2`, or `remove minDomains` for a field without a value. */
+export function describeFields(fields: object, where: string): string {
+  const entries = Object.entries(fields);
+  const format = (value: unknown): string => (Array.isArray(value) ? `[${value.join(', ')}]` : String(value));
+  const set = entries.filter(([, value]) => value !== undefined).map(([key, value]) => `${key}: ${format(value)}`);
+  const removed = entries.filter(([, value]) => value === undefined).map(([key]) => key);
+  if (set.length === 0) return `remove ${removed.join(' and ')} ${where.replace(/^(on|in) /, 'from ')}`;
+  const instead = removed.length > 0 ? `, without ${removed.join(' and ')}` : '';
+  return `set ${set.join(', ').replace(/, (?=\w+: [^,]*$)/, ' and ')} ${where}${instead}`;
+}

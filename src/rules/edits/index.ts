@@ -1,0 +1,54 @@
+// What may help against the causes that several rules share.
+import { loosenAntiAffinity } from './affinity';
+import type { Edit } from './edit';
+import { restart } from './pod-fields';
+import { loosenSpread, tightenSpread } from './spread';
+import { tolerateSelectedNodes } from './tolerations';
+import type { Inventory } from '../../inventory';
+import { isDaemon, type Workload } from '../../inventory/workload';
+import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
+
+/** What a rule offers to try against a finding. */
+export interface Offer {
+  readonly edits: readonly Edit[];
+
+  /** More nodes that this workload may use could help too. */
+  readonly nodesFor?: Workload;
+
+  /** The outcome depends on the room that other workloads leave, so a change to one of those could alter it. */
+  readonly competes?: boolean;
+}
+
+type Cause = Diagnosis['filter'];
+
+/** Neither the pod's own rules nor the number of nodes plays a part in these. */
+const BEYOND_THE_SCHEDULER: readonly Cause[] = ['admission', 'quota', 'volume-attach', 'volume-single-pod'];
+const UP_TO_OTHER_PODS: readonly Cause[] = ['resources', 'host-ports', 'pod-affinity'];
+
+/** For pods that find no node. */
+export function offerToPlace(workload: Workload, inventory: Inventory, diagnosis: Diagnosis | undefined): Offer {
+  if (BEYOND_THE_SCHEDULER.includes(diagnosis?.filter)) return { edits: [], competes: true };
+
+  // A pool's reason for starting no node may lie in any filter.
+  const filters = inventory.hasPools ? undefined : diagnosis?.filters;
+  const refusedBy = (...causes: Cause[]): boolean => filters?.some((each) => causes.includes(each)) ?? true;
+  const looserAffinity = refusedBy('pod-anti-affinity') ? loosenAntiAffinity(workload, inventory) : [];
+  return {
+    edits: [
+      ...(refusedBy('taints') ? tolerateSelectedNodes(workload, inventory) : []),
+      ...(refusedBy('topology-label', 'topology-spread') ? loosenSpread(workload, inventory) : []),
+      ...looserAffinity,
+    ],
+    nodesFor: isDaemon(workload) ? undefined : workload,
+    competes: refusedBy(...UP_TO_OTHER_PODS) || (refusedBy('pod-anti-affinity') && looserAffinity.length === 0),
+  };
+}
+
+/** For pods that crowd one domain of some of the keys. */
+export function offerToSpread(workload: Workload, inventory: Inventory, keys: readonly string[]): Offer {
+  return { edits: [...restart(workload), ...tightenSpread(workload, inventory, keys)], nodesFor: workload };
+}
+
+export function withEdits(offer: Offer, edits: readonly Edit[]): Offer {
+  return { ...offer, edits: [...edits, ...offer.edits] };
+}
