@@ -59,6 +59,17 @@ export function diagnosisOf(trial: Trial, workload: Workload): Diagnosis | undef
   };
 }
 
+/** If no pod waits, the controller does. */
+export function whyRolloutSticks(trial: Trial, workload: Workload): Diagnosis {
+  return (
+    diagnosisOf(trial, workload) ?? {
+      filter: 'not-ready',
+      cause: 'its controller waits for a pod that is not ready, or that cannot stop on a node that is down',
+      remedy: 'Mend or delete that pod, so that the rollout can go on.',
+    }
+  );
+}
+
 /** Undefined unless some of a workload's pods have an older template. */
 export function unfinishedRollout(trial: Trial, workload: Workload): { upToDate: number } | undefined {
   const controller = trial.controllerOf(workload);

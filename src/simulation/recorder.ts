@@ -1,7 +1,7 @@
 import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
 import { countBy, maxOf } from '../support/collections';
-import { diagnosisOf, runningNodes, unfinishedRollout, waitingPods } from './observe';
+import { diagnosisOf, runningNodes, unfinishedRollout, waitingPods, whyRolloutSticks } from './observe';
 import type { DrillResults, Footprint, RunningPods, Sample } from './results';
 import type { Trial } from './trial';
 
@@ -68,9 +68,11 @@ export class Recorder {
       results.start = start;
       results.whole &&= whole;
 
-      const rollout = waits ? unfinishedRollout(trial, workload) : undefined;
+      // A rollout that the cluster is in may only be waiting for a new pod to become ready.
+      const isRolledNow = workload.applied && !workload.live.some(({ upToDate }) => upToDate);
+      const rollout = waits || isRolledNow ? unfinishedRollout(trial, workload) : undefined;
       if (rollout !== undefined && !results.stuckRollout?.atStart) {
-        results.stuckRollout = { ...rollout, diagnosis: diagnosisOf(trial, workload)!, atStart: true };
+        results.stuckRollout = { ...rollout, diagnosis: whyRolloutSticks(trial, workload), atStart: true };
       }
       results.samples.push({
         seed: trial.loop.order.seed,

@@ -17,9 +17,10 @@ export function maximumDrill(trial: Trial, recorder: Recorder): void {
     results.atMaximum = recorder.worseOf(results.atMaximum, trial, workload);
     sample.shortAtMaximum = waitingPods(trial, workload).length > 0;
 
+    const min = Math.max(1, autoscaler.min);
     let count: number | undefined = autoscaler.max;
-    while (count !== undefined && count > autoscaler.min) {
-      count = nextCountDown(autoscaler.scaleDown, count, autoscaler.min);
+    while (count !== undefined && count > min) {
+      count = nextCountDown(autoscaler.scaleDown, count, min);
       controller.scale(count ?? autoscaler.max);
       trial.settle();
     }

@@ -1,14 +1,6 @@
-import { diagnosisOf, upToDatePods } from '../observe';
+import { upToDatePods, whyRolloutSticks } from '../observe';
 import type { Recorder } from '../recorder';
-import type { Diagnosis } from '../scheduler/diagnosis';
 import type { Trial } from '../trial';
-
-/** The only way to stick without a pod that waits. */
-const WAITS_FOR_UNREADY_POD: Diagnosis = {
-  filter: 'not-ready',
-  cause: 'its controller waits for a pod that is not ready, or that cannot stop on a node that is down',
-  remedy: 'Mend or delete that pod, so that the rollout can go on.',
-};
 
 /** Changes each pod template in turn. */
 export function rolloutDrill(trial: Trial, recorder: Recorder): void {
@@ -25,7 +17,7 @@ export function rolloutDrill(trial: Trial, recorder: Recorder): void {
       sample.rolloutStuck = true;
       recorder.of(workload).stuckRollout ??= {
         upToDate,
-        diagnosis: diagnosisOf(trial, workload) ?? WAITS_FOR_UNREADY_POD,
+        diagnosis: whyRolloutSticks(trial, workload),
         atStart: false,
       };
     }

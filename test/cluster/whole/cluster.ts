@@ -134,7 +134,8 @@ export class Cluster {
       ...this.plane.mirror.list('PriorityClass'),
       ...NAMESPACED_KINDS.flatMap((kind) => this.list(kind)),
     ];
-    // kubectl leaves these out too.
+    // kubectl sorts by name too, and leaves these fields out.
+    objects.sort((a, b) => (idOf(a) < idOf(b) ? -1 : 1));
     return objects.map((object) => ({ ...object, metadata: { ...object.metadata, managedFields: undefined } }));
   }
 

@@ -10,7 +10,7 @@ import { ControlPlane } from '../harness/control-plane';
 import { injectSidecars } from '../harness/sidecars';
 
 const FOLDER = '.campaign/whole';
-const CASES_AT_ONCE = 14;
+const CASES_AT_ONCE = 20;
 
 /** A plane slows down as the namespaces and revisions of past cases pile up. */
 const CASES_PER_PLANE = 125;

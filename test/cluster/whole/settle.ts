@@ -3,7 +3,7 @@
 import { objectUrl } from '../harness/api';
 import { ControlPlane } from '../harness/control-plane';
 import { budgetOwed, isLive, isReady, ownedBy, podOwed } from '../harness/owed';
-import { claimNamesOf, isBeingBound, waitsForOthersDisk } from '../harness/storage';
+import { isBeingBound, waitsForOthersDisk } from '../harness/storage';
 import { sleep, until } from '../harness/tools';
 
 export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
@@ -11,8 +11,14 @@ export const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 const POLL_MS = 50;
 const REMINDER_MS = 700;
 
-/** The scheduler looks once a second whether the claims of a pod that it has placed are bound. */
-const VOLUME_BINDING_MS = 1500;
+/** A controller may answer from a cache that has yet to see a pod's last change. */
+const CACHE_LAG_MS = 600;
+
+/**
+ * A refused pod backs off for a second, and that queue is swept once a second. Until then a probe would overtake it.
+ * The scheduler also looks only once a second whether the claims of a pod that it has placed are bound.
+ */
+const BACKOFF_MS = 2100;
 
 /** A workload's pods, as its status counts them. */
 export function countsOf({ kind, spec, status }) {
@@ -36,6 +42,16 @@ function quotaOwed({ metadata, spec, status }, pods): boolean {
   if (spec.hard.pods === undefined)
     throw new Error(`Give quota ${metadata.name} a limit on pods, to wait on its count.`);
   return Number(status.used?.pods) !== counted.length || status.hard.services !== spec.hard.services;
+}
+
+/** Its status counts the pods that are being deleted too. */
+function statefulSetLags(set, pods): boolean {
+  const { present, ready } = countsOf(set);
+  return (
+    ready < pods.filter(isReady).length ||
+    ready > pods.filter(({ status }) => status.phase === 'Running').length ||
+    present < pods.length
+  );
 }
 
 export class Settler {
@@ -82,9 +98,12 @@ export class Settler {
       const state = this.state();
       if (state === before || unfinished.length + pending.length === 0) return;
       before = state;
+      if (!(await this.staysFor(pending.length > 0 ? BACKOFF_MS : CACHE_LAG_MS, state))) {
+        before = undefined;
+        continue;
+      }
       await Promise.all(unfinished.map((workload) => this.askController(workload)));
       if (pending.length > 0) await this.plane.schedulerCaughtUp();
-      if (pending.some((pod) => this.mayBeBinding(pod))) await sleep(VOLUME_BINDING_MS);
     }
   }
 
@@ -94,14 +113,12 @@ export class Settler {
     await this.write('PATCH', objectUrl(workload), { spec: { revisionHistoryLimit } });
   }
 
-  private mayBeBinding(pod): boolean {
-    return claimNamesOf(pod).some((name) => {
-      const { mirror } = this.plane;
-      const claim = mirror.get('PersistentVolumeClaim', name, pod.metadata.namespace);
-      const changes = claim?.metadata.managedFields.map(({ time }) => Date.parse(time)) ?? [];
-      // Those times are cut to the second.
-      return Date.now() - Math.max(...changes) < 1000 + VOLUME_BINDING_MS;
-    });
+  private async staysFor(ms: number, state: string): Promise<boolean> {
+    for (const end = Date.now() + ms; Date.now() < end;) {
+      await sleep(3 * POLL_MS);
+      if (this.state() !== state) return false;
+    }
+    return true;
   }
 
   private state(): string {
@@ -153,6 +170,7 @@ export class Settler {
       ['ReplicaSet', ...WORKLOAD_KINDS].flatMap((kind) => this.list(kind)).find(isUnseen) ??
       this.list('ReplicaSet').find((set) => miscounts(set) || this.podsOf(set).length > set.spec.replicas) ??
       this.list('Deployment').find(miscounts) ??
+      this.list('StatefulSet').find((set) => statefulSetLags(set, pods.filter(ownedBy(set)))) ??
       this.list('PodDisruptionBudget').find((budget) => isUnseen(budget) || budgetOwed(budget, pods)) ??
       this.list('ResourceQuota').find((quota) => quotaOwed(quota, pods)) ??
       this.list('PersistentVolumeClaim').find((claim) => isBeingBound(mirror, claim))
