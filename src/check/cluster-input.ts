@@ -16,6 +16,9 @@ import type { AvailabilityCheckOptions } from './options';
 export interface ClusterInput {
   readonly input: Pick<CheckInput, 'nodes' | 'pods' | 'clusterObjects' | 'locate' | 'nodePools' | 'start'>;
   readonly unchecked: readonly Unchecked[];
+
+  /** What the cluster may have, and its dump not show. */
+  readonly mayLack: readonly ('workloads' | 'budgets')[];
 }
 
 /** The parts of a cluster. Each may come from a dump of its own. */
@@ -88,6 +91,14 @@ function uncheckedIn({ ofNodes, ofPods, podsName }: Dumps): Unchecked[] {
   ];
 }
 
+function lackingIn({ ofNodes, ofPods = ofNodes }: Dumps): ClusterInput['mayLack'] {
+  const lacks = (...resources: string[]): boolean => resources.some((resource) => ofPods.unlisted.includes(resource));
+  return [
+    ...(lacks('pods', 'deployments.apps', 'statefulsets.apps') ? (['workloads'] as const) : []),
+    ...(lacks('poddisruptionbudgets.policy') ? (['budgets'] as const) : []),
+  ];
+}
+
 /** The cluster that the options name, or that was read already. */
 export function readCluster(
   options: AvailabilityCheckOptions,
@@ -113,6 +124,13 @@ export function readCluster(
       `The pods in ${nodesName} were not counted, nor what else is in its namespaces. To count them, give it as --cluster.`,
     );
   }
+  const mayLack = lackingIn(dumps);
+  const hasBudgets = objects.some(({ object }) => object.kind === 'PodDisruptionBudget');
+  if (isWhole && ofNodes.pods.length > 0 && !hasBudgets && !mayLack.includes('budgets')) {
+    reading.note(
+      'The cluster has no PodDisruptionBudget, or its dump left them out, so none of its own held a drain back.',
+    );
+  }
   const bare = ofNodes.nodes.find(({ status }) => status?.allocatable?.pods === undefined);
   if (bare !== undefined) {
     reading.note(
@@ -131,5 +149,6 @@ export function readCluster(
       start: (isWhole || isAudit) && !options.fresh ? 'live' : 'fresh',
     },
     unchecked: uncheckedIn(dumps),
+    mayLack,
   };
 }

@@ -53,7 +53,7 @@ export function readInputs(
     ...(options.fixesDir === undefined ? [] : [options.fixesDir]),
   ];
   const manifests = readManifests(paths ?? [], { ...reading, namespace, except: [...otherFiles, ...written] });
-  const { input: ofCluster, unchecked } = readCluster(options, reading, paths === undefined, cluster);
+  const { input: ofCluster, unchecked, mayLack } = readCluster(options, reading, paths === undefined, cluster);
 
   // A Deployment copies its annotations to its ReplicaSets.
   const annotated = paths
@@ -69,7 +69,7 @@ export function readInputs(
   const input: CheckInput = {
     ...ofCluster,
     objects: manifests.objects,
-    mayLack: manifests.mayLack,
+    mayLack: new Set([...manifests.mayLack, ...mayLack]),
     audit: paths === undefined,
     peak: options.peak,
     drain: {

@@ -31,13 +31,14 @@ export function writeWhole(path: string, content: string): void {
 
 /** Refuses outputs that would overwrite each other, or an input. A baseline may well be brought up to date. */
 export function refuseClashingOutputs(paths: readonly string[], options: AvailabilityCheckOptions): void {
-  const { outputs = {}, clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile } = options;
+  const { outputs = {}, clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile, baselineFile } = options;
   const inputs = [...paths, clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile].filter(
     (file) => file !== undefined,
   );
   const taken = new Set(inputs.map(identity));
   for (const [format, file] of Object.entries(outputs)) {
-    if (taken.has(identity(file)))
+    const spoilsBaseline = format !== 'json' && baselineFile !== undefined && identity(baselineFile) === identity(file);
+    if (spoilsBaseline || taken.has(identity(file)))
       throw new InputError(
         `${file}: the ${format} report would overwrite an input or another report. Give it a file of its own.`,
       );

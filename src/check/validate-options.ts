@@ -71,6 +71,10 @@ function settings(keys: readonly string[], what: string, value: Shape<string>): 
   };
 }
 
+const outputFile = checked(nonEmptyText, (file) => {
+  if (file === '-') throw new FieldError('must be a file, but is "-". Use --format for standard output.');
+});
+
 /** YAML reads an unquoted `off` as false. */
 const ruleSetting: Shape<string> = (value, written) =>
   oneOf('error', 'warning', 'off')(value === false ? 'off' : value, written);
@@ -97,7 +101,7 @@ const optionFields = struct<AvailabilityCheckOptions>(
     drainParallel,
     drainSurge: integer(0, LIMITS.nodes),
     drainSelector,
-    outputs: settings(Object.values(ReportFormat), 'format', nonEmptyText),
+    outputs: settings(Object.values(ReportFormat), 'format', outputFile),
     baselineFile: nonEmptyText,
     rules: settings(RULE_IDS, 'rule', ruleSetting),
     allowAnnotations: flag,

@@ -1,5 +1,5 @@
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from './input-error';
 import { formatBytes, LIMITS } from './limits';
 
@@ -86,8 +86,8 @@ export function identity(path: string): string {
   try {
     return path === STDIN ? path : realpathSync(path);
   } catch {
-    // A pipe has no real path, and a missing file is reported when it is read.
-    return path;
+    // A pipe has no real path, nor has a file that is yet to be written. A missing one is reported when it is read.
+    return resolve(path);
   }
 }
 

@@ -57,7 +57,9 @@ export function readContext(
     const resource = resourceOf(kind);
     onResource?.(resource, index, DUMPED_KINDS.length);
     const listing = list(context, resource);
-    if (listing === 'forbidden') dump.unlisted.push(resource);
+    // Every cluster has the built-in kinds, so only a fault of its discovery can hide one.
+    const isHidden = listing === 'not served' && (kind.group === '' || kind.apiVersions !== undefined);
+    if (listing === 'forbidden' || isHidden) dump.unlisted.push(resource);
     else if (listing !== 'not served')
       readDumpFile(dump, `<${context}>/${resource}`, ['Node', 'Pod'], { note, bytes: listing });
   });

@@ -97,21 +97,32 @@ const BUNDLE_NAMES: Readonly<Record<string, string>> = {
   pvs: 'persistentvolumes',
   pvcs: 'persistentvolumeclaims',
   resourcequota: 'resourcequotas',
+  storage: 'storageclasses',
 };
 
-/** The kind that a bundle's file is named after, or else the folder that it is in. */
+/** Custom kinds are left out: many projects have `clusters`. */
+function builtInKindNamed(name: string): KnownKind | undefined {
+  const plain = name.toLowerCase().replace(/[-_]/g, '');
+  const known = DUMPED_KINDS.find((each) => resourceOf(each).split('.')[0] === (BUNDLE_NAMES[plain] ?? plain));
+  return known?.apiVersions !== undefined || known?.group === '' ? known : undefined;
+}
+
+/** The kind that the folder of a bundle's file is named after, or else the file itself. */
 function kindByPath(file: string): KnownKind | undefined {
-  for (const name of [basename(dirname(file)), basename(file, extname(file))]) {
-    const plain = name.toLowerCase().replace(/[-_]/g, '');
-    const known = DUMPED_KINDS.find((each) => resourceOf(each).split('.')[0] === (BUNDLE_NAMES[plain] ?? plain));
-    if (known?.apiVersions !== undefined || known?.group === '') return known;
-  }
-  return undefined;
+  return builtInKindNamed(basename(dirname(file))) ?? builtInKindNamed(basename(file, extname(file)));
+}
+
+/** A bundle's collector leaves a file such as `pods-errors.json` for a kind that it could not list. */
+function unlistedBy(file: string): KnownKind | undefined {
+  const name = /^(.+)-errors\.json$/.exec(basename(file))?.[1];
+  return name !== undefined && readBytes(file).includes('"') ? builtInKindNamed(name) : undefined;
 }
 
 /** A bundle holds much else besides objects, and some of its lists name no kinds. */
 function readFolder(dump: Dump, folder: string, options: ReadOptions): void {
   for (const file of filesUnder(folder)) {
+    const unlisted = unlistedBy(file);
+    if (unlisted !== undefined) dump.unlisted.push(resourceOf(unlisted));
     const byPath = kindByPath(file);
     try {
       for (const entry of readObjects(file, { ...options, abridge, onList: byPath && refuseIfCutShort })) {
@@ -135,6 +146,8 @@ export function readDumps(paths: readonly string[], wanted: readonly DumpKind[],
   for (const path of paths) {
     if (isFolder(path)) {
       readFolder(dump, path, options);
+      const isEmpty = dump.nodes.length + dump.pods.length === 0;
+      if (isEmpty && paths.length === 1) throw refusal(path, wanted, undefined);
       continue;
     }
     const { kinds, first, hasList } = readDumpFile(dump, path, wanted, options);

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import * as path from 'node:path';
-import { deployment, file, list, node } from '../manifests/fixtures';
+import { deployment, file, list, node, yaml } from '../manifests/fixtures';
 
 const command = `"${process.execPath}" --import tsx "${path.join(__dirname, '../../src/check/cli.ts')}"`;
 const shell = (script) => spawnSync('bash', ['-o', 'pipefail', '-c', script], { encoding: 'utf8', maxBuffer: 2 ** 26 });
@@ -26,4 +26,19 @@ test('a snapshot can be piped into the check', () => {
     `(sleep 1; cat "${file(list([node('a1'), node('b1')]))}") | ${command} snapshot | ${command} check "${file(deployment())}" --nodes - --pods -`,
   );
   expect([status, stdout]).toEqual([0, expect.stringContaining('a=1 b=1')]);
+});
+
+test.each(['2>&-', '2>/dev/full'])('standard error as in %s does not change the exit code', (redirect) => {
+  const repeatedKey = file(`${yaml(node('a1'))}spec: {}\n`);
+  const codes = [`check "${file('a: [')}"`, `check --nope`, `snapshot "${repeatedKey}"`].map(
+    (args) => shell(`${command} ${args} ${redirect}`).status,
+  );
+  expect(codes).toEqual([2, 2, 0]);
+});
+
+test('a full standard output is no pass', () => {
+  expect(shell(`${command} check "${file(deployment())}" >/dev/full`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('could not be written'),
+  });
 });

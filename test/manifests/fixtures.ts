@@ -106,3 +106,22 @@ export function messageOf(action) {
   }
   throw new Error('Nothing was thrown.');
 }
+
+/** A Deployment's pods, one on each of some nodes. */
+export function runningPods(
+  { metadata: { name, namespace = 'default' }, spec: { template } }: any,
+  nodeNames: string[],
+) {
+  return nodeNames.map((nodeName, index) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: {
+      name: `${name}-7d9f8-${index}`,
+      namespace,
+      labels: { ...template.metadata.labels, 'pod-template-hash': '7d9f8' },
+      ownerReferences: [{ apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${name}-7d9f8`, controller: true }],
+    },
+    spec: { ...template.spec, nodeName },
+    status: { phase: 'Running' },
+  }));
+}
