@@ -21,3 +21,13 @@ test("a platform's construct gets the platform's policy, and a team's own option
   );
   expect(objects).toMatchSnapshot();
 });
+
+test.each([{ inheritDefaults: false }, { environment: 'staging' }, { zoneSpread: { enabled: false } }])(
+  'a team cannot undo the policy with %j',
+  (props) => {
+    const chart = Testing.chart();
+    applyPlatformPolicy(chart, 'production');
+    new WebService(chart, 'cart', { name: 'cart', image: 'example.org/cart:1', ...props });
+    expect(() => Testing.synth(chart)).toThrow('but PlacementDefaults.enforce on test locks');
+  },
+);

@@ -107,9 +107,8 @@ test.each([
 );
 
 test('an image or an inherited version will do', () => {
-  expect(synthDns({ kubernetesVersion: undefined, image: 'example.org/coredns:1' }).pod.containers[0].image).toBe(
-    'example.org/coredns:1',
-  );
+  const image = 'example.org/coredns:1.12.1';
+  expect(synthDns({ kubernetesVersion: undefined, image }).pod.containers[0].image).toBe(image);
   const { chart } = dns({ kubernetesVersion: undefined });
   PlacementDefaults.set(chart, { kubernetesVersion: '1.33' });
   expect(output(chart).pod.containers[0].image).toMatch(/v1\.12\.0$/);
