@@ -116,6 +116,11 @@ project.addTask('campaign:whole', {
   exec: 'tsx test/cluster/whole/campaign.ts',
   receiveArgs: true,
 });
+project.addTask('campaign:fixes', {
+  description: 'Count the generated errors that get a fix, and apply fixes on a real control plane',
+  exec: 'tsx test/cluster/fixes-campaign.ts',
+  receiveArgs: true,
+});
 project.addTask('bench', {
   description: 'Run the benchmarks',
   steps: ['synth', 'placement', 'check', 'node-pools'].map((name) => ({ exec: `tsx bench/${name}.ts` })),

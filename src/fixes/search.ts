@@ -147,8 +147,16 @@ export class FixSearch {
     for (;;) {
       const wasWhole = this.quickOrders >= this.allOrders;
       const fewest = yield* fewestNodes(plenty, (nodes) => this.attempt(withNodes(nodes), 'quick'));
-      if ((yield* this.attempt(withNodes(fewest), 'proof')).works) return withNodes(fewest);
-      if (wasWhole) return undefined;
+      const plan = withNodes(fewest);
+      const proof = yield* this.attempt(plan, 'proof');
+      if (proof.works) return plan;
+
+      // Pods of another workload may have found room too, and shown a fault of their own.
+      const obstacle = proof.left === undefined ? proof.next : undefined;
+      const mended = obstacle?.edits.length
+        ? yield* this.editsFrom({ plan, offer: obstacle, inVain: false }, PLANS_WITH_NODES)
+        : undefined;
+      if (mended !== undefined || wasWhole) return mended;
       this.quickOrders *= 8;
     }
   }
