@@ -1,5 +1,5 @@
-// node placement-app.cjs plain|placed|by-hand MANIFEST OUTDIR
-// Plain JavaScript, so that no loader's cost dilutes the ratio. Every variant imports the library; only `placed` loads Placement's kinds.
+// node placement-app.cjs plain|placed|each-name|by-hand MANIFEST OUTDIR
+// Plain JavaScript, so that no loader's cost dilutes the ratio. Every variant imports the library; only those with a Placement load Placement's kinds.
 const { ApiObject, App, Chart, Include, JsonPatch } = require('cdk8s');
 const { Placement } = require('cdk8s-ha');
 
@@ -40,8 +40,11 @@ function placeByHand(deployment) {
 const app = new App({ outdir });
 const chart = new Chart(app, 'included');
 const include = new Include(chart, 'manifest', { url: manifest });
-if (variant === 'placed') {
-  new Placement(chart, 'placement', { targets: [include], environment: 'production', extraTolerations: [toleration] });
+const deployments = include.apiObjects.filter(({ kind }) => kind === 'Deployment');
+const props = { targets: [include], environment: 'production', extraTolerations: [toleration] };
+if (variant === 'placed') new Placement(chart, 'placement', props);
+if (variant === 'each-name') {
+  for (const { name } of deployments) new Placement(chart, `place-${name}`, { ...props, names: [name] });
 }
-if (variant === 'by-hand') include.apiObjects.filter(({ kind }) => kind === 'Deployment').forEach(placeByHand);
+if (variant === 'by-hand') deployments.forEach(placeByHand);
 app.synth();

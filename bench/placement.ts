@@ -1,4 +1,5 @@
 // The synth of 1,000 included Deployments with a Placement, beside the same synth without it and beside JSON patches that give the same bytes.
+// Then one Placement for each name of an Include, beside one for all, at growing sizes.
 import * as assert from 'node:assert';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
@@ -7,7 +8,7 @@ import { Yaml } from 'cdk8s';
 import { measure, printTable } from './measure';
 
 const WORKLOADS = 1000;
-const VARIANTS = ['placed', 'plain', 'by-hand'];
+const SIZES = [200, 2000, 6000];
 
 /** The least that the API server takes. Placement makes it five times as long. */
 function bare(name: string): object[] {
@@ -76,30 +77,64 @@ function asCharted(name: string): object[] {
   ];
 }
 
-function compare(title: string, objectsOf: (name: string) => object[]): string[] {
+interface Synth {
+  readonly cpuSeconds: number;
+  readonly text: string;
+}
+
+/** Synthesizes one manifest of so many workloads in each variant of placement-app.cjs. */
+function synthesize(variants: readonly string[], workloads: number, objectsOf: (name: string) => object[]): Synth[] {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-bench-'));
   try {
     const manifest = path.join(scratch, 'manifest.yaml');
-    Yaml.save(manifest, Array.from({ length: WORKLOADS }, (_, index) => objectsOf(`app-${index}`)).flat());
-    const commands = VARIANTS.map((variant) => [
+    Yaml.save(manifest, Array.from({ length: workloads }, (_, index) => objectsOf(`app-${index}`)).flat());
+    const commands = variants.map((variant) => [
       path.join(__dirname, 'placement-app.cjs'),
       variant,
       manifest,
       path.join(scratch, variant),
     ]);
-    const [placed, plain, byHand] = measure(commands).map(({ cpuSeconds }) => cpuSeconds);
-    const [placedText, plainText, byHandText] = VARIANTS.map((variant) =>
-      fs.readFileSync(path.join(scratch, variant, 'included.k8s.yaml'), 'utf8'),
-    );
-    assert.ok(placedText === byHandText, 'Placement and the patches must write the same file');
-    const figures = [placed, plain, placed / plain, placedText.length / plainText.length, byHand, placed / byHand];
-    return [title, ...figures.map((figure) => figure.toFixed(2))];
+    return measure(commands).map(({ cpuSeconds }, index) => ({
+      cpuSeconds,
+      text: fs.readFileSync(path.join(scratch, variants[index], 'included.k8s.yaml'), 'utf8'),
+    }));
   } finally {
     fs.rmSync(scratch, { recursive: true });
   }
 }
 
+function compare(title: string, objectsOf: (name: string) => object[]): string[] {
+  const [placed, plain, byHand] = synthesize(['placed', 'plain', 'by-hand'], WORKLOADS, objectsOf);
+  assert.ok(placed.text === byHand.text, 'Placement and the patches must write the same file');
+  const figures = [
+    placed.cpuSeconds,
+    plain.cpuSeconds,
+    placed.cpuSeconds / plain.cpuSeconds,
+    placed.text.length / plain.text.length,
+    byHand.cpuSeconds,
+    placed.cpuSeconds / byHand.cpuSeconds,
+  ];
+  return [title, ...figures.map((figure) => figure.toFixed(2))];
+}
+
+function compareByName(workloads: number): string[] {
+  const [each, one] = synthesize(['each-name', 'placed'], workloads, bare);
+  assert.ok(each.text === one.text, 'Many Placements and one must write the same file');
+  const figures = [
+    each.cpuSeconds,
+    one.cpuSeconds,
+    each.cpuSeconds / one.cpuSeconds,
+    (1000 * each.cpuSeconds) / workloads,
+  ];
+  return [`${workloads}`, ...figures.map((figure) => figure.toFixed(2))];
+}
+
 printTable(
   ['1,000 workloads', 'CPU s, placed', 'CPU s, without', 'Ratio', 'Ratio of output sizes', 'CPU s, by hand', 'Ratio'],
   [compare('As charts render them', asCharted), compare('Bare Deployments', bare)],
+);
+console.log();
+printTable(
+  ['Workloads', 'CPU s, a Placement for each name', 'CPU s, one for all', 'Ratio', 'CPU ms for each name'],
+  SIZES.map(compareByName),
 );
