@@ -33,3 +33,36 @@ validations:
     properties:
       nodesFile: ${nodesFile}
 `;
+
+/** An ordinary app on one line of cdk8s-plus, with what that line has. */
+export const appOnLine = ({ packageName, cdk8sPlus }, minor: number) => `
+import { App, Chart, Size } from 'cdk8s';
+import { HighlyAvailableDeployment, HighlyAvailableStatefulSet, PlacementDefaults } from '${packageName}';
+import { ConfigMap, Cpu, Env, PercentOrAbsolute, Probe, Service, TaintEffect } from '${cdk8sPlus}';
+
+const app = new App();
+const chart = new Chart(app, 'shop');
+PlacementDefaults.enforce(chart, { extraTolerations: [{ key: 'dedicated', effect: TaintEffect.NO_SCHEDULE }] });
+const web = new HighlyAvailableDeployment(chart, 'web', {
+  containers: [{
+    image: 'example.org/web:1',
+    portNumber: 8080,
+    readiness: ${minor >= 31 ? 'Probe.fromGrpc()' : "Probe.fromHttpGet('/')"},
+    resources: { cpu: { request: Cpu.millis(100) } },
+    envFrom: [Env.fromConfigMap(new ConfigMap(chart, 'settings'))],
+  }],
+  autoscaling: { maxReplicas: 6 },
+  disruptionBudget: { maxUnavailable: PercentOrAbsolute.absolute(1) },
+  ${minor >= 31 ? 'revisionHistoryLimit: 2,' : ''}
+});
+new Service(chart, 'service', { selector: web, ports: [{ port: 80 }] });
+const store = new HighlyAvailableStatefulSet(chart, 'store', {
+  containers: [{ image: 'example.org/store:1', portNumber: 5432 }],
+  replicas: 3,
+  volumeClaimTemplates: [{ name: 'data', storage: Size.gibibytes(1) }],
+});
+${minor >= 31 ? "store.addVolumeClaimTemplate({ name: 'log', storage: Size.gibibytes(1) });" : ''}
+store.containers[0].mount('/data', store.claimVolume('data'));
+store.connections.allowFrom(web);
+app.synth();
+`;

@@ -2,40 +2,78 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Yaml } from 'cdk8s';
-import { cdk8sYaml, USER_FILES } from './apps';
+import { appOnLine, cdk8sYaml, USER_FILES } from './apps';
 import { startRegistry } from './registry';
 import { CHECKOUT, devTool, Folder, PEERS, repack, repositoryIn } from './sandbox';
+import { type Line, LINES_FIELD } from '../../projenrc/lines';
+
+const { version, [LINES_FIELD]: allLines } = JSON.parse(fs.readFileSync(path.join(CHECKOUT, 'package.json'), 'utf8'));
+// Each line is compiled anew, so those between the first and the last are tried only on request.
+const lines: Line[] = process.env.CDK8S_HA_ALL_LINES ? allLines : [allLines[0], allLines.at(-1)];
 
 const scratch = Folder.scratch();
+// Packing compiles, so it is done in a copy: other tests may be using the checkout's lib.
+const copy = new Folder(scratch.at('copy'));
+const tarball = ({ packageName } = lines[0]) => copy.at(`dist/js/${packageName}-${version}.tgz`);
 let source: Folder;
-let packed;
 let peers: string[];
-const tarball = () => scratch.at(packed.filename);
 
 beforeAll(() => {
   peers = PEERS.map((name) => repack(name, scratch));
   source = repositoryIn(new Folder(scratch.at('source')));
-  // Packing compiles, so it is done in a copy: other tests may be using the checkout's lib.
-  const copy = new Folder(scratch.at('copy'));
   fs.cpSync(source.dir, copy.dir, { recursive: true });
   copy.run('cp', '-R', path.join(CHECKOUT, 'node_modules'), '.');
-  [packed] = Object.values(
-    JSON.parse(copy.run('npm', 'pack', '--json', '--foreground-scripts=false', '--pack-destination', scratch.dir)),
-  );
-});
+  copy.run('npm', 'run', 'package:js', '--', ...lines.map(({ packageName }) => packageName));
+}, lines.length * 200_000);
 afterAll(() => fs.rmSync(scratch.dir, { recursive: true }));
 
-test('the package holds the library, its licence and its own dependencies, and nothing else', () => {
-  const files = packed.files.map((file) => file.path);
-  expect(
-    files.filter((file) => !/^lib\/.*\.(js|d\.ts)$/.test(file) && !file.startsWith('node_modules/')).sort(),
-  ).toEqual(['.jsii', 'LICENSE', 'README.md', 'package.json']);
-  expect(files.filter((file) => /^lib\/.*\.(test|e2e)\./.test(file))).toEqual([]);
-  expect(packed.bundled.filter((name) => PEERS.includes(name))).toEqual([]);
+describe.each(lines)('$packageName', (line) => {
+  const minor = Number(line.cdk8sPlus.split('-').at(-1));
+
+  test('holds the library, its licence and its own dependencies, and nothing else', () => {
+    const files = scratch
+      .run('tar', '-tzf', tarball(line))
+      .trim()
+      .replaceAll(/^package\//gm, '')
+      .split('\n');
+    expect(
+      files.filter((file) => !/^lib\/.*\.(js|d\.ts)$/.test(file) && !file.startsWith('node_modules/')).sort(),
+    ).toEqual(['.jsii', 'LICENSE', 'README.md', 'package.json']);
+    expect(files.filter((file) => /^lib\/.*\.(test|e2e)\.|^node_modules\/(cdk8s|constructs)/.test(file))).toEqual([]);
+  });
+
+  test('runs no script, and asks for its own line of cdk8s-plus', () => {
+    const manifest = JSON.parse(scratch.run('tar', '-xzOf', tarball(line), 'package/package.json'));
+    expect(manifest).not.toHaveProperty('scripts');
+    expect(Object.keys(manifest.peerDependencies).sort()).toEqual(['cdk8s', line.cdk8sPlus, 'constructs']);
+  });
+
+  test('installed into an empty project, compiles and synthesizes an app on that line', () => {
+    const project = new Folder(scratch.at(`on ${line.cdk8sPlus}`));
+    project.write({ 'package.json': USER_FILES['package.json'], 'main.ts': appOnLine(line, minor) });
+    const ownPeers = ['cdk8s', line.cdk8sPlus, 'constructs'].map((name) => repack(name, scratch));
+    project.run('npm', 'install', '--strict-allow-scripts', ...ownPeers, tarball(line));
+    expect(fs.readdirSync(project.at('node_modules')).filter((name) => name.startsWith('cdk8s-plus'))).toEqual([
+      line.cdk8sPlus,
+    ]);
+
+    project.run(devTool('tsc'), '--strict', '--module', 'node16', '--target', 'es2022', 'main.ts');
+    project.run('node', 'main.js');
+    const objects = Yaml.load(project.at('dist/shop.k8s.yaml'));
+    const [web, store] = ['Deployment', 'StatefulSet'].map((kind) => objects.find((each) => each.kind === kind).spec);
+    const [{ readinessProbe, lifecycle }] = web.template.spec.containers;
+    expect({
+      grpc: 'grpc' in readinessProbe,
+      history: web.revisionHistoryLimit === 2,
+      claims: store.volumeClaimTemplates.length,
+      sleeps: lifecycle !== undefined,
+    }).toEqual({ grpc: minor >= 31, history: minor >= 31, claims: minor >= 31 ? 2 : 1, sleeps: minor >= 30 });
+    expect(project.run('npx', 'cdk8s-ha', '--version').trim()).toBe(version);
+  });
 });
 
 describe.each([
-  ['a tarball', tarball],
+  ['a tarball', () => tarball()],
   ['a git URL', () => `git+${pathToFileURL(source.dir)}`],
 ])('installed from %s into an empty project', (name, specifier) => {
   const project = new Folder(scratch.at(name));
@@ -58,7 +96,7 @@ describe.each([
   test('cdk8s synth runs AvailabilityValidation, and the command checks what it wrote', () => {
     const synth = (nodesFile) =>
       project
-        .write({ 'cdk8s.yaml': cdk8sYaml(nodesFile, packed.version) })
+        .write({ 'cdk8s.yaml': cdk8sYaml(nodesFile, version) })
         .try(devTool('cdk8s'), 'synth', '--no-check-upgrade');
     expect(synth('healthy.json')).toMatchObject({ status: 0 });
     const failed = synth('small.json');
@@ -78,13 +116,7 @@ describe('with a registry', () => {
   afterAll(() => registry?.stop());
 
   test('npm publish --dry-run is clean', () => {
-    const { status, stderr } = new Folder(scratch.at('copy')).try(
-      'npm',
-      'publish',
-      '--dry-run',
-      '--ignore-scripts',
-      ...registry.flags,
-    );
+    const { status, stderr } = scratch.try('npm', 'publish', tarball(), '--dry-run', ...registry.flags);
     expect({ status, complaints: stderr.split('\n').filter((line) => /^npm (warn|error)/.test(line)) }).toEqual({
       status: 0,
       complaints: [],

@@ -71,6 +71,7 @@ export class Folder {
 
 /** A tarball of a package that is installed in the checkout. It stands in for the public registry's. */
 export function repack(name: string, into: Folder): string {
+  if (fs.existsSync(into.at(`${name}.tgz`))) return into.at(`${name}.tgz`);
   const staging = new Folder(into.at(`repack-${name}`));
   fs.cpSync(path.join(CHECKOUT, 'node_modules', name), staging.at('package'), { recursive: true });
   staging.run('tar', '-czf', into.at(`${name}.tgz`), 'package');
