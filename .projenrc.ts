@@ -45,6 +45,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     '@types/cli-progress@^3',
     'fast-check@^4',
     'playwright-core',
+    'commonmark@^0.31',
     'tsx',
     'cdk8s-cli',
     'verdaccio@~6.1',
@@ -96,6 +97,17 @@ for (const folder of ['examples', 'bench']) {
 project.eslint?.addOverride({
   files: ['test/**', 'examples/**', 'bench/**'],
   rules: { 'import/no-unresolved': ['error', { ignore: ['^cdk8s-ha$'] }] },
+});
+// The HTML page's script brings in the browser's types, with which a forgotten `name` would compile in any file.
+project.eslint?.addOverride({
+  files: ['src/**'],
+  excludedFiles: ['src/report/html/script.ts'],
+  rules: {
+    'no-restricted-globals': [
+      'error',
+      ...'document window self parent top location origin name length status event open close closed stop'.split(' '),
+    ],
+  },
 });
 project.eslint?.addOverride({ files: ['*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } });
 

@@ -3,7 +3,7 @@ import { App, AppProps, Chart, Size } from 'cdk8s';
 import { Cpu, Deployment } from 'cdk8s-plus-28';
 import { AvailabilityCheck, FailOn, HighlyAvailableDeployment } from 'cdk8s-ha';
 
-export const NODES_FILE = join(__dirname, 'nodes.yaml');
+export const CLUSTER_FILE = join(__dirname, 'cluster.yaml');
 
 const web = {
   metadata: { name: 'web' },
@@ -33,7 +33,7 @@ export function createApp(props?: AppProps): App {
 
 // With --failing, the synth throws and says why.
 if (require.main === module) {
-  const check = new AvailabilityCheck({ nodesFile: NODES_FILE, failOn: FailOn.WARNING });
+  const check = new AvailabilityCheck({ clusterFile: CLUSTER_FILE, failOn: FailOn.WARNING });
   check.synth(
     process.argv.includes('--failing')
       ? createFailingApp({ outdir: 'dist/availability-check-failing' })

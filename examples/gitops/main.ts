@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { App, AppProps, Chart, Size, Yaml } from 'cdk8s';
 import { Cpu, HorizontalPodAutoscaler, Metric, MetricTarget, Namespace } from 'cdk8s-plus-28';
 import {
@@ -57,17 +58,28 @@ export function createApp(
   return app;
 }
 
-/** Writes a folder for each environment, and checks it against that cluster's snapshot. */
-export function synthAll(root: string): void {
+/** Writes a folder for each environment, and checks it against that cluster's snapshot and its known findings. */
+export function synthAll(root: string, { check = true } = {}): void {
   for (const environment of Object.keys(ENVIRONMENTS) as Environment[]) {
     const outdir = join(root, environment);
-    const cluster = join(__dirname, 'clusters', `${environment}.yaml`);
     const app = createApp({ outdir }, environment);
-    new AvailabilityCheck({ nodesFile: cluster, podsFile: cluster, failOn: FailOn.WARNING }).synth(app);
+    if (check) {
+      new AvailabilityCheck({
+        clusterFile: join(__dirname, 'clusters', `${environment}.yaml`),
+        baselineFile: join(__dirname, 'baselines', `${environment}.json`),
+        failOn: FailOn.WARNING,
+      }).synth(app);
+    } else {
+      app.synth();
+    }
     Yaml.save(join(outdir, 'kustomization.yaml'), [
       { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', resources: ['shop.k8s.yaml'] },
     ]);
   }
 }
 
-if (require.main === module) synthAll(process.argv[2] ?? 'dist/gitops');
+// The workflow passes --no-check, since it runs the check as a step of its own.
+if (require.main === module) {
+  const { positionals, values } = parseArgs({ allowPositionals: true, options: { 'no-check': { type: 'boolean' } } });
+  synthAll(positionals[0] ?? 'dist/gitops', { check: !values['no-check'] });
+}

@@ -1,8 +1,8 @@
+import type { ReportedFinding } from './report';
+import { idOf } from './table';
 import { RULES } from '../rules/checks';
 import { Severity, type WorkloadResult } from '../rules/finding';
 import { groupBy, maxOf } from '../support/collections';
-import type { ReportedFinding } from './report';
-import { idOf } from './table';
 
 /** What a comparison reads of a report. */
 export interface Baseline {
@@ -44,6 +44,7 @@ const DRILL_RULES = [
 /** FNV-1a. A fingerprint guards nothing, and loading node:crypto would slow every run. */
 function hash(text: string): string {
   let value = 0xcbf29ce484222325n;
+  // eslint-disable-next-line no-bitwise
   for (const byte of Buffer.from(text)) value = BigInt.asUintN(64, (value ^ BigInt(byte)) * 0x100000001b3n);
   return value.toString(16).padStart(16, '0');
 }

@@ -1,10 +1,18 @@
+import type { AvailabilityReport, ReportedFinding } from './report';
+import { workloadTable, worstRowsFirst } from './table';
+import {
+  activeFindings,
+  knownFindings,
+  notesOf,
+  summary,
+  suppressedFindings,
+  uncheckedLines,
+  verdictOf,
+} from './verdict';
+import { causeOf, placeOf, printable, remedyLabel } from './words';
 import { Severity } from '../rules/finding';
 import { sumOf } from '../support/collections';
 import { counted } from '../support/words';
-import type { AvailabilityReport, ReportedFinding } from './report';
-import { workloadTable, worstRowsFirst } from './table';
-import { activeFindings, knownFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
-import { causeOf, placeOf, printable, remedyLabel } from './words';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part has its share of that, in bytes. */
 const BYTES = { unchecked: 6_000, open: 24_000, foldedFindings: 14_000, table: 9_000, list: 2_500 };
@@ -98,7 +106,7 @@ function table(report: AvailabilityReport): string[] {
 
 /** The report for a pull request's comment or a job's summary: the verdict and the worst findings, and the rest folded. */
 export function formatMarkdown(report: AvailabilityReport): string {
-  const { findings, fixed = [] } = report;
+  const { fixed = [] } = report;
   const active = activeFindings(report);
   const errors = sumOf(active, ({ severity }) => Number(severity === Severity.ERROR));
   const open = active.slice(0, Math.min(OPEN_FINDINGS, errors || active.length));
@@ -118,7 +126,7 @@ export function formatMarkdown(report: AvailabilityReport): string {
     ),
     ...foldedList('Fixed', fixed.map(oneLine)),
     ...foldedList('Known from the baseline', knownFindings(report).map(oneLine)),
-    ...foldedList('Suppressed', findings.filter(({ suppressed }) => suppressed).map(oneLine)),
+    ...foldedList('Suppressed', suppressedFindings(report).map(oneLine)),
     ...table(report),
     ...foldedList('Notes', notesOf(report).map(escape)),
   ];

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { RULES } from '../rules/checks';
 import type { AvailabilityReport, ReportedFinding } from './report';
 import { activeFindings, knownFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
 import { causeOf, placeOf, remedyLabel } from './words';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
+import { RULES } from '../rules/checks';
 
 const BASELINE_STATES: Readonly<Record<string, string>> = { new: 'new', worse: 'updated', known: 'unchanged' };
 
@@ -63,9 +63,11 @@ export function formatSarif(report: AvailabilityReport): string {
     occurrences.set(key, (occurrences.get(key) ?? 0) + 1);
     const result = resultOf(finding, occurrences.get(key)!);
     const kind = finding.suppressedBy === 'annotation' ? 'inSource' : 'external';
-    if (finding.suppressed)
+    if (finding.suppressed) {
       accepted.push({ ...result, suppressions: [{ kind, status: 'accepted', justification: finding.reason }] });
-    else if (!leftOut.has(finding)) results.push(result);
+    } else if (!leftOut.has(finding)) {
+      results.push(result);
+    }
   }
   const driver = {
     name: 'cdk8s-ha',

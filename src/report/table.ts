@@ -1,6 +1,7 @@
+import type { AvailabilityReport } from './report';
 import { objectId } from '../kubernetes/objects';
 import type { WorkloadResult } from '../rules/finding';
-import type { AvailabilityReport } from './report';
+import { maxOf } from '../support/collections';
 
 export type Tone = 'good' | 'weak' | 'bad';
 
@@ -22,7 +23,7 @@ export interface Table {
 
 type Zones = ReadonlyMap<string, string | undefined>;
 
-const MAX_ZONES_SHOWN = 8;
+const MAX_ZONES_SHOWN = 6;
 const NOT_RUN: Cell = { text: '-' };
 const NOT_DRILLED: Cell = { text: 'not drilled' };
 
@@ -41,12 +42,11 @@ function podsByZone({ placement = {} }: WorkloadResult, zoneOf: Zones): Cell {
     counts.set(zone, (counts.get(zone) ?? 0) + pods);
   }
   if (counts.size === 0) return NOT_RUN;
-  const shown = [...counts.keys()]
-    .sort()
-    .slice(0, MAX_ZONES_SHOWN)
-    .map((zone) => `${zone}=${counts.get(zone)}`);
-  const more = counts.size > shown.length ? ` and ${counts.size - shown.length} more` : '';
-  return { text: shown.join(' ') + more };
+  if (counts.size > MAX_ZONES_SHOWN) {
+    return { text: `${counts.size} zones, at most ${maxOf(counts.values(), Number)} in each` };
+  }
+  const zones = [...counts.keys()].sort();
+  return { text: zones.map((zone) => `${zone}=${counts.get(zone)}`).join(' ') };
 }
 
 function drill(result: string | undefined): Cell {
@@ -104,12 +104,17 @@ export function workloadTable(report: AvailabilityReport): Table {
   };
 }
 
-/** Greater is worse: a workload that is down, then one that is short, then by its bad and weak results. */
+/** The share of its pods that do not run with every zone up. */
+export function shareMissing({ running, replicas }: WorkloadResult): number {
+  return running === undefined || replicas === 0 ? 0 : Math.max(0, 1 - running / replicas);
+}
+
+/** Greater is worse: down, then short, then by its bad and weak results, then by the share that a zone takes. */
 function troubleOf({ workload, cells }: Row): number {
-  const { running, replicas } = workload;
-  const missing = running === undefined || replicas === 0 ? 0 : Math.max(0, 1 - running / replicas);
-  const withTone = (tone: Cell['tone']): number => cells.filter((cell) => cell.tone === tone).length;
-  return (missing > 0 ? 100 + 100 * missing : 0) + 10 * withTone('bad') + withTone('weak');
+  const missing = shareMissing(workload);
+  const withTone = (tone: Tone): number => cells.filter((cell) => cell.tone === tone).length;
+  const lostForGood = maxOf(Object.values(workload.recovered ?? {}), (pods) => 1 - pods / workload.replicas);
+  return (missing > 0 ? 100 + 10_000 * missing : 0) + 10 * withTone('bad') + withTone('weak') + lostForGood;
 }
 
 export function worstRowsFirst({ headings, rows }: Table): Table {

@@ -1,10 +1,10 @@
 import { createColors } from 'picocolors';
-import { Severity } from '../rules/finding';
-import { maxOf } from '../support/collections';
 import type { AvailabilityReport, ReportedFinding } from './report';
 import { type Cell, type Tone, workloadTable, worstRowsFirst } from './table';
 import { activeFindings, notesOf, summary, toneOf, uncheckedLines, verdictOf } from './verdict';
 import { causeOf, placeOf, printable, remedyLabel } from './words';
+import { Severity } from '../rules/finding';
+import { maxOf } from '../support/collections';
 
 type Colors = ReturnType<typeof createColors>;
 

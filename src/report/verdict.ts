@@ -1,9 +1,9 @@
 // What every format says first: whether the check passed, and what counts.
+import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from './report';
+import { idOf, shareMissing, type Tone } from './table';
 import { Severity } from '../rules/finding';
 import { groupBy } from '../support/collections';
 import { counted } from '../support/words';
-import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from './report';
-import type { Tone } from './table';
 
 /** Whether a finding can fail the check: nothing suppresses it, and no baseline knows it. */
 export function counts({ suppressed, baseline }: ReportedFinding): boolean {
@@ -26,20 +26,27 @@ function rankOf({ severity, rule }: ReportedFinding): number {
   return (severity === Severity.ERROR ? 0 : 100) + place;
 }
 
-export function worstFirst(findings: readonly ReportedFinding[]): ReportedFinding[] {
-  return [...findings].sort(
-    (a, b) => rankOf(a) - rankOf(b) || (b.odds ?? 1) - (a.odds ?? 1) || (b.missingPods ?? 0) - (a.missingPods ?? 0),
-  );
+/** By severity, then rule, then the share of its workload that does not run, then odds. */
+function worstFirst(report: AvailabilityReport, wanted: (finding: ReportedFinding) => boolean): ReportedFinding[] {
+  const shares = new Map(report.workloads.map((row) => [idOf(row), shareMissing(row)]));
+  const shareOf = ({ object }: ReportedFinding): number => shares.get(object) ?? 0;
+  return report.findings
+    .filter(wanted)
+    .sort((a, b) => rankOf(a) - rankOf(b) || shareOf(b) - shareOf(a) || (b.odds ?? 1) - (a.odds ?? 1));
 }
 
 /** The findings that count, the worst first. */
-export function activeFindings({ findings }: AvailabilityReport): ReportedFinding[] {
-  return worstFirst(findings.filter(counts));
+export function activeFindings(report: AvailabilityReport): ReportedFinding[] {
+  return worstFirst(report, counts);
 }
 
 /** The findings that the baseline has too, the worst first. */
-export function knownFindings({ findings }: AvailabilityReport): ReportedFinding[] {
-  return worstFirst(findings.filter(({ baseline, suppressed }) => baseline === 'known' && !suppressed));
+export function knownFindings(report: AvailabilityReport): ReportedFinding[] {
+  return worstFirst(report, ({ baseline, suppressed }) => baseline === 'known' && !suppressed);
+}
+
+export function suppressedFindings(report: AvailabilityReport): ReportedFinding[] {
+  return worstFirst(report, ({ suppressed }) => suppressed === true);
 }
 
 export type Verdict = 'Passed' | 'Passed in part' | 'Failed';
@@ -77,8 +84,9 @@ export function summary(report: AvailabilityReport): string {
   ];
   const findingFails = report.failOn !== 'never' && (report.failOn === 'warning' ? active.length : errors) > 0;
   if (report.failOn === 'never' || (findingFails && errors === 0)) sentences.push(thresholdOf(report));
-  if (!report.passed && !findingFails && unchecked.length > 0)
+  if (!report.passed && !findingFails && unchecked.length > 0) {
     sentences.push('With --require-complete, all must be checked.');
+  }
   return sentences.join(' ');
 }
 

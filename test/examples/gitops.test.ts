@@ -1,10 +1,11 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import * as os from 'node:os';
 import * as path from 'node:path';
 import { Testing } from 'cdk8s';
-import { createApp, ENVIRONMENTS, synthAll } from '../../examples/gitops/main';
+import { load } from 'js-yaml';
+import { createApp, ENVIRONMENTS } from '../../examples/gitops/main';
 import { main } from '../../src/check/command/program';
+import { scratch } from '../manifests/fixtures';
 
 const EXAMPLES = path.join(__dirname, '../../examples');
 const linesOf = (settings) =>
@@ -30,37 +31,65 @@ test('a new tag changes one line', () => {
   ]);
 });
 
-test("the workflow's check passes each folder, and writes SARIF", () => {
-  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'gitops-'));
-  try {
-    synthAll(root);
-    for (const environment of Object.keys(ENVIRONMENTS)) {
-      const cluster = `${EXAMPLES}/gitops/clusters/${environment}.yaml`;
-      const stdout: any = { write: jest.fn() };
-      const args = [
-        'check',
-        path.join(root, environment),
-        '--nodes',
-        cluster,
-        '--pods',
-        cluster,
-        '--fail-on',
-        'warning',
-        '--format',
-        'sarif',
-      ];
-      expect(main(args, { stdout, stderr: process.stderr })).toBe(0);
-      expect(JSON.parse(stdout.write.mock.calls[0][0])).toMatchObject({ version: '2.1.0', runs: [{ results: [] }] });
-    }
-  } finally {
-    fs.rmSync(root, { recursive: true });
+describe("the workflow's steps", () => {
+  const workflow: any = load(fs.readFileSync(`${EXAMPLES}/gitops/pipeline/github-workflow.yml`, 'utf8'));
+  const scriptOf = (step: string): string => workflow.jobs.check.steps.find(({ name }: any) => name === step).run;
+
+  /** `npx` runs this checkout's source, in a folder that has the example's snapshots and baselines. */
+  function run(cwd: string, environment: string, step: string) {
+    const npx = `npx() { if [ "$1" = tsx ]; then entry=$MAIN; shift 2; else entry=$CLI; shift; fi
+      "$NODE" "$TSX" --tsconfig "$TSCONFIG" "$entry" "$@"; }`;
+    const env = {
+      ...process.env,
+      NODE: process.execPath,
+      TSX: require.resolve('tsx/cli'),
+      TSCONFIG: `${EXAMPLES}/tsconfig.json`,
+      MAIN: `${EXAMPLES}/gitops/main.ts`,
+      CLI: `${EXAMPLES}/../src/check/cli.ts`,
+      ENVIRONMENT: environment,
+    };
+    return spawnSync('bash', ['-ec', `${npx}\n${scriptOf(step)}`], { cwd, env, encoding: 'utf8' });
   }
+
+  const cwd = scratch();
+  const read = (file: string): string => fs.readFileSync(path.join(cwd, file), 'utf8');
+  beforeAll(() => {
+    for (const folder of ['clusters', 'baselines']) {
+      fs.cpSync(`${EXAMPLES}/gitops/${folder}`, path.join(cwd, folder), { recursive: true });
+    }
+    expect(run(cwd, 'staging', 'Synthesize')).toMatchObject({ status: 0, stderr: '' });
+  });
+
+  test.each(Object.keys(ENVIRONMENTS))('pass %s whole, and write every report in one run', (environment) => {
+    expect(run(cwd, environment, 'Check')).toMatchObject({ status: 0 });
+    expect(read('availability/summary.md')).toMatch(/^### Availability check: Passed\n/);
+    expect(read('availability/report.html')).toContain('<title>Passed: ');
+    expect(JSON.parse(read('availability/findings.sarif')).runs[0].results).toEqual([]);
+  });
+
+  test('fail a change that blocks a drain, with its fix, until the baseline knows it', () => {
+    const manifest = 'manifests/staging/shop.k8s.yaml';
+    fs.writeFileSync(
+      path.join(cwd, manifest),
+      read(manifest).replace(/maxUnavailable: .*(?![^]*maxUnavailable)/, 'minAvailable: 3'),
+    );
+    expect(run(cwd, 'staging', 'Check')).toMatchObject({ status: 1 });
+    expect(read('availability/summary.md')).toMatch(/Error, new: `drain-blocked`.*```diff/s);
+    expect(read('availability/fixes/kustomization.yaml')).toContain('kind: Component');
+    const [result] = JSON.parse(read('availability/findings.sarif')).runs[0].results;
+    expect(result.locations[0].physicalLocation.artifactLocation.uri).toBe(manifest);
+
+    const accept = ['--cluster', `${cwd}/clusters/staging.yaml`, '--output', `json=${cwd}/baselines/staging.json`];
+    const silent: any = { write: () => true };
+    main(['check', `${cwd}/manifests/staging`, ...accept], { stdout: silent, stderr: silent });
+    expect(run(cwd, 'staging', 'Check')).toMatchObject({ status: 0, stdout: expect.stringContaining('1 known') });
+  });
 });
 
 test('the same source gives the same bytes in another folder, time zone and locale, and on a second run', () => {
-  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'gitops-'));
+  const root = scratch();
   const synth = (folder, env) => {
-    const cwd = path.join(scratch, folder);
+    const cwd = path.join(root, folder);
     fs.mkdirSync(cwd, { recursive: true });
     const args = [
       require.resolve('tsx/cli'),
@@ -76,17 +105,13 @@ test('the same source gives the same bytes in another folder, time zone and loca
       .sort();
     return Object.fromEntries(files.map((file) => [file, fs.readFileSync(path.join(cwd, file), 'utf8')]));
   };
-  try {
-    const first = synth('one', { TZ: 'UTC', LC_ALL: 'C' });
-    expect(Object.keys(first)).toEqual(
-      ['production', 'staging'].flatMap((name) => [
-        `manifests/${name}/kustomization.yaml`,
-        `manifests/${name}/shop.k8s.yaml`,
-      ]),
-    );
-    expect(synth('else/where', { TZ: 'Pacific/Kiritimati', LC_ALL: 'tr_TR.UTF-8' })).toEqual(first);
-    expect(synth('one', { TZ: 'America/Adak' })).toEqual(first);
-  } finally {
-    fs.rmSync(scratch, { recursive: true });
-  }
+  const first = synth('one', { TZ: 'UTC', LC_ALL: 'C' });
+  expect(Object.keys(first)).toEqual(
+    ['production', 'staging'].flatMap((name) => [
+      `manifests/${name}/kustomization.yaml`,
+      `manifests/${name}/shop.k8s.yaml`,
+    ]),
+  );
+  expect(synth('else/where', { TZ: 'Pacific/Kiritimati', LC_ALL: 'tr_TR.UTF-8' })).toEqual(first);
+  expect(synth('one', { TZ: 'America/Adak' })).toEqual(first);
 }, 120_000);

@@ -1,46 +1,223 @@
 import { execSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
-import { type Browser, chromium } from 'playwright-core';
-import { MARKUP, outcomeOf, withMarkup } from './outcomes';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { LONG_NAME, MARKUP, reportOf, shop, single, withText, workload } from './reports';
 import { formatHtml } from '../../src/report/html';
-import { deployment, file, node } from '../manifests/fixtures';
+import type { AvailabilityReport } from '../../src/report/report';
+import { idOf } from '../../src/report/table';
+import { file, node } from '../manifests/fixtures';
+
+const DESKTOP = { width: 1280, height: 720 };
+const PHONE = { width: 375, height: 667 };
+const SHOP = shop();
 
 let browser: Browser;
+let problems: string[];
 beforeAll(async () => {
   browser = await chromium.launch({ executablePath: execSync('command -v chromium', { encoding: 'utf8' }).trim() });
 });
-afterAll(() => browser.close());
-
-async function open(outcome) {
-  const page = await browser.newPage();
-  const problems: string[] = [];
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => problems.push(message.text()));
-  await page.goto(pathToFileURL(file(formatHtml(outcome), 'report.html')).href);
-  return { page, problems };
-}
-
-test('failing a zone shows what is lost, what comes back and what stays short', async () => {
-  const pinned = deployment('pinned', {}, { nodeSelector: { 'topology.kubernetes.io/zone': 'a' } });
-  const { page, problems } = await open(outcomeOf([deployment(), pinned]));
-  expect(await page.textContent('#status')).toBe('With every zone up, 4 of 4 pods run.');
-  await page.getByRole('button', { name: 'Fail a' }).click();
-  expect(await page.textContent('#status')).toBe('After the loss of a, 2 of 4 pods run. Short: default/pinned (0/2).');
-  expect([await page.locator('.lost .pod').count(), await page.locator('.pod.moved').count()]).toEqual([3, 1]);
-  await page.selectOption('#workload', { index: 1 });
-  expect(await page.textContent('#status')).toBe('After the loss of a, 2 of 2 pods run.');
+beforeEach(() => {
+  problems = [];
+});
+afterEach(async () => {
+  for (const context of browser.contexts()) await context.close();
   expect(problems).toEqual([]);
 });
+afterAll(() => browser.close());
 
-test('names stay text', async () => {
-  const { page, problems } = await open(withMarkup());
-  expect(await page.locator('.node').first().textContent()).toBe(MARKUP);
-  expect([await page.locator('img').count(), problems]).toEqual([0, []]);
+async function open(report: AvailabilityReport, options = {}): Promise<Page> {
+  const page = await browser.newPage({ viewport: DESKTOP, ...options });
+  page.setDefaultTimeout(20_000);
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => problems.push(message.text()));
+  page.on('request', (request) => request.isNavigationRequest() || problems.push(request.url()));
+  await page.goto(pathToFileURL(file(formatHtml(report), 'report.html')).href);
+  return page;
+}
+
+const shown = (page: Page, selector: string) => page.locator(`${selector}:visible`).allTextContents();
+const cellsOf = (page: Page, table: string) =>
+  page
+    .locator(`${table} tbody tr:visible`)
+    .evaluateAll((rows) => rows.map((row) => Array.from(row.children, (cell) => cell.firstChild!.textContent!)));
+const status = (page: Page) => page.textContent('#status');
+
+async function failZone(page: Page, zone: string): Promise<void> {
+  await page.getByLabel('Fail a zone').selectOption(zone);
+  for (const more of await page.locator('#losses button').all()) await more.click();
+}
+
+describe.each([
+  ['a desktop', DESKTOP],
+  ['a phone', PHONE],
+])('on %s', (_, viewport) => {
+  test('the first screen has the verdict, the worst workload, its cause and its fix', async () => {
+    const page = await open(SHOP, { viewport });
+    const worst = SHOP.findings.find(({ rule, object }) => rule === 'pods-pending' && object.endsWith('/database'))!;
+    const card = page.locator('.finding').first();
+    expect(await page.textContent('h1')).toBe('Availability check: Failed');
+    for (const text of [worst.object, worst.message, worst.remedy]) expect(await card.textContent()).toContain(text);
+    const { y, height } = (await card.boundingBox())!;
+    expect(y + height).toBeLessThan(viewport.height);
+  });
+
+  test('a name of 253 characters pushes no result out of view', async () => {
+    const page = await open(SHOP, { viewport });
+    await failZone(page, 'a');
+    expect((await shown(page, '#workloads th')).join()).toContain(LONG_NAME);
+    const edges = await page.locator('td').evaluateAll((cells) => cells.map((td) => td.getBoundingClientRect().right));
+    expect(Math.max(...edges)).toBeLessThanOrEqual(viewport.width);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(viewport.width);
+  });
 });
 
-test('500 nodes fit on one screen', async () => {
-  const nodes = Array.from({ length: 500 }, (_, index) => node(`n${index}`, 'abc'[index % 3]));
-  const { page } = await open(outcomeOf([deployment('web', { replicas: 100 })], nodes));
-  expect(await page.locator('.node').count()).toBe(500);
-  expect((await page.locator('#zones').boundingBox())?.height).toBeLessThan(600);
+test("the table, the drawing and each zone's losses have the numbers of the JSON", async () => {
+  const page = await open(SHOP);
+  const rows = new Map((await cellsOf(page, '#workloads')).map(([id, running]) => [id, running]));
+  expect(rows).toEqual(new Map(SHOP.workloads.map((row) => [idOf(row), `${row.running}/${row.replicas}`])));
+
+  for (const { name } of SHOP.nodes!) {
+    const expected = SHOP.workloads.flatMap((row) => {
+      const pods = row.placement![name];
+      return pods === undefined ? [] : `${pods > 1 ? `${pods} × ` : ''}${row.name}`;
+    });
+    expect((await shown(page, `.node:has(b:text-is("${name}")) .pod`)).sort()).toEqual(expected.sort());
+  }
+
+  const drilled = SHOP.workloads.filter(({ recovered }) => recovered !== undefined);
+  expect(drilled).toHaveLength(14);
+  for (const zone of ['a', 'b', 'c']) {
+    await failZone(page, zone);
+    const losses = await cellsOf(page, '#losses');
+    let allLost = 0;
+    for (const row of drilled.filter(({ survivors, running }) => survivors![zone] < running!)) {
+      const { placement, running, replicas, survivors, recovered } = row;
+      const lost = (placement![`${zone}1`] ?? 0) + (placement![`${zone}2`] ?? 0);
+      const left = running! - lost;
+      const worst = `${survivors![zone]} left, then ${recovered![zone]} of ${replicas}`;
+      const back = Math.max(0, recovered![zone] - left);
+      expect(losses).toContainEqual([idOf(row), `${lost}`, `${left}`, `${back}`, worst]);
+      allLost += lost;
+    }
+    expect(await status(page)).toContain(`Without ${zone}: ${allLost} pods lost`);
+  }
+});
+
+test('a single pod is lost in its own zone alone, and the page says that ties could put it in another', async () => {
+  const report = reportOf([single('admin')]);
+  const page = await open(report);
+  const [[own]] = Object.keys(report.workloads[0].placement!);
+  for (const zone of ['a', 'b', 'c']) {
+    await failZone(page, zone);
+    const counts = zone === own ? '1 pod lost, 0 left, 1 comes back' : '0 pods lost, 1 left, 0 come back';
+    expect(await status(page)).toBe(`Without ${zone}: ${counts}; 1 workload can go down.`);
+    expect(await page.getAttribute('#status', 'class')).toBe('bad');
+    expect(await page.textContent('#losses')).toContain('Ties can place them otherwise');
+  }
+});
+
+test('workloads that stay short come the worst first, and one that did not deploy whole is not drilled', async () => {
+  const page = await open(SHOP);
+  expect(await status(page)).toContain(
+    'Short: StatefulSet/default/database (0 of 1), Deployment/default/batch (2 of 3).',
+  );
+  await failZone(page, 'a');
+  expect((await cellsOf(page, '#losses')).slice(0, 3).map((cells) => [cells[0], cells[4]])).toEqual([
+    ['StatefulSet/default/database', 'Not drilled'],
+    ['StatefulSet/default/cache', '0 left, then 0 of 1'],
+    ['Deployment/default/admin', '0 left, then 1 of 1'],
+  ]);
+  await page.getByLabel('Find a workload').fill('batch');
+  expect(await status(page)).toBe('Without a: Not drilled, and not counted: 1 workload that did not deploy whole.');
+});
+
+test('a part of a name, or the keyboard, finds its row, its findings and its nodes', async () => {
+  const page = await open(SHOP);
+  const queue = SHOP.workloads.find(({ name }) => name === 'queue')!;
+  const expectQueue = async () => {
+    await page.getByText('1 of 16 workloads').waitFor();
+    expect((await cellsOf(page, '#workloads')).map(([id]) => id)).toEqual([idOf(queue)]);
+    expect(await shown(page, '.finding h3 code')).toEqual(['drain-blocked']);
+    expect(await shown(page, '.node b')).toEqual(Object.keys(queue.placement!));
+  };
+  await page.getByLabel('Find a workload').pressSequentially('UEU');
+  await expectQueue();
+  await page.getByRole('button', { name: 'Show all' }).click();
+  expect(await cellsOf(page, '#workloads')).toHaveLength(16);
+  await page.locator('#workloads').getByRole('link', { name: 'queue' }).press('Enter');
+  await expectQueue();
+
+  await page.getByLabel('Find a workload').fill('cache');
+  expect(await shown(page, '.finding .fix')).toEqual(['Suppressed by an annotation: It warms up in seconds.']);
+});
+
+test('after Back and a reload, the pickers match the numbers', async () => {
+  const page = await open(SHOP);
+  const state = async () => [await page.inputValue('#find'), await page.inputValue('#zone'), await status(page)];
+  const expected = ['api', 'b', 'Without b: 2 pods lost, 4 left, 0 come back; 1 workload can stay short.'];
+  await page.fill('#find', 'api');
+  await failZone(page, 'b');
+  await page.goto('about:blank');
+  await page.goBack();
+  expect(await state()).toEqual(expected);
+  await page.reload();
+  expect(await state()).toEqual(expected);
+});
+
+test('print has the whole report, whatever is picked, and the screen is then as it was', async () => {
+  const page = await open(SHOP);
+  await page.fill('#find', 'api');
+  await page.evaluate("addEventListener('beforeprint', () => { window.printed = document.body.innerText; })");
+  await page.pdf();
+  const printed = await page.evaluate<string>('window.printed');
+  for (const row of SHOP.workloads) expect(printed).toContain(idOf(row));
+  for (const { message, reason, remedy } of SHOP.findings) {
+    expect(printed).toContain(message);
+    expect(printed).toContain(reason ?? remedy);
+  }
+  expect(printed).toMatch(/\na1\n.*\nc2\n/s);
+  expect(printed).toContain('web-8');
+  expect(await cellsOf(page, '#workloads')).toHaveLength(1);
+});
+
+test('without the script, all but the drawing is there, in print too', async () => {
+  const page = await open(SHOP, { javaScriptEnabled: false });
+  await page.emulateMedia({ media: 'print' });
+  expect(await page.locator('#workloads tbody tr').count()).toBe(16);
+  expect(await page.innerText('#findings')).toContain('It warms up in seconds.');
+});
+
+test('--fail-on never is stated, and its pass is not green', async () => {
+  const page = await open({ ...SHOP, passed: true, failOn: 'never' });
+  expect(await page.textContent('#summary')).toContain('With --fail-on never, no finding fails the check.');
+  expect(await page.getAttribute('header', 'class')).toBe('is-weak');
+});
+
+test('it shows what was not checked, the baseline, odds and fixes, and names stay text', async () => {
+  const page = await open(withText(MARKUP));
+  expect(await page.innerText('header')).toMatch(/Passed in part\n.*\nNot checked: /s);
+  expect(await shown(page, '.finding .tag')).toEqual(['warning', 'new']);
+  expect(await page.innerText('#findings')).toMatch(/about 1 time in 8.*Fix \(proven\).*1 fixed since the baseline/s);
+  expect(await shown(page, '.added')).toEqual([`+a: ${MARKUP}`]);
+  await failZone(page, MARKUP);
+  await page.locator('a.pod').click();
+  await page.getByText('1 of 1 workload').waitFor();
+  expect(await shown(page, '.node b')).toEqual([MARKUP]);
+  expect(await page.locator('img').count()).toBe(0);
+});
+
+test('a report without a cluster can still be searched', async () => {
+  const page = await open(reportOf([single('one'), single('two')], { clusterFile: undefined }));
+  await page.fill('#find', 'tw');
+  expect(await cellsOf(page, '#workloads')).toEqual([['Deployment/default/two', '1']]);
+});
+
+test('500 racks take one screen, and a few buttons', async () => {
+  const nodes = Array.from({ length: 500 }, (_, index) => node(`node-${index}`, `rack-${index}`));
+  const page = await open(reportOf(workload('web', 100), {}, nodes));
+  expect(await page.locator('button').count()).toBeLessThan(5);
+  expect((await page.locator('#cluster').boundingBox())!.height).toBeLessThan(DESKTOP.height);
+  await failZone(page, 'rack-499');
+  await page.locator('.zone.lost summary').click();
+  expect(await page.innerText('.zone.lost .node b')).toBe('node-499');
 });

@@ -1,6 +1,5 @@
 # Written by cdk8s-ha snapshot. It holds only names, labels and scheduling fields.
 apiVersion: v1
-kind: List
 items:
 - apiVersion: v1
   kind: Node
@@ -106,3 +105,4 @@ items:
     nodeName: b1
   status:
     phase: Running
+kind: List

@@ -1,4 +1,4 @@
-# Copy to .github/workflows/availability.yml in a repository that holds main.ts, clusters/ and the committed manifests/.
+# Copy to .github/workflows/availability.yml in a repository that holds main.ts, clusters/, baselines/ and manifests/.
 name: availability
 on:
   pull_request: {}
@@ -25,19 +25,32 @@ jobs:
       - name: Install
         run: npm ci
       - name: Synthesize
-        run: npx tsx main.ts manifests
+        run: npx tsx main.ts manifests --no-check
       - name: Fail if the committed manifests are stale
         run: git add --intent-to-add manifests && git diff --exit-code manifests
-      # This runs also when the synth has failed its own check, so that the findings reach the pull request.
       - name: Check
-        if: ${{ !cancelled() }}
         run: |
           npx cdk8s-ha check "manifests/$ENVIRONMENT" \
-            --nodes "clusters/$ENVIRONMENT.yaml" --pods "clusters/$ENVIRONMENT.yaml" \
-            --fail-on warning --format sarif > availability.sarif
+            --cluster "clusters/$ENVIRONMENT.yaml" \
+            --baseline "baselines/$ENVIRONMENT.json" \
+            --fail-on warning \
+            --output markdown=availability/summary.md \
+            --output sarif=availability/findings.sarif \
+            --output html=availability/report.html \
+            --write-fixes availability/fixes
+      # The reports matter most when the check has failed. Bad input leaves none.
+      - name: Show the verdict on the run's page
+        if: ${{ !cancelled() && hashFiles('availability/summary.md') != '' }}
+        run: cat availability/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Keep the page and the fixes
+        if: ${{ !cancelled() && hashFiles('availability/report.html') != '' }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: availability-${{ matrix.environment }}
+          path: availability
       - name: Upload the findings
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && hashFiles('availability/findings.sarif') != '' }}
         uses: github/codeql-action/upload-sarif@v4
         with:
-          sarif_file: availability.sarif
+          sarif_file: availability/findings.sarif
           category: availability-${{ matrix.environment }}

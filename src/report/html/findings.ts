@@ -2,7 +2,7 @@
 import { Severity } from '../../rules/finding';
 import { counted } from '../../support/words';
 import type { AvailabilityReport, ReportedFinding } from '../report';
-import { activeFindings, knownFindings, worstFirst } from '../verdict';
+import { activeFindings, knownFindings, suppressedFindings } from '../verdict';
 import { oddsInWords, placeOf, remedyLabel } from '../words';
 import { type Content, folded, markup } from './markup';
 import { pickLink } from './rows';
@@ -56,7 +56,7 @@ export function findingsSection(report: AvailabilityReport): Content {
   const open = active.slice(0, Math.max(OPEN.findings, Math.min(OPEN.errors, errors)));
   const rest = active.slice(open.length);
   const known = knownFindings(report);
-  const suppressed = worstFirst(report.findings.filter((finding) => finding.suppressed));
+  const suppressed = suppressedFindings(report);
   return markup`<section id="findings"><h2>${fixed === undefined ? 'Findings' : 'New and worse findings'}</h2>
     ${open.length > 0 ? open.map(card) : markup`<p class="faint">None.</p>`}
     ${folded(counted(rest.length, 'more finding'), rest.map(card))}

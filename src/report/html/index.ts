@@ -13,16 +13,15 @@ import { STYLE } from './style';
 const OPEN_REASONS = { passed: 3, failed: 1 };
 
 function header(report: AvailabilityReport): Content {
-  const { unchecked = [], passed } = report;
+  const { passed } = report;
   const reasons = uncheckedLines(report).slice(0, passed ? OPEN_REASONS.passed : OPEN_REASONS.failed);
-  const all = uncheckedLines(report, Infinity);
-  const isCut = all.some((line, index) => line !== reasons[index]);
+  const rest = uncheckedLines(report, Infinity).filter((text) => !reasons.includes(text));
   const line = (text: string): Content => markup`<p class="unchecked"><b>Not checked:</b> ${text}</p>`;
   return markup`<header class="is-${toneOf(report)}">
     <h1><span class="faint">Availability check:</span> <span class="${toneOf(report)}">${verdictOf(report)}</span></h1>
     <p id="summary">${summary(report)}</p>
     ${reasons.map(line)}
-    ${isCut && folded(`All ${unchecked.length} that were not checked`, all.map(line))}
+    ${folded('More that was not checked', rest.map(line))}
   </header>`;
 }
 

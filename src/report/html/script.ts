@@ -126,12 +126,17 @@ function drawLosses(losses: readonly Loss[], undrilled: readonly PageWorkload[])
       .map((loss) => {
         const { workload, lost, left, back, survivors, recovered } = loss;
         const worst = `${survivors} left, then ${recovered} of ${workload.replicas}`;
-        return { workload, tone: lossTone(loss), cells: [`${lost}`, `${left}`, `${back}`, worst] };
+        return { workload, harm: harmOf(loss), tone: lossTone(loss), cells: [`${lost}`, `${left}`, `${back}`, worst] };
       }),
-    ...undrilled.map((workload) => ({ workload, tone: 'bad', cells: ['-', '-', '-', 'Not drilled'] })),
+    ...undrilled.map((workload) => ({
+      workload,
+      harm: 4 * (1 - workload.running / workload.replicas),
+      tone: 'bad',
+      cells: ['-', '-', '-', 'Not drilled'],
+    })),
   ];
   if (rows.length === 0) return [];
-  rows.sort((a, b) => Number(a.tone === 'good') - Number(b.tone === 'good'));
+  rows.sort((a, b) => b.harm - a.harm);
   const body = element('tbody', '', []);
   const more = fill(body, rows, 10, ({ workload, tone, cells }) => lossRow(workload, tone, cells, labels));
   const headings = ['Workload', ...labels].map((label) => element('th', '', [label]));
@@ -295,6 +300,7 @@ function showFound(data: PageData, find: string): PageWorkload[] {
   const findings = cards.filter(({ hidden }) => !hidden).length;
   const counts = `${workloads.length} of ${plural(found.length, 'workload')}, ${findings} of ${plural(cards.length, 'finding')}`;
   byId('found').textContent = find === '' ? '' : counts;
+  byId('findings').classList.toggle('narrowed', find !== '');
   byId('show-all').hidden = find === '';
   return workloads;
 }

@@ -65,6 +65,8 @@ pre span { display: block; min-height: 1lh; padding: 0 10px; }
 .added { background: color-mix(in srgb, var(--good) 15%, transparent); }
 .removed { background: color-mix(in srgb, var(--bad) 15%, transparent); }
 .fold > summary { padding: 6px 0; }
+.narrowed .fold > summary { display: none; }
+h3 code { white-space: nowrap; }
 
 table { width: 100%; border-spacing: 0; table-layout: fixed; }
 th, td { padding: 6px 12px; text-align: left; vertical-align: top; }
@@ -112,12 +114,14 @@ a.pod { max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space:
   #workloads td:nth-child(3) { grid-column: span 2; }
   td::before { content: attr(data-label); display: block; color: var(--faint); font-size: 11px; font-weight: 400; }
 }
+@page { margin: 12mm; }
 @media print {
   :root { --page: #fff; print-color-adjust: exact; }
   body { padding: 0; font-size: 11.5px; }
   th, td { padding: 4px 8px; }
   a { text-decoration: none; }
   a.pod { white-space: normal; }
+  #status { break-after: avoid; }
   h2, summary { break-after: avoid; }
   tr, .finding, .node { break-inside: avoid; }
   #finder, #zone-picker { display: none; }

@@ -1,6 +1,5 @@
 # Written by cdk8s-ha snapshot. It holds only names, labels and scheduling fields.
 apiVersion: v1
-kind: List
 items:
 - apiVersion: v1
   kind: Node
@@ -116,3 +115,48 @@ items:
         type: Ready
     nodeInfo:
       kubeletVersion: v1.31.9
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    labels:
+      app.kubernetes.io/name: ingress
+    name: ingress-6c8f9d-k2x7p
+    namespace: ingress
+    ownerReferences:
+      - apiVersion: apps/v1
+        controller: true
+        kind: ReplicaSet
+        name: ingress-6c8f9d
+  spec:
+    containers:
+      - name: proxy
+        resources:
+          requests:
+            cpu: 500m
+            memory: 512Mi
+    nodeName: node-a1
+  status:
+    phase: Running
+- apiVersion: v1
+  kind: Pod
+  metadata:
+    labels:
+      app.kubernetes.io/name: ingress
+    name: ingress-6c8f9d-w9r4t
+    namespace: ingress
+    ownerReferences:
+      - apiVersion: apps/v1
+        controller: true
+        kind: ReplicaSet
+        name: ingress-6c8f9d
+  spec:
+    containers:
+      - name: proxy
+        resources:
+          requests:
+            cpu: 500m
+            memory: 512Mi
+    nodeName: node-b1
+  status:
+    phase: Running
+kind: List
