@@ -2,6 +2,7 @@ import { apiGroupOf } from '../kinds/kind-info';
 import { type Location, objectId, type SourcedObject } from '../kubernetes/objects';
 import type { KubeObject, Node, Pod } from '../kubernetes/types';
 import type { Unchecked } from '../kubernetes/unchecked';
+import { groupBy } from '../support/collections';
 import { isMapping } from '../support/values';
 import { formatCount } from '../support/words';
 import { meansKind } from '../validation/struct';
@@ -15,7 +16,7 @@ import type { ParsedValue } from './syntax/documents';
 import { subjectOf } from './syntax/objects';
 
 const KINDS = new Map([...DUMPED_KINDS, UNLISTED_KIND].map((known) => [`${known.group} ${known.kind}`, known]));
-const CORE_KINDS = ['Pod', 'Node', 'Namespace', 'List'];
+const KINDS_BY_GROUP = groupBy([...DUMPED_KINDS, { group: '', kind: 'List' }], ({ group }) => group);
 
 /** Other groups have a Node too. A misspelled kind is refused, or the cluster would lack that object without a word. */
 function knownKindOf({ value, file, line }: ParsedValue): KnownKind | undefined {
@@ -23,8 +24,8 @@ function knownKindOf({ value, file, line }: ParsedValue): KnownKind | undefined 
   const typed = value.kind;
   const group = apiGroupOf({ apiVersion: String(value.apiVersion ?? 'v1') });
   const known = KINDS.get(`${group} ${typed}`);
-  const meant = known === undefined && group === '' ? CORE_KINDS.find((kind) => meansKind(typed, kind)) : undefined;
-  if (meant !== undefined) throw InputError.at(file, line, `the kind of this object must be spelled ${meant}.`);
+  const meant = known === undefined ? KINDS_BY_GROUP.get(group)?.find(({ kind }) => meansKind(typed, kind)) : undefined;
+  if (meant !== undefined) throw InputError.at(file, line, `the kind of this object must be spelled ${meant.kind}.`);
   return known;
 }
 

@@ -8,8 +8,11 @@ export const LIMITS = {
 
   /** The items of a List as kubectl prints it are read one by one, so each counts alone. */
   documentBytes: 128 * MIB,
+
   /** Its lines and commas. Small values take far more memory than their bytes do. */
   documentValues: 4_000_000,
+
+  /** The items of a List, and the documents of a file. */
   listItems: 1_000_000,
   nesting: 200,
 

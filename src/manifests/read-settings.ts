@@ -8,12 +8,14 @@ import { InputError } from './input-error';
 import { LIMITS } from './limits';
 import { nodeLabels, quantity, TAINT_FIELDS } from './shapes/common';
 import { fit } from './shapes/fit';
-import { struct } from '../validation/struct';
+import { meansKind, struct } from '../validation/struct';
 import { elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './syntax/documents';
 import type { NodePool } from '../kubernetes/node-pool';
 import { parseQuantity } from '../kubernetes/quantity';
 import { isMapping } from '../support/values';
 
+/** Karpenter's own groups, and that of EKS Auto Mode's NodeClass. */
+const KARPENTER_API = /^(karpenter\.|eks\.amazonaws\.com\/)/;
 const MIN_NODE_MEMORY = 2 ** 20;
 const quantityText: Shape<string> = (value, written) => String(quantity(value, written));
 const nodeCount = integer(0, LIMITS.nodes);
@@ -75,7 +77,13 @@ function karpenterObject(entry: ParsedValue, { apiVersion, kind }: KubeObject): 
       'Karpenter has replaced the Provisioner. Give the NodePool that takes its place.',
     );
   }
-  const known = KNOWN_KINDS.find((each) => each.kind === kind && apiVersion.startsWith(`${each.group}/`));
+  const known = KNOWN_KINDS.find(
+    (each) => apiVersion.startsWith(`${each.group}/`) && meansKind(String(kind), each.kind),
+  );
+  if (known !== undefined && known.kind !== kind) {
+    throw InputError.at(entry.file, entry.lineOf(['kind']), `kind ${show(kind)} must be spelled ${known.kind}.`);
+  }
+  if (typeof kind !== 'string') throw InputError.at(entry.file, entry.line, 'this object has no kind. Give it one.');
   const object = known && fit(entry, known.shape, true, () => subjectOf(entry, kind));
   return object && { object, file: entry.file, line: entry.line };
 }
@@ -85,7 +93,7 @@ export function readNodePools(path: string, options: ReadOptions): NodePoolFile 
   const found: NodePoolFile = { pools: [], objects: [] };
   for (const document of readObjects(path, options)) {
     const { value } = document;
-    if (isMapping(value) && String(value.apiVersion).startsWith('karpenter.')) {
+    if (isMapping(value) && KARPENTER_API.test(String(value.apiVersion))) {
       found.objects.push(...[karpenterObject(document, value as unknown as KubeObject) ?? []].flat());
     } else {
       found.pools.push(

@@ -75,6 +75,7 @@ test.each([
   [list([node('a1')]), 'Pod', ':3: the file holds no Pods; here is a Node'],
   [`NAME STATUS\n${SECRET} Ready\n`, 'Node', 'kubectl get nodes -o yaml'],
   [list([{ ...node('a1'), kind: 'NODE' }, node('b1')]), 'Node', ':3: the kind of this object must be spelled Node'],
+  [list([node('a1'), { ...deployment(), kind: 'deployment' }]), 'Node', 'must be spelled Deployment'],
   ['', 'Pod', 'holds no Pods'],
   [yaml(node('a1'), node('a1', 'z')), 'Node', 'Node a1 is listed twice'],
   [
@@ -93,6 +94,17 @@ test.each([
   expect(message).not.toContain(SECRET);
 });
 
+const nodePool = { apiVersion: 'karpenter.sh/v1', kind: 'NodePool', metadata: { name: 'general' } };
+
+test.each([
+  ['karpenter.k8s.aws/v1', 'EC2NodeClass'],
+  ['karpenter.azure.com/v1beta1', 'AKSNodeClass'],
+  ['eks.amazonaws.com/v1', 'NodeClass'],
+])('a NodePool is read beside a %s %s', (apiVersion, kind) => {
+  const { objects } = readNodePools(file(yaml(nodePool, { ...nodePool, apiVersion, kind })), options);
+  expect(objects[0].object).toEqual(nodePool);
+});
+
 const pool = { name: 'general', cpu: 4, memory: '16Gi', maxNodes: 3 };
 
 test.each([[[pool]], [pool], [{ nodePools: [pool] }], [JSON.stringify([pool])]])(
@@ -107,6 +119,8 @@ test.each([
   [[{ ...pool, minNodes: 4 }], 'must not be over maxNodes'],
   [[{ ...pool, zone: 'a' }], ':5: node pool: zone is not a field'],
   [node('a1'), 'not Kubernetes objects'],
+  [yaml(nodePool, { ...nodePool, kind: 'Nodepool' }), ':7: kind "Nodepool" must be spelled NodePool'],
+  [{ ...nodePool, kind: 'Provisioner' }, 'Karpenter has replaced the Provisioner'],
   ['', 'holds no node pool'],
 ])('refuses bad pools %#', (content, expected) =>
   expect(messageOf(() => readNodePools(file(content), options))).toContain(expected),

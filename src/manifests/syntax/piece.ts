@@ -15,6 +15,7 @@ export interface DocumentPiece extends Piece {
 }
 
 export const NEWLINE = 0x0a;
+const RETURN = 0x0d;
 export const SPACE = 0x20;
 export const COMMA = 0x2c;
 
@@ -24,7 +25,8 @@ export const TOO_MANY_VALUES = `this document has more lines and values than the
 export function countValues(bytes: Buffer, start: number, end: number): number {
   let count = 0;
   for (let at = start; at < end && count <= LIMITS.documentValues; at++) {
-    if (bytes[at] === NEWLINE || bytes[at] === COMMA) count++;
+    const endsLine = bytes[at] === NEWLINE || (bytes[at] === RETURN && bytes[at + 1] !== NEWLINE);
+    if (endsLine || bytes[at] === COMMA) count++;
   }
   return count;
 }
@@ -35,5 +37,14 @@ export function addItem(file: string, document: DocumentPiece, item: Piece): voi
     file,
     item.line,
     `this List has more items than the limit of ${formatCount(LIMITS.listItems)}. Split it.`,
+  );
+}
+
+export function refuseManyDocuments(file: string, line: number, count: number): void {
+  if (count <= LIMITS.listItems) return;
+  throw InputError.at(
+    file,
+    line,
+    `this file has more documents than the limit of ${formatCount(LIMITS.listItems)}. Split it.`,
   );
 }

@@ -1,4 +1,4 @@
-import { addItem, COMMA, type DocumentPiece, NEWLINE, SPACE } from './piece';
+import { addItem, COMMA, type DocumentPiece, NEWLINE, refuseManyDocuments, SPACE } from './piece';
 import { TOO_DEEP } from './aliases';
 import { InputError } from '../input-error';
 import { LIMITS } from '../limits';
@@ -42,7 +42,7 @@ export function splitJson(file: string, bytes: Buffer): DocumentPiece[] | undefi
     if (depth === 0 || document === undefined) {
       if (!opens || (bytes[at + 1] === OPEN_OBJECT && byte === OPEN_OBJECT)) return undefined;
       document = { start: at, end: at, line, items: [] };
-      documents.push(document);
+      refuseManyDocuments(file, line, documents.push(document));
     } else if (depth === 2 && inItems) {
       if (byte === COMMA) {
         commas++;

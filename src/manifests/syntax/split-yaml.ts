@@ -1,4 +1,4 @@
-import { addItem, type DocumentPiece, NEWLINE, SPACE } from './piece';
+import { addItem, type DocumentPiece, NEWLINE, refuseManyDocuments, SPACE } from './piece';
 
 const DASH = 0x2d;
 const HASH = 0x23;
@@ -11,6 +11,7 @@ export function* splitYaml(file: string, bytes: Buffer): Generator<DocumentPiece
   let document: DocumentPiece = { start: 0, end: bytes.length, line: 1, items: [] };
   let phase: 'before' | 'items' | 'after' = 'before';
   let itemIndent = 0;
+  let documents = 0;
 
   const endItem = (end: number): void => {
     if (phase === 'items' && document.items.length > 0) document.items[document.items.length - 1].end = end;
@@ -20,6 +21,8 @@ export function* splitYaml(file: string, bytes: Buffer): Generator<DocumentPiece
     next = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
     if (bytes[start] === DASH && bytes[start + 1] === DASH && bytes[start + 2] === DASH && blankAt(start + 3)) {
       endItem(start);
+      documents++;
+      refuseManyDocuments(file, line, documents);
       yield { ...document, end: start };
       document = { start, end: bytes.length, line, items: [] };
       phase = 'before';
