@@ -135,7 +135,9 @@ project.addTask('campaign:fixes', {
 });
 project.addTask('bench', {
   description: 'Run the benchmarks',
-  steps: ['synth', 'placement', 'check', 'node-pools'].map((name) => ({ exec: `tsx bench/${name}.ts` })),
+  steps: ['synth', 'placement', 'check', 'check-growth', 'node-pools'].map((name) => ({
+    exec: `tsx bench/${name}.ts`,
+  })),
 });
 
 project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/api . --error-on all');

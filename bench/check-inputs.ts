@@ -27,20 +27,71 @@ export function benchNodes(count: number): object[] {
   );
 }
 
+function workload(i: number, replicas: number): [deployment: any, budget: any] {
+  const name = `app-${i}`;
+  const byRevision = { labelSelector: app(name), matchLabelKeys: ['pod-template-hash'] };
+  const preferred = [
+    [ZONE, 100],
+    [HOST, 50],
+  ].map(([key, weight]) => ({ weight, podAffinityTerm: term(key, name, byRevision) }));
+  const pod = {
+    containers: [container({ cpu: `${100 + 50 * (i % 9)}m`, memory: `${128 * (1 + (i % 5))}Mi` })],
+    affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: preferred } },
+    ...spread(...[ZONE, HOST].map((key) => soft(key, { ...byRevision, nodeTaintsPolicy: 'Honor' }))),
+  };
+  return [deployment(replicas, pod, { name }), budget({ selector: app(name), maxUnavailable: '25%' }, name)];
+}
+
 export function benchWorkloads(count: number): object[] {
-  return times(count, (i) => {
-    const name = `app-${i}`;
-    const byRevision = { labelSelector: app(name), matchLabelKeys: ['pod-template-hash'] };
-    const preferred = [
-      [ZONE, 100],
-      [HOST, 50],
-    ].map(([key, weight]) => ({ weight, podAffinityTerm: term(key, name, byRevision) }));
-    const pod = {
-      containers: [container({ cpu: `${100 + 50 * (i % 9)}m`, memory: `${128 * (1 + (i % 5))}Mi` })],
-      affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: preferred } },
-      ...spread(...[ZONE, HOST].map((key) => soft(key, { ...byRevision, nodeTaintsPolicy: 'Honor' }))),
+  return times(count, (i) => workload(i, REPLICAS)).flat();
+}
+
+/** A cluster as kubectl lists it: twenty pods a node, in Deployments of twenty, each with its budget. */
+export function benchCluster(nodes: number): object[] {
+  const replicas = 20;
+  const objects = times(nodes, (i) => {
+    const [owner, itsBudget] = workload(i, replicas);
+    const { name } = owner.metadata;
+    const { metadata, spec } = owner.spec.template;
+    const namespace = `team-${i % 50}`;
+    const labels = { ...metadata.labels, 'pod-template-hash': '5d9c7b' };
+    const ownedBy = (kind: string, ownerName: string): object => ({
+      namespace,
+      labels,
+      ownerReferences: [{ apiVersion: 'apps/v1', kind, name: ownerName, controller: true }],
+    });
+    const replicaSet = {
+      ...owner,
+      kind: 'ReplicaSet',
+      metadata: { name: `${name}-5d9c7b`, ...ownedBy('Deployment', name) },
+      spec: { replicas, selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
     };
-    return [deployment(REPLICAS, pod, { name }), budget({ selector: app(name), maxUnavailable: '25%' }, name)];
+    const pods = times(replicas, (pod) => ({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: `${name}-5d9c7b-${pod}`, ...ownedBy('ReplicaSet', replicaSet.metadata.name) },
+      spec: { ...spec, nodeName: `node-${(i * 7 + pod * 13) % nodes}` },
+      status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] },
+    }));
+    const inNamespace = (object: any): object => ({ ...object, metadata: { ...object.metadata, namespace } });
+    return [inNamespace(owner), inNamespace(itsBudget), replicaSet, ...pods];
+  });
+  return [...benchNodes(nodes), ...objects.flat()];
+}
+
+/** Deployments of two replicas, and one budget that selects the pods of them all. */
+export function underOneBudget(count: number): object[] {
+  const deployments = times(count, (i) => workload(i, 2)[0]);
+  const selector = { matchExpressions: [{ key: 'app', operator: 'Exists' }] };
+  return [...deployments, budget({ selector, maxUnavailable: '25%' }, 'all')];
+}
+
+/** Of the workloads, ten have a fault that an edit mends: five budgets block drains, and five have one replica. */
+export function withTenFindings(count: number): object[] {
+  return times(count, (i) => {
+    if (i >= 10) return workload(i, REPLICAS);
+    if (i >= 5) return workload(i, 1);
+    return [workload(i, REPLICAS)[0], budget({ selector: app(`app-${i}`), minAvailable: REPLICAS }, `app-${i}`)];
   }).flat();
 }
 

@@ -1,46 +1,49 @@
-// Times `cdk8s-ha check`, with every drill, as a whole process: beside a real control plane, against its own size, and beside mere parsing.
+// Times `cdk8s-ha check`, with every drill, as a whole process: beside a real control plane, an earlier release, its
+// own size, and mere parsing.
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import * as os from 'node:os';
 import * as path from 'node:path';
-import { dump } from 'js-yaml';
+import { CLI, folder, megabytes, ratio, seconds, writeDocuments, writeList } from './check-files';
 import { benchNodes, benchPods, benchWorkloads, REPLICAS } from './check-inputs';
-import { type Cost, measure, printTable } from './measure';
+import { measure, printTable } from './measure';
 import { collectionUrl, ControlPlane, until } from '../test/cluster';
 
-const CLI = path.join(__dirname, '../lib/check/cli.js');
+const ROOT = path.join(__dirname, '..');
 const PARSE_ONLY = path.join(__dirname, 'parse-only.cjs');
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-bench-'));
 
-function write(name: string, text: string): string {
-  const file = path.join(folder, name);
-  fs.writeFileSync(file, text);
-  return file;
-}
-
-/** As `kubectl get -o json` or `-o yaml` prints it. */
-function writeList(name: string, items: readonly object[]): string {
-  const list = { apiVersion: 'v1', items, kind: 'List' };
-  return write(
-    name,
-    name.endsWith('.json') ? JSON.stringify(list, undefined, 4) : dump(list, { noRefs: true, noArrayIndent: true }),
-  );
-}
+/** A commit or tag. By default it is that of the first release. */
+const EARLIER = process.env.BENCH_EARLIER ?? 'a55e6a6';
 
 function files(nodes: number, workloads: number, format: string, pods = 0): string[] {
   return [
-    write(
-      `app-${workloads}.yaml`,
-      benchWorkloads(workloads)
-        .map((object) => dump(object, { noRefs: true }))
-        .join('---\n'),
-    ),
+    writeDocuments(`app-${workloads}.yaml`, benchWorkloads(workloads)),
     writeList(`nodes-${nodes}.${format}`, benchNodes(nodes)),
     ...(pods > 0 ? [writeList(`pods.${format}`, benchPods(pods, nodes))] : []),
   ];
 }
 
-function checkCommand([app, nodes, pods]: readonly string[]): string[] {
-  return [CLI, 'check', app, '--nodes', nodes, ...(pods ? ['--pods', pods] : []), '--format', 'json'];
+/** Compiles the earlier release's command, on today's dependencies. */
+function earlierCli(): string {
+  const cwd = path.join(folder, 'earlier');
+  fs.mkdirSync(cwd);
+  const archive = [
+    'archive',
+    '--output',
+    path.join(cwd, 'source.tar'),
+    EARLIER,
+    'src',
+    'package.json',
+    'tsconfig.json',
+  ];
+  execFileSync('git', archive, { cwd: ROOT });
+  execFileSync('tar', ['-xf', 'source.tar'], { cwd });
+  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(cwd, 'node_modules'));
+  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck'], { cwd });
+  return path.join(cwd, 'lib/check/cli.js');
+}
+
+function checkCommand([app, nodes, pods]: readonly string[], cli = CLI): string[] {
+  return [cli, 'check', app, '--nodes', nodes, ...(pods ? ['--pods', pods] : []), '--format', 'json'];
 }
 
 /** Seconds from the first Deployment's creation until all pods are bound. No kubelet runs, and rate limits are lifted. */
@@ -67,17 +70,16 @@ async function realBinding(nodes: number, workloads: number): Promise<number> {
   }
 }
 
-const seconds = ({ wallSeconds }: Cost): string => wallSeconds.toFixed(2);
-const megabytes = ({ peakMegabytes }: Cost): string => peakMegabytes.toFixed(0);
-const ratio = (a: number, b: number): string => (a / b).toFixed(a < b ? 3 : 1);
-
 async function main(): Promise<void> {
   const sizes = [
     [500, 100],
     [500, 1000],
     [5000, 100],
   ];
-  const costs = measure(sizes.map(([nodes, workloads]) => checkCommand(files(nodes, workloads, 'yaml'))));
+  const inputs = sizes.map(([nodes, workloads]) => files(nodes, workloads, 'yaml'));
+  const earlier = earlierCli();
+  const all = measure([CLI, earlier].flatMap((cli) => inputs.map((input) => checkCommand(input, cli))));
+  const [costs, earlierCosts] = [all.slice(0, sizes.length), all.slice(sizes.length)];
   const [base] = costs;
   const real = Math.min(await realBinding(500, 100), await realBinding(500, 100));
   printTable(
@@ -89,13 +91,15 @@ async function main(): Promise<void> {
   );
   console.log();
   printTable(
-    ['Nodes', 'Workloads', 'Seconds', 'Ratio', 'Peak MB', 'Ratio'],
+    ['Nodes', 'Workloads', 'Seconds', 'Ratio', 'Peak MB', 'Ratio', `Seconds at ${EARLIER}`, 'Ratio to that'],
     costs.map((cost, i) => [
       ...sizes[i],
       seconds(cost),
       ratio(cost.wallSeconds, base.wallSeconds),
       megabytes(cost),
       ratio(cost.peakMegabytes, base.peakMegabytes),
+      seconds(earlierCosts[i]),
+      ratio(cost.wallSeconds, earlierCosts[i].wallSeconds),
     ]),
   );
   console.log();
@@ -116,4 +120,4 @@ async function main(): Promise<void> {
   );
 }
 
-void main().finally(() => fs.rmSync(folder, { recursive: true }));
+void main();

@@ -11,14 +11,14 @@ export interface Cost {
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 const REPORTER = join(__dirname, 'report-usage.cjs');
 
-function runOnce(args: readonly string[]): Cost {
+function runOnce(args: readonly string[], exitCodes: readonly number[]): Cost {
   const start = performance.now();
   const child = spawnSync(process.execPath, ['--require', REPORTER, ...args], {
     encoding: 'utf8',
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   const wallSeconds = (performance.now() - start) / 1000;
-  if (child.status !== 0) {
+  if (!exitCodes.includes(child.status ?? -1)) {
     throw new Error(
       `node ${args.join(' ')} ended with ${child.error ?? child.status ?? child.signal}:\n${child.stderr}`,
     );
@@ -32,8 +32,8 @@ function runOnce(args: readonly string[]): Cost {
 }
 
 /** The cost of `node ARGS` for each list of arguments. The commands take turns, and since noise only ever adds, the least of each figure counts. */
-export function measure(commands: readonly (readonly string[])[]): Cost[] {
-  const rounds = Array.from({ length: RUNS }, () => commands.map(runOnce));
+export function measure(commands: readonly (readonly string[])[], { runs = RUNS, exitCodes = [0] } = {}): Cost[] {
+  const rounds = Array.from({ length: runs }, () => commands.map((args) => runOnce(args, exitCodes)));
   return commands.map((_, index) => {
     const least = (key: keyof Cost): number => Math.min(...rounds.map((round) => round[index][key]));
     return {

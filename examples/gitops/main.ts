@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { App, AppProps, Chart, Size, Yaml } from 'cdk8s';
-import { Cpu, HorizontalPodAutoscaler, Metric, MetricTarget, Namespace } from 'cdk8s-plus-28';
+import { Cpu, Namespace } from 'cdk8s-plus-28';
 import {
   AvailabilityCheck,
   FailOn,
@@ -39,15 +39,9 @@ export function createApp(
     metadata: { name: 'web' },
     selectorLabels: { 'app.kubernetes.io/name': 'web' },
     containers: [{ image: `example.org/web:${webTag}`, portNumber: 8080, resources, securityContext }],
+    autoscaling: { minReplicas, maxReplicas },
   });
   web.exposeViaService({ name: 'web' });
-  new HorizontalPodAutoscaler(chart, 'web-autoscaler', {
-    metadata: { name: 'web' },
-    target: web,
-    minReplicas,
-    maxReplicas,
-    metrics: [Metric.resourceCpu(MetricTarget.averageUtilization(70))],
-  });
 
   new HighlyAvailableStatefulSet(chart, 'cache', {
     metadata: { name: 'cache' },
