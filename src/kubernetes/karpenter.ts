@@ -14,6 +14,12 @@ export interface KarpenterRequirement {
   readonly values?: readonly string[];
 }
 
+export interface NodeClassRef {
+  readonly group?: string;
+  readonly kind?: string;
+  readonly name?: string;
+}
+
 /** What the check reads of a NodePool, in v1 and v1beta1. */
 export interface KarpenterNodePoolSpec {
   readonly template?: {
@@ -22,7 +28,7 @@ export interface KarpenterNodePoolSpec {
       readonly requirements?: readonly KarpenterRequirement[];
       readonly taints?: readonly Taint[];
       readonly startupTaints?: readonly Taint[];
-      readonly nodeClassRef?: { readonly group?: string; readonly kind?: string; readonly name?: string };
+      readonly nodeClassRef?: NodeClassRef;
       /** v1beta1 only. In v1 it is the node class's. */
       readonly kubelet?: { readonly maxPods?: number };
     };

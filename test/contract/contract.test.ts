@@ -16,10 +16,11 @@ function run(...args: string[]) {
   return { status, stdout };
 }
 
-/** Each path to a value, with the value's type. Map keys are data, so they are left out. */
+/** Each path to a value, with the value's type. Map keys, and the objects in a fix, are data, so they are left out. */
 function fieldsOf(value, at = ''): string[] {
+  if (/\.fix\..*(value|create)$/.test(at)) return [at];
   if (typeof value !== 'object') return [`${at}: ${typeof value}`];
-  const keyed = !Array.isArray(value) && !/(placement|recovered)$/.test(at);
+  const keyed = !Array.isArray(value) && !/(placement|recovered|survivors)$/.test(at);
   return Object.entries(value).flatMap(([key, child]) => fieldsOf(child, `${at}.${keyed ? key : '*'}`));
 }
 
@@ -70,9 +71,45 @@ test('a stored snapshot, node pools, ignore file and annotation keep their meani
   );
 });
 
+test("a stored baseline, Karpenter's NodePool and an ignore entry's severity keep their meaning", () => {
+  const files = {
+    nodes: 'snapshot.yaml',
+    pods: 'snapshot.yaml',
+    'node-pools': 'karpenter.yaml',
+    'ignore-file': 'ignore-by-severity.yaml',
+  };
+  const flags = Object.entries(files).flatMap(([flag, name]) => [`--${flag}`, stored(name)]);
+  const check = (...more) => JSON.parse(run('check', stored('app.yaml'), '--format', 'json', ...flags, ...more).stdout);
+  const before = baseline('stored/baseline.json');
+  const now = check();
+  expect(now).toMatchObject({
+    passed: false,
+    workloads: [{ running: 2 }, { running: 1 }],
+    unusedSuppressions: [{ rule: 'pods-pending' }],
+  });
+  expect(fieldsOf(now)).toEqual(expect.arrayContaining(fieldsOf(before)));
+
+  const compared = check('--baseline', stored('baseline.json'));
+  expect(compared).toMatchObject({ passed: true, fixed: [] });
+  expect(compared.findings.map(({ fingerprint }) => fingerprint)).toEqual(
+    before.findings.map(({ fingerprint }) => fingerprint),
+  );
+});
+
+test('a stored snapshot of a whole cluster keeps every object, and what it lacks', () => {
+  const text = fs.readFileSync(stored('cluster.yaml'), 'utf8');
+  expect(load(run('snapshot', stored('cluster.yaml')).stdout)).toEqual(load(text));
+  expect(JSON.parse(run('audit', stored('cluster.yaml'), '--format', 'json', '--no-fixes').stdout)).toMatchObject({
+    start: 'live',
+    unchecked: [{ what: 'runtimeclasses.node.k8s.io' }],
+    workloads: expect.arrayContaining([expect.objectContaining({ name: 'web', placement: { a1: 1, b1: 1 } })]),
+    daemonSets: [{ name: 'agent', running: 2 }],
+  });
+});
+
 test('the command keeps its flags and choices, and the rules their ids and severities', () => {
   const { flags, choices, rules } = baseline('command.json');
-  const help = run('check', '--help').stdout + run('--help').stdout;
+  const help = run('check', '--help').stdout + run('audit', '--help').stdout + run('--help').stdout;
   expect(help.match(/--[\w-]+/g)).toEqual(expect.arrayContaining(flags));
   expect(help.match(/(?<=")\w+(?=")/g)).toEqual(expect.arrayContaining(choices));
   expect(Object.fromEntries(RULES.map(({ id, severity }) => [id, severity]))).toMatchObject(rules);

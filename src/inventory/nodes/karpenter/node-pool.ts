@@ -5,10 +5,11 @@ import {
   KARPENTER_AWS_GROUP,
   type KarpenterNodePoolSpec,
   NODE_POOL_LABEL,
+  type NodeClassRef,
 } from '../../../kubernetes/karpenter';
 import { amountOf } from '../../../kubernetes/pod-requests';
 import { labelValue } from '../../../kubernetes/selectors';
-import type { Node, Taint } from '../../../kubernetes/types';
+import type { Labels, Node, Taint } from '../../../kubernetes/types';
 import { ZONE_LABEL } from '../../../kubernetes/well-known';
 import { sumOf } from '../../../support/collections';
 import { listed } from '../../../support/words';
@@ -38,6 +39,17 @@ export interface NodePoolFacts {
   readonly assumptions: readonly string[];
 }
 
+/** The labels that Karpenter itself gives each node of a NodePool. */
+function ownLabels(name: string, nodeClass: NodeClassRef = {}): Labels {
+  const { group, kind, name: className } = nodeClass;
+  return {
+    [NODE_POOL_LABEL]: name,
+    'karpenter.sh/registered': 'true',
+    'karpenter.sh/initialized': 'true',
+    ...(group && kind && className && { [`${group}/${kind.toLowerCase()}`]: className }),
+  };
+}
+
 export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes: readonly Node[]): NodePoolFacts {
   const { template, limits = {}, weight = 0, replicas } = (object.spec ?? {}) as KarpenterNodePoolSpec;
   const { requirements = [], taints = [], nodeClassRef, kubelet } = template?.spec ?? {};
@@ -49,7 +61,7 @@ export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes
   const used = (resource: string): number => sumOf(capacities, (capacity) => capacity[resource] ?? 0);
 
   const written = new Requirements([
-    ...requirementsFor({ ...template?.metadata?.labels, [NODE_POOL_LABEL]: name }),
+    ...requirementsFor({ ...template?.metadata?.labels, ...ownLabels(name, nodeClassRef) }),
     ...requirements,
   ]);
   const defaults = [...DEFAULT_VALUES].filter(([key]) => written.values(key) === undefined);

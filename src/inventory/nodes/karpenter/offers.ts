@@ -151,7 +151,9 @@ export class Offers {
     const isLimited = Object.keys(this.facts.pool.limits).length > 0;
     // Every size costs spare nodes, and only a limit makes the room that a machine wastes matter.
     const step = isLimited ? 2 : 4;
-    const seen = this.seen.filter(suits);
+    const hasDevices = ({ allocatable }: Machine): boolean =>
+      Object.keys(devicesIn(need)).every((name) => name in allocatable);
+    const seen = this.seen.filter((machine) => suits(machine) && hasDevices(machine));
     const unseen = unseenMachines(this.facts, requirements, need, this.seen);
     const likeSeen = fewSizes(seen, need, step).filter((machine) => holds(machine, need));
     if (likeSeen.length === 0) {

@@ -15,6 +15,7 @@ const OLD_KEYS = new Map([
   ['beta.kubernetes.io/os', OS_LABEL],
   ['beta.kubernetes.io/arch', ARCH_LABEL],
   ['beta.kubernetes.io/instance-type', INSTANCE_TYPE_LABEL],
+  ['failure-domain.beta.kubernetes.io/region', 'topology.kubernetes.io/region'],
 ]);
 
 const MACHINE_PREFIXES = [
