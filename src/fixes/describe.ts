@@ -28,7 +28,7 @@ export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { an
   const text = inSeries([
     ...(nodes.length > 0 ? [`add ${nodes.join(', ').replace(/, (?=[^,]*$)/, ' and ')}`] : []),
     ...edits.map((edit) =>
-      edit.object !== object && isWorkload(edit.object) ? `${edit.words} in ${edit.object}` : edit.words,
+      edit.object !== object && isWorkload(edit.object) ? `in ${edit.object}, ${edit.words}` : edit.words,
     ),
   ]);
   return `${text[0].toUpperCase()}${text.slice(1)}.`;

@@ -5,6 +5,7 @@ import { searchFixes } from '../../src/fixes';
 import { fixOf, planInWords, whyNoFix } from '../../src/fixes/describe';
 import type { Fix } from '../../src/fixes/fix';
 import { HOST, inputOf } from '../rules/fixtures';
+import { namespaceOf, objectId } from '../../src/kubernetes/objects';
 
 export function findingsWithFixes(nodes, objects, more = {}, wanted = (_finding) => true) {
   const input = inputOf(nodes, objects, more);
@@ -18,7 +19,7 @@ export function findingsWithFixes(nodes, objects, more = {}, wanted = (_finding)
   });
 }
 
-const idOf = ({ kind, metadata }) => `${kind}/${metadata.namespace ?? 'default'}/${metadata.name}`;
+const idOf = (object) => objectId(object.kind, namespaceOf(object, 'default'), object.metadata.name);
 
 export function applyFix({ nodes, objects }, fix: Fix): { nodes: any[]; objects: any[] } {
   const patched = (object) => {

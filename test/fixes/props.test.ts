@@ -73,7 +73,7 @@ const CASES: [type: string, rule: string, prop: string, nodes: object[], props: 
     'drain-blocked',
     'disruptionBudget',
     three,
-    { disruptionBudget: { minAvailable: plus.PercentOrAbsolute.absolute(3) } },
+    { replicas: 3, disruptionBudget: { minAvailable: plus.PercentOrAbsolute.absolute(3) } },
   ],
   [
     'HighlyAvailableStatefulSet',

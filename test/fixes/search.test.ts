@@ -163,6 +163,17 @@ describe('edits', () => {
     expect(fixFor('budgets-overlap', six, objects).remedy).toContain('app notin (web)');
   });
 
+  test("another workload's anti-affinity is loosened where it is what keeps the pods out", () => {
+    const api = deployment(
+      3,
+      { ...apart(term(ZONE)), ...spread(hard(ZONE, { labelSelector: app('api') })) },
+      { name: 'api' },
+    );
+    const { fix, remedy } = fixFor('pods-pending', six, [api, deployment(2)]);
+    expect(fix.patches.map(({ object }) => object)).toEqual(['Deployment/default/api']);
+    expect(remedy).toContain('In Deployment/default/api, make the required anti-affinity on zone a preferred one');
+  });
+
   test('a DaemonSet gives up its surge, since it may not have both limits', () => {
     const agent: any = daemonSet({ containers: [container(undefined, { ports: [{ hostPort: 80 }] })] });
     agent.spec.updateStrategy = { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } };

@@ -1,4 +1,4 @@
-// Edits to pod anti-affinity.
+// Edits to pod affinity and anti-affinity.
 import { type Edit, editOf, Size } from './edit';
 import { podFieldEdit } from './pod-fields';
 import type { Inventory } from '../../inventory';
@@ -6,8 +6,8 @@ import type { Workload } from '../../inventory/workload';
 import { layoutOf } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
 import { topologyName } from '../../kubernetes/phrases';
-import { formatSelector } from '../../kubernetes/selectors';
-import type { PodAffinity } from '../../kubernetes/types';
+import { formatSelector, matchesSelector } from '../../kubernetes/selectors';
+import type { PodAffinity, PodAffinityTerm } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
@@ -22,21 +22,46 @@ function loosenOperatorsTerm({ subject }: Workload): Edit[] {
   return editOf(subject, { words, size: Size.CONCESSION, changes: [{ path, value: 'preferred' }] });
 }
 
-/** Makes each required term a preferred one. */
-export function loosenAntiAffinity(workload: Workload, inventory: Inventory): Edit[] {
+/** Makes each required term that is `atFault` a preferred one. */
+function loosenTerms(
+  workload: Workload,
+  inventory: Inventory,
+  field: 'podAffinity' | 'podAntiAffinity',
+  atFault: (term: PodAffinityTerm) => boolean,
+): Edit[] {
   const { object } = workload.subject;
-  const terms = valueAt<PodAffinity>(object, layoutOf(object)?.podAntiAffinity)?.[REQUIRED] ?? [];
-  const ofTerms = terms.flatMap((podAffinityTerm, index) =>
-    podFieldEdit(workload, inventory, 'podAntiAffinity', {
-      words: `make the required anti-affinity on ${topologyName(podAffinityTerm.topologyKey)} a preferred one, of weight ${FULL_WEIGHT}`,
-      size: Size.CONCESSION,
-      changes: [
-        { path: terms.length === 1 ? [REQUIRED] : [REQUIRED, index] },
-        { path: [PREFERRED, '-'], value: { weight: FULL_WEIGHT, podAffinityTerm } },
-      ],
-    }),
+  const terms = valueAt<PodAffinity>(object, layoutOf(object)?.[field])?.[REQUIRED] ?? [];
+  const name = field === 'podAffinity' ? 'pod affinity' : 'anti-affinity';
+  return [...terms.entries()]
+    .filter(([, term]) => atFault(term))
+    .flatMap(([index, podAffinityTerm]) =>
+      podFieldEdit(workload, inventory, field, {
+        words: `make the required ${name} on ${topologyName(podAffinityTerm.topologyKey)} a preferred one, of weight ${FULL_WEIGHT}`,
+        size: Size.CONCESSION,
+        changes: [
+          { path: terms.length === 1 ? [REQUIRED] : [REQUIRED, index] },
+          { path: [PREFERRED, '-'], value: { weight: FULL_WEIGHT, podAffinityTerm } },
+        ],
+      }),
+    );
+}
+
+/** The workload's own terms, and those of others that select its pods. */
+export function loosenAntiAffinity(workload: Workload, inventory: Inventory): Edit[] {
+  const selectsIt = ({ labelSelector }: PodAffinityTerm): boolean => matchesSelector(labelSelector, workload.labels);
+  const others = inventory.workloads.filter((each) => each !== workload && each.namespace === workload.namespace);
+  return [
+    ...loosenTerms(workload, inventory, 'podAntiAffinity', () => true),
+    ...loosenOperatorsTerm(workload),
+    ...others.flatMap((other) => loosenTerms(other, inventory, 'podAntiAffinity', selectsIt)),
+  ];
+}
+
+/** A term that selects no pod at all is a mistake, or waits for something to be installed. It is not too strict. */
+export function loosenPodAffinity(workload: Workload, inventory: Inventory): Edit[] {
+  return loosenTerms(workload, inventory, 'podAffinity', ({ labelSelector }) =>
+    inventory.everyWorkload.some(({ labels }) => matchesSelector(labelSelector, labels)),
   );
-  return [...ofTerms, ...loosenOperatorsTerm(workload)];
 }
 
 /** It works on nodes without a zone too, where soft constraints do not. */

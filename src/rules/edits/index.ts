@@ -1,8 +1,8 @@
 // What may help against the causes that several rules share.
-import { loosenAntiAffinity } from './affinity';
+import { loosenAntiAffinity, loosenPodAffinity } from './affinity';
 import type { Edit } from './edit';
 import { restart } from './pod-fields';
-import { loosenSpread, tightenSpread } from './spread';
+import { loosenSpread, softenSpread, tightenSpread } from './spread';
 import { tolerateSelectedNodes } from './tolerations';
 import type { Inventory } from '../../inventory';
 import { isDaemon, type Workload } from '../../inventory/workload';
@@ -33,14 +33,18 @@ export function offerToPlace(workload: Workload, inventory: Inventory, diagnosis
   const filters = inventory.hasPools ? undefined : diagnosis?.filters;
   const refusedBy = (...causes: Cause[]): boolean => filters?.some((each) => causes.includes(each)) ?? true;
   const looserAffinity = refusedBy('pod-anti-affinity') ? loosenAntiAffinity(workload, inventory) : [];
+  const keepsOnlyFromItself =
+    looserAffinity.length > 0 && looserAffinity.every(({ object }) => object === workload.subject.id);
   return {
     edits: [
       ...(refusedBy('taints') ? tolerateSelectedNodes(workload, inventory) : []),
-      ...(refusedBy('topology-label', 'topology-spread') ? loosenSpread(workload, inventory) : []),
+      ...(refusedBy('topology-spread') ? loosenSpread(workload, inventory) : []),
+      ...(refusedBy('topology-label', 'topology-spread') ? softenSpread(workload, inventory) : []),
       ...looserAffinity,
+      ...(refusedBy('pod-affinity') ? loosenPodAffinity(workload, inventory) : []),
     ],
     nodesFor: isDaemon(workload) ? undefined : workload,
-    competes: refusedBy(...UP_TO_OTHER_PODS) || (refusedBy('pod-anti-affinity') && looserAffinity.length === 0),
+    competes: refusedBy(...UP_TO_OTHER_PODS) || (refusedBy('pod-anti-affinity') && !keepsOnlyFromItself),
   };
 }
 

@@ -66,10 +66,22 @@ function domainsOf(workload: Workload, nodes: Inventory['nodes'], key: string): 
   return new Set(eligibleAmong(nodes, workload).flatMap(({ labels }) => labelValue(labels, key) ?? [])).size;
 }
 
-/** Ways in which hard constraints could let more pods in. */
-export function loosenSpread(workload: Workload, inventory: Inventory): Edit[] {
-  const hard = constraintsOf(workload).filter(isHard);
+/** Where either of two would do, the spread over nodes is the one to give up, so it comes first. */
+function hardConstraintsOf(workload: Workload): TopologySpreadConstraint[] {
+  const isOnNodes = ({ topologyKey }: TopologySpreadConstraint): number => Number(topologyKey === HOSTNAME_LABEL);
+  return constraintsOf(workload)
+    .filter(isHard)
+    .sort((a, b) => isOnNodes(b) - isOnNodes(a));
+}
+
+export function softenSpread(workload: Workload, inventory: Inventory): Edit[] {
   const soft: Fields = { whenUnsatisfiable: SOFT, minDomains: undefined };
+  return hardConstraintsOf(workload).flatMap((each) => amend(workload, inventory, [each], soft, Size.CONCESSION));
+}
+
+/** Ways in which hard constraints could let more pods in, and stay hard. */
+export function loosenSpread(workload: Workload, inventory: Inventory): Edit[] {
+  const hard = hardConstraintsOf(workload);
   const ofOne = (constraint: TopologySpreadConstraint): Edit[] => {
     const { nodeAffinityPolicy, minDomains = 1, maxSkew, topologyKey } = constraint;
     const set = (fields: Fields, size: Size): Edit[] => amend(workload, inventory, [constraint], fields, size);
@@ -81,16 +93,11 @@ export function loosenSpread(workload: Workload, inventory: Inventory): Edit[] {
       ...set(byRevision(workload, inventory, constraint), Size.SETTING),
       ...fewerDomains.flatMap((count) => set({ minDomains: count }, Size.CONDITION)),
       ...set({ maxSkew: maxSkew + 1 }, Size.CONDITION),
-      ...set(soft, Size.CONCESSION),
     ];
   };
   const blind = hard.filter(({ nodeTaintsPolicy }) => nodeTaintsPolicy !== 'Honor');
-  // Where either of two would do, the spread over nodes is the one to give up.
-  const onNodesFirst = [...hard].sort(
-    (a, b) => Number(b.topologyKey === HOSTNAME_LABEL) - Number(a.topologyKey === HOSTNAME_LABEL),
-  );
   return [
-    ...onNodesFirst.flatMap(ofOne),
+    ...hard.flatMap(ofOne),
     ...(blind.length > 1 ? amend(workload, inventory, blind, honouringTaints(inventory), Size.SETTING) : []),
   ];
 }
