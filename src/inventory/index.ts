@@ -23,14 +23,14 @@ export interface Inventory {
   readonly admission: Admission;
   readonly nodes: readonly NodeInfo[];
 
-  /** Those with replicas that the report is about. */
+  /** The workloads that the report is about, but for Jobs, DaemonSets and those of zero replicas. */
   readonly workloads: readonly Workload[];
   readonly daemonSets: readonly Workload[];
 
-  /** All that the report is about, with Jobs, DaemonSets and zero replicas. */
+  /** Every workload that the report is about. */
   readonly allWorkloads: readonly Workload[];
 
-  /** With those of the cluster that the report is not about. */
+  /** Every workload, also the cluster's that the report is not about. */
   readonly everyWorkload: readonly Workload[];
 
   /** The DaemonSets and mirror pods among those, and the ones that a node gets when a pool adds it. */

@@ -22,7 +22,7 @@ export class EventLoop {
   /** For each workload, the others whose pods it has preempted. */
   public readonly preempted = new Map<Workload, Set<Workload>>();
 
-  /** Pods that are made from now on are younger than those that are there. */
+  /** Set once the starting state is made. Pods that are made after that count as young. */
   public drilling = false;
 
   private readonly awake: Actor[] = [];
@@ -32,7 +32,7 @@ export class EventLoop {
   private readonly ties: TieBreaker;
   private readonly preemption: Preemption;
 
-  /** Pods that a quota has refused, and its `releases` when they were last tried. */
+  /** Pods that a quota has refused. They are tried again once `quotas.releases` has moved on from `triedAtRelease`. */
   private overQuota: Pod[] = [];
   private triedAtRelease = 0;
 

@@ -65,7 +65,7 @@ export function whyRolloutSticks(trial: Trial, workload: Workload): Diagnosis {
     diagnosisOf(trial, workload) ?? {
       filter: 'not-ready',
       cause: 'its controller waits for a pod that is not ready, or that cannot stop on a node that is down',
-      remedy: 'Mend or delete that pod, so that the rollout can go on.',
+      remedy: 'Mend or delete that pod, or repair or remove that node, so that the rollout can go on.',
     }
   );
 }

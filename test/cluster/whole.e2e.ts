@@ -220,6 +220,22 @@ describe('a DaemonSet', () => {
     expect(real.agent).toEqual({ running: 2, rollout: expected });
   });
 
+  test.each([
+    [{ maxUnavailable: 1 }, [], 'stuck'],
+    [{ maxUnavailable: 2 }, [], 'completes'],
+    [{ maxSurge: 1, maxUnavailable: 0 }, [], 'completes'],
+    [{ maxSurge: 1, maxUnavailable: 0 }, [{ operator: 'Exists' }], 'stuck'],
+  ])(
+    'with a pod on a dead node, %j and the tolerations %j: its rollout %s',
+    async (rollingUpdate, tolerations, expected) => {
+      const object: any = daemonSet({ tolerations });
+      object.spec.updateStrategy = { rollingUpdate };
+      const history = [apply(small({ a: 2, b: 1 }), object), { cutOff: 'a2' }];
+      const [{ real }] = await run(history, rollout('DaemonSet', 'agent'));
+      expect(real.agent).toEqual({ running: 2, rollout: expected });
+    },
+  );
+
   test('gets no pod on a full node', async () => {
     const [{ real }] = await run([apply(small({ a: 1, b: 1 }), deployment(1, sized('2')))], change(daemonSet()));
     expect(real.agent.running).toBe(1);

@@ -43,8 +43,9 @@ export class DaemonSetController extends Controller {
       this.manage(node);
     }
     const { surge, unavailable } = this.limits();
+    const limit = this.outdated.size === 0 ? 0 : (surge || unavailable) - this.stalledNodes(surge > 0);
     for (const node of this.outdated) {
-      if (this.inProgress.size >= (surge || unavailable)) break;
+      if (this.inProgress.size >= limit) break;
       this.replace(node, surge > 0);
     }
   }
@@ -89,8 +90,20 @@ export class DaemonSetController extends Controller {
   private limits(): { surge: number; unavailable: number } {
     const { update } = this.workload.set;
     if (update?.type !== 'RollingUpdate') return { surge: 0, unavailable: 0 };
-    const surge = scaled(update.maxSurge, this.nodes.size, Math.ceil);
-    return { surge, unavailable: Math.max(1, scaled(update.maxUnavailable, this.nodes.size, Math.ceil)) };
+    const desired = this.nodes.size + this.stalledNodes(true);
+    const surge = scaled(update.maxSurge, desired, Math.ceil);
+    return { surge, unavailable: Math.max(1, scaled(update.maxUnavailable, desired, Math.ceil)) };
+  }
+
+  /**
+   * The nodes that are down, and so count against a rollout's limit for good: those on which it wants a new pod,
+   * which never starts, and without a surge those that have an old one, which never stops.
+   */
+  private stalledNodes(surges: boolean): number {
+    const { cluster, scheduler } = this.loop;
+    const stalls = (node: number): boolean =>
+      scheduler.isEligible(this.current!, node) || (!surges && this.podsOn(node).length > 0);
+    return cluster.downNodes.filter(stalls).length;
   }
 
   private manage(node: number): void {

@@ -55,14 +55,14 @@ function apply(affinityState: AffinityState, counter: DomainCounts, effect: Effe
   }
 }
 
-/** The affinityState of each class that is to be scheduled, among all classes. */
+/** For each class that is to be scheduled, its own terms and the terms of `all` that select it. */
 export function affinityStates(
   scheduled: readonly PodClass[],
   all: readonly PodClass[],
   podCounts: PodCounts,
   cluster: Cluster,
 ): Map<PodClass, AffinityState> {
-  const affinityState = new Map(scheduled.map((podClass) => [podClass, ownTerms(podClass, podCounts, cluster)]));
+  const states = new Map(scheduled.map((podClass) => [podClass, ownTerms(podClass, podCounts, cluster)]));
 
   const terms = new Map<string, { query: PodQuery; key: string; effect: Effect[1]; holders: PodClass[] }>();
   for (const holder of all.filter(({ spec }) => spec.affinity)) {
@@ -84,9 +84,9 @@ export function affinityStates(
     const selected = query.namespaces.flatMap((namespace) => index.select(namespace, query.selector));
     if (selected.length === 0) continue;
     const counter = podCounts.counter(podCounts.group(holders), cluster.topology(key));
-    for (const podClass of selected) apply(affinityState.get(podClass)!, counter, effect, false);
+    for (const podClass of selected) apply(states.get(podClass)!, counter, effect, false);
   }
-  return affinityState;
+  return states;
 }
 
 function ownTerms(podClass: PodClass, podCounts: PodCounts, cluster: Cluster): AffinityState {

@@ -20,7 +20,7 @@ export interface PreFilterState {
   readonly filters: readonly Filter[];
   readonly spreads: Spreads;
 
-  /** The filters' counters. */
+  /** The counts that the filters read. When one changes, a refused pod is worth another try. */
   readonly watched: readonly DomainCounts[];
 
   /** Other pods can rule out whole zones or racks for it, or all but a few nodes. */

@@ -7,7 +7,9 @@ import { EligibleDomains, Topology } from './topology';
 import { isPresent, type NodeInfo } from '../../inventory/node-info';
 import { cached } from '../../support/collections';
 
+/** Nodes in numbered groups, such that the nodes of one cell get the same scores while they hold no related pod. */
 export interface Cells {
+  /** How many there are. */
   readonly cells: number;
 
   /** By node. */
@@ -26,6 +28,9 @@ export class Cluster {
   public size: number;
   public nodesUp: number;
 
+  /** The nodes that are not ready in the input. */
+  public readonly downNodes: readonly number[];
+
   /** From this number on, every node is absent. */
   public end: number;
 
@@ -38,7 +43,7 @@ export class Cluster {
 
   private readonly inInputOrder: readonly NodeInfo[];
 
-  /** By node, those that it is a candidate of. */
+  /** By node, the spread constraints' domains to which it may belong. */
   private readonly domainsByNode: readonly EligibleDomains[][];
   private readonly topologies = new Map<string, Topology>();
   private readonly selections = new Map<string, Int32Array>();
@@ -52,6 +57,7 @@ export class Cluster {
     this.inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
     this.nodeResources = new NodeResources(nodes);
     this.nodeStates = Uint8Array.from(nodes, (node) => (isPresent(node) ? NodeState.UP : NodeState.ABSENT));
+    this.downNodes = nodes.filter(({ down }) => down).map(({ index }) => index);
     this.podsOn = nodes.map(() => []);
     this.domainsByNode = nodes.map(() => []);
     this.size = this.nodesUp = this.end = this.presentNodes().length;
@@ -66,7 +72,7 @@ export class Cluster {
     return cached(this.topologies, key, () => new Topology(key, this.nodes));
   }
 
-  // Workloads mostly ask the same few things about nodes. In the next three, an equal `identity` shares the answer.
+  // Workloads mostly ask the same few things about nodes, so each answer is kept under the question's `identity`.
 
   /** The numbers of the nodes that pass, in order. */
   public select(identity: string, passes: (node: NodeInfo) => boolean): Int32Array {

@@ -43,10 +43,10 @@ export class PodClass implements Labelled {
   /** The class of the pod that replaces one of these. A live pod can differ from what its owner would make now. */
   public readonly template: PodClass;
 
-  /** Those that count its pods. */
+  /** The spread and affinity counters that count its pods. */
   public readonly counters: DomainCounts[] = [];
 
-  /** Those that select its pods. */
+  /** The budgets that select its pods. */
   public readonly budgets: BudgetCount[] = [];
 
   constructor(props: PodClassProps) {

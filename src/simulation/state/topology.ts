@@ -45,7 +45,7 @@ export class EligibleDomains {
   public readonly nodesIn: Int32Array;
   public domains = 0;
 
-  /** `candidates` is by node, and `nodeStates` by nodeState: a member has a 1 in both. */
+  /** A node counts if it has a 1 in `candidates`, and its state has a 1 in `nodeStates`. */
   constructor(
     public readonly topology: Topology,
     private readonly candidates: Uint8Array,
@@ -58,7 +58,7 @@ export class EligibleDomains {
     return this.candidates[node] === 1 && this.nodeStates[nodeState] === 1;
   }
 
-  /** Counts a node in (1) or out (-1), if it is a member in that nodeState. */
+  /** Adds (1) or removes (-1) a node, if it counts in that state. */
   public count(node: number, nodeState: NodeState, change: 1 | -1): void {
     if (!this.includes(node, nodeState)) return;
     const domain = this.topology.domainOf[node];
@@ -69,7 +69,8 @@ export class EligibleDomains {
 
 /**
  * How many pods of some sort are in each domain, kept up as they come and go.
- * With a eligibleDomains it counts as spread does: on member nodes only, and no terminating pods. Without, it counts as affinity does.
+ * With `eligibleDomains` it counts as spread does: only on their nodes, and no terminating pods.
+ * Without, it counts as affinity does: every pod that has a node.
  */
 export class DomainCounts {
   /** By domain. */

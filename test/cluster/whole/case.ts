@@ -1,6 +1,6 @@
 // A case is a cluster's history and the drills that follow it. Each drill starts from what the last one left.
 import { Cluster } from './cluster';
-import { change, drain, loseZone, rollout, running, scaleIn } from './drills';
+import { change, cordon, cutOff, drain, loseZone, rollout, running, scaleIn } from './drills';
 import { countsOf } from './settle';
 import type { DrainSettings } from '../../../src/inventory/input';
 import type { Outcomes } from '../differential/agreement';
@@ -11,6 +11,8 @@ import { hasStarted, isReady } from '../harness/owed';
 export interface Event {
   readonly apply?: any[];
   readonly remove?: any;
+  readonly cordon?: string;
+  readonly cutOff?: string;
   readonly unready?: { readonly id: string; readonly pods: number };
 }
 
@@ -33,10 +35,13 @@ export interface Recording {
 }
 
 export async function build(cluster: Cluster, history: Event[]) {
-  for (const { apply, remove, unready } of history) {
+  for (const event of history) {
+    const { apply, remove, unready } = event;
     if (apply) await cluster.apply(...apply);
     if (remove) await cluster.remove(remove);
     if (unready) await cluster.breakPods(unready.id, unready.pods);
+    if (event.cordon) await cordon(cluster, event.cordon);
+    if (event.cutOff) await cutOff(cluster, [event.cutOff]);
   }
 }
 
@@ -44,10 +49,11 @@ export async function build(cluster: Cluster, history: Event[]) {
 function isPossible(cluster: Cluster, drill: Drill): boolean {
   if (drill.name !== 'rollout' && drill.name !== 'scaleIn') return true;
   const workload = cluster.workload(drill.id);
-  const pods = cluster.settler.podsOf(workload);
+  const pods = cluster.settler.podsOnNodesUp(workload);
   const { wanted, upToDate } = countsOf(workload);
   const isUp = drill.name === 'scaleIn' ? isReady : hasStarted;
-  return wanted > 0 && [upToDate, pods.length, pods.filter(isUp).length].every((count) => count === wanted);
+  const hasAll = [pods, cluster.settler.podsOf(workload)].some(({ length }) => length === wanted);
+  return wanted > 0 && upToDate === wanted && hasAll && pods.every(isUp);
 }
 
 function perform(cluster: Cluster, drill: Drill): Promise<Outcomes> {

@@ -1,8 +1,13 @@
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import * as path from 'node:path';
 import { Drill, Recording } from './case';
 import { analyze } from '../../../src/analysis';
 import type { Analysis, AnalysisInput } from '../../../src/analysis/result';
+import { readInputs } from '../../../src/check/inputs';
 import { objectId } from '../../../src/kubernetes/objects';
-import { ZONE_LABEL } from '../../../src/kubernetes/well-known';
+import { readDumps } from '../../../src/manifests/read-cluster';
+import { formatSnapshot } from '../../../src/manifests/snapshot';
 import type { DrillName } from '../../../src/simulation/settings';
 import { compareOutcomes, Outcomes } from '../differential/agreement';
 
@@ -14,24 +19,30 @@ const MODEL_DRILLS: Record<Drill['name'], DrillName[]> = {
   change: [],
 };
 
+/** Takes the way of a user's files: the dump is read, written as a snapshot, and read again. */
 function inputOf({ drill, dump }: Recording): AnalysisInput {
-  const sourced = (file) => (object, i) => ({ object, file, line: i + 1 });
-  return {
-    objects: drill.name === 'change' ? [drill.manifest].map(sourced('app.yaml')) : [],
-    nodes: dump.filter(({ kind }) => kind === 'Node'),
-    pods: dump.filter(({ kind }) => kind === 'Pod'),
-    clusterObjects: dump.filter(({ kind }) => kind !== 'Node' && kind !== 'Pod').map(sourced('cluster.json')),
-    nodePools: [],
-    start: 'live',
-    audit: drill.name !== 'change',
-    drain: drill.name === 'drain' ? drill.settings : undefined,
-    namespace: 'default',
-    topologyKey: ZONE_LABEL,
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-dump-'));
+  const write = (name: string, text: string) => {
+    fs.writeFileSync(path.join(folder, name), text);
+    return path.join(folder, name);
   };
+  const reading = { note: () => {} };
+  try {
+    const dumpFile = write('dump.json', JSON.stringify({ apiVersion: 'v1', items: dump, kind: 'List' }));
+    const clusterFile = write(
+      'snapshot.yaml',
+      [...formatSnapshot(readDumps([dumpFile], ['Node', 'Pod'], reading))].join(''),
+    );
+    const paths = drill.name === 'change' ? [write('app.json', JSON.stringify(drill.manifest))] : undefined;
+    const { input } = readInputs(paths, { clusterFile }, reading);
+    return { ...input, drain: drill.name === 'drain' ? drill.settings : undefined };
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
 }
 
-export function analyzeRecording(recording: Recording, seeds?: number[]) {
-  return analyze({ ...inputOf(recording), settings: { seeds, drills: MODEL_DRILLS[recording.drill.name] } });
+export function analyzeRecording(recording: Recording, seeds?: number[], input = inputOf(recording)) {
+  return analyze({ ...input, settings: { seeds, drills: MODEL_DRILLS[recording.drill.name] } });
 }
 
 export function outcomesIn({ workloads, daemonSets }: Analysis): Outcomes {
@@ -40,7 +51,8 @@ export function outcomesIn({ workloads, daemonSets }: Analysis): Outcomes {
 }
 
 export function compareRecording(recording: Recording) {
-  const analysis = analyzeRecording(recording);
-  const predict = (seeds?: number[]) => outcomesIn(seeds ? analyzeRecording(recording, seeds) : analysis);
+  const input = inputOf(recording);
+  const analysis = analyzeRecording(recording, undefined, input);
+  const predict = (seeds?: number[]) => outcomesIn(seeds ? analyzeRecording(recording, seeds, input) : analysis);
   return { ...compareOutcomes(recording.observed, predict), analysis };
 }

@@ -4,20 +4,25 @@ import { Cluster, idOf } from './cluster';
 import { countsOf } from './settle';
 import type { DrainSettings } from '../../../src/inventory/input';
 import { matchesSelector } from '../../../src/kubernetes/selectors';
+import type { Taint } from '../../../src/kubernetes/types';
 import { HOSTNAME_LABEL, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT, ZONE_LABEL } from '../../../src/kubernetes/well-known';
 import { countBy } from '../../../src/support/collections';
 import type { Outcome, Outcomes } from '../differential/agreement';
 import { objectUrl } from '../harness/api';
 import { evictAny, staysForever } from '../harness/drills';
-import { isLive } from '../harness/owed';
+import { isLive, isReady } from '../harness/owed';
 import { until } from '../harness/tools';
 
+const CORDON = { key: UNSCHEDULABLE_TAINT, effect: 'NoSchedule' };
 const DAY_MS = 24 * 60 * 60 * 1000;
 const yesterday = () => new Date(Date.now() - DAY_MS);
 const ownerKindOf = ({ metadata }) => metadata.ownerReferences?.[0].kind;
 
 /** No drill but the rollout moves a DaemonSet's pods. */
 const movable = (cluster: Cluster) => cluster.workloads().filter(({ kind }) => kind !== 'DaemonSet');
+
+const nodesUp = (cluster: Cluster) =>
+  cluster.nodes().filter(({ metadata }) => !cluster.plane.kubelet.deadNodes.has(metadata.name));
 
 const outcomesOf = (workloads, read: (workload) => Outcome): Outcomes =>
   Object.fromEntries(workloads.map((workload) => [idOf(workload), read(workload)]));
@@ -39,7 +44,7 @@ export async function change(cluster: Cluster, manifest): Promise<Outcomes> {
   const workload = cluster.workload(idOf(manifest));
   const outcome: Outcome = { running: cluster.running(workload).length };
   const { upToDate } = countsOf(workload);
-  if (upToDate < cluster.settler.podsOf(workload).length) outcome.rollout = 'stuck';
+  if (upToDate < cluster.settler.podsOnNodesUp(workload).length) outcome.rollout = 'stuck';
   else if (cluster.settler.isComplete(workload)) outcome.rollout = 'completes';
   return { [idOf(manifest)]: outcome };
 }
@@ -59,12 +64,13 @@ async function skipJobsBackoff({ plane }: Cluster, pods) {
 }
 
 /** Gives nodes more taints, and returns the way to take them off again. */
-async function taint(cluster: Cluster, nodes, taints: object[], unschedulable?: boolean) {
+async function taint(cluster: Cluster, nodes, taints: Taint[], unschedulable?: boolean) {
   const set = async (some, specOf) => {
     await Promise.all(some.map((node) => cluster.patch(node, { spec: specOf(node.spec) })));
     await cluster.plane.schedulerCaughtUp();
   };
-  await set(nodes, (spec) => ({ unschedulable, taints: [...(spec.taints ?? []), ...taints] }));
+  const others = (spec) => (spec.taints ?? []).filter(({ key }) => key !== taints[0].key);
+  await set(nodes, (spec) => ({ unschedulable, taints: [...others(spec), ...taints] }));
   return (some = nodes) =>
     set(some, (spec) => ({ unschedulable: spec.unschedulable ?? false, taints: spec.taints ?? [] }));
 }
@@ -91,7 +97,7 @@ function twinOf({ metadata, spec, status }) {
     apiVersion: 'v1',
     kind: 'Node',
     metadata: { name, labels: { ...metadata.labels, [HOSTNAME_LABEL]: name } },
-    spec: { taints: spec.taints },
+    spec: { taints: spec.taints?.filter(({ key }) => key !== CORDON.key) },
     status: { allocatable: status.allocatable, conditions: status.conditions },
   };
 }
@@ -99,7 +105,7 @@ function twinOf({ metadata, spec, status }) {
 /** Drains the nodes in the order of their names, and goes on past one that blocks. With a surge, each is replaced. */
 export async function drain(cluster: Cluster, settings: DrainSettings = {}): Promise<Outcomes> {
   const { parallel = 1, surge = 0, selector = {} } = settings;
-  const nodes = cluster.nodes().filter(({ metadata }) => matchesSelector(selector, metadata.labels));
+  const nodes = nodesUp(cluster).filter(({ metadata }) => matchesSelector(selector, metadata.labels));
   const size = typeof parallel === 'number' ? parallel : Math.ceil((parseInt(parallel) * nodes.length) / 100);
   const withTwin = new Set();
   const addTwins = async (some) => {
@@ -115,7 +121,7 @@ export async function drain(cluster: Cluster, settings: DrainSettings = {}): Pro
     const found = evictableOn(cluster, batch);
     if (found.length === 0 && surge === 0) continue;
 
-    const uncordon = await taint(cluster, batch, [{ key: UNSCHEDULABLE_TAINT, effect: 'NoSchedule' }], true);
+    const uncordon = await taint(cluster, batch, [CORDON], true);
     const left = await evictAll(cluster, found);
     for (const workload of movable(cluster)) {
       if (cluster.settler.podsOf(workload).some((pod) => left.includes(pod))) blocked.add(idOf(workload));
@@ -132,25 +138,44 @@ export async function drain(cluster: Cluster, settings: DrainSettings = {}): Pro
   return outcomesOf(movable(cluster), (workload) => ({ drain: blocked.has(idOf(workload)) ? 'blocked' : 'completes' }));
 }
 
-/** Cuts a zone off, deletes its pods as the node controller would in the end, and then brings it back. */
-export async function loseZone(cluster: Cluster, zone: string): Promise<Outcomes> {
-  const { api, kubelet } = cluster.plane;
-  const nodes = cluster.nodes().filter(({ metadata }) => metadata.labels[ZONE_LABEL] === zone);
-  for (const { metadata } of nodes) kubelet.deadNodes.add(metadata.name);
+export async function cordon(cluster: Cluster, name: string) {
+  await taint(cluster, [cluster.plane.mirror.get('Node', name)], [CORDON], true);
+}
+
+/** Cuts nodes off, and deletes their pods as the node controller would in the end. */
+export async function cutOff(cluster: Cluster, names: string[]) {
+  const { mirror, kubelet } = cluster.plane;
+  const nodes = names.map((name) => mirror.get('Node', name));
+  for (const name of names) kubelet.deadNodes.add(name);
   const survivors = running(cluster);
 
   const unreachable = ['NoSchedule', 'NoExecute'].map((effect) => ({ key: UNREACHABLE_TAINT, effect }));
   const untaint = await taint(cluster, nodes, unreachable);
   const lost = evictableOn(cluster, nodes).filter((pod) => !staysForever(pod));
+  for (const pod of podsOn(cluster, nodes).filter(isReady))
+    cluster.settler.expect((await kubelet.report(pod, false)).body);
   await skipJobsBackoff(cluster, lost);
   await Promise.all(lost.map((pod) => cluster.settler.write('DELETE', objectUrl(pod))));
   await cluster.settle();
+  return { survivors, untaint };
+}
+
+/** Cuts a zone off, and then brings it back. */
+export async function loseZone(cluster: Cluster, zone: string): Promise<Outcomes> {
+  const { kubelet } = cluster.plane;
+  const nodes = nodesUp(cluster).filter(({ metadata }) => metadata.labels[ZONE_LABEL] === zone);
+  const wereReady = podsOn(cluster, nodes).filter(isReady);
+  const { survivors, untaint } = await cutOff(
+    cluster,
+    nodes.map(({ metadata }) => metadata.name),
+  );
   const outcomes = outcomesOf(movable(cluster), (workload) => ({
     survivors: { [zone]: survivors[idOf(workload)].running },
     recovered: { [zone]: cluster.running(workload).length },
   }));
 
   for (const { metadata } of nodes) kubelet.deadNodes.delete(metadata.name);
+  for (const pod of wereReady) await kubelet.report(pod, true);
   await untaint();
   await cluster.nodesChanged();
   for (const pod of cluster.list('Pod')) kubelet.review(pod);

@@ -11,6 +11,9 @@ import { autoscaler, job, mounting, namespace, priorityClass, quota } from './ob
 
 const FENCE = 'example.org/cluster';
 const LARGE_EVERY = 25;
+
+/** The clusters from this seed on may have had an incident too. */
+const FIRST_WITH_INCIDENTS = 1001;
 const SIDECAR_MILLIS = 300;
 
 /** Every cluster on the plane has these. */
@@ -44,7 +47,7 @@ class Generator {
   /** What happens once the pods run. */
   private readonly later: Event[] = [];
 
-  constructor(seed: number) {
+  constructor(private readonly seed: number) {
     this.dice = new Dice(seed);
     this.prefix = `c${seed}`;
     this.isLarge = seed % LARGE_EVERY === 0;
@@ -70,6 +73,7 @@ class Generator {
     if (dice.chance(0.15)) deploys.push([this.place(existingPod('debug', undefined, { containers: sized(500) }), 2)]);
     if (!this.isLarge && dice.chance(0.65)) deploys.push(this.neighbour());
     this.addMishaps();
+    if (this.seed >= FIRST_WITH_INCIDENTS) this.addIncidents(deploys.flat());
     const manifest = dice.chance(0.35) ? this.newWorkload() : this.changedWorkload();
 
     // Nodes that join late leave the earlier pods crowded on the others.
@@ -218,6 +222,18 @@ class Generator {
       this.groundwork.push(retired);
       later.unshift({ remove: retired });
     }
+  }
+
+  /** What an incident leaves behind: a change that may not have gone through, a cordoned node, a dead one. */
+  private addIncidents(objects) {
+    const { dice, later } = this;
+    for (const { kind, spec } of objects) {
+      if (kind === 'PodDisruptionBudget' && dice.chance(0.3)) spec.unhealthyPodEvictionPolicy = 'AlwaysAllow';
+    }
+    if (dice.chance(0.4)) later.push({ apply: [this.changedWorkload()] });
+    const [one, other] = dice.shuffled(this.nodes.slice(-6)).map(({ metadata }) => metadata.name);
+    if (dice.chance(0.35)) later.push({ cordon: one });
+    if (dice.chance(0.35) && this.nodes.length > 2) later.push({ cutOff: other });
   }
 
   /** It leaves room for at most two more pods. */

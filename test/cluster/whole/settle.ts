@@ -83,10 +83,15 @@ export class Settler {
     return this.list('Pod').filter((pod) => isLive(pod) && owners.some((owner) => ownedBy(owner)(pod)));
   }
 
+  /** Without those on dead nodes, which no rollout can replace. */
+  podsOnNodesUp(workload) {
+    return this.podsOf(workload).filter(({ spec }) => !this.plane.kubelet.deadNodes.has(spec.nodeName));
+  }
+
   /** It has all its pods and no others, and each is ready and of the latest template. */
   isComplete(workload): boolean {
     const { wanted, ...counts } = countsOf(workload);
-    const pods = this.podsOf(workload);
+    const pods = this.podsOnNodesUp(workload);
     return [...Object.values(counts), pods.length, pods.filter(isReady).length].every((count) => count === wanted);
   }
 

@@ -23,8 +23,8 @@ export class UnreadyPods {
 
   /** From now on, the pods that fail are those that are seen to. */
   takeStock() {
-    const { failing } = this.plane.kubelet;
-    const unready = this.pods().filter((pod) => hasStarted(pod) && !isReady(pod));
+    const { failing, deadNodes } = this.plane.kubelet;
+    const unready = this.pods().filter((pod) => hasStarted(pod) && !isReady(pod) && !deadNodes.has(pod.spec.nodeName));
     for (const { metadata } of this.pods()) failing.delete(metadata.uid);
     for (const { metadata } of unready) failing.add(metadata.uid);
     this.wanted = countBy(unready, lineageOf);

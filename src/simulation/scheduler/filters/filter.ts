@@ -54,7 +54,7 @@ export interface FixedFilter extends Explains {
 
 /** A filter whose answer depends on what runs where. */
 export interface Filter extends Explains {
-  /** Those whose changes can turn a no into a yes, besides pods leaving and nodes changing. */
+  /** The counts that it reads. A refused pod is tried again when one changes, a pod leaves or a node changes. */
   readonly counters?: readonly DomainCounts[];
 
   /** Moves the nodes that pass to the front of `nodes[from..to)`, and returns where they end. */

@@ -12,12 +12,12 @@ import type { DomainCounts } from '../../state/topology';
 import type { AffinityState } from '../affinity';
 import type { Spreads } from '../spread';
 
-/** The default state's scores, as far as they can tell nodes apart for a class. Image locality is not among them. */
+/** The scores of the scheduler's default profile that can differ between nodes for a class, but for image locality. */
 export interface Scoring extends Cells {
   readonly scores: readonly Score[];
   readonly resources: ResourceScore;
 
-  /** Nodes of one cell look alike to `scores`, but for those with a pod in one of these. */
+  /** The counters by hostname. A node with a pod in one of them is scored on its own, and not with its cell. */
   readonly hostCounters: readonly DomainCounts[];
   readonly needsSizes: boolean;
 }
