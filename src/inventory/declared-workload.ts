@@ -11,7 +11,7 @@ import { isActive, type LivePod, type PodTemplate } from './live/live-pod';
 import type { DeclaredSet } from './live/owners';
 import type { Revisions } from './live/revisions';
 import { schedulesAlike } from './live/scheduling-fields';
-import type { Workload } from './workload';
+import type { Rejection, Workload } from './workload';
 import type { WorkloadContext } from './workload-context';
 
 interface Declaration extends DeclaredSet {
@@ -103,6 +103,13 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
   const countNow = isFresh ? undefined : (liveSet?.replicas ?? (activePods || undefined));
   const wanted = replicasOf(declaration, countNow, input.peak ?? false);
   const claims = claimsOfWorkload(declaration, ordinals, Math.max(wanted, autoscaler?.max ?? 0), context.claims);
+  const olderRejections = new Map<PodTemplate, Rejection | undefined>();
+  for (const pod of new Set(pods.map((each) => each.template))) {
+    if (!rolls && isNewest(pod)) continue;
+    const current = liveSet ?? set;
+    const older = { ...current, template: revisions.templateOf(declaration, pod) ?? current.template };
+    olderRejections.set(pod, admission.rejectionOf(older, admit(older), namespace));
+  }
   const live = pods.map((pod): LivePod => ({
     name: pod.name,
     template: admittedPods.get(pod.template)!,
@@ -111,6 +118,7 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
     claims: claims.ofPod(pod),
     ordinal: ordinals?.get(pod) ?? 0,
     upToDate: !rolls && isNewest(pod.template),
+    rejection: olderRejections.get(pod.template),
   }));
 
   // No real label has a value like the stand-in, so no other workload's pods share the revision.

@@ -98,9 +98,14 @@ function classesOf(workload: Workload, { admission, version }: Inventory): Workl
   const next = rolls ? classOf({ labels: nextRevision(labels, set.revisionLabel), spec }, { rejection }) : first;
   const replacesByLike = (inferred && !isDaemon(workload)) || set.controller === 'Job';
   const live = new Map<PodTemplate, PodClass>();
-  for (const { template, upToDate } of workload.live) {
+  for (const { template, upToDate, rejection: ofOlder } of workload.live) {
     if (inferred && template.spec === spec) live.set(template, first);
-    cached(live, template, () => classOf(template, { template: upToDate && !replacesByLike ? first : undefined }));
+    cached(live, template, () =>
+      classOf(template, {
+        template: upToDate && !replacesByLike ? first : undefined,
+        rejection: upToDate ? rejection : ofOlder,
+      }),
+    );
   }
   return { templates: { first, next }, live };
 }

@@ -1,4 +1,4 @@
-import { checkLive, placed, rolling, sized, small } from './dumps';
+import { checkLive, placed, revisionOf, rolling, sized, small } from './dumps';
 import { namespace, priorityClass, quota } from '../cluster/whole/objects';
 import { container, deployment } from '../rules/fixtures';
 
@@ -57,6 +57,23 @@ describe('Pod Security', () => {
     expect(web).toMatchObject({ running: 2, rollout: 'stuck', recovered: { a: 1, b: 1 } });
     expect(rules).toContain('pods-refused');
   });
+});
+
+test('an older ReplicaSet is refused for its own template, whatever the newest has', () => {
+  const web = (priorityClassName: string) => deployment(2, { priorityClassName }, rolling(1, 0));
+  const tooBig = deployment(2, sized('3'), rolling(1, 0));
+  const recovered = (name: string) =>
+    checkLive([
+      nodes,
+      priorityClass('gold', 1),
+      tooBig,
+      revisionOf(web(name), 1, ['a1', 'b1']),
+      revisionOf(tooBig, 2, ['-']),
+    ]).web.recovered;
+  expect([recovered('gold'), recovered('retired')]).toEqual([
+    { a: 2, b: 2 },
+    { a: 1, b: 1 },
+  ]);
 });
 
 test('an unknown PriorityClass is refused only where the dump lists the classes', () => {

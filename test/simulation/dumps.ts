@@ -65,7 +65,7 @@ export function liveInputOf(dump: any[], manifests: any[] = [], more = {}) {
 
 export function checkLive(dump: any[], manifests: any[] = [], more = {}) {
   const { workloads, daemonSets, findings, notes } = analyze(liveInputOf(dump, manifests, more));
-  const rows = [...workloads.map(({ result }) => result), ...daemonSets];
+  const rows = [...workloads, ...daemonSets];
   const results = Object.fromEntries(rows.map((row) => [row.name, row]));
   return {
     rows,

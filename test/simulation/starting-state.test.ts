@@ -99,7 +99,7 @@ describe('two workloads of which only one fits', () => {
   const running = (...files: [string, object][]) => {
     const objects = files.map(([file, object], i) => ({ object, file, line: i + 1 }));
     const { workloads } = analyze(inputOf([node('n1', { cpu: '2' })], [], { objects }));
-    return Object.fromEntries(workloads.map(({ result }) => [result.name, result.running]));
+    return Object.fromEntries(workloads.map((result) => [result.name, result.running]));
   };
 
   test('are applied as written within a file', () => {

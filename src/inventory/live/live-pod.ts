@@ -1,5 +1,6 @@
 import type { Labels, PodSpec } from '../../kubernetes/types';
 import type { Claim } from '../disks/claim';
+import type { Explanation } from '../explanation';
 
 export type PodState =
   | 'ready'
@@ -33,6 +34,9 @@ export interface LivePod {
 
   /** It has the workload's present template, so no rollout is due for it. */
   readonly upToDate: boolean;
+
+  /** For a pod of an older template, why the API server would refuse another like it. */
+  readonly rejection?: Explanation;
 }
 
 export function isActive({ state }: { readonly state: PodState }): boolean {

@@ -2,6 +2,7 @@
 import { valueAt } from '../../kinds/layout';
 import { objectId, revisionNumberOf } from '../../kubernetes/objects';
 import { labelValue } from '../../kubernetes/selectors';
+import type { PodTemplateSpec } from '../../kubernetes/types';
 import { groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
 import type { DumpedPod } from './dumped-pods';
@@ -42,6 +43,15 @@ export class Revisions {
       2 * Number(matches(group[0].template)) +
       Number(group.some(({ state }) => state === 'unscheduled' || state === 'unstarted' || state === 'unready'));
     return groups.sort((a, b) => likelihood(b) - likelihood(a))[0][0];
+  }
+
+  /** The template from which a pod's ReplicaSet makes more, if the dump has that ReplicaSet. */
+  public templateOf({ subject, set }: DeclaredSet, { labels }: PodTemplate): PodTemplateSpec | undefined {
+    const key = set.revisionLabel ?? '';
+    return this.replicaSetsByOwner
+      .get(subject.id)
+      ?.map(({ object }): PodTemplateSpec | undefined => object.spec?.template)
+      .find((template) => labelValue(template?.metadata?.labels, key) === labelValue(labels, key));
   }
 
   private stated({ subject, set }: DeclaredSet): string | undefined {
