@@ -1,11 +1,13 @@
 // A cluster and manifests of any size. The workloads have the constructs' default placement, which is the most work to score.
 import { node } from '../test/cluster/harness/nodes';
 import {
+  apart,
   app,
   budget,
   container,
   deployment,
   existingPod,
+  hard,
   HOST,
   soft,
   spread,
@@ -86,12 +88,19 @@ export function underOneBudget(count: number): object[] {
   return [...deployments, budget({ selector, maxUnavailable: '25%' }, 'all')];
 }
 
-/** Of the workloads, ten have a fault that an edit mends: five budgets block drains, and five have one replica. */
+/** Ten errors of four kinds, each of which has a fix. */
 export function withTenFindings(count: number): object[] {
+  const faults = [
+    (name) => [deployment(3, spread(soft(ZONE, { labelSelector: app(name) })), { name }), { minAvailable: 3 }],
+    (name) => [deployment(4, spread(hard(ZONE, { labelSelector: app(name), minDomains: 4 })), { name })],
+    (name) => [deployment(3, apart(term(ZONE, name)), { name })],
+    (name) => [deployment(6, spread(soft(ZONE, { labelSelector: app('typo') })), { name })],
+  ];
   return times(count, (i) => {
     if (i >= 10) return workload(i, REPLICAS);
-    if (i >= 5) return workload(i, 1);
-    return [workload(i, REPLICAS)[0], budget({ selector: app(`app-${i}`), minAvailable: REPLICAS }, `app-${i}`)];
+    const name = `app-${i}`;
+    const [faulty, limit = { maxUnavailable: 1 }] = faults[i % faults.length](name);
+    return [faulty, budget({ selector: app(name), ...limit }, name)];
   }).flat();
 }
 

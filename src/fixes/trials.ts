@@ -15,6 +15,9 @@ const CHECKS_OF_A_LARGE_INPUT = 8;
 /** Up to this much, each fix gets a run of its own. */
 const CHEAP_WORK = 3_000_000;
 
+/** Findings often share a fix, so analyses are kept. One takes memory in step with the work of one order. */
+const KEPT_WORK = 1_000_000;
+
 export interface Attempt {
   readonly plan: Plan;
 
@@ -67,7 +70,7 @@ export class Trials {
   private readonly familyOf: (id: string) => string;
   private readonly work: number;
   private readonly limit: number;
-  private readonly proofs = new Map<string, Analysis>();
+  private readonly analyses = new Map<string, Analysis>();
   private spent = 0;
 
   constructor(
@@ -141,19 +144,15 @@ export class Trials {
   }
 
   private analysisWith(plan: Plan, orders: number | undefined): Analysis {
-    const key = orders === undefined ? keyOf(plan, this.base) : undefined;
-    const known = this.proofs.get(key ?? '');
+    const key = `${orders} ${keyOf(plan, this.base)}`;
+    const known = this.analyses.get(key);
     if (known !== undefined) return known;
 
     this.spent += this.costOf(orders);
     const seeds = orders === undefined ? undefined : Array.from({ length: orders }, (_, seed) => seed);
+    if (this.analyses.size * this.work > KEPT_WORK) this.analyses.clear();
     const analysis = analyze({ ...applyPlan(plan, this.base), settings: { seeds } });
-
-    // Findings of one workload often share a fix. An analysis is large, so only the last is kept.
-    if (key !== undefined) {
-      this.proofs.clear();
-      this.proofs.set(key, analysis);
-    }
+    this.analyses.set(key, analysis);
     return analysis;
   }
 
