@@ -189,7 +189,7 @@ export interface PlacementOptions {
   readonly kubernetesVersion?: string;
 
   /**
-   * `false` opts out of the `PlacementDefaults` further out.
+   * `false` opts out of the `PlacementDefaults` further out. Where that would drop an enforced one, the synth fails.
    * @default true
    */
   readonly inheritDefaults?: boolean;

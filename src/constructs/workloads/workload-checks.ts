@@ -13,7 +13,7 @@ function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlace
   const grace = pod.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
   const names = new Set<string | undefined>();
   for (const list of ['containers', 'initContainers'] as const) {
-    pod[list]?.forEach(({ name, image, lifecycle, restartPolicy }, index) => {
+    pod[list]?.forEach(({ name, image, ports = [], lifecycle, restartPolicy }, index) => {
       const prop = `${list}[${index}]`;
       if (names.has(name)) {
         refuse(
@@ -25,6 +25,11 @@ function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlace
       }
       names.add(name);
       if (image === '') refuse(errors, `${prop}.image`, image, 'name an image, such as example.org/web:1');
+      // A container that a method added has not passed the shapes of the props.
+      ports.forEach(({ containerPort }, at) => {
+        if (typeof containerPort !== 'string' || !/^\d+$/.test(containerPort)) return;
+        refuse(errors, `${prop}.ports[${at}].number`, containerPort, 'use a number, without quotes');
+      });
       const sleep = lifecycle?.preStop?.sleep?.seconds;
       if (sleep !== undefined && sleep > grace && !errors.some((error) => error.startsWith('preStopSleep'))) {
         errors.push(

@@ -20,6 +20,8 @@ import { Placement, PlacementDefaults, WhenUnsatisfiable } from '../../../src';
 
 const HARD = { whenUnsatisfiable: WhenUnsatisfiable.DO_NOT_SCHEDULE };
 const POLICY = {
+  // The tests run on several lines, whose defaults differ.
+  kubernetesVersion: '1.28',
   environment: 'production',
   extraTolerations: [{ key: 'dedicated', value: 'apps' }],
   priorityClassName: 'high',

@@ -93,7 +93,7 @@ test.each([
     { kubernetesVersion: '1.28', initContainers: [{ image: 'a', restartPolicy: ContainerRestartPolicy.ALWAYS }] },
     'it needs Kubernetes 1.29',
   ],
-  [{ preStopSleep: Duration.seconds(3) }, 'preStopSleep is 3: it needs Kubernetes 1.30'],
+  [{ kubernetesVersion: '1.29', preStopSleep: Duration.seconds(3) }, 'preStopSleep is 3: it needs Kubernetes 1.30'],
   [
     { kubernetesVersion: '1.30', preStopSleep: Duration.seconds(31) },
     'preStopSleep is 31 seconds: the grace period is 30',

@@ -11,7 +11,7 @@ import {
   StatefulSetUpdateStrategy,
 } from 'cdk8s-plus-28';
 import fc from 'fast-check';
-import { containers, errorsOf, synthWeb } from './synth';
+import { containers, errorsOf, synthWeb, web } from './synth';
 import { HighlyAvailableDeployment, HighlyAvailableStatefulSet } from '../../../src';
 
 const image = 'example.org/web:1';
@@ -109,4 +109,10 @@ test('a container with ports gets the default probe on its first TCP port, on re
     synthWeb({ containers: [{ image, ports }], defaultReadinessProbe }).pod.containers[0].readinessProbe;
   expect(probeWith(true)).toMatchObject({ tcpSocket: { port: 8080 } });
   expect([probeWith(undefined), probeWith(false)]).toEqual([undefined, undefined]);
+});
+
+test('a port in quotes is refused in a container that is added later too', () => {
+  const { chart, deployment } = web();
+  deployment.addContainer({ name: 'proxy', image, portNumber: '9090' as never });
+  expect(errorsOf(chart)).toEqual([expect.stringContaining('containers[1].ports[0].number is "9090": use a number')]);
 });

@@ -4,7 +4,13 @@ import { containers, HOSTNAME, ofKind, output, synthWeb, web, ZONE } from './syn
 import { HighlyAvailableDeployment, PlacementDefaults } from '../../../src';
 
 const OFF = { enabled: false };
-const NOTHING_ADDED = { zoneSpread: OFF, hostnameSpread: OFF, disruptionBudget: OFF, defaultReadinessProbe: false };
+const NOTHING_ADDED = {
+  zoneSpread: OFF,
+  hostnameSpread: OFF,
+  disruptionBudget: OFF,
+  defaultReadinessProbe: false,
+  preStopSleep: Duration.seconds(0),
+};
 
 function richApp(Class, extra, app = Testing.app()) {
   const chart = new Chart(app, 'shop', { namespace: 'shop', labels: { team: 'a' } });
@@ -68,7 +74,10 @@ test('an autoscaler owns the count', () => {
 });
 
 test('its own affinity and tolerations stay beside ours', () => {
-  const { chart, deployment } = web({ extraTolerations: [{ key: 'a', operator: 'Exists' }, { key: 'b' }] });
+  const { chart, deployment } = web({
+    extraTolerations: [{ key: 'a', operator: 'Exists' }, { key: 'b' }],
+    kubernetesVersion: '1.34',
+  });
   deployment.scheduling.tolerate(plus.Node.tainted(plus.NodeTaintQuery.exists('a')));
   deployment.scheduling.attract(plus.Node.labeled(plus.NodeLabelQuery.is('disk', 'ssd')));
   deployment.scheduling.separate(plus.Pods.select(chart, 'db', { labels: { app: 'db' } }), { weight: 10 });
@@ -77,7 +86,7 @@ test('its own affinity and tolerations stay beside ours', () => {
     { key: 'a', operator: 'Exists' },
     { key: 'b', operator: 'Equal' },
   ]);
-  expect(terms.map(({ weight }) => weight)).toEqual([10, 50]);
+  expect(terms.map(({ weight }) => weight)).toEqual([10, 100, 50]);
   expect(pod.affinity.nodeAffinity).toBeDefined();
 });
 
@@ -130,7 +139,7 @@ describe('JSON patches', () => {
     expect([spread(ZONE).maxSkew, pod.containers[0].lifecycle]).toEqual([4, undefined]);
   });
 
-  test('keep what the 1.28 schema would drop', () => {
+  test("keep what the line's schema would drop", () => {
     const { workload, pod } = patched(
       JsonPatch.replace('/spec/strategy/rollingUpdate', { maxSurge: 1, maxUnavailable: 0 }),
       JsonPatch.add('/spec/template/spec/containers/0/resources/limits/cpu', '2'),
