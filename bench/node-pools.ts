@@ -32,7 +32,7 @@ const rows = Object.entries(POOLS).map(([setting, pool]) => {
   const [low, high] = measure(
     [500, 5000].map((limit) => {
       const pools = write(`pools-${limit}`, pool(limit));
-      return [CLI, 'check', app, '--nodes', nodes, '--node-pools', pools, '--format', 'json'];
+      return [CLI, 'check', app, '--nodes', nodes, '--node-pools', pools, '--fail-on', 'never', '--no-fixes'];
     }),
   );
   return [

@@ -93,3 +93,36 @@ test('a note says when the cluster shows no budget', () => {
   const hasNote = (source) => reportOf('audit', source).notes.some((note) => note.includes('no PodDisruptionBudget'));
   expect([cluster, file(list([...nodes, web, ...pods]))].map(hasNote)).toEqual([false, true]);
 });
+
+describe('the drills follow their flags', () => {
+  const large = deployment(
+    'web',
+    {},
+    { containers: [{ name: 'app', resources: { requests: { cpu: 3 } } }] },
+    { namespace: 'default' },
+  );
+  const oneAtATime = { ...webBudget, spec: { selector: webBudget.spec.selector, maxUnavailable: 1 } };
+  const onThreeNodes = (...more) =>
+    file(list([...nodes, node('c1'), large, ...runningPods(large, ['a1', 'b1']), ...more]));
+
+  test.each([
+    [[], 'completes'],
+    [['--drain-parallel', '3'], 'blocked'],
+    [['--drain-parallel', '100%'], 'blocked'],
+    [['--drain-parallel', '3', '--drain-surge', '1'], 'completes'],
+    [['--drain-parallel', '3', '--drain-selector', 'kubernetes.io/hostname in (a1,c1)'], 'completes'],
+  ])('a drain with %j %s', (flags, drain) => {
+    expect(reportOf('audit', onThreeNodes(oneAtATime), '--no-fixes', ...flags).workloads[0].drain).toBe(drain);
+  });
+
+  test('--peak puts an autoscaled workload at its maximum', () => {
+    const source = onThreeNodes({
+      apiVersion: 'autoscaling/v2',
+      kind: 'HorizontalPodAutoscaler',
+      metadata: { name: 'web', namespace: 'default' },
+      spec: { scaleTargetRef: { kind: 'Deployment', name: 'web' }, minReplicas: 2, maxReplicas: 4 },
+    });
+    expect(reportOf('audit', source).workloads).toMatchObject([{ replicas: 2, running: 2 }]);
+    expect(reportOf('audit', source, '--peak', '--no-fixes').workloads).toMatchObject([{ replicas: 4, running: 3 }]);
+  });
+});
