@@ -6,7 +6,7 @@ import type { Maker } from './sources';
 import { searchFixes } from '../fixes';
 import { COMPONENT_FILE, componentFiles, NEW_OBJECTS_FILE, WRITTEN_BY } from '../fixes/component';
 import { fixOf, planInWords, whyNoFix } from '../fixes/describe';
-import type { Checked, Plan } from '../fixes/plan';
+import { type Checked, isOnlyEdits, type Plan } from '../fixes/plan';
 import { propsOf } from '../fixes/props';
 import type { SearchResult } from '../fixes/search';
 import { fixTogether } from '../fixes/together';
@@ -76,7 +76,9 @@ function writeComponent(folder: string, results: ReadonlyMap<Finding, SearchResu
 
   const remaining = listed(left.map(({ rule, object }) => `${rule} on ${object}`));
   const outcome = left.length === 0 ? 'no finding is left' : `this is left: ${remaining}`;
-  return `The kustomize Component in ${folder} has ${counted(plan.edits.length, 'edit')}, proven together. With it, ${outcome}.`;
+  const needsMore = [...results.values()].some(({ plan: own }) => own !== undefined && !isOnlyEdits(own));
+  const limit = needsMore && left.length > 0 ? ' A Component cannot add nodes or restart pods.' : '';
+  return `The kustomize Component in ${folder} has ${counted(plan.edits.length, 'edit')}, proven together. With it, ${outcome}.${limit}`;
 }
 
 export function fixFindings(request: FixRequest): Fixed {

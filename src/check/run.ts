@@ -36,10 +36,21 @@ export function fails(severity: Severity, failOn = FailOn.ERROR): boolean {
   return failOn === FailOn.WARNING || (failOn === FailOn.ERROR && severity === Severity.ERROR);
 }
 
-/** A passing run does not pay for loading the search. */
-function fixing(): typeof Fixing {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  return require('./fix-findings');
+/** A run that has only warnings, and passes, does not pay even for loading the search. */
+function fixIfWanted(
+  counting: readonly ReportedFinding[],
+  { fixes = true, failOn, fixesDir }: AvailabilityCheckOptions,
+  request: Fixing.FixRequest,
+): Fixing.Fixed {
+  const matters = ({ severity }: ReportedFinding): boolean => severity === Severity.ERROR || fails(severity, failOn);
+  if (fixes && (fixesDir !== undefined || counting.some(matters))) {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    return (require('./fix-findings') as typeof Fixing).fixFindings(request);
+  }
+  const worthASearch = fixes && counting.some(({ odds }) => odds !== undefined);
+  const hint =
+    'A run that passes looks for no proven fix. With --fail-on warning or --write-fixes, the warnings get theirs.';
+  return { amendments: new Map(), notes: worthASearch ? [hint] : [] };
 }
 
 interface Marked {
@@ -87,28 +98,21 @@ export function runCheck(
 
   const { findings: marked, unused, fixed } = mark(analysis, inputs, options);
   const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked];
-  const counting = marked.filter(counts);
-  const findingFails = counting.some(({ severity }) => fails(severity, failOn));
+  const findingFails = marked.some((finding) => counts(finding) && fails(finding.severity, failOn));
 
-  const { fixes = true, fixesDir } = options;
-  const wantsFixes =
-    findingFails || fixesDir !== undefined || counting.some(({ severity }) => severity === Severity.ERROR);
-  const { amendments, notes: fixNotes = [] } =
-    fixes && wantsFixes
-      ? fixing().fixFindings({
-          base: { input, analysis },
-          countingIn: (state) => {
-            const again = mark(state.analysis, inputs, options).findings;
-            return state.analysis.findings.filter((_, index) => counts(again[index]));
-          },
-          makerOf,
-          fixesDir,
-          onProgress: (done, total) => onProgress?.('Looking for fixes', done, total),
-        })
-      : {};
+  const { amendments, notes: fixNotes } = fixIfWanted(marked.filter(counts), options, {
+    base: { input, analysis },
+    countingIn: (state) => {
+      const again = mark(state.analysis, inputs, options).findings;
+      return state.analysis.findings.filter((_, index) => counts(again[index]));
+    },
+    makerOf,
+    fixesDir: options.fixesDir,
+    onProgress: (done, total) => onProgress?.('Looking for fixes', done, total),
+  });
   const findings = marked.map((finding, index): ReportedFinding => {
     const source = makerOf?.(finding.object)?.source;
-    return { ...finding, ...(source && { source }), ...amendments?.get(analysis.findings[index]) };
+    return { ...finding, ...(source && { source }), ...amendments.get(analysis.findings[index]) };
   });
 
   const report: AvailabilityReport = {

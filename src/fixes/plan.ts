@@ -18,6 +18,11 @@ export interface Plan {
 
 export const NO_CHANGE: Plan = { edits: [], addNodes: [] };
 
+/** Whether manifests can say all of it. */
+export function isOnlyEdits({ edits, addNodes }: Plan): boolean {
+  return addNodes.length === 0 && !edits.some(({ restart }) => restart);
+}
+
 /** An input, and what the check found in it. */
 export interface Checked {
   readonly input: AnalysisInput;

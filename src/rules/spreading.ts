@@ -37,7 +37,13 @@ export function termsAgainstItself({ spec, labels, namespace }: Workload): PodAf
 }
 
 /** How to make pods that crowd one domain of `key` use the others. */
-export function spreadRemedy({ spec }: Workload, key: string): string {
+export function spreadRemedy(workload: Workload, key: string): string {
+  const mayHaveDrifted = workload.live.length > 0 && !workload.applied && workload.set.controller === 'Deployment';
+  const remedy = constraintRemedy(workload, key);
+  return mayHaveDrifted ? `${remedy} If the pods have only drifted there, kubectl rollout restart is enough.` : remedy;
+}
+
+function constraintRemedy({ spec }: Workload, key: string): string {
   const constraint = spec.topologySpreadConstraints?.find(({ topologyKey }) => topologyKey === key);
   if (constraint === undefined) {
     return `Add a topology spread constraint on ${key} that selects its pods, with maxSkew: 1 and whenUnsatisfiable: DoNotSchedule.`;

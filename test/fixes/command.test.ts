@@ -19,7 +19,8 @@ test('a failing run has fixes, unless --no-fixes is given', () => {
 });
 
 test('a run with warnings alone searches only when they fail it', () => {
-  expect(withFix(reportOn('dead-zone-still-counts'))).toEqual([]);
+  const passing = reportOn('dead-zone-still-counts');
+  expect([withFix(passing), passing.notes.at(-1)]).toEqual([[], expect.stringContaining('--fail-on warning')]);
   expect(withFix(reportOn('dead-zone-still-counts', '--fail-on', 'warning'))).toContain('zone-loss-unrecovered');
 });
 
