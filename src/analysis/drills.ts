@@ -1,11 +1,11 @@
 import { type Inventory, inventoryOf } from '../inventory';
+import type { AnalysisInput } from './result';
 import { isJudged } from '../inventory/workload';
 import { neighboursIn, workloadKey } from '../rules/neighbours';
 import type { RuleContext } from '../rules/rule';
 import { fewestRecovered } from '../rules/zone-losses';
 import { simulate } from '../simulation';
 import type { SimulationResults } from '../simulation/results';
-import type { AnalysisInput } from './result';
 
 interface Drilled extends Omit<SimulationResults, 'ranOutOfSpares'> {
   readonly inventory: Inventory;
@@ -14,8 +14,9 @@ interface Drilled extends Omit<SimulationResults, 'ranOutOfSpares'> {
 function drill(input: AnalysisInput): Drilled {
   for (let attempt = 0; ; attempt++) {
     const inventory = inventoryOf(input, attempt);
-    if (inventory.nodes.length === 0 && !inventory.hasPools)
+    if (inventory.nodes.length === 0 && !inventory.hasPools) {
       return { inventory, byWorkload: new Map(), nodesAdded: {} };
+    }
     const results = simulate(inventory, { ...input.settings, onProgress: input.onProgress });
     if (!results.ranOutOfSpares) return { inventory, ...results };
   }

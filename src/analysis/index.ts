@@ -1,10 +1,10 @@
-import { isPresent } from '../inventory/node-info';
-import { zonesAmong } from '../kubernetes/zones';
-import { RULES } from '../rules/checks';
 import { runDrills } from './drills';
 import { findingsOf } from './findings';
 import type { Analysis, AnalysisInput } from './result';
 import { daemonSetResult, workloadResult } from './workload-result';
+import { isPresent } from '../inventory/node-info';
+import { zonesAmong } from '../kubernetes/zones';
+import { RULES } from '../rules/checks';
 
 export { RULES };
 

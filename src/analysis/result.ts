@@ -1,8 +1,8 @@
-import type { Problem, RuleContext } from '../rules/rule';
-import type { SimulationSettings } from '../simulation/settings';
 import type { CheckInput } from '../inventory/input';
 import type { MinorVersion } from '../kubernetes/version';
 import type { Finding, WorkloadResult } from '../rules/finding';
+import type { Problem, RuleContext } from '../rules/rule';
+import type { SimulationSettings } from '../simulation/settings';
 
 export interface AnalysisInput extends CheckInput {
   /** Which drills and orders to run, in place of the usual ones. */

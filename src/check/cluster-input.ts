@@ -1,3 +1,4 @@
+import type { AvailabilityCheckOptions } from './options';
 import type { CheckInput } from '../inventory/input';
 import type { NodePool } from '../kubernetes/node-pool';
 import { namespaceOf } from '../kubernetes/objects';
@@ -11,7 +12,6 @@ import { type NodePoolFile, readNodePools } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
 import { sumOf } from '../support/collections';
 import { formatCount } from '../support/words';
-import type { AvailabilityCheckOptions } from './options';
 
 export interface ClusterInput {
   readonly input: Pick<CheckInput, 'nodes' | 'pods' | 'clusterObjects' | 'locate' | 'nodePools' | 'start'>;

@@ -1,12 +1,12 @@
 // What a run did not check, and what it assumed.
+import type { Inputs } from './inputs';
+import type { AvailabilityCheckOptions } from './options';
 import type { Analysis } from '../analysis/result';
 import { isDrained } from '../inventory/drain-plan';
 import type { Unchecked } from '../kubernetes/unchecked';
 import { displayName } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { counted, listed } from '../support/words';
-import type { Inputs } from './inputs';
-import type { AvailabilityCheckOptions } from './options';
 
 /** Throws when a pass would say nothing at all. */
 export function requireWorkloads(

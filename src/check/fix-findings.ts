@@ -34,8 +34,9 @@ export interface Fixed {
 /** Props are of use only where one construct of ours made all that the plan changes. */
 function propsFor(plan: Plan, { object }: Finding, { base, makerOf }: FixRequest): string | undefined {
   const { type, source } = makerOf?.(object) ?? {};
-  if (type === undefined || plan.edits.some((edit) => makerOf!(edit.object)?.source.path !== source!.path))
+  if (type === undefined || plan.edits.some((edit) => makerOf!(edit.object)?.source.path !== source!.path)) {
     return undefined;
+  }
   const objects = [object, ...plan.edits.map((edit) => edit.object)];
   return propsOf(
     plan,

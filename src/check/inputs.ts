@@ -1,4 +1,8 @@
 // Reads all that the options name.
+import { type Dumps, readCluster } from './cluster-input';
+import type { AvailabilityCheckOptions } from './options';
+import { annotatedEntries } from './suppress';
+import { RULE_IDS } from './validate-options';
 import type { CheckInput } from '../inventory/input';
 import { parseSelector } from '../kubernetes/parse-selector';
 import type { Unchecked } from '../kubernetes/unchecked';
@@ -11,10 +15,6 @@ import { type Manifests, readManifests } from '../manifests/read-manifests';
 import { type IgnoreEntry, readIgnoreFile } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
 import type { Baseline } from '../report/baseline';
-import { type Dumps, readCluster } from './cluster-input';
-import type { AvailabilityCheckOptions } from './options';
-import { annotatedEntries } from './suppress';
-import { RULE_IDS } from './validate-options';
 
 export interface Inputs {
   readonly input: CheckInput;

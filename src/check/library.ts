@@ -1,17 +1,17 @@
 // What AvailabilityCheck and AvailabilityValidation do. They load this file only when they are used.
-import { parseObjectId } from '../kubernetes/objects';
 import type { App } from 'cdk8s';
 import { type AvailabilityCheckOptions, ReportFormat } from './options';
 import { render } from './render';
 import { DEFAULT_PATH, fails, runCheck } from './run';
+import { makersIn } from './sources';
 import { validateOptions } from './validate-options';
 import { watchWrites } from './written-files';
+import { parseObjectId } from '../kubernetes/objects';
 import { InputError } from '../manifests/input-error';
 import type { AvailabilityReport } from '../report/report';
+import { formatText } from '../report/text';
 import { activeFindings, notesOf, summary, uncheckedLines, verdictOf } from '../report/verdict';
 import { causeOf, printable } from '../report/words';
-import { formatText } from '../report/text';
-import { makersIn } from './sources';
 
 /** The part of cdk8s-cli's ValidationContext that the plugin uses. */
 interface ValidationContext {

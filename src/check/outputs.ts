@@ -1,10 +1,10 @@
 import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { AvailabilityCheckOptions, ReportFormat } from './options';
+import { render } from './render';
 import { identity } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import type { AvailabilityReport } from '../report/report';
-import type { AvailabilityCheckOptions, ReportFormat } from './options';
-import { render } from './render';
 
 /** Writes a file whole or not at all. A pipe or a device, such as /dev/stdout, is simply written to. */
 export function writeWhole(path: string, content: string): void {
@@ -38,10 +38,11 @@ export function refuseClashingOutputs(paths: readonly string[], options: Availab
   const taken = new Set(inputs.map(identity));
   for (const [format, file] of Object.entries(outputs)) {
     const spoilsBaseline = format !== 'json' && baselineFile !== undefined && identity(baselineFile) === identity(file);
-    if (spoilsBaseline || taken.has(identity(file)))
+    if (spoilsBaseline || taken.has(identity(file))) {
       throw new InputError(
         `${file}: the ${format} report would overwrite an input or another report. Give it a file of its own.`,
       );
+    }
     taken.add(identity(file));
   }
 }

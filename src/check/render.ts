@@ -1,8 +1,8 @@
 import { ReportFormat } from './options';
 import type * as Html from '../report/html';
-import type * as Sarif from '../report/sarif';
-import type { AvailabilityReport } from '../report/report';
 import { formatMarkdown } from '../report/markdown';
+import type { AvailabilityReport } from '../report/report';
+import type * as Sarif from '../report/sarif';
 import { formatText } from '../report/text';
 
 /** The report as it should be written to `stream`: in colour only on a terminal that has it, and not under NO_COLOR. */

@@ -1,18 +1,18 @@
 import { analyze } from '../analysis';
+import type { Dumps } from './cluster-input';
+import { notesOn, requireWorkloads, uncheckedDrills } from './coverage';
+import type * as Fixing from './fix-findings';
+import { type Inputs, readInputs } from './inputs';
+import { type AvailabilityCheckOptions, FailOn } from './options';
+import { refuseClashingOutputs, writeOutputs } from './outputs';
+import { packageVersion } from './package-version';
+import type { Maker } from './sources';
+import { suppress } from './suppress';
 import type { Analysis, AnalysisInput } from '../analysis/result';
 import { compareWithBaseline, withFingerprints } from '../report/baseline';
 import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from '../report/report';
 import { counts } from '../report/verdict';
 import { Severity } from '../rules/finding';
-import type { Dumps } from './cluster-input';
-import { notesOn, requireWorkloads, uncheckedDrills } from './coverage';
-import { type Inputs, readInputs } from './inputs';
-import { type AvailabilityCheckOptions, FailOn } from './options';
-import { refuseClashingOutputs, writeOutputs } from './outputs';
-import { packageVersion } from './package-version';
-import { suppress } from './suppress';
-import type * as Fixing from './fix-findings';
-import type { Maker } from './sources';
 
 export const DEFAULT_PATH = 'dist';
 const MAX_INPUT_NOTES = 20;

@@ -1,13 +1,13 @@
-import { namespaceOf, objectId, parseObjectId, type SourcedObject } from '../kubernetes/objects';
-import { type Finding, Severity } from '../rules/finding';
-import { groupBy } from '../support/collections';
 import { layoutOf } from '../kinds';
 import { nameOf } from '../kinds/kind-info';
 import { valueAt } from '../kinds/layout';
+import { namespaceOf, objectId, parseObjectId, type SourcedObject } from '../kubernetes/objects';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 import { InputError } from '../manifests/input-error';
 import type { IgnoreEntry } from '../manifests/read-settings';
 import type { ReportedFinding, UnusedSuppression } from '../report/report';
+import { type Finding, Severity } from '../rules/finding';
+import { groupBy } from '../support/collections';
 import { quote } from '../validation/shape';
 
 const ignoreKeys = (annotations: object | undefined): string[] =>

@@ -1,3 +1,12 @@
+import { type AvailabilityCheckOptions, FailOn, ReportFormat } from './options';
+import { RULES } from '../analysis';
+import { DNS_LABEL } from '../kubernetes/names';
+import { parseSelector } from '../kubernetes/parse-selector';
+import { parseVersion } from '../kubernetes/version';
+import { InputError } from '../manifests/input-error';
+import { LIMITS } from '../manifests/limits';
+import { ignoreEntry, nodePool } from '../manifests/read-settings';
+import { countOrPercent } from '../manifests/shapes/common';
 import {
   checked,
   FieldError,
@@ -11,15 +20,6 @@ import {
   type Shape,
   text,
 } from '../validation/shape';
-import { parseSelector } from '../kubernetes/parse-selector';
-import { LIMITS } from '../manifests/limits';
-import { countOrPercent } from '../manifests/shapes/common';
-import { type AvailabilityCheckOptions, FailOn, ReportFormat } from './options';
-import { RULES } from '../analysis';
-import { DNS_LABEL } from '../kubernetes/names';
-import { parseVersion } from '../kubernetes/version';
-import { InputError } from '../manifests/input-error';
-import { ignoreEntry, nodePool } from '../manifests/read-settings';
 import { struct } from '../validation/struct';
 
 export const RULE_IDS = RULES.map(({ id }) => id);
@@ -65,8 +65,9 @@ function settings(keys: readonly string[], what: string, value: Shape<string>): 
   return (given, written) => {
     const map = mapOf(value)(Array.isArray(given) ? fromPairs(listOf(text)(given, written)) : given, written);
     const unknown = Object.keys(map).find((key) => !keys.includes(key));
-    if (unknown !== undefined)
+    if (unknown !== undefined) {
       throw new FieldError(`names ${quote(unknown)}, which is no ${what}. Use one of ${keys.join(', ')}.`);
+    }
     return map;
   };
 }
@@ -87,10 +88,12 @@ function refuseConflicts({ clusterFile, nodesFile, podsFile, fresh, fixes, fixes
       'clusterFile',
     );
   }
-  if (fresh === false && hasParts)
+  if (fresh === false && hasParts) {
     throw new FieldError('cannot be false with nodesFile or podsFile. Give clusterFile instead.', 'fresh');
-  if (fixes === false && fixesDir !== undefined)
+  }
+  if (fixes === false && fixesDir !== undefined) {
     throw new FieldError('needs the search for fixes, which is switched off.', 'fixesDir');
+  }
 }
 
 const optionFields = struct<AvailabilityCheckOptions>(

@@ -36,8 +36,9 @@ export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { an
 
 /** What stands after the rule's own advice when there is no fix. `result` is absent where the search was cut short. */
 export function whyNoFix(result: SearchResult | undefined): string {
-  if (result === undefined)
+  if (result === undefined) {
     return 'The search for a proven fix reached its limit first. Mend other findings, and run it again.';
+  }
   const { tried, triedNodes } = result;
   if (tried.length === 0 && !triedNodes) return "No fix was tried, as the choice is the owner's.";
   const more = tried.length > TRIED_SHOWN ? [counted(tried.length - TRIED_SHOWN, 'more edit')] : [];

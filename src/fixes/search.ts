@@ -109,8 +109,9 @@ export class FixSearch {
         const outcome = yield* this.prove(plan);
         if (outcome.works) return yield* this.withoutNeedlessEdits(plan);
         if (plan.edits.length === 1 && plan.addNodes.length === 0) this.tried.push(plan.edits[0].words);
-        if (outcome.next)
+        if (outcome.next) {
           leads.push({ plan, offer: outcome.next, inVain: outcome.left?.message === this.target.message });
+        }
       }
       this.leads.push(...leads);
     }

@@ -57,8 +57,9 @@ function familiesOf({ everyBudget, everyWorkload }: Inventory): (id: string) => 
   const join = (id: string, other: string): void => {
     if (headOf(id) !== headOf(other)) parents.set(headOf(other), headOf(id));
   };
-  for (const { subject, covers } of everyBudget)
+  for (const { subject, covers } of everyBudget) {
     for (const { workload } of covers) join(subject.id, workload.subject.id);
+  }
   for (const { subject, autoscaler } of everyWorkload) if (autoscaler) join(subject.id, autoscaler.subject.id);
   return headOf;
 }

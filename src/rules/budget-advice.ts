@@ -11,8 +11,9 @@ export function budgetRemedy({ spec, covers, unscalable }: Budget, { broken, nee
   if (covers.some(({ role }) => role === 'primary')) {
     return 'Add an instance that can take over on another node, or set enablePDB: false.';
   }
-  if (broken && unscalable !== undefined)
+  if (broken && unscalable !== undefined) {
     return `Narrow its selector to leave out ${unscalable.kind} ${unscalable.name}.`;
+  }
   const instead = spec.minAvailable === undefined ? '' : ' in place of minAvailable';
   return `Set maxUnavailable: 1${instead}${typeof spec.minAvailable === 'number' && needed === expected ? ', or add a replica' : ''}.`;
 }

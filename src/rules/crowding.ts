@@ -1,6 +1,6 @@
 // What the rules on pods that share one node or one zone have in common.
-import type { Workload } from '../inventory/workload';
 import type { Advice } from './rule';
+import type { Workload } from '../inventory/workload';
 
 /** Pods that were found where they are `run` there, and those that the manifests make `land` there. */
 export function verbFor({ applied }: Workload): string {

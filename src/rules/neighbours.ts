@@ -1,8 +1,8 @@
 // The cluster's other workloads, of which a check tells only where the manifests harm them or they block a drain.
-import { isJudged, type Workload } from '../inventory/workload';
-import type { DrillResults } from '../simulation/results';
 import { Severity } from './finding';
 import { type Advice, type Problem, problemsOf, type RuleContext } from './rule';
+import { isJudged, type Workload } from '../inventory/workload';
+import type { DrillResults } from '../simulation/results';
 
 /** The same for a workload in two analyses of one cluster. */
 export function workloadKey({ subject, set }: Workload): string {

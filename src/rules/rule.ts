@@ -1,9 +1,9 @@
 import type { Severity } from './finding';
-import type { DrillResults, Sample } from '../simulation/results';
 import type { Inventory } from '../inventory';
+import type { Offer } from './edits';
 import type { Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
-import type { Offer } from './edits';
+import type { DrillResults, Sample } from '../simulation/results';
 
 export interface Advice {
   readonly message: string;

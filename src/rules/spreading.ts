@@ -1,12 +1,12 @@
 import { isPresent, type NodeInfo } from '../inventory/node-info';
 // What several rules need to know about how a workload is spread.
 import type { Workload } from '../inventory/workload';
+import { candidatesWanted } from '../kubernetes/node-sampling';
+import { mayUseNode } from '../kubernetes/node-selection';
 import { topologyName } from '../kubernetes/phrases';
 import { matchesSelector, withLabelKeys } from '../kubernetes/selectors';
 import { isHard, termsOf } from '../kubernetes/terms';
 import type { PodAffinityTerm } from '../kubernetes/types';
-import { mayUseNode } from '../kubernetes/node-selection';
-import { candidatesWanted } from '../kubernetes/node-sampling';
 import { countBy, maxOf } from '../support/collections';
 
 /** Those of some nodes that a workload's selectors and tolerations allow. */
@@ -14,7 +14,10 @@ export function eligibleAmong(nodes: readonly NodeInfo[], { spec }: Workload): N
   return nodes.filter((node) => node.replaces === undefined && mayUseNode(spec, node));
 }
 
-/** How many nodes the scheduler scores for a pod, if they can all be in one zone. It lists the zones in turn, so the largest one's rest is in a row. */
+/**
+ * On a large cluster the scheduler scores only a sample of the nodes. This is its size, if it can lie wholly in `zone`.
+ * The scheduler's list takes one node of each zone in turn, so it ends with a run of nodes of the largest zone.
+ */
 export function sampleWithin(
   zone: string,
   nodes: readonly NodeInfo[],
@@ -46,8 +49,14 @@ export function spreadRemedy(workload: Workload, key: string): string {
 function constraintRemedy({ spec }: Workload, key: string): string {
   const constraint = spec.topologySpreadConstraints?.find(({ topologyKey }) => topologyKey === key);
   if (constraint === undefined) {
-    return `Add a topology spread constraint on ${key} that selects its pods, with maxSkew: 1 and whenUnsatisfiable: DoNotSchedule.`;
+    return (
+      `Add a topology spread constraint on ${key} that selects its pods, ` +
+      `with maxSkew: 1 and whenUnsatisfiable: DoNotSchedule.`
+    );
   }
   const hard = isHard(constraint) ? '' : ', whenUnsatisfiable: DoNotSchedule';
-  return `Give the ${topologyName(key)} constraint maxSkew: 1${hard} and a labelSelector that selects its pods, and see that other domains have room.`;
+  return (
+    `Give the ${topologyName(key)} constraint maxSkew: 1${hard} and a labelSelector that selects its pods, ` +
+    `and see that other domains have room.`
+  );
 }

@@ -1,5 +1,4 @@
 // Signs in the input of things that bear on placement, and that the simulation leaves out.
-import type { DrillResults } from '../simulation/results';
 import type { Inventory } from '../inventory';
 import type { Catalog, Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
@@ -11,6 +10,7 @@ import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
 import type { LabelSelector } from '../kubernetes/types';
 import { seesNewPods, type Webhook, webhooksOf } from '../kubernetes/webhooks';
 import { NAMESPACE_NAME_LABEL, PER_POD_LABELS } from '../kubernetes/well-known';
+import type { DrillResults } from '../simulation/results';
 import { counted, listed } from '../support/words';
 
 /** A label in a selector that differs between the pods of one StatefulSet. */

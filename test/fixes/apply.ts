@@ -4,8 +4,8 @@ import { analyze } from '../../src/analysis';
 import { searchFixes } from '../../src/fixes';
 import { fixOf, planInWords, whyNoFix } from '../../src/fixes/describe';
 import type { Fix } from '../../src/fixes/fix';
-import { HOST, inputOf } from '../rules/fixtures';
 import { namespaceOf, objectId } from '../../src/kubernetes/objects';
+import { HOST, inputOf } from '../rules/fixtures';
 
 export function findingsWithFixes(nodes, objects, more = {}, wanted = (_finding) => true) {
   const input = inputOf(nodes, objects, more);

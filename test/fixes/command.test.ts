@@ -26,7 +26,7 @@ test('a run with warnings alone searches only when they fail it', () => {
 
 test('a rule that is off does not let a fix leave pods Pending', () => {
   const { findings } = reportOn('no-label-selector', '--rule', 'pods-pending=off');
-  expect(findings.find(({ rule }) => rule === 'spread-selector-mismatch').remedy).toContain('ScheduleAnyway');
+  expect(findings.find(({ rule }) => rule === 'spread-selector-mismatch')).not.toHaveProperty('fix');
 });
 
 describe('in an audit', () => {

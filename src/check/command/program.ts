@@ -48,8 +48,9 @@ function noteTo({ stderr }: Streams): (text: string) => void {
 }
 
 function readContext(context: string, streams: Streams, onProgress: Progress): Dump {
-  if (context.trim() === '')
+  if (context.trim() === '') {
     throw new InputError('--context must not be empty. kubectl config get-contexts lists the names.');
+  }
   streams.stderr.write(`Reading context ${printable(context)} with kubectl get.\n`);
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- only this needs node:child_process
   const kubectl: typeof Kubectl = require('../../manifests/kubectl');
@@ -57,14 +58,16 @@ function readContext(context: string, streams: Streams, onProgress: Progress): D
   const dump = kubectl.readContext(context, { note }, (resource, done, total) =>
     onProgress(`Listing ${resource}`, done, total),
   );
-  if (dump.unlisted.length > 0)
+  if (dump.unlisted.length > 0) {
     note(`This user may not list ${dump.unlisted.join(', ')}. A check without them passes only in part.`);
+  }
   return dump;
 }
 
 function snapshot(files: readonly string[], context: string | undefined, streams: Streams): void {
-  if (context !== undefined && files.length > 0)
+  if (context !== undefined && files.length > 0) {
     throw new InputError(`Give either --context or ${listed(files)}, not both.`);
+  }
   if (context === undefined && files.length === 0 && isatty(0)) {
     throw new InputError('Nothing is piped in. Run: cdk8s-ha snapshot --context NAME > cluster.yaml');
   }
@@ -108,10 +111,12 @@ function audit(
 ): number {
   const { nodesFile, podsFile } = options;
   const sources = [file, context, options.clusterFile, nodesFile ?? podsFile].filter((source) => source !== undefined);
-  if (sources.length > 1)
+  if (sources.length > 1) {
     throw new InputError('The cluster is given twice. Keep one of a file, --cluster, --context and --nodes.');
-  if (sources.length === 0 && isatty(0))
+  }
+  if (sources.length === 0 && isatty(0)) {
     throw new InputError('No cluster is given. Run: cdk8s-ha audit --context NAME');
+  }
   const clusterFile = file ?? (sources.length === 0 ? STDIN : options.clusterFile);
   return check(undefined, { ...options, clusterFile }, streams, context);
 }

@@ -1,7 +1,7 @@
 import { REMOVED_APIS } from '../../kubernetes/removed-apis';
+import { apiVersionChange } from '../edits/versions';
 import { Severity } from '../finding';
 import type { Rule } from '../rule';
-import { apiVersionChange } from '../edits/versions';
 
 const OLDER_THAN_ANY_CLUSTER = 22;
 

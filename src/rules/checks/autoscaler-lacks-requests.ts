@@ -7,8 +7,9 @@ import type { Problem, Rule } from '../rule';
 
 /** The names of the containers that keep a metric from being worked out. Defaults from a LimitRange or a limit count. */
 function lackingRequest({ spec, set, assumedMesh }: Workload, { resource, container }: Utilization): string[] {
-  if (container === undefined && (spec.resources?.requests ?? spec.resources?.limits)?.[resource] !== undefined)
+  if (container === undefined && (spec.resources?.requests ?? spec.resources?.limits)?.[resource] !== undefined) {
     return [];
+  }
   const written = set.template.spec?.containers?.map(({ name }) => name) ?? [];
   // What a proxy requests is not known until a live pod shows it.
   const known = (spec.containers ?? []).filter(({ name }) => assumedMesh === undefined || written.includes(name));

@@ -1,9 +1,9 @@
 import { budgetsThatBlocked } from './drain-blocked';
 import { allowsEviction, budgetStatusOf } from '../../inventory/disruption';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
+import { unblockBudget } from '../edits/budgets';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { unblockBudget } from '../edits/budgets';
 
 export const budgetAllowsNoEviction: Rule = {
   id: 'budget-allows-no-eviction',
@@ -19,8 +19,10 @@ export const budgetAllowsNoEviction: Rule = {
         if (budget.covers.every(({ role, workload }) => role === 'primary' && workload.replicas > 1)) return undefined;
         const status = budgetStatusOf(budget, ({ replicas }) => replicas);
         if (allowsEviction(status)) return undefined;
+        const isOfAJob = budget.unscalable !== undefined && budget.unscalable.kind !== 'DaemonSet';
+        const when = isOfAJob ? ' while a pod of that is there, finished or not' : '';
         return {
-          message: `Budget ${budget.name} ${budgetNeeds(status)}, so it blocks every drain${budget.unscalable && budget.unscalable.kind !== 'DaemonSet' ? ' while a pod of that is there, finished or not' : ''}.`,
+          message: `Budget ${budget.name} ${budgetNeeds(status)}, so it blocks every drain${when}.`,
           remedy: budgetRemedy(budget, status),
           offer: () => ({ edits: unblockBudget(budget, context) }),
         };

@@ -1,8 +1,8 @@
 import { type Budget, budgetStatusOf } from '../../inventory/disruption';
+import { allowOneEviction } from '../edits/budgets';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
 import type { Problem, Rule } from '../rule';
-import { allowOneEviction } from '../edits/budgets';
 
 function judge(budget: Budget): Problem[] {
   const atFewest = budget.covers.map((each) => ({

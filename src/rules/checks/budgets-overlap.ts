@@ -1,8 +1,8 @@
 import { budgetsByWorkload } from '../../inventory/disruption';
 import { listed } from '../../support/words';
+import { leaveOut } from '../edits/budgets';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { leaveOut } from '../edits/budgets';
 
 export const budgetsOverlap: Rule = {
   id: 'budgets-overlap',
@@ -14,7 +14,9 @@ export const budgetsOverlap: Rule = {
       const overlapping = Object.values(byWorkload.get(workload) ?? {}).find(({ length }) => length > 1);
       return (
         overlapping && {
-          message: `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, and a pod under more than one can never be evicted.`,
+          message:
+            `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, ` +
+            `and a pod under more than one can never be evicted.`,
           remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
           offer: () => ({ edits: overlapping.flatMap((budget) => leaveOut(budget, workload)) }),
         }

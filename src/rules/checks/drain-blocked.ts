@@ -1,12 +1,12 @@
+import type { Budget } from '../../inventory/disruption';
 import { isJudged, type Workload } from '../../inventory/workload';
 import type { BlockedDrain } from '../../simulation/results';
 import { counted, listed } from '../../support/words';
-import { Severity } from '../finding';
-import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
-import type { Budget } from '../../inventory/disruption';
 import { budgetNeeds, budgetRemedy } from '../budget-advice';
 import { type Offer, offerToPlace, withEdits } from '../edits';
 import { leaveOut, releaseUnreadyPods, unblockBudget } from '../edits/budgets';
+import { Severity } from '../finding';
+import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 
 function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain): Advice {
   const [budget] = budgets;
@@ -75,8 +75,9 @@ export const drainBlocked: Rule = {
       const result = context.results.get(workload)!;
       const { blockedDrain, whole } = result;
       const { reported } = workload.subject;
-      if (blockedDrain === undefined || (reported && !whole) || isToldElsewhere(workload, blockedDrain))
+      if (blockedDrain === undefined || (reported && !whole) || isToldElsewhere(workload, blockedDrain)) {
         return undefined;
+      }
       // A Job ends by itself. Another team's budget is theirs to mend.
       const isOurs = reported ? isJudged(workload) : blockedDrain.budgets.some(({ subject }) => subject.reported);
       return {

@@ -3,9 +3,9 @@ import { affinityTermsOf } from '../../kubernetes/terms';
 import type { KubeObject, PodSpec } from '../../kubernetes/types';
 import { type MinorVersion, SINCE } from '../../kubernetes/version';
 import { listed } from '../../support/words';
+import { dropNewFields } from '../edits/versions';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { dropNewFields } from '../edits/versions';
 
 /** A field, the release that it needs, and whether it is set. */
 type Use = readonly [field: string, since: MinorVersion, used: unknown];

@@ -1,10 +1,10 @@
-import { podsRefused } from './pods-refused';
-import { preemptsOthers } from './preempts-others';
-import { scaleInUnspreads } from './scale-in-unspreads';
-import { MANIFEST_RULES } from './manifest-rules';
+import { apiRemoved } from './api-removed';
+import { autoscalerLacksRequests } from './autoscaler-lacks-requests';
 import { autoscalerTargetsNothing } from './autoscaler-targets-nothing';
+import { blocksNodeRotation } from './blocks-node-rotation';
 import { budgetAllowsNoEviction } from './budget-allows-no-eviction';
 import { budgetSelectsNothing } from './budget-selects-nothing';
+import { budgetTooLoose } from './budget-too-loose';
 import { budgetsOverlap } from './budgets-overlap';
 import { drainBlocked } from './drain-blocked';
 import { fieldTooNew } from './field-too-new';
@@ -13,14 +13,22 @@ import { noReadinessProbe } from './no-readiness-probe';
 import { noSpread } from './no-spread';
 import { notSimulated } from './not-simulated';
 import { podsPending } from './pods-pending';
+import { podsRefused } from './pods-refused';
+import { preemptsOthers } from './preempts-others';
 import { quorumLost } from './quorum-lost';
+import { replicasFightAutoscaler } from './replicas-fight-autoscaler';
+import { rolloutOutage } from './rollout-outage';
 import { rolloutStuck } from './rollout-stuck';
+import { scaleInUnspreads } from './scale-in-unspreads';
+import { serviceNotOnEveryNode } from './service-not-on-every-node';
+import { serviceSelectsNothing } from './service-selects-nothing';
 import { singleNode } from './single-node';
 import { singleReplica } from './single-replica';
 import { singleZone } from './single-zone';
 import { spreadSelectorMismatch } from './spread-selector-mismatch';
 import { toleratesNodeFailure } from './tolerates-node-failure';
 import { topologyKeyMissing } from './topology-key-missing';
+import { webhookBlocksRecovery } from './webhook-blocks-recovery';
 import { zoneLossUnrecovered } from './zone-loss-unrecovered';
 import type { Rule } from '../rule';
 
@@ -48,6 +56,14 @@ export const RULES: readonly Rule[] = [
   noReadinessProbe,
   budgetSelectsNothing,
   autoscalerTargetsNothing,
-  ...MANIFEST_RULES,
+  apiRemoved,
+  rolloutOutage,
+  budgetTooLoose,
+  replicasFightAutoscaler,
+  autoscalerLacksRequests,
+  serviceSelectsNothing,
+  serviceNotOnEveryNode,
+  webhookBlocksRecovery,
+  blocksNodeRotation,
   notSimulated,
 ];

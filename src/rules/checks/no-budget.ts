@@ -1,8 +1,8 @@
 import { budgetsByWorkload } from '../../inventory/disruption';
 import { formatSelector } from '../../kubernetes/selectors';
+import { addBudget } from '../edits/budgets';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { addBudget } from '../edits/budgets';
 
 export const noBudget: Rule = {
   id: 'no-budget',

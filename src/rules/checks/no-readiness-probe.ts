@@ -25,7 +25,9 @@ export const noReadinessProbe: Rule = {
       .flatMap(({ subject: { name, namespace }, selector }) =>
         unprobed.select(namespace, { matchLabels: selector }).map(({ subject }) => ({
           subject,
-          message: `Service ${name} selects its pods, and no container has a readiness probe, so a new pod gets requests before it can answer.`,
+          message:
+            `Service ${name} selects its pods, and no container has a readiness probe, ` +
+            `so a new pod gets requests before it can answer.`,
           remedy: 'Add a readinessProbe to the container that serves them.',
         })),
       );

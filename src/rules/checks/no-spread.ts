@@ -1,8 +1,8 @@
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
+import { addSpread } from '../edits/spread';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { termsAgainstItself } from '../spreading';
-import { addSpread } from '../edits/spread';
 
 export const noSpread: Rule = {
   id: 'no-spread',
@@ -19,8 +19,12 @@ export const noSpread: Rule = {
         return undefined;
       }
       return {
-        message: `Its ${replicas} pods have no spread constraint and no anti-affinity against each other; only the scheduler's weak default keeps them apart.`,
-        remedy: `Add topologySpreadConstraints on ${context.topologyKey} and ${HOSTNAME_LABEL}, as HighlyAvailableDeployment and Placement do.`,
+        message:
+          `Its ${replicas} pods have no spread constraint and no anti-affinity against each other; ` +
+          `only the scheduler's weak default keeps them apart.`,
+        remedy:
+          `Add topologySpreadConstraints on ${context.topologyKey} and ${HOSTNAME_LABEL}, ` +
+          `as HighlyAvailableDeployment and Placement do.`,
         offer: () => ({ edits: addSpread(workload, context) }),
       };
     }),

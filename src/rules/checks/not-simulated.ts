@@ -68,7 +68,9 @@ export const notSimulated: Rule = {
       .filter(({ fromCluster }) => !fromCluster)
       .map((subject) => ({
         subject,
-        message: `${subject.object.kind} (${subject.object.apiVersion}) has a pod template, and the check does not know the kind, so it left its pods out.`,
+        message:
+          `${subject.object.kind} (${subject.object.apiVersion}) has a pod template, ` +
+          `and the check does not know the kind, so it left its pods out.`,
         remedy: 'Check the workloads that its operator makes, from kubectl get.',
       })),
     ...problemsOf(context.workloads.concat(context.daemonSets), (workload) => {

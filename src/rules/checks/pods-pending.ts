@@ -1,11 +1,11 @@
 import type { Workload } from '../../inventory/workload';
 import type { DrillResults } from '../../simulation/results';
+import { offerToPlace } from '../edits';
+import { dropRepeatedLabelKeys } from '../edits/spread';
 import { Severity } from '../finding';
 import { harmToNeighbours } from '../neighbours';
 import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 import { isRefusal, shortfall } from '../shortfall';
-import { offerToPlace } from '../edits';
-import { dropRepeatedLabelKeys } from '../edits/spread';
 
 function atStart(workload: Workload, result: DrillResults, context: RuleContext): Advice | undefined {
   const { replicas } = workload;
@@ -45,8 +45,9 @@ export function atMaximum(
 ): Advice | undefined {
   const { autoscaler } = workload;
   const { nodes = [], diagnosis } = result.atMaximum ?? {};
-  if (autoscaler === undefined || diagnosis === undefined || isRefusal(diagnosis) !== (kind === 'refused'))
+  if (autoscaler === undefined || diagnosis === undefined || isRefusal(diagnosis) !== (kind === 'refused')) {
     return undefined;
+  }
   if (nodes.length >= autoscaler.max) return undefined;
   return {
     severity: Severity.WARNING,

@@ -1,11 +1,11 @@
 import { singleNode } from './single-node';
-import { lossesLeaving } from '../zone-losses';
 import { zonesAmong } from '../../kubernetes/zones';
+import { offerToSpread, withEdits } from '../edits';
+import { raiseReplicas } from '../edits/replicas';
 import { Severity } from '../finding';
 import { drillProblems, oddsOf, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
-import { offerToSpread, withEdits } from '../edits';
-import { raiseReplicas } from '../edits/replicas';
+import { lossesLeaving } from '../zone-losses';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',
@@ -29,7 +29,9 @@ export const quorumLost: Rule = {
           : `Run ${replicas + 1} members, spread evenly over the zones.`;
       };
       return {
-        message: `Losing zone ${zone} leaves ${nodes.length} of ${replicas} members, and a majority is ${Math.floor(replicas / 2) + 1}.`,
+        message:
+          `Losing zone ${zone} leaves ${nodes.length} of ${replicas} members, ` +
+          `and a majority is ${Math.floor(replicas / 2) + 1}.`,
         remedy: remedy(),
         missingPods: replicas - nodes.length,
         odds: oddsOf(result, ({ fewestRecovered = replicas }) => fewestRecovered <= replicas / 2),

@@ -1,9 +1,9 @@
 import type { Autoscaler } from '../../inventory/autoscaler';
 import { workloadKindOf } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
+import { editOf, Size } from '../edits/edit';
 import { Severity } from '../finding';
 import type { Problem, Rule } from '../rule';
-import { editOf, Size } from '../edits/edit';
 
 function judge({ subject, target, min, max }: Autoscaler): Problem[] {
   // An object in the cluster always has a count, and an autoscaler with one count loses nothing that it had worked out.

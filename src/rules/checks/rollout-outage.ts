@@ -1,10 +1,10 @@
 import { rollingLimits } from '../../inventory/rolling-update';
 import type { Workload } from '../../inventory/workload';
+import { Size } from '../edits/edit';
+import { setRollingLimits } from '../edits/strategy';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
 import { type Advice, problemsOf, type Rule } from '../rule';
-import { Size } from '../edits/edit';
-import { setRollingLimits } from '../edits/strategy';
 
 function judge(workload: Workload): Advice | undefined {
   const { set, sharedClaims } = workload;
@@ -23,7 +23,9 @@ function judge(workload: Workload): Advice | undefined {
   const { maxUnavailable } = rollingLimits(update, replicas);
   if (maxUnavailable <= mostDown(workload, replicas)) return undefined;
   return {
-    message: `With maxUnavailable: ${update.maxUnavailable}, a rollout takes ${describeOutage(maxUnavailable, replicas)} down at once. No budget holds a rollout back.`,
+    message:
+      `With maxUnavailable: ${update.maxUnavailable}, ` +
+      `a rollout takes ${describeOutage(maxUnavailable, replicas)} down at once. No budget holds a rollout back.`,
     remedy: 'Set maxUnavailable: 1 in its update strategy.',
     offer: () => ({ edits: setRollingLimits(workload, { maxUnavailable: 1 }, Size.SETTING) }),
   };

@@ -1,11 +1,11 @@
+import { rollingLimits } from '../../inventory/rolling-update';
 import type { Workload } from '../../inventory/workload';
 import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
-import { Severity } from '../finding';
-import { oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
-import { rollingLimits } from '../../inventory/rolling-update';
-import { isRefusal } from '../shortfall';
 import { type Offer, offerToPlace, withEdits } from '../edits';
 import { makeRoomInRollout, recreate } from '../edits/strategy';
+import { Severity } from '../finding';
+import { oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
+import { isRefusal } from '../shortfall';
 
 /** Where one of these stops a new pod, the place of an old pod would do. */
 const HELD_BY_OLD_PODS: readonly Diagnosis['filter'][] = ['resources', 'host-ports', 'pod-anti-affinity', 'quota'];
@@ -22,12 +22,16 @@ function whyAllStay({ replicas, set: { update, controller } }: Workload): string
 }
 
 function remedyFor(workload: Workload, { filter, remedy }: Diagnosis): string {
-  if (HELD_BY_A_DISK.includes(filter))
+  if (HELD_BY_A_DISK.includes(filter)) {
     return 'Set strategy.type: Recreate, so that the old pod gives up the disk first.';
+  }
   if (whyAllStay(workload) === undefined || !HELD_BY_OLD_PODS.includes(filter)) return remedy;
   const { update } = workload.set;
   if (update?.type === 'RollingUpdate' && update.steps !== undefined) {
-    return `Leave room for the new pods beside the old ones. A canary with dynamicStableScale and small steps needs the least. ${remedy}`;
+    return (
+      `Leave room for the new pods beside the old ones. ` +
+      `A canary with dynamicStableScale and small steps needs the least. ${remedy}`
+    );
   }
   if (workload.set.controller === 'DaemonSet') {
     return 'Set maxSurge: 0 and maxUnavailable: 1 in updateStrategy.rollingUpdate, so that the old pod makes room.';

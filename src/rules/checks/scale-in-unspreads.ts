@@ -1,6 +1,6 @@
+import { nextCountDown } from '../../kubernetes/scale-down';
 import { Severity } from '../finding';
 import { drillProblems, oddsOf, type Rule } from '../rule';
-import { nextCountDown } from '../../kubernetes/scale-down';
 import { singleNode } from './single-node';
 import { singleZone } from './single-zone';
 import { raiseReplicas, scaleInByOne } from '../edits/replicas';

@@ -40,7 +40,9 @@ export const serviceNotOnEveryNode: Rule = {
       const gap = workloads.length > 0 ? gapOf(workloads, context) : undefined;
       if (gap === undefined) return undefined;
       return {
-        message: `With internalTrafficPolicy: Local it reaches only pods on the client's own node, so a client on ${gap} gets no answer.`,
+        message:
+          `With internalTrafficPolicy: Local it reaches only pods on the client's own node, ` +
+          `so a client on ${gap} gets no answer.`,
         remedy: 'Remove internalTrafficPolicy, or run the pods as a DaemonSet on every node.',
       };
     });

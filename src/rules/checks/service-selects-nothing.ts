@@ -56,7 +56,9 @@ export const serviceSelectsNothing: Rule = {
       const [elsewhere] = backends.namespaces.flatMap((other) => backends.select(other, selector));
       if (elsewhere === undefined && mayHaveUnseenPods(service, backends, context)) return undefined;
       return {
-        message: `It selects ${formatSelector({ matchLabels: selector })}, and no pod in namespace ${namespace} has those labels, so it has no endpoints.`,
+        message:
+          `It selects ${formatSelector({ matchLabels: selector })}, ` +
+          `and no pod in namespace ${namespace} has those labels, so it has no endpoints.`,
         remedy: elsewhere
           ? `Put it in the namespace of ${elsewhere.subject.id}, whose pods have them.`
           : "Give it the labels of its workload's pods as its selector, or remove it.",

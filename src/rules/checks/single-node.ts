@@ -1,10 +1,10 @@
 import type { Workload } from '../../inventory/workload';
+import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
+import { heldByDisk, verbFor } from '../crowding';
+import { type Offer, offerToSpread } from '../edits';
 import { Severity } from '../finding';
 import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
-import { heldByDisk, verbFor } from '../crowding';
-import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { eligibleAmong, spreadRemedy } from '../spreading';
-import { type Offer, offerToSpread } from '../edits';
 
 function adviceOn(workload: Workload, crowded: string, context: RuleContext): Advice {
   const offer = (): Offer => offerToSpread(workload, context, [context.topologyKey, HOSTNAME_LABEL]);

@@ -1,12 +1,15 @@
 import { isJudged, type Workload } from '../../inventory/workload';
+import { raiseReplicas } from '../edits/replicas';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { raiseReplicas } from '../edits/replicas';
 
 function remedyFor({ autoscaler, sharedClaims }: Workload): string {
   const exclusive = sharedClaims.find(({ sharing }) => sharing !== 'many');
   if (exclusive !== undefined) {
-    return `No pod on another node can mount claim ${exclusive.name}. Move to a StatefulSet or to ReadWriteMany storage first, or accept the downtime.`;
+    return (
+      `No pod on another node can mount claim ${exclusive.name}. ` +
+      `Move to a StatefulSet or to ReadWriteMany storage first, or accept the downtime.`
+    );
   }
   if (autoscaler?.max === 1) return 'Let the autoscaler run 2 or more replicas: raise its limits, or end its pause.';
   return autoscaler ? "Raise the autoscaler's minimum to 2 or more." : 'Run 2 or more replicas.';

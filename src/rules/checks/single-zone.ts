@@ -1,12 +1,12 @@
 import type { Workload } from '../../inventory/workload';
+import { heldByDisk, verbFor } from '../crowding';
+import { offerToSpread } from '../edits';
+import { tolerateSelectedNodes } from '../edits/tolerations';
 import { Severity } from '../finding';
 import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
-import { heldByDisk, verbFor } from '../crowding';
 import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
 import { eligibleAmong, sampleWithin, spreadRemedy } from '../spreading';
-import { offerToSpread } from '../edits';
-import { tolerateSelectedNodes } from '../edits/tolerations';
 
 function adviceOn(workload: Workload, zone: string, crowded: string, context: RuleContext): Advice {
   const eligible = eligibleAmong(context.nodes, workload);

@@ -1,8 +1,8 @@
 import { topologyName } from '../../kubernetes/phrases';
 import { formatSelector, isEmptySelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
+import { countOwnPods } from '../edits/spread';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { countOwnPods } from '../edits/spread';
 
 export const spreadSelectorMismatch: Rule = {
   id: 'spread-selector-mismatch',

@@ -1,7 +1,7 @@
 import { NODE_FAILURES, toleratesForever, tolerationFor } from '../../kubernetes/tolerations';
+import { leaveFailedNodes } from '../edits/tolerations';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { leaveFailedNodes } from '../edits/tolerations';
 
 export const toleratesNodeFailure: Rule = {
   id: 'tolerates-node-failure',
@@ -14,7 +14,9 @@ export const toleratesNodeFailure: Rule = {
       if (taint === undefined) return undefined;
       const keyless = !tolerationFor(spec, taint)?.key;
       return {
-        message: `${keyless ? 'A toleration without a key' : 'A toleration without tolerationSeconds'} covers ${taint.key}, so pods on a failed node are never evicted or replaced.`,
+        message:
+          `A toleration without ${keyless ? 'a key' : 'tolerationSeconds'} covers ${taint.key}, ` +
+          `so pods on a failed node are never evicted or replaced.`,
         remedy: keyless
           ? 'Replace it with tolerations for the keys that the pods need.'
           : 'Give it effect: NoExecute and tolerationSeconds, or remove it.',

@@ -3,10 +3,10 @@ import { nodesAre } from '../../kubernetes/phrases';
 import { labelValue } from '../../kubernetes/selectors';
 import { isHard } from '../../kubernetes/terms';
 import { cached } from '../../support/collections';
+import { preferOtherNodes } from '../edits/affinity';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { eligibleAmong, termsAgainstItself } from '../spreading';
-import { preferOtherNodes } from '../edits/affinity';
 
 export const topologyKeyMissing: Rule = {
   id: 'topology-key-missing',
@@ -27,7 +27,9 @@ export const topologyKeyMissing: Rule = {
         const unlabelled = eligibleAmong(without(topologyKey), workload);
         if (unlabelled.length === 0) continue;
         return {
-          message: `No soft constraint is scored on a node that lacks the key of one, and ${nodesAre(unlabelled)} without ${topologyKey}.`,
+          message:
+            `No soft constraint is scored on a node that lacks the key of one, ` +
+            `and ${nodesAre(unlabelled)} without ${topologyKey}.`,
           remedy: `Label the nodes with ${topologyKey}, remove that constraint, or add a preferred anti-affinity on hostname.`,
           offer: () => ({ edits: preferOtherNodes(workload, context) }),
         };

@@ -3,10 +3,10 @@ import { hasPods, isMirror, type Workload } from '../../inventory/workload';
 import { keysOf, matchesSelector } from '../../kubernetes/selectors';
 import { ADMISSION_GROUP, seesNewPods, type Webhook, webhooksOf } from '../../kubernetes/webhooks';
 import { NAMESPACE_NAME_LABEL } from '../../kubernetes/well-known';
+import { editOf, Size } from '../edits/edit';
 import { Severity } from '../finding';
 import type { Problem, Rule } from '../rule';
 import { Backends, serviceOf } from '../services';
-import { editOf, Size } from '../edits/edit';
 
 /** `matchConditions` are CEL, which may well leave its own pods out. */
 function failsClosedOnPods({ object }: Subject, { failurePolicy, rules, matchConditions = [] }: Webhook): boolean {
@@ -40,7 +40,9 @@ function judge(configuration: Subject, webhook: Webhook, catalog: Catalog, backe
       message:
         `Webhook ${webhook.name ?? configuration.name} fails closed, and covers the pods of ${servers[0].subject.id}, ` +
         'which serve it. Once they are all down, the API server refuses their replacements, and every other pod that it covers.',
-      remedy: `Leave namespace ${namespace} out with a namespaceSelector on ${NAMESPACE_NAME_LABEL}, or set failurePolicy: Ignore.`,
+      remedy:
+        `Leave namespace ${namespace} out with a namespaceSelector on ${NAMESPACE_NAME_LABEL}, ` +
+        `or set failurePolicy: Ignore.`,
       offer: () => ({
         edits: editOf(configuration, {
           words: `leave namespace ${namespace} out of the namespaceSelector of webhook ${webhook.name ?? configuration.name}`,

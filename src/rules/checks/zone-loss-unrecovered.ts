@@ -1,18 +1,18 @@
+import type { Explanation } from '../../inventory/explanation';
 import type { Workload } from '../../inventory/workload';
 import type { DrillResults, ZoneLoss } from '../../simulation/results';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { harmToNeighbours } from '../neighbours';
 import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
-import type { Explanation } from '../../inventory/explanation';
 import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
 import { singleReplica } from './single-replica';
 import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
-import { fewestRecovered, lossesLeaving } from '../zone-losses';
-import { spreadRemedy } from '../spreading';
 import { offerToPlace, offerToSpread } from '../edits';
+import { spreadRemedy } from '../spreading';
+import { fewestRecovered, lossesLeaving } from '../zone-losses';
 
 function causeOf(workload: Workload, { diagnosis, evictionsStopped }: ZoneLoss, topologyKey: string): Explanation {
   if (diagnosis !== undefined) return diagnosis;

@@ -36,7 +36,9 @@ function loosenTerms(
     .filter(([, term]) => atFault(term))
     .flatMap(([index, podAffinityTerm]) =>
       podFieldEdit(workload, inventory, field, {
-        words: `make the required ${name} on ${topologyName(podAffinityTerm.topologyKey)} a preferred one, of weight ${FULL_WEIGHT}`,
+        words:
+          `make the required ${name} on ${topologyName(podAffinityTerm.topologyKey)} a preferred one, ` +
+          `of weight ${FULL_WEIGHT}`,
         size: Size.CONCESSION,
         changes: [
           { path: terms.length === 1 ? [REQUIRED] : [REQUIRED, index] },

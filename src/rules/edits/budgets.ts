@@ -27,7 +27,9 @@ export function allowOneEviction(budget: Budget): Edit[] {
 
 function narrow(budget: Budget, requirement: Requirement, leftOut: string): Edit[] {
   return budgetEdit(budget, {
-    words: `add ${formatSelector({ matchExpressions: [requirement] })} to the selector of budget ${budget.name}, to leave out ${leftOut}`,
+    words:
+      `add ${formatSelector({ matchExpressions: [requirement] })} to the selector of budget ${budget.name}, ` +
+      `to leave out ${leftOut}`,
     size: Size.SETTING,
     changes: [{ path: ['spec', 'selector', 'matchExpressions', '-'], value: requirement }],
   });

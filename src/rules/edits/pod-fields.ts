@@ -22,8 +22,9 @@ export function podFieldEdit(
 /** For pods that may only have drifted: the scheduler would place them better today. */
 export function restart({ subject, live, applied, set }: Workload): Edit[] {
   const { kind } = subject.object;
-  if (live.length === 0 || applied || set.update === undefined || !['Deployment', 'StatefulSet'].includes(kind))
+  if (live.length === 0 || applied || set.update === undefined || !['Deployment', 'StatefulSet'].includes(kind)) {
     return [];
+  }
   const command = `kubectl rollout restart ${kind.toLowerCase()}/${subject.name} -n ${subject.namespace}`;
   return [{ object: subject.id, restart: true, size: Size.RESTART, words: `restart its pods (${command})` }];
 }
