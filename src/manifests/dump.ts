@@ -1,3 +1,6 @@
+import { InputError } from './input-error';
+import { LIMITS } from './limits';
+import { replicaLimit } from './replica-limit';
 import { apiGroupOf } from '../kinds/kind-info';
 import { type Location, objectId, type SourcedObject } from '../kubernetes/objects';
 import type { KubeObject, Node, Pod } from '../kubernetes/types';
@@ -6,9 +9,6 @@ import { groupBy } from '../support/collections';
 import { isMapping } from '../support/values';
 import { formatCount } from '../support/words';
 import { meansKind } from '../validation/struct';
-import { InputError } from './input-error';
-import { LIMITS } from './limits';
-import { replicaLimit } from './replica-limit';
 import { DUMPED_KINDS, UNLISTED, UNLISTED_KIND } from './shapes/cluster';
 import { fit } from './shapes/fit';
 import type { KnownKind } from './shapes/kinds';
@@ -50,11 +50,14 @@ export class Dump {
   /** The resources that could not be listed. */
   public readonly unlisted: string[] = [];
 
-  /** Files of a folder that could not be read. */
+  /** Files of a folder, and objects from a server, that could not be read. */
   public readonly unreadable: Unchecked[] = [];
 
   private readonly byId = new Map<string, SourcedObject>();
   private readonly countReplicas = replicaLimit();
+
+  /** @param isFromServer The user cannot mend an object that does not fit, so it is left out rather than refused. */
+  public constructor(private readonly isFromServer = false) {}
 
   public locate(object: KubeObject): Location | undefined {
     const found = this.byId.get(idOf(object));
@@ -68,8 +71,9 @@ export class Dump {
   public add(entry: ParsedValue, mayRepeat = false): string | undefined {
     const known = knownKindOf(entry);
     if (known === undefined) return undefined;
-    const { kind, shape } = known;
-    const object = fit(entry, shape, false, () => subjectOf(entry, kind));
+    const { kind } = known;
+    const object = this.read(entry, known);
+    if (object === undefined) return kind;
     const first = this.byId.get(idOf(object));
     if (first === undefined) {
       this.keep({ object, file: entry.file, line: entry.line });
@@ -81,6 +85,18 @@ export class Dump {
       );
     }
     return kind;
+  }
+
+  private read(entry: ParsedValue, { kind, shape }: KnownKind): KubeObject | undefined {
+    try {
+      return fit(entry, shape, false, () => subjectOf(entry, kind));
+    } catch (error) {
+      if (!this.isFromServer || !(error instanceof InputError)) throw error;
+      const { metadata } = entry.value as KubeObject;
+      const what = objectId(kind, metadata?.namespace, metadata?.name ?? '');
+      this.unreadable.push({ what, reason: `It was left out: ${error.message}` });
+      return undefined;
+    }
   }
 
   private keep(sourced: SourcedObject): void {

@@ -29,12 +29,14 @@ function list(context: string, resource: string): Listing {
     stdio: ['inherit', 'pipe', 'pipe'],
   });
   const code = (error as NodeJS.ErrnoException | undefined)?.code;
-  if (code === 'ENOENT')
+  if (code === 'ENOENT') {
     throw new InputError('--context needs kubectl, which is not on the PATH. Install it, or give a dump as a file.');
-  if (code === 'ENOBUFS')
+  }
+  if (code === 'ENOBUFS') {
     throw new InputError(
       `The ${resource} of context ${context} are over the limit of ${formatBytes(LIMITS.fileBytes)}.`,
     );
+  }
   if (error !== undefined) throw new InputError(`kubectl could not be run (${code}).`);
   if (status === 0) return stdout;
 
@@ -52,16 +54,18 @@ export function readContext(
   { note }: ReadOptions,
   onResource?: (resource: string, done: number, total: number) => void,
 ): Dump {
-  const dump = new Dump();
+  const dump = new Dump(true);
   DUMPED_KINDS.forEach((kind, index) => {
     const resource = resourceOf(kind);
     onResource?.(resource, index, DUMPED_KINDS.length);
     const listing = list(context, resource);
     // Every cluster has the built-in kinds, so only a fault of its discovery can hide one.
     const isHidden = listing === 'not served' && (kind.group === '' || kind.apiVersions !== undefined);
-    if (listing === 'forbidden' || isHidden) dump.unlisted.push(resource);
-    else if (listing !== 'not served')
+    if (listing === 'forbidden' || isHidden) {
+      dump.unlisted.push(resource);
+    } else if (listing !== 'not served') {
       readDumpFile(dump, `<${context}>/${resource}`, ['Node', 'Pod'], { note, bytes: listing });
+    }
   });
   if (dump.unlisted.includes('nodes') && dump.unlisted.includes('pods')) {
     throw new InputError(

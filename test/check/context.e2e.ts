@@ -88,6 +88,17 @@ test('the kinds that a user may not list are named, and neither the audit nor th
   expect(await command(['audit', file(snapshot.out)])).toMatchObject(inPart);
 });
 
+test('an object that the server takes and the check does not is named, and the audit goes on', async () => {
+  const spec = { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }, maxReplicas: 1_000_000 };
+  await create({ apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler', metadata: { name: 'web' }, spec });
+  const { out } = await command(['audit', '--context', 'plane', '--format', 'json', '--no-fixes']);
+  plane().kubectl(['delete', 'hpa', 'web']);
+  expect(JSON.parse(out)).toMatchObject({
+    workloads: [{ running: 2 }],
+    unchecked: [{ what: 'HorizontalPodAutoscaler/default/web', reason: expect.stringContaining('over the limit') }],
+  });
+});
+
 test('a user who may not list nodes gets no plain pass', async () => {
   const KUBECONFIG = await userWhoLists('developer', ['pods', 'deployments', 'replicasets']);
   expect(await command(['audit', '--context', 'plane'], { KUBECONFIG })).toMatchObject({

@@ -12,6 +12,7 @@ export interface Variation {
   readonly edit?: (objects: any[]) => unknown;
   readonly nodes?: string;
   readonly flags?: string[];
+  readonly fixes?: boolean;
 }
 
 export interface Outcome extends AvailabilityReport {
@@ -21,10 +22,17 @@ export interface Outcome extends AvailabilityReport {
 }
 
 /** Checks an app of `apps/` through the command. */
-export function check(app: string, { edit, nodes = 'six-nodes', flags = [] }: Variation = {}): Outcome {
+export function check(app: string, { edit, nodes = 'six-nodes', flags = [], fixes }: Variation = {}): Outcome {
   const objects = loadAll(fs.readFileSync(path.join(__dirname, 'apps', `${app}.yaml`), 'utf8'));
   edit?.(objects);
-  const report = reportOf('check', file(yaml(...objects)), '--nodes', cluster(nodes), '--no-fixes', ...flags);
+  const report = reportOf(
+    'check',
+    file(yaml(...objects)),
+    '--nodes',
+    cluster(nodes),
+    ...(fixes ? [] : ['--no-fixes']),
+    ...flags,
+  );
   return {
     ...report,
     rules: report.findings.map(({ rule }) => rule).sort(),

@@ -128,6 +128,12 @@ describe('pools', () => {
     });
   });
 
+  test('from zero, the proven fix has minDomains', () => {
+    expect(JSON.stringify(check('pools-from-zero', { ...fromZero, fixes: true }).findings[0].fix.patches)).toContain(
+      'minDomains',
+    );
+  });
+
   test('a domain that only another NodePool offers still counts', () => {
     const nodes = 'karpenter-unreachable-domain';
     expect(check(nodes, { nodes })).toMatchObject({ rules: ['pods-pending'], messages: containing('share 3') });
