@@ -1,5 +1,5 @@
-import type { KubeObject } from '../kubernetes/types';
 import type { ClaimTemplate } from './pod-set';
+import type { KubeObject } from '../kubernetes/types';
 
 /** What operators ask for unless they are told otherwise. */
 export const READ_WRITE_ONCE: readonly string[] = ['ReadWriteOnce'];

@@ -1,5 +1,5 @@
-import { CORDON, repellingTaint, tolerates } from './tolerations';
 import { hasLabels, labelValue, meetsRequirement } from './selectors';
+import { CORDON, repellingTaint, tolerates } from './tolerations';
 import type { Labels, NodeSelectorTerm, PodSpec, Taint } from './types';
 
 /** All of a node that selectors look at. */

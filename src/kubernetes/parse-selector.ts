@@ -7,8 +7,9 @@ function requirementOf(text: string): Requirement | undefined {
   const [, not, key] = new RegExp(String.raw`^(!?)\s*(${KEY})$`).exec(text) ?? [];
   if (key !== undefined) return { key, operator: not ? 'DoesNotExist' : 'Exists' };
   const equality = new RegExp(String.raw`^(${KEY})\s*(!=|==|=)\s*(${VALUE})$`).exec(text);
-  if (equality !== null)
+  if (equality !== null) {
     return { key: equality[1], operator: equality[2] === '!=' ? 'NotIn' : 'In', values: [equality[3]] };
+  }
   const set = new RegExp(String.raw`^(${KEY})\s+(in|notin)\s*\(([\w\s.,-]*)\)$`).exec(text);
   if (set === null) return undefined;
   return {

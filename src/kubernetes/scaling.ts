@@ -17,8 +17,9 @@ export interface Scaling extends ReplicaRange {
 }
 
 function writtenRangeOf({ kind, spec }: KubeObject): ReplicaRange {
-  if (kind === 'ScaledObject')
+  if (kind === 'ScaledObject') {
     return { min: spec?.minReplicaCount ?? 0, max: spec?.maxReplicaCount ?? KEDA_DEFAULT_MAX };
+  }
   const min = spec?.minReplicas ?? 1;
   return { min, max: spec?.maxReplicas ?? min };
 }

@@ -1,8 +1,8 @@
+import { displayName } from './files';
+import { InputError } from './input-error';
 import { isMapping } from '../support/values';
 import { flag, integer, listOf, mapOf, nonEmptyText, oneOf, text } from '../validation/shape';
 import { struct } from '../validation/struct';
-import { displayName } from './files';
-import { InputError } from './input-error';
 import { fit } from './shapes/fit';
 import { readDocuments, type ReadOptions } from './syntax/documents';
 

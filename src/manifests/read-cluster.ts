@@ -1,9 +1,9 @@
 import { basename, dirname, extname } from 'node:path';
-import { isMapping } from '../support/values';
 import { abridge } from './abridge';
 import { Dump } from './dump';
 import { displayName, filesUnder, isFolder, readBytes } from './files';
 import { InputError } from './input-error';
+import { isMapping } from '../support/values';
 import { DUMPED_KINDS } from './shapes/cluster';
 import { type KnownKind, resourceOf } from './shapes/kinds';
 import type { ParsedValue, ReadOptions } from './syntax/documents';

@@ -1,16 +1,16 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import { layoutOf } from '../kinds';
+import { filesUnder, identity, isFolder, MANIFEST_EXTENSIONS } from './files';
+import { InputError } from './input-error';
+import { replicaLimit } from './replica-limit';
+import { isKustomization, whyNotBuilt, whyUnrendered } from './unrendered';
+import { type Variable, variableIn } from './variables';
 import { apiGroupOf, nameOf } from '../kinds/kind-info';
 import { namespaceOf, objectId, type SourcedObject } from '../kubernetes/objects';
 import { REMOVED_APIS } from '../kubernetes/removed-apis';
 import type { KubeObject } from '../kubernetes/types';
 import type { Unchecked } from '../kubernetes/unchecked';
-import { replicaLimit } from './replica-limit';
-import { isKustomization, whyNotBuilt, whyUnrendered } from './unrendered';
-import { type Variable, variableIn } from './variables';
-import { existsSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
-import { filesUnder, identity, isFolder, MANIFEST_EXTENSIONS } from './files';
-import { InputError } from './input-error';
 import { isMapping } from '../support/values';
 import { fit } from './shapes/fit';
 import { KNOWN_KINDS, type KnownKind, otherKind } from './shapes/kinds';
@@ -70,8 +70,9 @@ function refuseMiscasedKeys({ value, file, lineOf }: ParsedValue): void {
   if (['apiVersion', 'kind', 'metadata'].filter(typedAs).length < 2) return;
   for (const key of ['apiVersion', 'kind']) {
     const typed = typedAs(key);
-    if (typed !== undefined && !(key in value))
+    if (typed !== undefined && !(key in value)) {
       throw InputError.at(file, lineOf([typed]), `the key ${typed} must be spelled ${key}.`);
+    }
   }
 }
 
@@ -163,8 +164,9 @@ class ManifestReader {
       reason: `Its ${field} has the variable ${text}, so ${effect}. Fill the variables in first, as flux envsubst does.`,
     });
     this.mayLack.add('workloads');
-    if (kind === 'PodDisruptionBudget' || (onlyNames && layoutOf(entry.value as KubeObject)))
+    if (kind === 'PodDisruptionBudget' || (onlyNames && layoutOf(entry.value as KubeObject))) {
       this.mayLack.add('budgets');
+    }
     return onlyNames;
   }
 

@@ -1,18 +1,18 @@
-import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, type Shape, show } from '../validation/shape';
-import { isClusterScoped, type SourcedObject } from '../kubernetes/objects';
-import type { KubeObject } from '../kubernetes/types';
-import { KNOWN_KINDS } from './shapes/kinds';
-import { readObjects, subjectOf } from './syntax/objects';
 import { displayName } from './files';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
+import { isClusterScoped, type SourcedObject } from '../kubernetes/objects';
+import type { KubeObject } from '../kubernetes/types';
+import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, type Shape, show } from '../validation/shape';
 import { nodeLabels, quantity, TAINT_FIELDS } from './shapes/common';
 import { fit } from './shapes/fit';
-import { meansKind, struct } from '../validation/struct';
+import { KNOWN_KINDS } from './shapes/kinds';
 import { elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './syntax/documents';
+import { readObjects, subjectOf } from './syntax/objects';
 import type { NodePool } from '../kubernetes/node-pool';
 import { parseQuantity } from '../kubernetes/quantity';
 import { isMapping } from '../support/values';
+import { meansKind, struct } from '../validation/struct';
 
 /** Karpenter's own groups, and that of EKS Auto Mode's NodeClass. */
 const KARPENTER_API = /^(karpenter\.|eks\.amazonaws\.com\/)/;

@@ -1,4 +1,6 @@
 import { layoutOf, workloadKindOf } from '../kinds';
+import { InputError } from './input-error';
+import { LIMITS } from './limits';
 import { nameOf } from '../kinds/kind-info';
 import { valueAt } from '../kinds/layout';
 import { objectId, type SourcedObject } from '../kubernetes/objects';
@@ -6,8 +8,6 @@ import { rangeInForce, scalingOf } from '../kubernetes/scaling';
 import type { KubeObject } from '../kubernetes/types';
 import { cached } from '../support/collections';
 import { formatCount } from '../support/words';
-import { InputError } from './input-error';
-import { LIMITS } from './limits';
 
 function isAutoscaler({ kind }: KubeObject): boolean {
   return kind === 'HorizontalPodAutoscaler' || kind === 'ScaledObject';

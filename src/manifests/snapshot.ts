@@ -37,8 +37,9 @@ export function* formatSnapshot({ nodes, pods, objects, unlisted, unreadable }: 
   const isNamespace = ({ kind }: KubeObject): boolean => kind === 'Namespace';
   const groups = [missing, others.filter(isNamespace), nodes, pods, others.filter((object) => !isNamespace(object))];
   yield '# Written by cdk8s-ha snapshot. It holds only names, labels and scheduling fields.\napiVersion: v1\nitems:\n';
-  for (const object of groups.flatMap((group) => sortedById<KubeObject>(group, (each) => each)))
+  for (const object of groups.flatMap((group) => sortedById<KubeObject>(group, (each) => each))) {
     yield toYaml([object], OPTIONS);
+  }
   // Last, as kubectl has it, so that a file that was cut short shows it.
   yield 'kind: List\n';
 }

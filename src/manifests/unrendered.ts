@@ -1,10 +1,10 @@
 // Manifests that something else still has to render, build or fill in.
 import { dirname, resolve, sep } from 'node:path';
+import { identity } from './files';
 import { apiGroupOf } from '../kinds/kind-info';
 import type { KubeObject } from '../kubernetes/types';
 import { isMapping } from '../support/values';
 import { listed } from '../support/words';
-import { identity } from './files';
 
 const RENDER_IT = 'Render it, and check the output.';
 

@@ -20,7 +20,7 @@ function formatPath(root: string, path: readonly Step[]): string {
 export class FieldError extends Error {
   public readonly path: Step[];
   private propMessage?: () => string;
-  private rename = (field: string): string => field;
+  private rename?: (field: string) => string;
 
   public constructor(message: string, ...path: Step[]) {
     super(message);
@@ -41,13 +41,18 @@ export class FieldError extends Error {
 
   /** The error of a file. `subject` names the object. */
   public describe(subject: string): string {
-    const field = this.path.length === 0 ? subject : `${subject}: ${this.rename(formatPath('', this.path))}`;
+    const field = this.path.length === 0 ? subject : `${subject}: ${this.fieldUnder('')}`;
     return `${field} ${this.message}`;
   }
 
   /** The error of a construct. `name` is the prop where the path starts. */
   public describeProp(name: string): string {
-    return `${this.rename(formatPath(name, this.path) || 'props')} ${this.propMessage?.() ?? this.message}`;
+    return `${this.fieldUnder(name)} ${this.propMessage?.() ?? this.message}`;
+  }
+
+  private fieldUnder(root: string): string {
+    const field = formatPath(root, this.path) || 'props';
+    return this.rename?.(field) ?? field;
   }
 }
 

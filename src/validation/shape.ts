@@ -159,8 +159,9 @@ export function orEmpty<T>(shape: Shape<T>): Shape<T | undefined> {
 /** Kubernetes drops a `null` item of a file. In props it is a mistake, which the item's shape reports. */
 export function listOf<T>(element: Shape<T>): Shape<Exclude<T, undefined>[]> {
   const shape: Shape<Exclude<T, undefined>[]> = (value, written, gathered) => {
-    if (!Array.isArray(value))
+    if (!Array.isArray(value)) {
       throw new FieldError(`must be a list, but is ${typeOf(value)}.`).inProps(value, 'use an array');
+    }
     const list: Exclude<T, undefined>[] = [];
     for (let index = 0; index < value.length; index++) {
       if (value[index] == null && gathered === undefined) continue;

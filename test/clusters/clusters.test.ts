@@ -17,7 +17,7 @@ describe.each(cases)('%s', (name) => {
   const at = (base) => path.join(__dirname, name, base);
   const { flags = [], workloads: observed } = JSON.parse(fs.readFileSync(at('observed.json'), 'utf8'));
   const command = fs.existsSync(at('app.yaml')) ? ['check', at('app.yaml'), '--cluster'] : ['audit'];
-  const foretell = (cluster) => reportOf(...command, cluster, ...flags);
+  const foretell = (cluster) => reportOf(...command, cluster, ...flags, '--no-fixes');
   const snapshot = () => run(['snapshot', at('cluster.yaml')]).out;
 
   test('is foretold from its dump', () => {

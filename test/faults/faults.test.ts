@@ -232,7 +232,10 @@ describe('autoscalers', () => {
       delete scaler.metadata.annotations;
       scaler.spec.minReplicaCount = 0;
     };
-    expect(check('keda-paused', { edit })).toMatchObject({ messages: containing('down to zero'), workloads: [] });
+    expect(check('keda-paused', { edit })).toMatchObject({
+      rules: ['single-replica'],
+      messages: containing('down to zero'),
+    });
   });
 });
 

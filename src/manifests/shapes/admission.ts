@@ -1,6 +1,6 @@
+import { labelSelector, resourceList } from './common';
 import { listOf, oneOf, text } from '../../validation/shape';
 import { struct } from '../../validation/struct';
-import { labelSelector, resourceList } from './common';
 
 export const limitRangeSpec = struct({
   limits: listOf(

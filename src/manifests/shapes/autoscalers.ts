@@ -1,6 +1,6 @@
+import { replicas } from './common';
 import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
-import { replicas } from './common';
 
 const behavior = struct({
   scaleDown: struct({

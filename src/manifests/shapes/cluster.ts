@@ -1,10 +1,10 @@
-import { flag, integer, listOf, nonEmptyText, orEmpty, refine, type Shape, text } from '../../validation/shape';
-import { type Fields, struct } from '../../validation/struct';
-import type { Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
 import { annotations } from './annotations';
 import { nodeLabels, ownerReferences, resourceList, taint } from './common';
 import { KNOWN_KINDS, type KnownKind } from './kinds';
 import { CLAIM_FIELD, CONTAINER_FIELDS, SCHEDULING_FIELDS } from './pod';
+import type { Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
+import { flag, integer, listOf, nonEmptyText, orEmpty, refine, type Shape, text } from '../../validation/shape';
+import { type Fields, struct } from '../../validation/struct';
 
 // All that is ever read from a dump, and so all that a snapshot holds. Nodes and pods are many, so they keep the least.
 

@@ -1,8 +1,7 @@
 import { limitRangeSpec, resourceQuotaSpec, webhooks } from './admission';
 import { horizontalPodAutoscalerSpec, scaledObjectSpec } from './autoscalers';
-import { EC2_NODE_CLASS_FIELDS, karpenterNodePoolSpec } from './karpenter';
-import { claimSpec, persistentVolumeSpec, STORAGE_CLASS_FIELDS } from './storage';
 import { countOrPercent, labels, labelSelector, metadata, resourceList } from './common';
+import { EC2_NODE_CLASS_FIELDS, karpenterNodePoolSpec } from './karpenter';
 import {
   cnpgClusterSpec,
   cnpgPoolerSpec,
@@ -13,6 +12,7 @@ import {
 } from './operators';
 import { PLACEMENT_FIELDS } from './placement';
 import { runnablePodSpec } from './pod';
+import { claimSpec, persistentVolumeSpec, STORAGE_CLASS_FIELDS } from './storage';
 import { cronJobSpec, daemonSetSpec, deploymentSpec, jobSpec, replicaSetSpec, statefulSetSpec } from './workloads';
 import type { KubeObject, PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import { checked, FieldError, flag, integer, listOf, oneOf, type Shape, text } from '../../validation/shape';

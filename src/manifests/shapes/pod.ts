@@ -1,6 +1,6 @@
-import { containerSecurityContext, FORBIDDEN_SOURCE_FIELDS, podSecurityContext } from './security';
 import { metadata, resourceList } from './common';
 import { PLACEMENT_FIELDS } from './placement';
+import { containerSecurityContext, FORBIDDEN_SOURCE_FIELDS, podSecurityContext } from './security';
 import { parseQuantity } from '../../kubernetes/quantity';
 import type { PodSpec, PodTemplateSpec, ResourceRequirements } from '../../kubernetes/types';
 import {

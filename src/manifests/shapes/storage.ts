@@ -1,8 +1,8 @@
-import { listOf, oneOf, orEmpty, text } from '../../validation/shape';
-import { type Fields, struct } from '../../validation/struct';
 import { labelSelector, resourceList } from './common';
 import { nodeSelectorTerms } from './placement';
 import { FORBIDDEN_SOURCE_FIELDS } from './security';
+import { listOf, oneOf, orEmpty, text } from '../../validation/shape';
+import { type Fields, struct } from '../../validation/struct';
 
 const accessModes = listOf(oneOf('ReadWriteOnce', 'ReadWriteOncePod', 'ReadWriteMany', 'ReadOnlyMany'));
 

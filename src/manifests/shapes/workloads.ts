@@ -1,6 +1,6 @@
-import { claimTemplate } from './storage';
 import { countOrPercent, labelSelector, replicas } from './common';
 import { IN_POD_SPEC, podTemplate, runnablePodSpec } from './pod';
+import { claimTemplate } from './storage';
 import type { WrittenStrategy } from '../../kinds/update';
 import { formatSelector, isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, PodTemplateSpec } from '../../kubernetes/types';

@@ -1,9 +1,9 @@
 import { locator, type Path } from './locate';
 import { countValues, type DocumentPiece, type Piece, TOO_MANY_VALUES } from './piece';
-import { isListKind } from '../../kubernetes/lists';
 import { splitJson } from './split-json';
 import { splitYaml } from './split-yaml';
 import { YamlParser } from './yaml';
+import { isListKind } from '../../kubernetes/lists';
 import { isMapping } from '../../support/values';
 import { displayName, readBytes } from '../files';
 import { InputError } from '../input-error';

@@ -1,6 +1,6 @@
+import { elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './documents';
 import { expandList, type ListExpansion } from '../../kubernetes/lists';
 import { isMapping } from '../../support/values';
-import { elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './documents';
 
 export interface ObjectOptions extends ReadOptions, Pick<ListExpansion<ParsedValue>, 'itemKind'> {
   /** Called for each List, which may well be empty, before its items are read. */

@@ -1,5 +1,5 @@
-import { addItem, COMMA, type DocumentPiece, NEWLINE, refuseManyDocuments, SPACE } from './piece';
 import { TOO_DEEP } from './aliases';
+import { addItem, COMMA, type DocumentPiece, NEWLINE, refuseManyDocuments, SPACE } from './piece';
 import { InputError } from '../input-error';
 import { LIMITS } from '../limits';
 

@@ -54,8 +54,9 @@ export class NodeProvisioner {
     const refusals = this.refusalsFor(pod).sort((a, b) => b.progress - a.progress);
     if (refusals.length === 0) return diagnosis;
     const clauses = refusals.slice(0, REFUSALS_SHOWN).map(({ pool, cause }) => `${pool.title} ${cause}`);
-    if (refusals.length > REFUSALS_SHOWN)
+    if (refusals.length > REFUSALS_SHOWN) {
       clauses.push(`${counted(refusals.length - REFUSALS_SHOWN, 'more pool')} came no nearer`);
+    }
 
     const [closest] = refusals;
     const hasNodes = diagnosis.filter !== undefined;

@@ -62,13 +62,14 @@ export function refusalOf(group: NodeGroup, pod: Pod, { host, spares, spreads }:
     const remedy = 'Let the pods run in another zone.';
     return { pool, progress: Progress.ZONE_LOST, cause: `can start none in zone ${zone}, which is lost`, remedy };
   }
-  if (heldBack)
+  if (heldBack) {
     return {
       pool,
       progress: Progress.KARPENTER_SPREAD,
       filter: 'topology-spread',
       ...skewOf(heldBack, spares.lostZone),
     };
+  }
   const resource = spares.exceededLimit(group);
   return resource === undefined ? undefined : atLimit(pool, resource, spreads !== undefined);
 }

@@ -52,8 +52,9 @@ function karpenterPool(facts: NodePoolFacts, context: KarpenterContext): Karpent
   const domains = new Map<string, string[]>();
   const domainsOf = (key: string): string[] => cached(domains, key, () => offers.domainsOf(key));
 
-  if (replicas === undefined)
+  if (replicas === undefined) {
     return { pool, taints, assumptions, domainsOf, answers, groups: groupsIn(answers), nodes: [] };
+  }
 
   const refusal = { cause: `is static, at ${replicas} replicas`, remedy: `Raise the replicas of ${pool.title}.` };
   const largest = offers.answerFor({ tolerations: [{ operator: 'Exists' }] }).offers.map(({ sizes }) => sizes.at(-1)!);
