@@ -12,17 +12,17 @@ import type { SearchResult } from '../fixes/search';
 import { fixTogether } from '../fixes/together';
 import { InputError } from '../manifests/input-error';
 import type { ReportedFinding } from '../report/report';
-import type { Finding } from '../rules/finding';
+import { type Finding, Severity } from '../rules/finding';
 import { counted, listed } from '../support/words';
+import type { SearchOptions } from '../fixes/trials';
 
-export interface FixRequest {
+export interface FixRequest extends SearchOptions {
   readonly base: Checked;
 
   /** The findings of an analysis that nothing suppresses and no baseline knows. */
   readonly countingIn: (state: Checked) => Finding[];
   readonly makerOf?: (id: string) => Maker | undefined;
   readonly fixesDir?: string;
-  readonly onProgress?: (done: number, total: number) => void;
 }
 
 export interface Fixed {
@@ -51,7 +51,10 @@ function amendmentOf(
   request: FixRequest,
 ): Pick<ReportedFinding, 'remedy' | 'fix'> {
   const plan = result?.plan;
-  if (plan === undefined) return { remedy: `${finding.remedy} ${whyNoFix(result)}` };
+  if (plan === undefined)
+    return {
+      remedy: `${finding.remedy} ${whyNoFix(result, finding.severity === Severity.WARNING && !request.warningsMatter)}`,
+    };
   const props = propsFor(plan, finding, request);
   return {
     remedy: planInWords(plan, finding, request.base),
@@ -83,12 +86,12 @@ function writeComponent(folder: string, results: ReadonlyMap<Finding, SearchResu
 }
 
 export function fixFindings(request: FixRequest): Fixed {
-  const { base, countingIn, fixesDir, onProgress } = request;
+  const { base, countingIn, fixesDir } = request;
   if (fixesDir !== undefined) refuseOthersFiles(fixesDir);
 
   // What the check leaves out is no fault, and has no fix.
   const targets = countingIn(base).filter(({ rule }) => rule !== 'not-simulated');
-  const results = searchFixes(base, targets, onProgress);
+  const results = searchFixes(base, targets, request);
   return {
     amendments: new Map(targets.map((finding) => [finding, amendmentOf(finding, results.get(finding), request)])),
     notes: fixesDir === undefined ? [] : [writeComponent(fixesDir, results, request)],

@@ -108,6 +108,7 @@ export function runCheck(
     },
     makerOf,
     fixesDir: options.fixesDir,
+    warningsMatter: failOn === FailOn.WARNING || options.fixesDir !== undefined,
     onProgress: (done, total) => onProgress?.('Looking for fixes', done, total),
   });
   const findings = marked.map((finding, index): ReportedFinding => {

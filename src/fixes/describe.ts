@@ -35,9 +35,10 @@ export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { an
 }
 
 /** What stands after the rule's own advice when there is no fix. `result` is absent where the search was cut short. */
-export function whyNoFix(result: SearchResult | undefined): string {
+export function whyNoFix(result: SearchResult | undefined, hadLessEffort = false): string {
   if (result === undefined) {
-    return 'The search for a proven fix reached its limit first. Mend other findings, and run it again.';
+    const next = hadLessEffort ? 'With --fail-on warning it goes further.' : 'Mend other findings, and run it again.';
+    return `The search for a proven fix reached its limit first. ${next}`;
   }
   const { tried, triedNodes } = result;
   if (tried.length === 0 && !triedNodes) return "No fix was tried, as the choice is the owner's.";

@@ -8,15 +8,27 @@ import type { Offer } from '../rules/edits';
 import { type Finding, Severity } from '../rules/finding';
 import { seedsFor, workOfOneOrder } from '../simulation';
 
-/** In the simulation's units of work, of which one check of a small cluster takes a million. */
-const WORK_LIMIT = 60_000_000;
-const CHECKS_OF_A_LARGE_INPUT = 8;
+/**
+ * The effort for findings that fail the run, and for the others. `work` is in the simulation's units, of which
+ * one check of a small cluster takes a million. A large input takes more, and gets that many `checks`.
+ */
+const LIMITS = {
+  failing: { work: 40_000_000, checks: 8 },
+  other: { work: 5_000_000, checks: 2 },
+};
+type Priority = keyof typeof LIMITS;
 
 /** Up to this much, each fix gets a run of its own. */
 const CHEAP_WORK = 3_000_000;
 
 /** Findings often share a fix, so analyses are kept. One takes memory in step with the work of one order. */
 const KEPT_WORK = 1_000_000;
+
+export interface SearchOptions {
+  /** Warnings get less effort than errors, unless this is set. */
+  readonly warningsMatter?: boolean;
+  readonly onProgress?: (done: number, total: number) => void;
+}
 
 export interface Attempt {
   readonly plan: Plan;
@@ -70,20 +82,21 @@ export class Trials {
   private readonly judge: Judge;
   private readonly familyOf: (id: string) => string;
   private readonly work: number;
-  private readonly limit: number;
+  private readonly hasErrors: boolean;
+
   private readonly analyses = new Map<string, Analysis>();
-  private spent = 0;
+  private readonly spent: Record<Priority, number> = { failing: 0, other: 0 };
 
   constructor(
     private readonly base: Checked,
-    private readonly onProgress?: (done: number, total: number) => void,
+    private readonly options: SearchOptions,
   ) {
     const { context, drilled } = base.analysis;
     this.orders = drilled ? seedsFor(context).length : 0;
     this.judge = new Judge(base.analysis);
     this.familyOf = familiesOf(context);
     this.work = workOfOneOrder(context);
-    this.limit = Math.max(WORK_LIMIT, CHECKS_OF_A_LARGE_INPUT * this.costOf(undefined));
+    this.hasErrors = base.analysis.findings.some(({ severity }) => severity === Severity.ERROR);
   }
 
   /** Takes the searches forward side by side. One that the limit cut short has no result. */
@@ -104,9 +117,22 @@ export class Trials {
         if (outcomes.has(target)) advance(target, outcomes.get(target));
         else waiting.set(target, { ...attempt, alone: true });
       }
-      this.onProgress?.(results.size, searches.size);
+      this.options.onProgress?.(results.size, searches.size);
     }
     return results;
+  }
+
+  private priorityOf({ severity }: Finding): Priority {
+    return severity === Severity.ERROR || this.options.warningsMatter ? 'failing' : 'other';
+  }
+
+  /** Even where warnings matter, half of the effort is kept for errors. A plan that looks good still gets its proof. */
+  private hasEffortLeft({ target, attempt }: Request): boolean {
+    const priority = this.priorityOf(target);
+    const { work, checks } = LIMITS[priority];
+    const share = priority === 'failing' && target.severity === Severity.WARNING && this.hasErrors ? 0.5 : 1;
+    const forProof = attempt.orders === undefined ? this.costOf(undefined) : 0;
+    return this.spent[priority] < share * Math.max(work, checks * this.costOf(undefined)) + forProof;
   }
 
   /** Reading the objects costs about as much as one order. */
@@ -116,23 +142,18 @@ export class Trials {
 
   /**
    * Plans that can be tried in one run: they change different workloads, and none of those is short of room.
-   * Quick tries go first, so that the proofs gather. Half of the effort is kept for errors.
+   * Quick tries go first, so that the proofs gather.
    */
   private nextBatch(waiting: ReadonlyMap<Finding, Attempt>): Request[] {
     const open = [...waiting]
       .map(([target, attempt]) => ({ target, attempt }))
-      .filter(({ target }) => this.spent < this.limit / (target.severity === Severity.ERROR ? 1 : 2));
-    const quick = open.filter(({ attempt }) => attempt.orders !== undefined);
-    const isProof = quick.length === 0;
-    const requests = isProof ? open : quick;
-    if (isProof && requests.length * this.costOf(undefined) <= CHEAP_WORK) return requests.slice(0, 1);
+      .filter((request) => this.hasEffortLeft(request));
+    const quick = this.ofDifferentFamilies(open.filter(({ attempt }) => attempt.orders !== undefined));
+    if (quick.length > 0) return quick;
 
-    const families = new Set<string>();
-    const batch = requests.filter(({ target, attempt }) => {
-      const family = this.familyOf(target.object);
-      return !attempt.alone && !families.has(family) && Boolean(families.add(family));
-    });
-    if (batch.length > 0) return batch;
+    const proofs = open.filter(({ attempt }) => attempt.orders === undefined);
+    const shared = proofs.length * this.costOf(undefined) > CHEAP_WORK ? this.ofDifferentFamilies(proofs) : [];
+    if (shared.length > 0) return shared;
 
     // One search at a time and to its end, or the limit could find them all half done.
     const rank = ({ target, attempt }: Request): number =>
@@ -140,16 +161,27 @@ export class Trials {
     return open.sort((a, b) => rank(a) - rank(b) || this.positionOf(a) - this.positionOf(b)).slice(0, 1);
   }
 
+  private ofDifferentFamilies(requests: readonly Request[]): Request[] {
+    const byFamily = new Map<string, Request>();
+    for (const request of requests) {
+      const { alone, plan } = request.attempt;
+      const family = this.familyOf(request.target.object);
+      const staysWithin = plan.edits.every(({ object }) => this.familyOf(object) === family);
+      if (!alone && staysWithin && !byFamily.has(family)) byFamily.set(family, request);
+    }
+    return [...byFamily.values()];
+  }
+
   private positionOf({ target }: Request): number {
     return this.base.analysis.problems.get(target)!.subject.position;
   }
 
-  private analysisWith(plan: Plan, orders: number | undefined): Analysis {
+  private analysisWith(plan: Plan, orders: number | undefined, priority: Priority): Analysis {
     const key = `${orders} ${keyOf(plan, this.base)}`;
     const known = this.analyses.get(key);
     if (known !== undefined) return known;
 
-    this.spent += this.costOf(orders);
+    this.spent[priority] += this.costOf(orders);
     const seeds = orders === undefined ? undefined : Array.from({ length: orders }, (_, seed) => seed);
     if (this.analyses.size * this.work > KEPT_WORK) this.analyses.clear();
     const analysis = analyze({ ...applyPlan(plan, this.base), settings: { seeds } });
@@ -166,7 +198,8 @@ export class Trials {
     };
     const isProof = attempts[0].orders === undefined;
     const orders = isProof ? undefined : attempts.reduce((most, each) => Math.max(most, each.orders!), 0);
-    const after = this.analysisWith(plan, orders);
+    const priority = batch.some(({ target }) => this.priorityOf(target) === 'failing') ? 'failing' : 'other';
+    const after = this.analysisWith(plan, orders, priority);
 
     const brought = this.judge.brought(after);
     const shrunk = this.judge.shrunk(after);
