@@ -40,7 +40,12 @@ const layers = fc.array(layer, { minLength: 1, maxLength: 4 });
 
 function resolve(all) {
   const errors = [];
-  const placement = resolvePlacement({ maxUnavailable: '25%', defaultVersion: 28 }, all.slice(0, -1), all.at(-1), errors);
+  const placement = resolvePlacement(
+    { maxUnavailable: '25%', defaultVersion: 28 },
+    all.slice(0, -1),
+    all.at(-1),
+    errors,
+  );
   expect(errors).toEqual([]);
   return placement;
 }

@@ -87,8 +87,9 @@ function upstream(serviceIP: string | undefined): Shape<Upstream> {
       );
     }
     if (serverName === undefined) return { address };
-    if (scheme !== 'tls')
+    if (scheme !== 'tls') {
       throw refusal(value, 'only a tls:// server has a name after "%"; remove the name, or add tls://');
+    }
     if (!isDomain(serverName) || !ENDS_AN_ADDRESS.test(value)) {
       throw refusal(
         value,

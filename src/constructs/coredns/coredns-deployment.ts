@@ -13,13 +13,13 @@ import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import type { SpreadPods } from '../../policy/constraints';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
+import { recordOrigin } from '../../support/origin';
 import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
 import { Plan, planAtSynth } from '../budgets/plan';
 import { markOurs } from '../cdk8s/api-objects';
 import { LINE } from '../cdk8s/plus';
 import { keepText } from '../cdk8s/yaml-text';
 import { inheritedLayers, recordOwnPlacement } from '../layers';
-import { recordOrigin } from '../../support/origin';
 
 // DNS has few replicas, and two of them on one node is the outage.
 const PROFILE: PlacementProfile = { hardHostname: true, maxUnavailable: '25%', defaultVersion: LINE };

@@ -40,8 +40,9 @@ export class AppObjects {
   public constructor(app: IConstruct) {
     for (const object of foreignObjectsUnder(app)) {
       // Such a workload is read only where it is a target.
-      if (!changesWhenRead(object))
+      if (!changesWhenRead(object)) {
         cached(this.holders, isListKind(object.kind) ? 'List' : object.kind, () => []).push(object);
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import { customKind } from './custom-kind';
 import { applyEdits, type Edit } from './edits';
 import { PlacementPlan, PlacementRequest, planPlacement, Survey } from './placement-plan';
 import { placersOf } from './placers';
+import { recordPlacement } from '../../support/origin';
 import { refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
 import { listOf, refusal, type Shape, text } from '../../validation/shape';
@@ -12,7 +13,6 @@ import { rewriteJson } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
 import { recordOwnPlacement } from '../layers';
 import { PLACEMENT_FIELDS } from '../option-shapes';
-import { recordPlacement } from '../../support/origin';
 
 function nonEmptyListOf<T>(item: Shape<T>, fix: string): Shape<T[]> {
   return (value, written, gathered) => {

@@ -7,6 +7,7 @@ import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { ReadProps, workloadProps } from './workload-props';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import { podCount } from '../../policy/layer';
+import { recordOrigin } from '../../support/origin';
 import { refuse } from '../../validation/problems';
 import { int32, seconds } from '../../validation/props';
 import { type Shape, within } from '../../validation/shape';
@@ -22,7 +23,6 @@ import {
   PodSelectorConfig,
 } from '../cdk8s/plus';
 import { rendered } from '../cdk8s/rendering';
-import { recordOrigin } from '../../support/origin';
 
 /** Props of a `HighlyAvailableDeployment`: those of cdk8s-plus's `Deployment`, but for `spread`, and ours. */
 export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {

@@ -9,6 +9,7 @@ import { SINCE } from '../../kubernetes/version';
 import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { tooNew } from '../../policy/version-gate';
+import { recordOrigin } from '../../support/origin';
 import { problem, refuse } from '../../validation/problems';
 import { enumOf, readProp } from '../../validation/props';
 import { flag, when } from '../../validation/shape';
@@ -31,7 +32,6 @@ import {
   setClaimTemplates,
   specWithoutClaimTemplates,
 } from '../cdk8s/stateful-set';
-import { recordOrigin } from '../../support/origin';
 
 /** Props of a `HighlyAvailableStatefulSet`. `replicas` is required, unless an autoscaler sets it. */
 export interface HighlyAvailableStatefulSetProps
