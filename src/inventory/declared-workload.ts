@@ -41,8 +41,7 @@ function replicasOf({ set, autoscaler, superseded }: Declaration, now: number | 
   if (peak) return autoscaler.max;
   // A HorizontalPodAutoscaler leaves alone what someone has scaled to zero.
   if (now === 0 && !set.replicas && autoscaler.subject.object.kind === 'HorizontalPodAutoscaler') return 0;
-  // A new workload is judged with a pod, even if its autoscaler may take that away.
-  return Math.min(Math.max(now ?? 1, autoscaler.min), autoscaler.max);
+  return Math.min(Math.max(now ?? 0, autoscaler.min), autoscaler.max);
 }
 
 /** A StatefulSet's pods have their ordinals in their names. An operator numbers its pods as it likes. */

@@ -75,7 +75,12 @@ export function isJudged({ set, replicas }: Workload): boolean {
   return set.controller !== 'Job' && set.controller !== 'DaemonSet' && replicas > 0;
 }
 
+/** It has no pod now, and its autoscaler starts some when load comes. */
+export function isIdle({ replicas, autoscaler }: Workload): boolean {
+  return replicas === 0 && autoscaler?.min === 0 && autoscaler.max > 0;
+}
+
 /** Whether the drills have pods of it. Of a Job they have only those that run in the cluster. */
 export function hasPods(workload: Workload): boolean {
-  return workload.live.length > 0 || isDaemon(workload) || isJudged(workload);
+  return workload.live.length > 0 || isDaemon(workload) || isJudged(workload) || isIdle(workload);
 }

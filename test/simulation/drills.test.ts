@@ -187,14 +187,17 @@ describe('autoscalers', () => {
     expect(check(zonedNodes({ a: 3, b: 3 }), [deployment(undefined), scaler]).web.replicas).toBe(expected);
   });
 
-  test('a ScaledObject that scales to zero counts as one replica', () => {
+  test('a ScaledObject that scales to zero has no pod, and must be able to start one', () => {
     const scaled = {
       apiVersion: 'keda.sh/v1alpha1',
       kind: 'ScaledObject',
       metadata: { name: 's' },
-      spec: { scaleTargetRef: { name: 'web' }, minReplicaCount: 0 },
+      spec: { scaleTargetRef: { name: 'web' }, minReplicaCount: 0, maxReplicaCount: 3 },
     };
-    expect(check(three, [deployment(5), scaled]).web.replicas).toBe(1);
+    const idle = (pod) => check(three, [deployment(undefined, pod), scaled]);
+    expect(idle({})).toMatchObject({ results: {}, rules: ['single-replica'] });
+    expect(idle({}).web).toBeUndefined();
+    expect(idle({ nodeSelector: { pool: 'gone' } }).finding('pods-pending')).toMatchObject({ severity: 'error' });
   });
 });
 

@@ -1,4 +1,4 @@
-import type { Workload } from '../../inventory/workload';
+import { isIdle, type Workload } from '../../inventory/workload';
 import type { DrillResults } from '../../simulation/results';
 import { offerToPlace } from '../edits';
 import { dropRepeatedLabelKeys } from '../edits/spread';
@@ -49,10 +49,13 @@ export function atMaximum(
     return undefined;
   }
   if (nodes.length >= autoscaler.max) return undefined;
+
+  // One that starts from zero may get no pod at all.
+  const neverRuns = nodes.length === 0;
   return {
-    severity: Severity.WARNING,
+    severity: neverRuns ? Severity.ERROR : Severity.WARNING,
     message: `At the maximum of autoscaler ${autoscaler.subject.name}, ${shortfall(nodes.length, autoscaler.max, diagnosis)}`,
-    remedy: `${diagnosis.remedy} Or lower the maximum to ${nodes.length}.`,
+    remedy: neverRuns ? diagnosis.remedy : `${diagnosis.remedy} Or lower the maximum to ${nodes.length}.`,
     missingPods: autoscaler.max - nodes.length,
     odds: oddsOf(result, ({ shortAtMaximum }) => shortAtMaximum),
     offer: () => offerToPlace(workload, context, diagnosis),
@@ -64,7 +67,7 @@ export const podsPending: Rule = {
   severity: Severity.ERROR,
   summary: 'Some pods find no node, or cannot get their disk.',
   check: (context) => [
-    ...problemsOf([...context.workloads, ...context.daemonSets], (workload) => {
+    ...problemsOf([...context.workloads, ...context.allWorkloads.filter(isIdle), ...context.daemonSets], (workload) => {
       const { rejection } = workload;
       if (rejection?.by === 'validation') {
         return {

@@ -2,6 +2,7 @@ import { Severity } from '../finding';
 import { oddsOf, problemsOf, type Rule } from '../rule';
 import { isRefusal, shortfall } from '../shortfall';
 import { atMaximum } from './pods-pending';
+import { isIdle } from '../../inventory/workload';
 
 export const podsRefused: Rule = {
   id: 'pods-refused',
@@ -12,7 +13,9 @@ export const podsRefused: Rule = {
       const { results } = context;
       const { rejection, replicas, live, set, subject } = workload;
       const wantsPods =
-        set.controller === 'Job' ? !subject.fromCluster || subject.object.kind === 'CronJob' : replicas > 0;
+        set.controller === 'Job'
+          ? !subject.fromCluster || subject.object.kind === 'CronJob'
+          : replicas > 0 || isIdle(workload);
       if (
         rejection !== undefined &&
         rejection.by !== 'validation' &&

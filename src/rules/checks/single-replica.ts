@@ -21,7 +21,7 @@ function messageFor({ autoscaler, replicas }: Workload): string {
   const { subject, min, max } = autoscaler;
   if (max === 1 && min === 1) return `Autoscaler ${subject.name} holds it at one replica, ${exposed}.`;
   if (min > 0) return `Autoscaler ${subject.name} lets it go down to one replica, ${exposed}.`;
-  const undrilled = replicas === 0 ? ' The drills had no pod of it: --peak tries it at its maximum.' : '';
+  const undrilled = replicas === 0 ? ' It was only scaled up from zero: --peak gives it the other drills too.' : '';
   return `Autoscaler ${subject.name} lets it go down to zero, and starts it again with a single pod, ${exposed}.${undrilled}`;
 }
 

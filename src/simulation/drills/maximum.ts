@@ -2,6 +2,7 @@ import { nextCountDown } from '../../kubernetes/scale-down';
 import { runningNodes, waitingPods } from '../observe';
 import { footprintOf, type Recorder } from '../recorder';
 import type { Trial } from '../trial';
+import { isIdle } from '../../inventory/workload';
 
 /** Scales each autoscaled workload to its maximum and back to its minimum, while the others stay as they are. */
 export function maximumDrill(trial: Trial, recorder: Recorder): void {
@@ -9,7 +10,7 @@ export function maximumDrill(trial: Trial, recorder: Recorder): void {
     const { autoscaler, subject } = workload;
     const sample = recorder.sampleOf(workload);
     if (autoscaler === undefined || autoscaler.max === autoscaler.min || !subject.reported || !sample.whole) continue;
-    if (workload.replicas === 0) continue;
+    if (workload.replicas === 0 && !isIdle(workload)) continue;
     const results = recorder.of(workload);
     const controller = trial.controllerOf(workload);
     controller.scale(autoscaler.max);
