@@ -15,7 +15,9 @@ export class Random {
 
   /** From 0 up to, but not including, 1. */
   public fraction(): number {
-    this.state = (this.state * MULTIPLIER) % MODULUS;
+    // `%` gives the same, but on numbers past 32 bits it is a call into the C library.
+    const product = this.state * MULTIPLIER;
+    this.state = product - Math.floor(product / MODULUS) * MODULUS;
     return this.state / MODULUS;
   }
 

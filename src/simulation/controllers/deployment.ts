@@ -1,8 +1,8 @@
-import { podsAtStep, type RollingLimits, rollingLimits } from '../../inventory/rolling-update';
-import { cached, sumOf } from '../../support/collections';
-import { Phase, type Pod, type PodClass, type SavedPod } from '../state/pods';
 import { Controller } from './controller';
 import { ReplicaSet } from './replica-set';
+import { podsAtStep, type RollingLimits, rollingLimits } from '../../inventory/rolling-update';
+import { sumOf } from '../../support/collections';
+import { Phase, type Pod, type PodClass, type SavedPod } from '../state/pods';
 
 /** Moves pods from older ReplicaSets to the newest. It stands for a plain ReplicaSet too. */
 export class DeploymentController extends Controller {
@@ -86,13 +86,14 @@ export class DeploymentController extends Controller {
   }
 
   private setOf({ template }: PodClass): ReplicaSet {
-    return cached(
-      this.sets,
-      template,
-      () =>
-        new ReplicaSet(this.loop, this.pods, (fault) =>
-          this.create({ podClass: template, disks: this.disksOf(), fault }),
-        ),
+    return this.sets.get(template) ?? this.addSet(template);
+  }
+
+  private addSet(podClass: PodClass): ReplicaSet {
+    const set = new ReplicaSet(this.loop, this.pods, (fault) =>
+      this.create({ podClass, disks: this.disksOf(), fault }),
     );
+    this.sets.set(podClass, set);
+    return set;
   }
 }

@@ -3,11 +3,11 @@ import { isDaemon, type Workload } from '../../inventory/workload';
 import { labelValue } from '../../kubernetes/selectors';
 import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
 import { ZONE_LABEL } from '../../kubernetes/well-known';
-import { countBy, groupBy } from '../../support/collections';
+import { cached, countBy, groupBy } from '../../support/collections';
 import { diagnosisOf, runningNodes } from '../observe';
 import type { Recorder } from '../recorder';
 import { NodeState } from '../state/node-state';
-import { Phase } from '../state/pods';
+import { Phase, type PodClass } from '../state/pods';
 import type { Trial } from '../trial';
 
 // The node controller's defaults.
@@ -15,18 +15,19 @@ const UNHEALTHY_ZONE_SHARE = 0.55;
 const MIN_UNHEALTHY_NODES = 3;
 const LARGE_ZONE_NODES = 50;
 
-function cloudZoneOf({ labels }: NodeInfo): string | undefined {
+type CloudZone = string | undefined;
+
+function cloudZoneOf({ labels }: NodeInfo): CloudZone {
   return labelValue(labels, ZONE_LABEL);
 }
 
 /** The node controller evicts nothing in a small cloud zone of which most nodes are down, but not all. */
-function zonesWithoutEvictions(all: readonly NodeInfo[], lost: ReadonlySet<NodeInfo>): Set<string | undefined> {
-  const sizes = countBy(all, cloudZoneOf);
-  const down = countBy(
-    all.filter((node) => node.down || lost.has(node)),
-    cloudZoneOf,
-  );
-  const stops = ([zone, count]: [string | undefined, number]): boolean => {
+function zonesWithoutEvictions(
+  sizes: ReadonlyMap<CloudZone, number>,
+  nodesDown: ReadonlySet<NodeInfo>,
+): Set<CloudZone> {
+  const down = countBy(nodesDown, cloudZoneOf);
+  const stops = ([zone, count]: [CloudZone, number]): boolean => {
     const size = sizes.get(zone)!;
     return (
       count >= MIN_UNHEALTHY_NODES && count < size && count / size >= UNHEALTHY_ZONE_SHARE && size <= LARGE_ZONE_NODES
@@ -59,6 +60,11 @@ export function zoneLossDrill(trial: Trial, recorder: Recorder): void {
   const { loop, provisioner } = trial;
   const { cluster } = loop;
   const present = cluster.presentNodes();
+  const cloudZoneSizes = countBy(present, cloudZoneOf);
+  const alreadyDown = present.filter(({ down }) => down);
+  const staysByClass = new Map<PodClass, boolean>();
+  const stays = (podClass: PodClass): boolean =>
+    cached(staysByClass, podClass, () => toleratesForever(podClass.spec, UNREACHABLE_NO_EXECUTE));
   for (const [zone, nodes] of groupBy(present, (node) => node.zone)) {
     if (zone === undefined) continue;
     provisioner.lostZone = zone;
@@ -76,11 +82,11 @@ export function zoneLossDrill(trial: Trial, recorder: Recorder): void {
       survivors.set(zone, Math.min(survivors.get(zone) ?? Infinity, recorder.sampleOf(workload).start.pods - lost));
     }
 
-    const spared = zonesWithoutEvictions(present, new Set(nodes));
+    const spared = zonesWithoutEvictions(cloudZoneSizes, new Set([...alreadyDown, ...nodes]));
     const notEvicted = new Set<Workload>();
     for (const pod of hit) {
-      if (spared.has(cloudZoneOf(cluster.nodes[pod.node]))) notEvicted.add(pod.owner!.workload);
-      else if (!toleratesForever(pod.podClass.spec, UNREACHABLE_NO_EXECUTE)) loop.delete(pod);
+      if (spared.size > 0 && spared.has(cloudZoneOf(cluster.nodes[pod.node]))) notEvicted.add(pod.owner!.workload);
+      else if (!stays(pod.podClass)) loop.delete(pod);
     }
     trial.settle();
 

@@ -1,6 +1,6 @@
-import { firstAtLeast, includesSorted, sumOf } from '../../support/collections';
-import { candidatesWanted, MIN_CANDIDATES } from '../../kubernetes/node-sampling';
 import type { PreFilterState } from './pre-filter';
+import { candidatesWanted, MIN_CANDIDATES } from '../../kubernetes/node-sampling';
+import { firstAtLeast, includesSorted, sumOf } from '../../support/collections';
 import type { Cluster } from '../state/cluster';
 import type { Pod, PodClass } from '../state/pods';
 import { Ranking } from './scores/ranking';
@@ -61,14 +61,15 @@ export class Scheduler {
   }
 
   private findCandidates(pod: Pod, state: PreFilterState): number {
-    const eligible = state.eligible.subarray(0, firstAtLeast(state.eligible, this.cluster.end));
+    const { eligible } = state;
+    const present = firstAtLeast(eligible, this.cluster.end);
     const nodes = this.candidates;
     const wanted = candidatesWanted(this.cluster.size);
-    let at = firstAtLeast(eligible, this.nextStart);
+    let at = Math.min(present, firstAtLeast(eligible, this.nextStart));
     let found = 0;
-    for (let left = eligible.length; left > 0 && found < wanted;) {
-      at %= eligible.length;
-      const batch = Math.min(left, eligible.length - at, Math.max(wanted - found, MIN_CANDIDATES));
+    for (let left = present; left > 0 && found < wanted;) {
+      at %= present;
+      const batch = Math.min(left, present - at, Math.max(wanted - found, MIN_CANDIDATES));
       nodes.set(eligible.subarray(at, at + batch), found);
       found = this.filter(pod, state, found, found + batch);
       at += batch;

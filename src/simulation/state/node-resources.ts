@@ -1,3 +1,4 @@
+import { ScoreCache } from './score-cache';
 import type { NodeInfo } from '../../inventory/node-info';
 import { amountOf, type PodRequests } from '../../kubernetes/pod-requests';
 import { cached } from '../../support/collections';
@@ -27,6 +28,11 @@ export class NodeResources {
   /** The mean percentage of those two. No pod's least-allocated score exceeds it. */
   public readonly headroom: Float64Array;
 
+  /** No node has ever had less free than this, so a pod that asks for no more fits on every one. */
+  public readonly leastFree = { cpu: Infinity, memory: Infinity, pods: Infinity };
+
+  public readonly scores: ScoreCache;
+
   private readonly freeByName = new Map<string, Float64Array>();
 
   constructor(private readonly nodes: readonly NodeInfo[]) {
@@ -38,6 +44,8 @@ export class NodeResources {
     this.scoredFreeCpu = this.freeCpu.slice();
     this.scoredFreeMemory = this.freeMemory.slice();
     this.headroom = new Float64Array(nodes.length).fill(100);
+    this.scores = new ScoreCache(nodes.length);
+    for (const { index } of nodes) this.lowerLeastFree(index);
   }
 
   public free(resource: string): Float64Array {
@@ -58,5 +66,14 @@ export class NodeResources {
         headroomIn(this.scoredFreeMemory[node], this.memory[node])) /
       2;
     for (const [resource, amount] of requests.others) this.free(resource)[node] -= change * amount;
+    this.scores.forget(node);
+    if (change === 1) this.lowerLeastFree(node);
+  }
+
+  private lowerLeastFree(node: number): void {
+    const { leastFree } = this;
+    leastFree.cpu = Math.min(leastFree.cpu, this.freeCpu[node]);
+    leastFree.memory = Math.min(leastFree.memory, this.freeMemory[node]);
+    leastFree.pods = Math.min(leastFree.pods, this.freePods[node]);
   }
 }

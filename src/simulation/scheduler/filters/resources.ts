@@ -1,6 +1,6 @@
-import { formatAmount } from '../../../kubernetes/phrases';
 import { type Filter, keepIf } from './filter';
 import type { NodeInfo } from '../../../inventory/node-info';
+import { formatAmount } from '../../../kubernetes/phrases';
 import type { PodRequests } from '../../../kubernetes/pod-requests';
 import { maxOf } from '../../../support/collections';
 import type { NodeResources } from '../../state/node-resources';
@@ -41,10 +41,11 @@ function keepRoomy(
   nodes: Int32Array,
   from: number,
   to: number,
-  { freePods, freeCpu, freeMemory }: NodeResources,
+  { freePods, freeCpu, freeMemory, leastFree }: NodeResources,
   cpu: number,
   memory: number,
 ): number {
+  if (leastFree.pods >= 1 && leastFree.cpu >= cpu && leastFree.memory >= memory) return to;
   let end = from;
   for (let i = from; i < to; i++) {
     const node = nodes[i];
