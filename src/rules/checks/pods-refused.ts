@@ -1,7 +1,6 @@
 import { Severity } from '../finding';
-import { oddsOf, problemsOf, type Rule } from '../rule';
-import { isRefusal, shortfall } from '../shortfall';
-import { atMaximum } from './pods-pending';
+import { problemsOf, type Rule } from '../rule';
+import { shortAtMaximum, shortAtStart } from '../shortfall';
 import { isIdle } from '../../inventory/workload';
 
 export const podsRefused: Rule = {
@@ -32,15 +31,6 @@ export const podsRefused: Rule = {
 
       const result = results.get(workload);
       if (result === undefined || rejection !== undefined) return undefined;
-      if (result.whole) return atMaximum(workload, result, context, 'refused');
-      const { nodes, diagnosis } = result.start;
-      if (diagnosis === undefined || !isRefusal(diagnosis)) return undefined;
-      const message = shortfall(nodes.length, replicas, diagnosis);
-      return {
-        message,
-        remedy: diagnosis.remedy,
-        missingPods: replicas - nodes.length,
-        odds: oddsOf(result, ({ whole }) => !whole),
-      };
+      return (result.whole ? shortAtMaximum : shortAtStart)(workload, result, context, 'refused');
     }),
 };
