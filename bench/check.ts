@@ -104,10 +104,18 @@ async function main(): Promise<void> {
   );
   console.log();
   printTable(
-    ['5,000 nodes, 1,000 workloads, 100,000 pods', 'Parsing, seconds', 'Check, seconds', 'Ratio', 'Check, peak MB'],
+    [
+      '5,000 nodes, 1,000 workloads, 100,000 pods',
+      'Parsing, seconds',
+      'Check, seconds',
+      'Ratio',
+      'Check, peak MB',
+      `Seconds at ${EARLIER}`,
+    ],
     ['yaml', 'json'].map((format) => {
       const input = files(5000, 1000, format, 100_000);
-      const [parsing, checking] = measure([[PARSE_ONLY, ...input], checkCommand(input)]);
+      const commands = [[PARSE_ONLY, ...input], checkCommand(input), checkCommand(input, earlier)];
+      const [parsing, checking, checkingEarlier] = measure(commands, { runs: 2 });
       const size = input.reduce((sum, file) => sum + fs.statSync(file).size, 0) / 2 ** 20;
       return [
         `Dumps as ${format.toUpperCase()}, ${size.toFixed(0)} MB`,
@@ -115,6 +123,7 @@ async function main(): Promise<void> {
         seconds(checking),
         ratio(checking.wallSeconds, parsing.wallSeconds),
         megabytes(checking),
+        seconds(checkingEarlier),
       ];
     }),
   );

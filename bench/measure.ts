@@ -33,7 +33,7 @@ function runOnce(args: readonly string[], exitCodes: readonly number[]): Cost {
 
 /** The cost of `node ARGS` for each list of arguments. The commands take turns, and since noise only ever adds, the least of each figure counts. */
 export function measure(commands: readonly (readonly string[])[], { runs = RUNS, exitCodes = [0] } = {}): Cost[] {
-  const rounds = Array.from({ length: runs }, () => commands.map((args) => runOnce(args, exitCodes)));
+  const rounds = Array.from({ length: Math.min(runs, RUNS) }, () => commands.map((args) => runOnce(args, exitCodes)));
   return commands.map((_, index) => {
     const least = (key: keyof Cost): number => Math.min(...rounds.map((round) => round[index][key]));
     return {

@@ -64,6 +64,7 @@ export function simulate(inventory: Inventory, settings: SimulationSettings = {}
   const decided = new Set<DrillName>();
   let done = 0;
   for (const seed of seeds) {
+    onProgress?.(done, seeds.length * drills.length);
     const trial = new Trial(model, orderOf(seed));
     makeStartingState(trial);
     recorder.recordStart(trial);

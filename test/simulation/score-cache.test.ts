@@ -10,7 +10,7 @@ function classOf(millis: number): PodClass {
 }
 
 test('a kept score is that of a fresh reckoning, for more sizes than are kept, as pods come and go', () => {
-  const classes = Array.from({ length: 80 }, (_, i) => classOf(50 * (i + 1)));
+  const classes = Array.from({ length: 300 }, (_, i) => classOf(15 * (i + 1)));
   const { requests } = classOf(2000);
   const resources = new NodeResources(NODES);
   const scores = classes.map((podClass) => new ResourceScore(podClass, resources));

@@ -66,7 +66,7 @@ export class NodeResources {
         headroomIn(this.scoredFreeMemory[node], this.memory[node])) /
       2;
     for (const [resource, amount] of requests.others) this.free(resource)[node] -= change * amount;
-    this.scores.forget(node);
+    this.scores.changes[node]++;
     if (change === 1) this.lowerLeastFree(node);
   }
 

@@ -1,33 +1,30 @@
 /** Workloads mostly ask for a few usual sizes. Scores for any further ones are worked out each time. */
-const SLOTS = 64;
+const MAX_SIZES = 256;
 
-export const NO_SLOT = -1;
-export const UNKNOWN = 255;
+/** The resource scores for one size of pod. Both arrays are by node. */
+export interface KeptScores {
+  /** From 0 to 200. */
+  readonly scores: Uint8Array;
 
-/** Each node's resource score, of 0 to 200, for each size of pod. It holds until a pod comes to the node or leaves. */
+  /** The node's count of `changes` when its score was worked out. The score holds until that moves on. */
+  readonly asOf: Uint32Array;
+}
+
 export class ScoreCache {
-  private readonly scores: Uint8Array;
-  private readonly slots = new Map<string, number>();
+  /** By node, grows whenever a pod comes or goes. */
+  public readonly changes: Uint32Array;
+  private readonly bySize = new Map<string, KeptScores>();
 
   constructor(nodes: number) {
-    this.scores = new Uint8Array(nodes * SLOTS).fill(UNKNOWN);
+    this.changes = new Uint32Array(nodes).fill(1);
   }
 
   /** `size` is all of a pod that its score depends on. */
-  public slotFor(size: string): number {
-    if (!this.slots.has(size) && this.slots.size < SLOTS) this.slots.set(size, this.slots.size);
-    return this.slots.get(size) ?? NO_SLOT;
-  }
-
-  public get(node: number, slot: number): number {
-    return this.scores[node * SLOTS + slot];
-  }
-
-  public set(node: number, slot: number, score: number): void {
-    this.scores[node * SLOTS + slot] = score;
-  }
-
-  public forget(node: number): void {
-    this.scores.fill(UNKNOWN, node * SLOTS, (node + 1) * SLOTS);
+  public keptFor(size: string): KeptScores | undefined {
+    const { length } = this.changes;
+    if (!this.bySize.has(size) && this.bySize.size < MAX_SIZES) {
+      this.bySize.set(size, { scores: new Uint8Array(length), asOf: new Uint32Array(length) });
+    }
+    return this.bySize.get(size);
   }
 }
