@@ -1,10 +1,15 @@
 import { displayName } from './files';
 import { InputError } from './input-error';
 import { isMapping } from '../support/values';
-import { flag, integer, listOf, mapOf, nonEmptyText, oneOf, text } from '../validation/shape';
+import { FieldError, flag, integer, listOf, mapOf, nonEmptyText, oneOf, text } from '../validation/shape';
 import { struct } from '../validation/struct';
 import { fit } from './shapes/fit';
 import { readDocuments, type ReadOptions } from './syntax/documents';
+
+function share(value: unknown): number {
+  if (typeof value === 'number' && value >= 0 && value <= 1) return value;
+  throw new FieldError('must be a number from 0 to 1.');
+}
 
 const finding = struct(
   {
@@ -17,7 +22,7 @@ const finding = struct(
     remedy: text,
     fingerprint: text,
     missingPods: integer(0),
-    odds: (value) => (typeof value === 'number' ? value : undefined),
+    odds: share,
     suppressed: flag,
   },
   { required: ['rule', 'severity', 'object'] },

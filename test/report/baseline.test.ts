@@ -114,3 +114,9 @@ test('of two findings of one rule on one object, the one in other words is the o
   const { fixed } = reportOf([single('a')], saved({ ...now, findings: [other, ...now.findings] }));
   expect(fixed).toMatchObject([{ message: 'Something else.' }]);
 });
+
+test('odds that are no share are refused', () => {
+  const now = reportOf(blocked());
+  const baseline = saved({ ...now, findings: [{ ...now.findings[0], odds: 'often' }] });
+  expect(() => reportOf(blocked(), baseline)).toThrow(/baseline\.json:1: .*odds must be a number from 0 to 1/);
+});

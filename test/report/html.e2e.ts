@@ -214,10 +214,11 @@ test('a report without a cluster can still be searched', async () => {
 
 test('500 racks take one screen, and a few buttons', async () => {
   const nodes = Array.from({ length: 500 }, (_, index) => node(`node-${index}`, `rack-${index}`));
-  const page = await open(reportOf(workload('web', 100), {}, nodes));
+  const page = await open(reportOf([...workload('web', 100), ...workload('api', 100)], {}, nodes));
   expect(await page.locator('button').count()).toBeLessThan(5);
   expect((await page.locator('#cluster').boundingBox())!.height).toBeLessThan(DESKTOP.height);
   await failZone(page, 'rack-499');
   await page.locator('.zone.lost summary').click();
-  expect(await page.innerText('.zone.lost .node b')).toBe('node-499');
+  await page.locator('.zone.lost .node').waitFor();
+  expect(await shown(page, '.zone.lost .node b')).toEqual(['node-499']);
 });
