@@ -140,8 +140,9 @@ project.addTask('bench', {
   })),
 });
 
-project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/api . --error-on all');
-project.gitignore.include('/test/contract/api/.jsii');
+// The folder is hidden, or jsii-docgen would take the baseline for the package.
+project.tasks.tryFind('compat')?.reset('jsii-diff test/contract/.api . --error-on all');
+project.gitignore.include('/test/contract/.api/.jsii');
 project.addTask('compat:update', {
   description: 'Make the present public API the baseline',
   exec: 'tsx test/contract/update-api.ts',

@@ -8,4 +8,4 @@ delete header.readme;
 const lean = (key, value) =>
   ['locationInModule', 'symbolId', 'summary', 'remarks', 'default'].includes(key) ? undefined : value;
 const baseline = { ...header, fingerprint: '', types: JSON.parse(JSON.stringify(types, lean)) };
-fs.writeFileSync(path.join(__dirname, 'api/.jsii'), `${JSON.stringify(baseline, undefined, 1)}\n`);
+fs.writeFileSync(path.join(__dirname, '.api/.jsii'), `${JSON.stringify(baseline, undefined, 1)}\n`);

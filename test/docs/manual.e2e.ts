@@ -98,3 +98,8 @@ test('every public member has a doc comment, and every optional prop its default
       .map(({ name }) => name),
   ).toEqual([]);
 });
+
+test('the API reference has the doc comments of the compiled package', () => {
+  const { docs } = JSON.parse(read('.jsii')).types['cdk8s-ha.PlacementOptions'];
+  expect(read('API.md')).toContain(docs.summary);
+});
