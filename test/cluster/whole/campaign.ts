@@ -29,8 +29,9 @@ function judge(seed: number): Verdict[] {
   return recordingsOf(seed).map((recording, index) => {
     const { agreement, fields, analysis } = compareRecording(recording);
     const drill = recording.drill.name;
-    if (disagrees(agreement))
+    if (disagrees(agreement)) {
       console.log(`seed ${seed}, drill ${index} (${drill}): ${[agreement, ...fields].join('; ')}`);
+    }
     return { drill, agreement, forecasts: forecastsOf(recording, analysis) };
   });
 }

@@ -74,8 +74,9 @@ function perform(cluster: Cluster, drill: Drill): Promise<Outcomes> {
 /** Runs a drill. Unless it is a change, the pods that ran before it are observed too. */
 export async function observeDrill(cluster: Cluster, drill: Drill): Promise<Outcomes> {
   const observed = drill.name === 'change' ? {} : running(cluster);
-  for (const [id, outcome] of Object.entries(await perform(cluster, drill)))
+  for (const [id, outcome] of Object.entries(await perform(cluster, drill))) {
     observed[id] = { ...observed[id], ...outcome };
+  }
   return observed;
 }
 

@@ -4,6 +4,7 @@ import { objectId } from '../../../src/kubernetes/objects';
 import { collectionUrl, objectUrl } from '../harness/api';
 import { ControlPlane } from '../harness/control-plane';
 import { isReady } from '../harness/owed';
+import { until } from '../harness/tools';
 
 const NOW = { gracePeriodSeconds: 0, propagationPolicy: 'Background' };
 const ATTACHED_BY_CONTROLLER = { 'volumes.kubernetes.io/controller-managed-attach-detach': 'true' };
@@ -75,6 +76,12 @@ export class Cluster {
   async remove(object) {
     this.applied.delete(idOf(object));
     await this.plane.api.request('DELETE', objectUrl(object), NOW);
+    const { name, namespace, uid } = object.metadata;
+    const isGone = () => {
+      const mirrored = this.plane.mirror.get(object.kind, name, namespace);
+      return mirrored === undefined || (uid !== undefined && mirrored.metadata.uid !== uid);
+    };
+    await until(`${idOf(object)} to go`, isGone);
   }
 
   async addNodes(nodes) {

@@ -59,8 +59,9 @@ const evictableOn = (cluster: Cluster, nodes) =>
 
 /** A Job waits for up to minutes after it has lost a pod, counted from when that pod stopped being ready. */
 async function skipJobsBackoff({ plane }: Cluster, pods) {
-  for (const pod of pods.filter((each) => ownerKindOf(each) === 'Job'))
+  for (const pod of pods.filter((each) => ownerKindOf(each) === 'Job')) {
     await plane.kubelet.report(pod, false, yesterday());
+  }
 }
 
 /** Gives nodes more taints, and returns the way to take them off again. */
@@ -152,8 +153,9 @@ export async function cutOff(cluster: Cluster, names: string[]) {
   const unreachable = ['NoSchedule', 'NoExecute'].map((effect) => ({ key: UNREACHABLE_TAINT, effect }));
   const untaint = await taint(cluster, nodes, unreachable);
   const lost = evictableOn(cluster, nodes).filter((pod) => !staysForever(pod));
-  for (const pod of podsOn(cluster, nodes).filter(isReady))
+  for (const pod of podsOn(cluster, nodes).filter(isReady)) {
     cluster.settler.expect((await kubelet.report(pod, false)).body);
+  }
   await skipJobsBackoff(cluster, lost);
   await Promise.all(lost.map((pod) => cluster.settler.write('DELETE', objectUrl(pod))));
   await cluster.settle();

@@ -1,13 +1,13 @@
 // Seeded whole clusters with a history. Each has names and a node label of its own, so that many can share a plane.
 import { Drill, Event, WholeCase } from './case';
 import { idOf } from './cluster';
+import { autoscaler, job, mounting, namespace, priorityClass, quota } from './objects';
 import type { DrainSettings } from '../../../src/inventory/input';
 import { sumOf } from '../../../src/support/collections';
 import { app, container, daemonSet, deployment, existingPod, hard, HOST, node, ZONE } from '../../rules/fixtures';
 import { DEDICATED, Dice, generateBudget, generateWorkload, POOL } from '../differential/generate';
 import { INJECTED } from '../harness/sidecars';
 import { claim, localStorageClass, localVolume, storageClass } from '../harness/storage';
-import { autoscaler, job, mounting, namespace, priorityClass, quota } from './objects';
 
 const FENCE = 'example.org/cluster';
 const LARGE_EVERY = 25;

@@ -39,8 +39,9 @@ const isUnseen = ({ metadata, status }) => status.observedGeneration !== metadat
 /** A quota stops counting a pod that has outstayed its grace period. One that is about to is waited for. */
 function quotaOwed({ metadata, spec, status }, pods): boolean {
   const counted = pods.filter((pod) => pod.metadata.namespace === metadata.namespace && isLive(pod));
-  if (spec.hard.pods === undefined)
+  if (spec.hard.pods === undefined) {
     throw new Error(`Give quota ${metadata.name} a limit on pods, to wait on its count.`);
+  }
   return Number(status.used?.pods) !== counted.length || status.hard.services !== spec.hard.services;
 }
 

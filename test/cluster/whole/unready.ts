@@ -1,6 +1,6 @@
+import { countBy } from '../../../src/support/collections';
 import { ControlPlane } from '../harness/control-plane';
 import { hasStarted, isLive, isReady } from '../harness/owed';
-import { countBy } from '../../../src/support/collections';
 
 /** What a pod shares with its replacement: the owner, the template and, where it has one, its name or its node. */
 function lineageOf({ metadata, spec }): string {
