@@ -18,7 +18,7 @@ import { mapSome, varyPace } from './run';
 import { shrink } from './shrink';
 import { observe } from '../harness/observe';
 
-const CASES_AT_ONCE = 6;
+const CASES_AT_ONCE = 10;
 const FOLDER = '.campaign';
 
 const { values: options } = parseArgs({

@@ -33,7 +33,8 @@ export const objectUrl = (object) => `${collectionUrl(object)}/${object.metadata
 
 /** A client of the API server on loopback. */
 export class Api {
-  private readonly agent = new https.Agent({ keepAlive: true, rejectUnauthorized: false });
+  /** It drops an idle connection before the server does, which could otherwise cut off a request. */
+  private readonly agent = new https.Agent({ keepAlive: true, timeout: 30_000, rejectUnauthorized: false });
   private closed = false;
 
   constructor(
