@@ -92,6 +92,12 @@ describe('the starting state', () => {
     expect(real.web).toEqual({ running: 2, drain: 'blocked' });
   });
 
+  test('may have members that are not ready, for which the rollout of a change waits', async () => {
+    const history = [apply(small({ a: 1 }), statefulSet(2)), { unready: { id: idOf('StatefulSet'), pods: 2 } }];
+    const [{ real }] = await run(history, change(statefulSet(2, sized('200m'))));
+    expect(real.web).toEqual({ running: 0, rollout: 'stuck' });
+  });
+
   test("has a Job's pod, which takes room", async () => {
     const history = [apply(small({ a: 1, b: 1 }), job('report', sized('1500m')))];
     const [{ real }] = await run(history, change(deployment(2, sized('1500m'))));
@@ -111,6 +117,17 @@ describe('preemption', () => {
     ];
     const [{ real }] = await run(history, lose('a'));
     expect([real.web.recovered.a, real.batch.recovered.a]).toEqual([fewest, 1 - fewest]);
+  });
+
+  test('takes the victim of the lowest priority', async () => {
+    const ofClass = (name: string, priorityClassName: string) =>
+      deployment(1, sized('1500m', { priorityClassName }), { name });
+    const history = [
+      apply(small({ a: 1 }), ofClass('web', 'high')),
+      apply(small({ b: 2 }), ofClass('api', 'standard'), ofClass('batch', 'low')),
+    ];
+    const [{ real }] = await run(history, lose('a'));
+    expect([real.web, real.api, real.batch].map(({ recovered }) => recovered.a)).toEqual([1, 1, 0]);
   });
 
   test('spares the pod whose budget is spent', async () => {
@@ -178,6 +195,16 @@ describe('admission', () => {
     const [{ real, rules }] = await run(history, rollout());
     expect(real.web).toEqual({ running: 2, rollout: 'stuck' });
     expect(rules).toContain('pods-refused');
+  });
+
+  test('the old ReplicaSet of a stuck rollout is refused its pods too', async () => {
+    const restricted = namespace(home, { 'pod-security.kubernetes.io/enforce': 'restricted' });
+    const history = [
+      apply(small({ a: 1, b: 1 }), deployment(2, spread(hard(ZONE, { nodeTaintsPolicy: 'Honor' })), rolling(1, 0))),
+      apply(restricted),
+    ];
+    const [, loss] = await run(history, rollout(), lose('a'));
+    expect(loss.real.web).toMatchObject({ running: 2, recovered: { a: 1 } });
   });
 
   test('a PriorityClass that the cluster lacks leaves a workload without pods', async () => {
