@@ -11,10 +11,14 @@ export interface Cost {
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
 const REPORTER = join(__dirname, 'report-usage.cjs');
 
+// With this variable set, Node reads every certificate before it runs any program. No measured one uses the network.
+const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 function runOnce(args: readonly string[], exitCodes: readonly number[]): Cost {
   const start = performance.now();
   const child = spawnSync(process.execPath, ['--require', REPORTER, ...args], {
     encoding: 'utf8',
+    env: ENV,
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   const wallSeconds = (performance.now() - start) / 1000;
