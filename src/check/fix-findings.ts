@@ -10,11 +10,11 @@ import { type Checked, isOnlyEdits, type Plan } from '../fixes/plan';
 import { propsOf } from '../fixes/props';
 import type { SearchResult } from '../fixes/search';
 import { fixTogether } from '../fixes/together';
+import type { SearchOptions } from '../fixes/trials';
 import { InputError } from '../manifests/input-error';
 import type { ReportedFinding } from '../report/report';
 import { type Finding, Severity } from '../rules/finding';
 import { counted, listed } from '../support/words';
-import type { SearchOptions } from '../fixes/trials';
 
 export interface FixRequest extends SearchOptions {
   readonly base: Checked;
@@ -51,10 +51,11 @@ function amendmentOf(
   request: FixRequest,
 ): Pick<ReportedFinding, 'remedy' | 'fix'> {
   const plan = result?.plan;
-  if (plan === undefined)
+  if (plan === undefined) {
     return {
       remedy: `${finding.remedy} ${whyNoFix(result, finding.severity === Severity.WARNING && !request.warningsMatter)}`,
     };
+  }
   const props = propsFor(plan, finding, request);
   return {
     remedy: planInWords(plan, finding, request.base),

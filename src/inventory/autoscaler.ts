@@ -1,5 +1,5 @@
-import type { ScaleDownRules } from '../kubernetes/scale-down';
 import type { Subject } from './catalog';
+import type { ScaleDownRules } from '../kubernetes/scale-down';
 
 export interface Autoscaler {
   readonly subject: Subject;

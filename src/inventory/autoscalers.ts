@@ -1,10 +1,10 @@
 import type { Autoscaler } from './autoscaler';
-import { scaleDownRulesOf } from '../kubernetes/scale-down';
 import type { Catalog, Subject } from './catalog';
-import { proportionalAutoscalersOf } from './proportional-autoscalers';
 import { controllerOf } from './live/owners';
-import { rangeInForce, scalingOf } from '../kubernetes/scaling';
 import type { NodeFacts } from './node-info';
+import { proportionalAutoscalersOf } from './proportional-autoscalers';
+import { scaleDownRulesOf } from '../kubernetes/scale-down';
+import { rangeInForce, scalingOf } from '../kubernetes/scaling';
 
 export function autoscalersOf(catalog: Catalog, nodes: readonly NodeFacts[]): Autoscaler[] {
   // The ScaledObject says all that its HorizontalPodAutoscaler does.

@@ -1,11 +1,11 @@
+import type { Catalog, Subject } from './catalog';
+import type { Budget, Coverage, Role, Unscalable } from './disruption';
 import { nameOf } from '../kinds/kind-info';
 import { LabelIndex, type Labelled } from '../kubernetes/label-index';
 import { objectId } from '../kubernetes/objects';
 import { selectorOfBudget } from '../kubernetes/selectors';
 import type { Pod, PodDisruptionBudget } from '../kubernetes/types';
 import { groupBy, sumOf } from '../support/collections';
-import type { Catalog, Subject } from './catalog';
-import type { Budget, Coverage, Role, Unscalable } from './disruption';
 import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import { controllerOf } from './live/owners';
@@ -37,8 +37,9 @@ function podLabelsOf(workload: Workload): PodLabels[] {
 function unscalableOf(workload: Workload): Unscalable[] {
   const { subject, set, live } = workload;
   const { kind } = subject.object;
-  if (isDaemon(workload))
+  if (isDaemon(workload)) {
     return workload.replicas > 0 || !subject.fromCluster ? [{ kind, name: set.name, idle: false }] : [];
+  }
   if (!JOB_KINDS.includes(kind)) return [];
   const idle = subject.fromCluster && live.length === 0;
   // A Job of the cluster that has no pod left makes no more.

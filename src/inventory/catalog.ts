@@ -1,9 +1,9 @@
 import type { Siblings } from '../kinds';
+import type { CheckInput } from './input';
 import { apiGroupOf, nameOf } from '../kinds/kind-info';
 import { type Location, namespaceOf, objectId, type SourcedObject } from '../kubernetes/objects';
 import type { KubeObject, Node, Pod } from '../kubernetes/types';
 import { cached, groupBy } from '../support/collections';
-import type { CheckInput } from './input';
 
 /** An object that a finding can be about. */
 export interface Subject extends SourcedObject {

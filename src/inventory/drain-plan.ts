@@ -1,8 +1,8 @@
+import type { DrainSettings } from './input';
+import type { NodeFacts } from './node-info';
 import { scaled } from '../kubernetes/percentages';
 import { matchesSelector } from '../kubernetes/selectors';
 import { HOSTNAME_LABEL } from '../kubernetes/well-known';
-import type { DrainSettings } from './input';
-import type { NodeFacts } from './node-info';
 
 /** Nodes that are down are not drained: no kubelet is there to stop their pods. */
 export function isDrained(node: NodeFacts, { selector = {} }: DrainSettings): boolean {

@@ -1,6 +1,3 @@
-import { mayUseNode } from '../kubernetes/node-selection';
-import type { Labels, Node } from '../kubernetes/types';
-import { type MinorVersion, parseVersion } from '../kubernetes/version';
 import { Admission } from './admission';
 import type { Autoscaler } from './autoscaler';
 import { autoscalersOf } from './autoscalers';
@@ -16,6 +13,9 @@ import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
 import { isDaemon, isJudged, isMirror, type Workload } from './workload';
 import { workloadsOf } from './workloads';
+import { mayUseNode } from '../kubernetes/node-selection';
+import type { Labels, Node } from '../kubernetes/types';
+import { type MinorVersion, parseVersion } from '../kubernetes/version';
 
 /** The input, with every reference between its objects resolved. */
 export interface Inventory {

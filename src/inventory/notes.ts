@@ -1,10 +1,10 @@
-import { counted, listed } from '../support/words';
 import { isDrained } from './drain-plan';
 import type { CheckInput } from './input';
 import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import type { NodeFacts } from './node-info';
 import { isBarePod, isJudged, type Workload } from './workload';
+import { counted, listed } from '../support/words';
 
 /** Remarks on facts of the input that the drills cannot use, or that a drain would cost. */
 export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], workloads: readonly Workload[]): string[] {

@@ -1,9 +1,9 @@
 // The cluster-proportional autoscaler, which sizes cluster DNS. It is a plain Deployment, known by its program and flags.
 import type { Autoscaler } from './autoscaler';
 import type { Catalog, Subject } from './catalog';
-import { amountOf } from '../kubernetes/pod-requests';
 import type { NodeFacts } from './node-info';
 import { valueAt } from '../kinds/layout';
+import { amountOf } from '../kubernetes/pod-requests';
 import { sumOf } from '../support/collections';
 import { isMapping } from '../support/values';
 

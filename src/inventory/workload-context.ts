@@ -1,9 +1,9 @@
-import type { MinorVersion } from '../kubernetes/version';
 import type { Admission } from './admission';
 import type { Catalog } from './catalog';
 import type { Claims } from './disks/claims';
 import type { CheckInput } from './input';
 import type { NodeFacts } from './node-info';
+import type { MinorVersion } from '../kubernetes/version';
 
 /** What it takes to turn an object, or a group of pods, into a workload. */
 export interface WorkloadContext {

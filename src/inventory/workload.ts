@@ -1,10 +1,10 @@
 import type { PodSet } from '../kinds';
-import type { Labelled } from '../kubernetes/label-index';
-import type { PodSpec } from '../kubernetes/types';
-import type { Explanation } from './explanation';
 import type { Autoscaler } from './autoscaler';
 import type { Subject } from './catalog';
+import type { Explanation } from './explanation';
+import type { PodSpec } from '../kubernetes/types';
 import type { Claim } from './disks/claim';
+import type { Labelled } from '../kubernetes/label-index';
 import type { LivePod } from './live/live-pod';
 
 /** A set of pods to run. Its `labels` and `spec` are those of a pod that is made now, with its revision. */

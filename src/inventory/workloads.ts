@@ -1,13 +1,13 @@
 import { type PodSet, podSetsOf, workloadKindOf } from '../kinds';
+import { Injections } from './admission/injection';
 import type { Autoscaler } from './autoscaler';
 import type { Subject } from './catalog';
 import { declaredWorkload } from './declared-workload';
+import { noteOnDroppedPods } from './live/dropped-pods';
 import { describePods } from './live/dumped-pods';
 import { inferredWorkload } from './live/inferred-workloads';
-import { Injections } from './admission/injection';
 import { resolveOwners } from './live/owners';
 import { Revisions } from './live/revisions';
-import { noteOnDroppedPods } from './live/dropped-pods';
 import type { Workload } from './workload';
 import type { WorkloadContext } from './workload-context';
 

@@ -1,10 +1,10 @@
 // What the rules on pods that do not run have in common.
-import type { Diagnosis } from '../simulation/scheduler/diagnosis';
 import { offerToPlace } from './edits';
 import { Severity } from './finding';
 import { type Advice, oddsOf, type RuleContext } from './rule';
 import type { Workload } from '../inventory/workload';
 import type { DrillResults } from '../simulation/results';
+import type { Diagnosis } from '../simulation/scheduler/diagnosis';
 
 /** Whether the API server refuses the pods, so that they are not even Pending. */
 export function isRefusal(diagnosis: Diagnosis | undefined): boolean {

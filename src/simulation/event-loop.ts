@@ -1,7 +1,7 @@
-import type { Workload } from '../inventory/workload';
-import { candidatesWanted } from '../kubernetes/node-sampling';
 import { Kubelets } from './kubelets';
 import type { Order } from './order';
+import type { Workload } from '../inventory/workload';
+import { candidatesWanted } from '../kubernetes/node-sampling';
 import { Preemption } from './scheduler/preemption';
 import { SchedulingQueue } from './scheduler/queue';
 import type { Scheduler } from './scheduler/scheduler';

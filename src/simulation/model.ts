@@ -56,8 +56,9 @@ export class Model {
     const withoutRoles = [...this.classes].filter(([{ set }]) => set.roles === undefined);
     const index = new LabelIndex(withoutRoles.flatMap(([, classes]) => allClassesIn(classes)));
     for (const count of this.budgets) {
-      for (const podClass of index.select(count.budget.subject.namespace, count.budget.selector))
+      for (const podClass of index.select(count.budget.subject.namespace, count.budget.selector)) {
         podClass.budgets.push(count);
+      }
     }
     const counts = new Map(this.budgets.map((count) => [count.budget, count]));
     const byWorkload = budgetsByWorkload([...counts.keys()]);

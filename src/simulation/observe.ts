@@ -1,7 +1,7 @@
 // Reads a trial: what runs, and why the rest does not.
+import { diskHeldElsewhere } from './kubelets';
 import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
-import { diskHeldElsewhere } from './kubelets';
 import { diagnose, type Diagnosis } from './scheduler/diagnosis';
 import { Phase, type Pod } from './state/pods';
 import type { Trial } from './trial';

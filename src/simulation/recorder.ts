@@ -1,9 +1,9 @@
-import type { NodeInfo } from '../inventory/node-info';
-import type { Workload } from '../inventory/workload';
-import { countBy, maxOf } from '../support/collections';
 import { diagnosisOf, runningNodes, unfinishedRollout, waitingPods, whyRolloutSticks } from './observe';
 import type { DrillResults, Footprint, RunningPods, Sample } from './results';
 import type { Trial } from './trial';
+import type { NodeInfo } from '../inventory/node-info';
+import type { Workload } from '../inventory/workload';
+import { countBy, maxOf } from '../support/collections';
 
 export function footprintOf(nodes: readonly NodeInfo[]): Footprint {
   return {

@@ -1,11 +1,11 @@
 // Makes the state from which every drill starts: the cluster's pods where they are, and the manifests applied on top.
-import type { LivePod } from '../inventory/live/live-pod';
-import { isDaemon, type Workload } from '../inventory/workload';
-import { groupBy } from '../support/collections';
 import { waitingPods } from './observe';
 import type { Order } from './order';
 import { NO_NODE, Phase, type SavedPod } from './state/pods';
 import type { Trial } from './trial';
+import type { LivePod } from '../inventory/live/live-pod';
+import { isDaemon, type Workload } from '../inventory/workload';
+import { groupBy } from '../support/collections';
 
 const PHASES: Readonly<Record<LivePod['state'], Phase>> = {
   ready: Phase.READY,

@@ -1,13 +1,13 @@
 // What webhooks add to new pods, as far as live pods and annotations show it.
 import type { PodSet } from '../../kinds';
-import type { Container, Labels, PodSpec, ResourceList } from '../../kubernetes/types';
 import { parseQuantity } from '../../kubernetes/quantity';
+import type { Container, Labels, PodSpec, ResourceList } from '../../kubernetes/types';
 import { cached, groupBy } from '../../support/collections';
 import type { Catalog } from '../catalog';
+import { type Mesh, MESHES, meshOf, optsOut } from './meshes';
 import type { DumpedPod } from '../live/dumped-pods';
 import { isActive } from '../live/live-pod';
 import type { DeclaredSet } from '../live/owners';
-import { type Mesh, MESHES, meshOf, optsOut } from './meshes';
 
 interface SetWithPods extends DeclaredSet {
   readonly pods: readonly DumpedPod[];

@@ -37,10 +37,11 @@ export function outsideLimitRange(spec: PodSpec, items: readonly LimitRangeItem[
       const over = Object.keys(amounts).find(
         (key) => key in most && amountOf(key, amounts[key]) > amountOf(key, most[key]),
       );
-      if (over)
+      if (over) {
         return limitRangeRejection(
           `container ${name} has a ${over} ${what} of ${amounts[over]}, over ${bound}, ${most[over]}`,
         );
+      }
     }
     for (const { min = {} } of items) {
       const under = Object.keys(min).find((key) => amountOf(key, requests[key]) < amountOf(key, min[key]));

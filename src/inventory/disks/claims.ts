@@ -46,9 +46,11 @@ export class Claims {
     const named = new Set(catalog.everything('', 'PersistentVolumeClaim').map((claim) => this.volumeNameOf(claim)));
     for (const volume of volumes) {
       const { namespace, name } = volume.live?.spec?.claimRef ?? volume.object.spec?.claimRef ?? {};
-      if (name !== undefined) this.volumeByClaim.set(objectId('PersistentVolumeClaim', namespace, name), volume.object);
-      else if (!named.has(volume.name))
+      if (name !== undefined) {
+        this.volumeByClaim.set(objectId('PersistentVolumeClaim', namespace, name), volume.object);
+      } else if (!named.has(volume.name)) {
         this.freeVolumes.set(volume, { name: volume.name, size: sizeOf(volume.object), reach: reachOf(volume.object) });
+      }
     }
     const isDefault = ({ object }: Subject): boolean =>
       object.metadata?.annotations?.[DEFAULT_CLASS_ANNOTATION] === 'true';

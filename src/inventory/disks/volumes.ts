@@ -1,8 +1,8 @@
 // What PersistentVolumes and StorageClasses say about where a disk can be used.
+import type { Provisioning, Reach } from './claim';
 import { requireNodeLabels } from '../../kubernetes/node-affinity';
 import type { KubeObject, NodeSelectorTerm, Requirement } from '../../kubernetes/types';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kubernetes/well-known';
-import type { Provisioning, Reach } from './claim';
 
 export interface StorageClass extends KubeObject {
   readonly provisioner?: string;

@@ -1,7 +1,7 @@
-import { claimNamesOf, type DumpedPod } from '../live/dumped-pods';
-import type { DeclaredSet } from '../live/owners';
 import type { Claim } from './claim';
 import type { Claims } from './claims';
+import { claimNamesOf, type DumpedPod } from '../live/dumped-pods';
+import type { DeclaredSet } from '../live/owners';
 
 export interface WorkloadClaims {
   readonly shared: readonly Claim[];

@@ -16,14 +16,16 @@ function troubleOf(workload: Workload, pods: readonly DumpedPod[], { nodes, inpu
     ...[...new Set(zones)].map((zone) => (zone ? zones.filter((each) => each === zone).length : 0)),
   );
   const trouble: string[] = [];
-  if (ready.length > 1 && hosts.size === 1) trouble.push(`all ${ready.length} ready pods on node ${ready[0].nodeName}`);
-  else if (ready.length > 1 && mostInOneZone === ready.length)
+  if (ready.length > 1 && hosts.size === 1) {
+    trouble.push(`all ${ready.length} ready pods on node ${ready[0].nodeName}`);
+  } else if (ready.length > 1 && mostInOneZone === ready.length) {
     trouble.push(`all ${ready.length} ready pods in zone ${zones[0]}`);
-  else if (workload.set.quorum && mostInOneZone > 1 && 2 * mostInOneZone >= ready.length) {
+  } else if (workload.set.quorum && mostInOneZone > 1 && 2 * mostInOneZone >= ready.length) {
     trouble.push(`${mostInOneZone} of ${ready.length} members in one zone`);
   }
-  if (active.length > workload.replicas)
+  if (active.length > workload.replicas) {
     trouble.push(`${active.length} pods, where the drills use ${workload.replicas}`);
+  }
   if (ready.length < active.length) trouble.push(`${counted(active.length - ready.length, 'pod')} not ready`);
   return trouble;
 }

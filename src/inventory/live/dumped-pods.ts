@@ -1,6 +1,6 @@
 // Pods as a dump has them, sorted into few templates.
-import { NODE_FAILURES, toleratesForever } from '../../kubernetes/tolerations';
 import { mapAffinityTerms } from '../../kubernetes/terms';
+import { NODE_FAILURES, toleratesForever } from '../../kubernetes/tolerations';
 import type { Labels, LabelSelector, Pod, PodSpec } from '../../kubernetes/types';
 import { PER_POD_LABELS } from '../../kubernetes/well-known';
 import { cached } from '../../support/collections';

@@ -1,10 +1,10 @@
 // Whether two templates would be scheduled alike, however each spells it.
+import type { PodTemplate } from './live-pod';
 import { hostPortsOf } from '../../kubernetes/host-ports';
 import { podRequestsOf } from '../../kubernetes/pod-requests';
 import { hasLabels } from '../../kubernetes/selectors';
 import type { PodSpec } from '../../kubernetes/types';
 import { isMapping } from '../../support/values';
-import type { PodTemplate } from './live-pod';
 
 /** JSON with sorted keys, in which an empty value is the same as none. */
 function canonical(value: unknown): string {

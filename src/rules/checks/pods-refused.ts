@@ -1,7 +1,7 @@
+import { isIdle } from '../../inventory/workload';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { shortAtMaximum, shortAtStart } from '../shortfall';
-import { isIdle } from '../../inventory/workload';
 
 export const podsRefused: Rule = {
   id: 'pods-refused',

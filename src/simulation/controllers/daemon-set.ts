@@ -1,7 +1,7 @@
+import { Controller, type ControllerContext } from './controller';
 import { scaled } from '../../kubernetes/percentages';
 import { cached } from '../../support/collections';
 import { type Fault, Phase, type Pod } from '../state/pods';
-import { Controller, type ControllerContext } from './controller';
 
 /** Keeps a pod on each of its nodes, and replaces them a few nodes at a time. */
 export class DaemonSetController extends Controller {
@@ -53,11 +53,12 @@ export class DaemonSetController extends Controller {
   public phaseChanged(pod: Pod, from: Phase): void {
     super.phaseChanged(pod, from);
     const node = pod.onlyNode!;
-    if (pod.phase === Phase.GONE)
+    if (pod.phase === Phase.GONE) {
       this.podsByNode.set(
         node,
         this.podsOn(node).filter((other) => other !== pod),
       );
+    }
     if (pod.fault !== undefined && this.isUpToDate(pod)) this.faults.set(node, pod.fault);
     this.dirty.add(node);
   }

@@ -1,6 +1,6 @@
+import { Controller } from './controller';
 import { isBarePod } from '../../inventory/workload';
 import { Phase, type Pod } from '../state/pods';
-import { Controller } from './controller';
 
 /** Replaces each pod by its like. It stands for a Job, and for any owner of which the input has no template. */
 export class SamePodsController extends Controller {

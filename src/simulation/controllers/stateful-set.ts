@@ -1,7 +1,7 @@
+import { Controller } from './controller';
 import { scaled } from '../../kubernetes/percentages';
 import { hasLabels } from '../../kubernetes/selectors';
 import { Phase, type Pod } from '../state/pods';
-import { Controller } from './controller';
 
 /** Keeps one pod for each ordinal, and replaces it only once it is gone. */
 export class StatefulSetController extends Controller {

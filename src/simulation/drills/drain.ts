@@ -76,8 +76,9 @@ function blockageOf(trial: Trial, pod: Pod): BlockedDrain {
 function recordShortages(trial: Trial, recorder: Recorder): void {
   for (const workload of trial.changed) {
     const sample = recorder.sampleOf(workload);
-    if (isDaemon(workload) || isBarePod(workload) || runningNodes(trial, workload).length >= sample.start.pods)
+    if (isDaemon(workload) || isBarePod(workload) || runningNodes(trial, workload).length >= sample.start.pods) {
       continue;
+    }
     sample.shortAfterUpgrade = true;
     const results = recorder.of(workload);
     results.afterUpgrade = recorder.worseOf(results.afterUpgrade, trial, workload);

@@ -1,8 +1,8 @@
+import { isIdle } from '../../inventory/workload';
 import { nextCountDown } from '../../kubernetes/scale-down';
 import { runningNodes, waitingPods } from '../observe';
 import { footprintOf, type Recorder } from '../recorder';
 import type { Trial } from '../trial';
-import { isIdle } from '../../inventory/workload';
 
 /** Scales each autoscaled workload to its maximum and back to its minimum, while the others stay as they are. */
 export function maximumDrill(trial: Trial, recorder: Recorder): void {

@@ -7,8 +7,9 @@ export function rolloutDrill(trial: Trial, recorder: Recorder): void {
   const isLive = trial.model.inventory.start === 'live';
   for (const workload of [...trial.controllers.keys()]) {
     const sample = recorder.sampleOf(workload);
-    if (!workload.subject.reported || workload.set.update === undefined || !sample.whole || sample.rolloutStuck)
+    if (!workload.subject.reported || workload.set.update === undefined || !sample.whole || sample.rolloutStuck) {
       continue;
+    }
     trial.controllerOf(workload).changeTemplate();
     trial.settle();
     const upToDate = upToDatePods(trial, workload);

@@ -1,9 +1,9 @@
 // kube-scheduler's DefaultPreemption.
 import type { Random } from '../random';
+import type { Scheduler } from './scheduler';
 import type { BudgetCount } from '../state/budgets';
 import type { Cluster } from '../state/cluster';
 import { Phase, type Pod } from '../state/pods';
-import type { Scheduler } from './scheduler';
 
 /** A node on which a pod fits once these are gone. */
 export interface Candidate {

@@ -1,8 +1,8 @@
 import { MIN_CANDIDATES } from '../../kubernetes/node-sampling';
 import { cached } from '../../support/collections';
 import type { Random } from '../random';
-import { Phase, type Pod, type PodClass } from '../state/pods';
 import type { Scheduler } from './scheduler';
+import { Phase, type Pod, type PodClass } from '../state/pods';
 
 /** Pods of one class that fit nowhere, and the scheduler's `prospects` for them at the time. */
 interface Unschedulable {

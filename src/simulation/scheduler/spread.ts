@@ -1,7 +1,7 @@
-import { isHard } from '../../kubernetes/terms';
 import type { NodeInfo } from '../../inventory/node-info';
 import { nodeSelectionOf, selectsNode } from '../../kubernetes/node-selection';
 import { isEmptySelector, labelValue, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
+import { isHard } from '../../kubernetes/terms';
 import { repellingTaint } from '../../kubernetes/tolerations';
 import type { TopologySpreadConstraint } from '../../kubernetes/types';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kubernetes/well-known';

@@ -1,9 +1,9 @@
 import { reaches } from './disks';
-import type { Reach } from '../../inventory/disks/claim';
 import { NodeResources } from './node-resources';
 import { NodeState } from './node-state';
 import { Phase, type Pod } from './pods';
 import { EligibleDomains, Topology } from './topology';
+import type { Reach } from '../../inventory/disks/claim';
 import { isPresent, type NodeInfo } from '../../inventory/node-info';
 import { cached } from '../../support/collections';
 

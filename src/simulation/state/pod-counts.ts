@@ -1,11 +1,11 @@
-import { isEmptySelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
 import type { PodClass } from './pods';
 import { DomainCounts, type EligibleDomains, type Topology } from './topology';
 import { LabelIndex } from '../../kubernetes/label-index';
+import { isEmptySelector, matchesSelector, withLabelKeys } from '../../kubernetes/selectors';
 import type { Labels, LabelSelector, PodAffinityTerm } from '../../kubernetes/types';
-import { cached } from '../../support/collections';
 
 import { NAMESPACE_NAME_LABEL } from '../../kubernetes/well-known';
+import { cached } from '../../support/collections';
 
 /** The pods that a selector asks for, in some namespaces. */
 export interface PodQuery {

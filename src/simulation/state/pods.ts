@@ -1,3 +1,6 @@
+import type { BudgetCount } from './budgets';
+import type { Disk } from './disks';
+import type { DomainCounts } from './topology';
 import type { QuotaCharge } from '../../inventory/admission/quotas';
 import type { Explanation } from '../../inventory/explanation';
 import type { PodTemplate } from '../../inventory/live/live-pod';
@@ -7,9 +10,6 @@ import type { Labelled } from '../../kubernetes/label-index';
 import { bookedRequestsOf, type PodRequests } from '../../kubernetes/pod-requests';
 import type { Labels, LabelSelector, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
-import type { BudgetCount } from './budgets';
-import type { Disk } from './disks';
-import type { DomainCounts } from './topology';
 
 export const NO_NODE = -1;
 

@@ -1,7 +1,7 @@
-import type { QuotaCharge, QuotaLimit } from '../../inventory/admission/quotas';
-import { formatAmount } from '../../kubernetes/phrases';
-import type { Explanation } from '../../inventory/explanation';
 import type { Pod, PodClass } from './pods';
+import type { QuotaCharge, QuotaLimit } from '../../inventory/admission/quotas';
+import type { Explanation } from '../../inventory/explanation';
+import { formatAmount } from '../../kubernetes/phrases';
 
 /** What the pods use of each quota. */
 export class QuotaUsage {

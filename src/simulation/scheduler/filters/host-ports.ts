@@ -1,7 +1,7 @@
 import { type Filter, keepIf } from './filter';
+import type { HostPort } from '../../../kubernetes/host-ports';
 import { listed } from '../../../support/words';
 import type { Cluster } from '../../state/cluster';
-import type { HostPort } from '../../../kubernetes/host-ports';
 
 function clash(a: HostPort, b: HostPort): boolean {
   return (

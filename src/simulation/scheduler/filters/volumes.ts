@@ -1,3 +1,4 @@
+import { type Filter, keepIf, type Reason } from './filter';
 import type { Reach } from '../../../inventory/disks/claim';
 import { isOnOneNode } from '../../../inventory/disks/volumes';
 import type { NodeInfo } from '../../../inventory/node-info';
@@ -6,7 +7,6 @@ import { includesSorted } from '../../../support/collections';
 import { listed } from '../../../support/words';
 import type { Cluster } from '../../state/cluster';
 import type { Disk } from '../../state/disks';
-import { type Filter, keepIf, type Reason } from './filter';
 
 function formatReach(reach: Reach): string {
   const terms = (reach ?? []).map(({ matchExpressions = [], matchFields = [] }) => [
