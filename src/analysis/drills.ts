@@ -24,7 +24,7 @@ function drill(input: AnalysisInput): Drilled {
 
 /** Whether the manifests change something, and some other workload of the cluster is short of pods in some drill. */
 function mayHarmNeighbours({ inventory, byWorkload }: Drilled): boolean {
-  if (inventory.start !== 'live' || !inventory.allWorkloads.some(({ applied }) => applied)) return false;
+  if (inventory.start !== 'live' || !inventory.reportedWorkloads.some(({ applied }) => applied)) return false;
   return neighboursIn({ results: byWorkload }).some((workload) => {
     const result = byWorkload.get(workload)!;
     const enough = workload.set.controller === 'StatefulSet' ? 1 : result.start.nodes.length;

@@ -11,16 +11,16 @@ export { RULES };
 /** Runs the drills, and then every rule. */
 export function analyze(input: AnalysisInput): Analysis {
   const { context, nodesAdded } = runDrills(input);
-  const { workloads, daemonSets, allWorkloads, nodes, results } = context;
+  const { judgedWorkloads, daemonSets, reportedWorkloads, nodes, results } = context;
   const inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
-  const used = new Set(allWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
+  const used = new Set(reportedWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
   const zones = zonesAmong(nodes);
   const problems = findingsOf(context, input);
   return {
     context,
-    workloads: workloads.map((workload) => workloadResult(workload, results.get(workload), zones)),
+    workloads: judgedWorkloads.map((workload) => workloadResult(workload, results.get(workload), zones)),
     daemonSets: daemonSets.map((daemonSet) => daemonSetResult(daemonSet, results.get(daemonSet))),
-    skippedWorkloads: allWorkloads.length - workloads.length - daemonSets.length,
+    skippedWorkloads: reportedWorkloads.length - judgedWorkloads.length - daemonSets.length,
     findings: [...problems.keys()],
     problems,
     drilled: nodes.length > 0 || context.hasPools,

@@ -15,7 +15,7 @@ export function requireWorkloads(
   analysis: Analysis,
 ): void {
   const hasUnknownKind = analysis.findings.some(({ rule }) => rule === 'not-simulated');
-  if (analysis.context.allWorkloads.length > 0 || hasUnknownKind || manifests.unchecked.length > 0) return;
+  if (analysis.context.reportedWorkloads.length > 0 || hasUnknownKind || manifests.unchecked.length > 0) return;
   if (paths === undefined) {
     if (unchecked.length > 0) return;
     throw new InputError(
@@ -42,14 +42,14 @@ export function uncheckedDrills(
   { drilled, context }: Analysis,
   { drainSelector }: AvailabilityCheckOptions,
 ): Unchecked[] {
-  const { nodes, topologyKey, workloads, results, drain } = context;
+  const { nodes, topologyKey, judgedWorkloads, results, drain } = context;
   if (!drilled) {
     const reason =
       'No nodes or node pools were given, so no drill ran: only the rules that need no cluster did. Give the cluster with --cluster.';
     return [{ what: 'drills', reason }];
   }
   const unchecked: Unchecked[] = [];
-  const used = new Set(workloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
+  const used = new Set(judgedWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
   const zoneless = [...used].filter(({ zone }) => zone === undefined).map(({ name }) => name);
   if (nodes.length > 0 && nodes.every(({ zone }) => zone === undefined)) {
     const reason = `No node has the label ${topologyKey}, so no zone was made to fail. Label the nodes, or name their label with --topology-key.`;

@@ -41,7 +41,7 @@ function propsFor(plan: Plan, { object }: Finding, { base, makerOf }: FixRequest
   return propsOf(
     plan,
     type,
-    base.analysis.context.allWorkloads.find(({ subject }) => objects.includes(subject.id)),
+    base.analysis.context.reportedWorkloads.find(({ subject }) => objects.includes(subject.id)),
   );
 }
 

@@ -24,7 +24,8 @@ export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { an
     const zone = zoneOf(like);
     return `${counted(count, 'node')} like ${like}${zone === undefined ? '' : ` in zone ${zone}`}`;
   });
-  const isWorkload = (id: string): boolean => analysis.context.everyWorkload.some(({ subject }) => subject.id === id);
+  const isWorkload = (id: string): boolean =>
+    analysis.context.workloadsWithNeighbours.some(({ subject }) => subject.id === id);
   const text = inSeries([
     ...(nodes.length > 0 ? [`add ${nodes.join(', ').replace(/, (?=[^,]*$)/, ' and ')}`] : []),
     ...edits.map((edit) =>

@@ -59,7 +59,7 @@ interface Request {
 }
 
 /** For each object, the first of those that it is bound up with: a workload, its budgets and its autoscaler. */
-function familiesOf({ everyBudget, everyWorkload }: Inventory): (id: string) => string {
+function familiesOf({ everyBudget, workloadsWithNeighbours }: Inventory): (id: string) => string {
   const parents = new Map<string, string>();
   const headOf = (id: string): string => {
     let head = id;
@@ -72,7 +72,8 @@ function familiesOf({ everyBudget, everyWorkload }: Inventory): (id: string) => 
   for (const { subject, covers } of everyBudget) {
     for (const { workload } of covers) join(subject.id, workload.subject.id);
   }
-  for (const { subject, autoscaler } of everyWorkload) if (autoscaler) join(subject.id, autoscaler.subject.id);
+  for (const { subject, autoscaler } of workloadsWithNeighbours)
+    if (autoscaler) join(subject.id, autoscaler.subject.id);
   return headOf;
 }
 

@@ -24,14 +24,14 @@ export interface Inventory {
   readonly nodes: readonly NodeInfo[];
 
   /** The workloads that the report is about, but for Jobs, DaemonSets and those of zero replicas. */
-  readonly workloads: readonly Workload[];
+  readonly judgedWorkloads: readonly Workload[];
   readonly daemonSets: readonly Workload[];
 
   /** Every workload that the report is about. */
-  readonly allWorkloads: readonly Workload[];
+  readonly reportedWorkloads: readonly Workload[];
 
   /** Every workload, also the cluster's that the report is not about. */
-  readonly everyWorkload: readonly Workload[];
+  readonly workloadsWithNeighbours: readonly Workload[];
 
   /** The DaemonSets and mirror pods among those, and the ones that a node gets when a pool adds it. */
   readonly everyDaemon: readonly Workload[];
@@ -72,7 +72,7 @@ export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
   const permanent = pools.nodes.filter(({ spareOf }) => spareOf === undefined);
   const onPoolNodes = (workload: Workload): boolean => isDaemon(workload) && runsOnPoolNodes(workload, nodes);
   const poolDaemons: Workload[] = [];
-  const everyWorkload = found.workloads.map((workload) => {
+  const workloadsWithNeighbours = found.workloads.map((workload) => {
     if (!onPoolNodes(workload)) return workload;
     const added = permanent.filter((node) => mayUseNode(workload.spec, node)).map(({ name }) => name);
     const daemonNodes = new Set([...workload.daemonNodes!, ...added]);
@@ -81,18 +81,20 @@ export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
     return extended;
   });
 
-  const allWorkloads = everyWorkload.filter((workload) => workload.subject.reported && !isMirror(workload));
-  const everyBudget = budgetsOf(catalog, everyWorkload, input.pods, input.namespace);
+  const reportedWorkloads = workloadsWithNeighbours.filter(
+    (workload) => workload.subject.reported && !isMirror(workload),
+  );
+  const everyBudget = budgetsOf(catalog, workloadsWithNeighbours, input.pods, input.namespace);
   const allNodes = [...given, ...pools.nodes];
   return {
     catalog,
     admission,
     nodes: listNodes([...allNodes, ...replacementNodes(allNodes, drain)], topologyKey),
-    workloads: allWorkloads.filter(isJudged),
-    daemonSets: allWorkloads.filter(isDaemon),
-    allWorkloads,
-    everyWorkload,
-    everyDaemon: everyWorkload.filter(isDaemon),
+    judgedWorkloads: reportedWorkloads.filter(isJudged),
+    daemonSets: reportedWorkloads.filter(isDaemon),
+    reportedWorkloads,
+    workloadsWithNeighbours,
+    everyDaemon: workloadsWithNeighbours.filter(isDaemon),
     poolDaemons,
     budgets: everyBudget.filter(({ subject }) => subject.reported),
     everyBudget,
@@ -109,7 +111,7 @@ export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
     hasPools: pools.any,
     locateNode: (name) => nodeSubject(input, name),
     hasPods: input.pods.length > 0,
-    notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, everyWorkload)],
+    notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, workloadsWithNeighbours)],
   };
 }
 

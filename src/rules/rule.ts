@@ -58,10 +58,10 @@ export function problemsOf<T extends { readonly subject: Subject }>(
 
 /** The problems that `judge` finds with each workload that came up whole, and so went through every drill. */
 export function drillProblems(
-  { workloads, results }: RuleContext,
+  { judgedWorkloads, results }: RuleContext,
   judge: (workload: Workload, result: DrillResults) => Advice | undefined,
 ): Problem[] {
-  return problemsOf(workloads, (workload) => {
+  return problemsOf(judgedWorkloads, (workload) => {
     const result = results.get(workload);
     return result?.whole ? judge(workload, result) : undefined;
   });

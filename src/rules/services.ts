@@ -55,8 +55,8 @@ function podLabelsOf(workload: Workload): PodLabels[] {
 export class Backends {
   private readonly index: LabelIndex<PodLabels>;
 
-  constructor({ everyWorkload }: Inventory) {
-    this.index = new LabelIndex(everyWorkload.flatMap(podLabelsOf));
+  constructor({ workloadsWithNeighbours }: Inventory) {
+    this.index = new LabelIndex(workloadsWithNeighbours.flatMap(podLabelsOf));
   }
 
   public get namespaces(): string[] {

@@ -36,10 +36,12 @@ export class Model {
   public readonly lowestPriority: number;
 
   constructor(public readonly inventory: Inventory) {
-    const { nodes, everyWorkload, everyBudget, namespaceLabels, version } = inventory;
+    const { nodes, workloadsWithNeighbours, everyBudget, namespaceLabels, version } = inventory;
     this.cluster = new Cluster(nodes);
     this.nodeNumbers = new Map(nodes.map(({ name, index }) => [name, index]));
-    this.classes = new Map(everyWorkload.filter(hasPods).map((workload) => [workload, classesOf(workload, inventory)]));
+    this.classes = new Map(
+      workloadsWithNeighbours.filter(hasPods).map((workload) => [workload, classesOf(workload, inventory)]),
+    );
 
     const all = [...this.classes.values()].flatMap(allClassesIn);
     const scheduled = all.filter((podClass) => podClass.template === podClass);

@@ -42,7 +42,7 @@ const SYSTEM = zonedNodes({ a: 1, b: 1, c: 1 }, { taints: [{ key: 'CriticalAddon
 
 function run(objects, nodes = SYSTEM, more = {}) {
   const { findings, context, notes } = analyze(inputOf(nodes, objects, { settings: { seeds: [0, 1, 2] }, ...more }));
-  const start = context.results.get(context.workloads[0])?.start.nodes ?? [];
+  const start = context.results.get(context.judgedWorkloads[0])?.start.nodes ?? [];
   return {
     notes,
     running: start.length,

@@ -14,8 +14,8 @@ export const blocksNodeRotation: Rule = {
   id: 'blocks-node-rotation',
   severity: Severity.WARNING,
   summary: 'Pods that never finish keep Karpenter from replacing their nodes.',
-  check: ({ allWorkloads }) =>
-    problemsOf(allWorkloads, (workload) => {
+  check: ({ reportedWorkloads }) =>
+    problemsOf(reportedWorkloads, (workload) => {
       // Any other value is a duration, after which the pod may go.
       const isProtected = workload.set.template.metadata?.annotations?.[DO_NOT_DISRUPT] === 'true';
       if (!isProtected || !neverFinishes(workload)) return undefined;

@@ -8,9 +8,9 @@ export const budgetsOverlap: Rule = {
   id: 'budgets-overlap',
   severity: Severity.ERROR,
   summary: 'More than one disruption budget selects the same pods.',
-  check({ workloads, everyBudget }) {
+  check({ judgedWorkloads, everyBudget }) {
     const byWorkload = budgetsByWorkload(everyBudget);
-    return problemsOf(workloads, (workload) => {
+    return problemsOf(judgedWorkloads, (workload) => {
       const overlapping = Object.values(byWorkload.get(workload) ?? {}).find(({ length }) => length > 1);
       return (
         overlapping && {

@@ -10,10 +10,10 @@ export const noBudget: Rule = {
   summary: 'No disruption budget selects the pods.',
   reportsAbsence: 'budgets',
   check(context) {
-    const { workloads, everyBudget } = context;
+    const { judgedWorkloads, everyBudget } = context;
     const covered = budgetsByWorkload(everyBudget);
     return problemsOf(
-      workloads.filter((workload) => workload.replicas > 1 && !covered.has(workload)),
+      judgedWorkloads.filter((workload) => workload.replicas > 1 && !covered.has(workload)),
       (workload) => ({
         message: `No PodDisruptionBudget selects its ${workload.replicas} pods, so drains may evict them all at once.`,
         remedy: `Add a PodDisruptionBudget with maxUnavailable: 1 that selects ${formatSelector(workload.set.selector)}.`,

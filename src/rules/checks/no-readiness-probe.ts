@@ -18,7 +18,7 @@ export const noReadinessProbe: Rule = {
   summary: 'A Service selects pods that have no readiness probe.',
   check(context) {
     const unprobed = new LabelIndex(
-      context.workloads.filter(({ spec }) => spec.containers?.length && !reportsReadiness(spec)),
+      context.judgedWorkloads.filter(({ spec }) => spec.containers?.length && !reportsReadiness(spec)),
     );
     return servicesWithTraffic(context)
       .filter(({ spec }) => !spec.publishNotReadyAddresses)

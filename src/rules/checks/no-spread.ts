@@ -9,7 +9,7 @@ export const noSpread: Rule = {
   severity: Severity.WARNING,
   summary: 'Nothing in the manifest keeps the replicas apart.',
   check: (context) =>
-    problemsOf(context.workloads, (workload) => {
+    problemsOf(context.judgedWorkloads, (workload) => {
       const { replicas, set } = workload;
       if (
         replicas === 1 ||

@@ -12,9 +12,9 @@ const TRY_IT = 'Try it on a real cluster, then suppress this finding with the re
 const KARPENTER_LABELS = ['karpenter.sh/nodepool', 'karpenter.sh/provisioner-name'];
 
 /** The cause is the cluster's, so the finding is on the first node that Karpenter made. */
-function karpenter({ nodes, hasPools, workloads, locateNode }: RuleContext): Problem[] {
+function karpenter({ nodes, hasPools, judgedWorkloads, locateNode }: RuleContext): Problem[] {
   const made = hasPools ? [] : nodes.filter(({ labels }) => KARPENTER_LABELS.some((key) => key in labels));
-  if (!workloads.some((workload) => eligibleAmong(made, workload).length > 0)) return [];
+  if (!judgedWorkloads.some((workload) => eligibleAmong(made, workload).length > 0)) return [];
   return [
     {
       subject: locateNode(made[0].name),
@@ -25,8 +25,8 @@ function karpenter({ nodes, hasPools, workloads, locateNode }: RuleContext): Pro
 }
 
 /** One finding for a mesh, on the Namespace that asks for it, or else on the first workload that does. */
-function meshes({ workloads, catalog }: RuleContext): Problem[] {
-  const meshed = workloads.filter(({ assumedMesh }) => assumedMesh !== undefined);
+function meshes({ judgedWorkloads, catalog }: RuleContext): Problem[] {
+  const meshed = judgedWorkloads.filter(({ assumedMesh }) => assumedMesh !== undefined);
   return [...groupBy(meshed, ({ assumedMesh }) => assumedMesh)].map(([mesh, found]) => {
     const namespace = catalog.findClusterWide('Namespace', found[0].namespace);
     return {
@@ -73,7 +73,7 @@ export const notSimulated: Rule = {
           `and the check does not know the kind, so it left its pods out.`,
         remedy: 'Check the workloads that its operator makes, from kubectl get.',
       })),
-    ...problemsOf(context.workloads.concat(context.daemonSets), (workload) => {
+    ...problemsOf(context.judgedWorkloads.concat(context.daemonSets), (workload) => {
       const phrases = unmodelledIn(workload, context.results.get(workload), context);
       return phrases.length > 0
         ? { message: `The check leaves out ${phrases.join('; ')}.`, remedy: TRY_IT }

@@ -27,20 +27,23 @@ export const podsPending: Rule = {
   severity: Severity.ERROR,
   summary: 'Some pods find no node, or cannot get their disk.',
   check: (context) => [
-    ...problemsOf([...context.workloads, ...context.allWorkloads.filter(isIdle), ...context.daemonSets], (workload) => {
-      const { rejection } = workload;
-      if (rejection?.by === 'validation') {
-        return {
-          message: `No pod is ever created: ${rejection.cause}.`,
-          remedy: rejection.remedy,
-          offer: () => ({ edits: dropRepeatedLabelKeys(workload, context) }),
-        };
-      }
-      const result = context.results.get(workload);
-      if (result === undefined) return undefined;
-      if (!result.whole) return shortAtStart(workload, result, context, 'pending');
-      return afterUpgrade(workload, result, context) ?? shortAtMaximum(workload, result, context, 'pending');
-    }),
+    ...problemsOf(
+      [...context.judgedWorkloads, ...context.reportedWorkloads.filter(isIdle), ...context.daemonSets],
+      (workload) => {
+        const { rejection } = workload;
+        if (rejection?.by === 'validation') {
+          return {
+            message: `No pod is ever created: ${rejection.cause}.`,
+            remedy: rejection.remedy,
+            offer: () => ({ edits: dropRepeatedLabelKeys(workload, context) }),
+          };
+        }
+        const result = context.results.get(workload);
+        if (result === undefined) return undefined;
+        if (!result.whole) return shortAtStart(workload, result, context, 'pending');
+        return afterUpgrade(workload, result, context) ?? shortAtMaximum(workload, result, context, 'pending');
+      },
+    ),
     ...harmToNeighbours(context, (workload, after, before) =>
       after.start.nodes.length < before.start.nodes.length
         ? shortAtStart(workload, after, context, 'pending')

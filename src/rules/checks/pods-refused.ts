@@ -8,7 +8,7 @@ export const podsRefused: Rule = {
   severity: Severity.ERROR,
   summary: 'The API server would not create the pods.',
   check: (context) =>
-    problemsOf(context.allWorkloads, (workload) => {
+    problemsOf(context.reportedWorkloads, (workload) => {
       const { results } = context;
       const { rejection, replicas, live, set, subject } = workload;
       const wantsPods =

@@ -6,8 +6,8 @@ export const preemptsOthers: Rule = {
   id: 'preempts-others',
   severity: Severity.WARNING,
   summary: "Its pods run only by pushing out another workload's.",
-  check: ({ workloads, daemonSets, results }) =>
-    problemsOf([...workloads, ...daemonSets], (workload) => {
+  check: ({ judgedWorkloads, daemonSets, results }) =>
+    problemsOf([...judgedWorkloads, ...daemonSets], (workload) => {
       const result = results.get(workload);
       // A negative priority marks pods that hold room for others, and are meant to give way.
       const victims = result?.preempted?.victims.filter(({ spec }) => (spec.priority ?? 0) >= 0) ?? [];

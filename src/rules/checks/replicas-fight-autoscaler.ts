@@ -33,6 +33,6 @@ export const replicasFightAutoscaler: Rule = {
   id: 'replicas-fight-autoscaler',
   severity: Severity.WARNING,
   summary: 'A manifest sets the count that an autoscaler controls.',
-  check: ({ autoscalers, allWorkloads }) =>
-    [...new Set([...autoscalers, ...allWorkloads.flatMap(({ autoscaler }) => autoscaler ?? [])])].flatMap(judge),
+  check: ({ autoscalers, reportedWorkloads }) =>
+    [...new Set([...autoscalers, ...reportedWorkloads.flatMap(({ autoscaler }) => autoscaler ?? [])])].flatMap(judge),
 };

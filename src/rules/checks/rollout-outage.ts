@@ -35,5 +35,5 @@ export const rolloutOutage: Rule = {
   id: 'rollout-outage',
   severity: Severity.WARNING,
   summary: "The update strategy lets all pods, or a quorum's majority, go at once.",
-  check: ({ workloads }) => problemsOf(workloads, judge),
+  check: ({ judgedWorkloads }) => problemsOf(judgedWorkloads, judge),
 };

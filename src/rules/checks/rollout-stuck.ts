@@ -57,7 +57,7 @@ export const rolloutStuck: Rule = {
   severity: Severity.ERROR,
   summary: 'A change of the pod template never completes.',
   check: (context) =>
-    problemsOf([...context.workloads, ...context.daemonSets], (workload) => {
+    problemsOf([...context.judgedWorkloads, ...context.daemonSets], (workload) => {
       const result = context.results.get(workload);
       // Where every new pod is refused, pods-refused says so.
       if (result?.stuckRollout === undefined || workload.rejection !== undefined) return undefined;

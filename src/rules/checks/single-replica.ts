@@ -35,8 +35,8 @@ export const singleReplica: Rule = {
   id: 'single-replica',
   severity: Severity.WARNING,
   summary: 'The workload has one replica.',
-  check: ({ allWorkloads }) =>
-    problemsOf(allWorkloads.filter(mayRunAlone), (workload) => ({
+  check: ({ reportedWorkloads }) =>
+    problemsOf(reportedWorkloads.filter(mayRunAlone), (workload) => ({
       message: messageFor(workload),
       remedy: remedyFor(workload),
       offer: () => ({ edits: workload.autoscaler?.min === 0 ? [] : raiseReplicas(workload, 2) }),

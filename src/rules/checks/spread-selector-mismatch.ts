@@ -9,7 +9,7 @@ export const spreadSelectorMismatch: Rule = {
   severity: Severity.ERROR,
   summary: "A spread constraint does not count the workload's own pods.",
   check: (context) =>
-    problemsOf(context.workloads, (workload) => {
+    problemsOf(context.judgedWorkloads, (workload) => {
       const { spec, labels, set } = workload;
       for (const { topologyKey, labelSelector, matchLabelKeys } of spec.topologySpreadConstraints ?? []) {
         const selector = withLabelKeys(labelSelector, matchLabelKeys, labels);

@@ -8,7 +8,7 @@ export const toleratesNodeFailure: Rule = {
   severity: Severity.WARNING,
   summary: 'Pods stay on a failed node for ever.',
   check: (context) =>
-    problemsOf(context.workloads, (workload) => {
+    problemsOf(context.judgedWorkloads, (workload) => {
       const { spec } = workload;
       const taint = NODE_FAILURES.find((each) => toleratesForever(spec, each));
       if (taint === undefined) return undefined;

@@ -13,11 +13,11 @@ export const topologyKeyMissing: Rule = {
   severity: Severity.WARNING,
   summary: "Nodes lack a soft constraint's key, and nothing else spreads the pods.",
   check(context) {
-    const { workloads, nodes } = context;
+    const { judgedWorkloads, nodes } = context;
     const lacking = new Map<string, NodeInfo[]>();
     const without = (key: string): NodeInfo[] =>
       cached(lacking, key, () => nodes.filter((node) => labelValue(node.labels, key) === undefined));
-    return problemsOf(workloads, (workload) => {
+    return problemsOf(judgedWorkloads, (workload) => {
       const constraints = workload.spec.topologySpreadConstraints ?? [];
       const spreadsAnyway = termsAgainstItself(workload).some(
         ({ topologyKey }) => eligibleAmong(without(topologyKey), workload).length === 0,

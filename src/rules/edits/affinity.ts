@@ -51,7 +51,7 @@ function loosenTerms(
 /** The workload's own terms, and those of others that select its pods. */
 export function loosenAntiAffinity(workload: Workload, inventory: Inventory): Edit[] {
   const selectsIt = ({ labelSelector }: PodAffinityTerm): boolean => matchesSelector(labelSelector, workload.labels);
-  const others = inventory.workloads.filter((each) => each !== workload && each.namespace === workload.namespace);
+  const others = inventory.judgedWorkloads.filter((each) => each !== workload && each.namespace === workload.namespace);
   return [
     ...loosenTerms(workload, inventory, 'podAntiAffinity', () => true),
     ...loosenOperatorsTerm(workload),
@@ -62,7 +62,7 @@ export function loosenAntiAffinity(workload: Workload, inventory: Inventory): Ed
 /** A term that selects no pod at all is a mistake, or waits for something to be installed. It is not too strict. */
 export function loosenPodAffinity(workload: Workload, inventory: Inventory): Edit[] {
   return loosenTerms(workload, inventory, 'podAffinity', ({ labelSelector }) =>
-    inventory.everyWorkload.some(({ labels }) => matchesSelector(labelSelector, labels)),
+    inventory.workloadsWithNeighbours.some(({ labels }) => matchesSelector(labelSelector, labels)),
   );
 }
 

@@ -71,7 +71,7 @@ function bestNodes(nodes, set, pods, version): string[] {
       model.cluster.bind(new Pod({ podClass: classes.live.get(template) }), model.nodeNumbers.get(nodeName));
     }
   }
-  const { first } = model.classes.get(model.inventory.workloads[0]).templates;
+  const { first } = model.classes.get(model.inventory.judgedWorkloads[0]).templates;
   const best = model.scheduler.bestNodes(new Pod({ podClass: first }));
   return Array.from(best, (index) => model.cluster.nodes[index].name);
 }
