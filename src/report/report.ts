@@ -173,6 +173,12 @@ export interface AvailabilityReport {
   readonly daemonSets?: WorkloadResult[];
 
   /**
+   * Workloads that are one service split over zones, and are judged as one. Each has `members`.
+   * @default - absent in reports of earlier releases
+   */
+  readonly groups?: WorkloadResult[];
+
+  /**
    * The baseline's findings that are gone.
    * @default - absent without a baseline
    */

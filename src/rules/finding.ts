@@ -41,6 +41,66 @@ export interface Finding {
    * @default - absent for a finding that is not about missing pods
    */
   readonly missingPods?: number;
+
+  /**
+   * The loss that it tells of, as a row's `losses` name it.
+   * @default - absent for a finding that is not about a loss
+   */
+  readonly loss?: string;
+
+  /**
+   * The group that it is about. `object` is then the group's first member, or a budget of it.
+   * @default - absent for a finding on a single workload
+   */
+  readonly group?: string;
+}
+
+/** The worst that one sort of loss does to a workload. The seconds are Kubernetes' own waits: a pod's start comes on top. */
+export interface LossResult {
+  /** `zone`, `node`, `spot`, a node label's key, or `KEY=VALUE`. */
+  readonly loss: string;
+
+  /** The zone, node or value whose loss hurts most. */
+  readonly worst: string;
+
+  /** The fewest pods that are ready at the moment of loss. */
+  readonly survivors: number;
+
+  /** The fewest pods that run in the end. */
+  readonly recovered: number;
+
+  /**
+   * The time until it serves again: 0 if a pod, or a quorum's majority, survives.
+   * @default - absent if it stays down until someone acts
+   */
+  readonly outageSeconds?: number;
+
+  /**
+   * The time until the last replacement has its node and disks.
+   * @default - absent if not all pods come back
+   */
+  readonly recoverySeconds?: number;
+}
+
+/** One of a workload's objectives, and whether it holds. */
+export interface ObjectiveResult {
+  /** The loss that it must survive. */
+  readonly loss: string;
+
+  /** The pods that must be ready at the moment of loss. */
+  readonly keep: number;
+
+  /**
+   * How soon the lost pods must be replaced.
+   * @default - absent when the objective sets no time
+   */
+  readonly recoverWithinSeconds?: number;
+
+  /**
+   * Whether it holds under every order.
+   * @default - absent when no cluster was given
+   */
+  readonly met?: boolean;
 }
 
 /** What the drills did to one workload. Each field is the worst of several tie-breaking orders. */
@@ -98,4 +158,34 @@ export interface WorkloadResult {
    * @default - absent without an autoscaler, and when not every pod runs
    */
   readonly afterScaleIn?: { [zone: string]: number };
+
+  /**
+   * The worst case of each loss that was drilled.
+   * @default - absent when not every pod runs
+   */
+  readonly losses?: LossResult[];
+
+  /**
+   * What it must survive. A member of a group has none, as the group has them.
+   * @default - absent without objectives
+   */
+  readonly objectives?: ObjectiveResult[];
+
+  /**
+   * The pods that it needs to serve: a majority.
+   * @default - absent when one pod is enough
+   */
+  readonly quorum?: number;
+
+  /**
+   * The name of the group as part of which it is judged.
+   * @default - absent when it stands alone
+   */
+  readonly group?: string;
+
+  /**
+   * For a group, its workloads as `Kind/namespace/name`. The group's findings are on the first.
+   * @default - absent for a single workload
+   */
+  readonly members?: string[];
 }
