@@ -1,8 +1,12 @@
 import { describe, AppObject, AppObjects } from './app-objects';
-import { PodSet, KindInfo, workloadKindOf } from '../../kinds';
+import { Path, PodSet, KindInfo, workloadKindOf } from '../../kinds';
 import { apiGroupOf } from '../../kinds/kind-info';
+import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
+import { valueAt } from '../../kinds/layout';
 import type { KubeObject } from '../../kubernetes/types';
 import { cached, groupBy } from '../../support/collections';
+import { isRecord } from '../../support/values';
+import { problem } from '../../validation/problems';
 
 /** One place to write placement, and the pods that it reaches. */
 export interface PlacementTarget {
@@ -13,6 +17,24 @@ export interface PlacementTarget {
   /** The object that runs the pods: the same, or a Rollout that takes its template from there. */
   readonly owner: AppObject;
   readonly pods: PodSet;
+}
+
+/** The lists that the known kinds go through to describe their pods. */
+const LISTS_READ: readonly Path[] = [
+  ['spec', 'containers'],
+  ['spec', 'volumeClaimTemplates'],
+  ['spec', 'strategy', 'canary', 'steps'],
+  ['spec', 'storage', 'volumes'],
+  ['spec', 'kafka', 'storage', 'volumes'],
+];
+
+/** The path of the first of them that is something else. */
+function malformedList({ json }: AppObject, kind: KindInfo): Path | undefined {
+  if (!KNOWN_WORKLOAD_KINDS.includes(kind)) return undefined;
+  return LISTS_READ.find((path) => {
+    const list = valueAt(json, path) ?? [];
+    return !Array.isArray(list) || !list.every(isRecord);
+  });
 }
 
 /** Tells what workload an object stands for, among some kinds. */
@@ -52,13 +74,9 @@ export class Workloads {
   public podsOf(entry: AppObject): PodSet | undefined {
     return cached(this.pods, entry, () => {
       const target = this.workloadKindOf(entry)!;
+      if (malformedList(entry, target) !== undefined) return undefined;
       const siblings = this.inventory.siblingsOf(entry);
-      try {
-        return target.governedPods?.(entry.json, siblings) ?? target.podSets(entry.json, siblings)[0];
-      } catch (error) {
-        if (error instanceof TypeError) return undefined;
-        throw error;
-      }
+      return target.governedPods?.(entry.json, siblings) ?? target.podSets(entry.json, siblings)[0];
     });
   }
 
@@ -75,9 +93,9 @@ export class Workloads {
     const owner = this.borrowers.get(entry) ?? entry;
     const pods = this.podsOf(owner);
     if (pods === undefined) {
-      errors.push(
-        `${describe(owner)} has a map where a list belongs, or the reverse: correct it against the schema of its kind.`,
-      );
+      const path = malformedList(owner, this.workloadKindOf(owner)!);
+      const fault = problem(path?.join('.') ?? 'spec', valueAt(owner.json, path), 'use a list of mappings');
+      errors.push(`${describe(owner)}: ${fault}`);
       return undefined;
     }
     if (pods.supersedes !== undefined && owner === entry) {

@@ -57,7 +57,7 @@ test.each([
   [deployment('web', {}, { template: null }), /spec.template.spec is missing/],
   [
     custom('monitoring.coreos.com/v1', 'Prometheus', 'main', { containers: { name: 'a' } }),
-    /Prometheus main .* has a map where a list belongs/,
+    /Prometheus main .*: spec.containers is .*: use a list of mappings/,
   ],
 ])('the malformed object %# is named', (object, message) => {
   expect(() => place([object])).toThrow(message);
