@@ -1,8 +1,10 @@
 // A case is a cluster's history and the drills that follow it. Each drill starts from what the last one left.
 import { Cluster } from './cluster';
-import { change, cordon, cutOff, drain, loseZone, rollout, running, scaleIn } from './drills';
+import { change, cordon, drain, rollout, running, scaleIn } from './drills';
+import { busyNodes, cutOff, loseLabelled, loseSpot, nodesLabelled, spotNodes } from './losses';
 import { countsOf } from './settle';
 import type { DrainSettings } from '../../../src/inventory/input';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../../../src/kubernetes/well-known';
 import type { Outcomes } from '../differential/agreement';
 import { ControlPlane } from '../harness/control-plane';
 import { hasStarted, isReady } from '../harness/owed';
@@ -20,6 +22,10 @@ export type Drill =
   | { readonly name: 'rollout' | 'scaleIn'; readonly id: string }
   | { readonly name: 'drain'; readonly settings?: DrainSettings }
   | { readonly name: 'zoneLoss'; readonly zone: string }
+  | { readonly name: 'labelLoss'; readonly key: string; readonly value: string }
+  | { readonly name: 'spotLoss' }
+  // It loses the nth of the nodes that then have pods, counting round.
+  | { readonly name: 'nodeLoss'; readonly nth: number }
   | { readonly name: 'change'; readonly manifest: any };
 
 export interface WholeCase {
@@ -46,14 +52,29 @@ export async function build(cluster: Cluster, history: Event[]) {
 }
 
 /** The check rolls no workload that is short of pods or in a rollout. Scaling in would first remove the unready pods. */
-function isPossible(cluster: Cluster, drill: Drill): boolean {
-  if (drill.name !== 'rollout' && drill.name !== 'scaleIn') return true;
+function isWhole(cluster: Cluster, drill: Drill & { id: string }): boolean {
   const workload = cluster.workload(drill.id);
   const pods = cluster.settler.podsOnNodesUp(workload);
   const { wanted, upToDate } = countsOf(workload);
   const isUp = drill.name === 'scaleIn' ? isReady : hasStarted;
   const hasAll = [pods, cluster.settler.podsOf(workload)].some(({ length }) => length === wanted);
   return wanted > 0 && upToDate === wanted && hasAll && pods.every(isUp);
+}
+
+function isPossible(cluster: Cluster, drill: Drill): boolean {
+  switch (drill.name) {
+    case 'rollout':
+    case 'scaleIn':
+      return isWhole(cluster, drill);
+    case 'labelLoss':
+      return nodesLabelled(cluster, drill.key, drill.value).length > 0;
+    case 'spotLoss':
+      return spotNodes(cluster).length > 0;
+    case 'nodeLoss':
+      return busyNodes(cluster).length > 0;
+    default:
+      return true;
+  }
 }
 
 function perform(cluster: Cluster, drill: Drill): Promise<Outcomes> {
@@ -65,7 +86,15 @@ function perform(cluster: Cluster, drill: Drill): Promise<Outcomes> {
     case 'drain':
       return drain(cluster, drill.settings);
     case 'zoneLoss':
-      return loseZone(cluster, drill.zone);
+      return loseLabelled(cluster, ZONE_LABEL, drill.zone);
+    case 'labelLoss':
+      return loseLabelled(cluster, drill.key, drill.value);
+    case 'spotLoss':
+      return loseSpot(cluster);
+    case 'nodeLoss': {
+      const names = busyNodes(cluster);
+      return loseLabelled(cluster, HOSTNAME_LABEL, names[drill.nth % names.length]);
+    }
     case 'change':
       return change(cluster, drill.manifest);
   }

@@ -15,6 +15,9 @@ const MODEL_DRILLS: Record<Drill['name'], DrillName[]> = {
   rollout: ['rollout'],
   drain: ['drain'],
   zoneLoss: ['zoneLoss'],
+  labelLoss: [],
+  spotLoss: [],
+  nodeLoss: [],
   scaleIn: ['maximum'],
   change: [],
 };

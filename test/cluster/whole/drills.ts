@@ -8,9 +8,8 @@ import type { Taint } from '../../../src/kubernetes/types';
 import { HOSTNAME_LABEL, UNREACHABLE_TAINT, UNSCHEDULABLE_TAINT, ZONE_LABEL } from '../../../src/kubernetes/well-known';
 import { countBy } from '../../../src/support/collections';
 import type { Outcome, Outcomes } from '../differential/agreement';
-import { objectUrl } from '../harness/api';
-import { evictAny, staysForever } from '../harness/drills';
-import { isLive, isReady } from '../harness/owed';
+import { evictAny } from '../harness/drills';
+import { isLive } from '../harness/owed';
 import { until } from '../harness/tools';
 
 const CORDON = { key: UNSCHEDULABLE_TAINT, effect: 'NoSchedule' };
@@ -19,12 +18,12 @@ const yesterday = () => new Date(Date.now() - DAY_MS);
 const ownerKindOf = ({ metadata }) => metadata.ownerReferences?.[0].kind;
 
 /** No drill but the rollout moves a DaemonSet's pods. */
-const movable = (cluster: Cluster) => cluster.workloads().filter(({ kind }) => kind !== 'DaemonSet');
+export const movable = (cluster: Cluster) => cluster.workloads().filter(({ kind }) => kind !== 'DaemonSet');
 
-const nodesUp = (cluster: Cluster) =>
+export const nodesUp = (cluster: Cluster) =>
   cluster.nodes().filter(({ metadata }) => !cluster.plane.kubelet.deadNodes.has(metadata.name));
 
-const outcomesOf = (workloads, read: (workload) => Outcome): Outcomes =>
+export const outcomesOf = (workloads, read: (workload) => Outcome): Outcomes =>
   Object.fromEntries(workloads.map((workload) => [idOf(workload), read(workload)]));
 
 export const running = (cluster: Cluster) =>
@@ -49,23 +48,23 @@ export async function change(cluster: Cluster, manifest): Promise<Outcomes> {
   return { [idOf(manifest)]: outcome };
 }
 
-function podsOn(cluster: Cluster, nodes) {
+export function podsOn(cluster: Cluster, nodes) {
   const names = new Set(nodes.map(({ metadata }) => metadata.name));
   return cluster.list('Pod').filter(({ spec }) => names.has(spec.nodeName));
 }
 
-const evictableOn = (cluster: Cluster, nodes) =>
+export const evictableOn = (cluster: Cluster, nodes) =>
   podsOn(cluster, nodes).filter((pod) => isLive(pod) && ownerKindOf(pod) !== 'DaemonSet');
 
 /** A Job waits for up to minutes after it has lost a pod, counted from when that pod stopped being ready. */
-async function skipJobsBackoff({ plane }: Cluster, pods) {
+export async function skipJobsBackoff({ plane }: Cluster, pods) {
   for (const pod of pods.filter((each) => ownerKindOf(each) === 'Job')) {
     await plane.kubelet.report(pod, false, yesterday());
   }
 }
 
 /** Gives nodes more taints, and returns the way to take them off again. */
-async function taint(cluster: Cluster, nodes, taints: Taint[], unschedulable?: boolean) {
+export async function taint(cluster: Cluster, nodes, taints: Taint[], unschedulable?: boolean) {
   const set = async (some, specOf) => {
     await Promise.all(some.map((node) => cluster.patch(node, { spec: specOf(node.spec) })));
     await cluster.plane.schedulerCaughtUp();
@@ -92,13 +91,13 @@ async function evictAll(cluster: Cluster, pods) {
   return left();
 }
 
-function twinOf({ metadata, spec, status }) {
-  const name = `${metadata.name}-new`;
+/** A new node like this one, which is up and not cordoned. */
+export function twinOf({ metadata, spec, status }, name = `${metadata.name}-new`) {
   return {
     apiVersion: 'v1',
     kind: 'Node',
     metadata: { name, labels: { ...metadata.labels, [HOSTNAME_LABEL]: name } },
-    spec: { taints: spec.taints?.filter(({ key }) => key !== CORDON.key) },
+    spec: { taints: spec.taints?.filter(({ key }) => key !== CORDON.key && key !== UNREACHABLE_TAINT) },
     status: { allocatable: status.allocatable, conditions: status.conditions },
   };
 }
@@ -112,7 +111,7 @@ export async function drain(cluster: Cluster, settings: DrainSettings = {}): Pro
   const addTwins = async (some) => {
     const lacking = some.filter((node) => !withTwin.has(node));
     for (const node of lacking) withTwin.add(node);
-    if (lacking.length > 0) await cluster.apply(...lacking.map(twinOf));
+    if (lacking.length > 0) await cluster.apply(...lacking.map((node) => twinOf(node)));
   };
 
   const blocked = new Set<string>();
@@ -141,48 +140,6 @@ export async function drain(cluster: Cluster, settings: DrainSettings = {}): Pro
 
 export async function cordon(cluster: Cluster, name: string) {
   await taint(cluster, [cluster.plane.mirror.get('Node', name)], [CORDON], true);
-}
-
-/** Cuts nodes off, and deletes their pods as the node controller would in the end. */
-export async function cutOff(cluster: Cluster, names: string[]) {
-  const { mirror, kubelet } = cluster.plane;
-  const nodes = names.map((name) => mirror.get('Node', name));
-  for (const name of names) kubelet.deadNodes.add(name);
-  const survivors = running(cluster);
-
-  const unreachable = ['NoSchedule', 'NoExecute'].map((effect) => ({ key: UNREACHABLE_TAINT, effect }));
-  const untaint = await taint(cluster, nodes, unreachable);
-  const lost = evictableOn(cluster, nodes).filter((pod) => !staysForever(pod));
-  for (const pod of podsOn(cluster, nodes).filter(isReady)) {
-    cluster.settler.expect((await kubelet.report(pod, false)).body);
-  }
-  await skipJobsBackoff(cluster, lost);
-  await Promise.all(lost.map((pod) => cluster.settler.write('DELETE', objectUrl(pod))));
-  await cluster.settle();
-  return { survivors, untaint };
-}
-
-/** Cuts a zone off, and then brings it back. */
-export async function loseZone(cluster: Cluster, zone: string): Promise<Outcomes> {
-  const { kubelet } = cluster.plane;
-  const nodes = nodesUp(cluster).filter(({ metadata }) => metadata.labels[ZONE_LABEL] === zone);
-  const wereReady = podsOn(cluster, nodes).filter(isReady);
-  const { survivors, untaint } = await cutOff(
-    cluster,
-    nodes.map(({ metadata }) => metadata.name),
-  );
-  const outcomes = outcomesOf(movable(cluster), (workload) => ({
-    survivors: { [zone]: survivors[idOf(workload)].running },
-    recovered: { [zone]: cluster.running(workload).length },
-  }));
-
-  for (const { metadata } of nodes) kubelet.deadNodes.delete(metadata.name);
-  for (const pod of wereReady) await kubelet.report(pod, true);
-  await untaint();
-  await cluster.nodesChanged();
-  for (const pod of cluster.list('Pod')) kubelet.review(pod);
-  await cluster.settle();
-  return outcomes;
 }
 
 /** Takes a workload to its autoscaler's maximum and back. It knows no `behavior` but one policy of type Pods. */

@@ -1,6 +1,7 @@
 // Seeded whole clusters with a history. Each has names and a node label of its own, so that many can share a plane.
 import { Drill, Event, WholeCase } from './case';
 import { idOf } from './cluster';
+import { SPOT_LABELS } from './losses';
 import { autoscaler, job, mounting, namespace, priorityClass, quota } from './objects';
 import type { DrainSettings } from '../../../src/inventory/input';
 import { sumOf } from '../../../src/support/collections';
@@ -14,6 +15,10 @@ const LARGE_EVERY = 25;
 
 /** The clusters from this seed on may have had an incident too. */
 const FIRST_WITH_INCIDENTS = 1001;
+
+/** The clusters from this seed on have racks and spot nodes, and lose those and single nodes too. */
+const FIRST_WITH_LOSSES = 3001;
+const RACK = 'example.org/rack';
 const SIDECAR_MILLIS = 300;
 
 /** Every cluster on the plane has these. */
@@ -36,6 +41,7 @@ class Generator {
   private readonly nodes: any[];
   private readonly namespaces: any[];
   private readonly strictness: number;
+  private readonly spot?: (typeof SPOT_LABELS)[number];
 
   /** The Deployments and StatefulSets, and the DaemonSet if there is one. */
   private readonly workloads = [];
@@ -62,6 +68,10 @@ class Generator {
       namespace(`${this.prefix}-data`),
       namespace(`${this.prefix}-system`),
     ];
+    if (seed >= FIRST_WITH_LOSSES) {
+      this.spot = this.dice.pick(SPOT_LABELS);
+      this.addRacksAndSpot();
+    }
   }
 
   generate(): WholeCase {
@@ -99,6 +109,37 @@ class Generator {
     );
   }
 
+  /** Racks cut across zones. Of a large cluster, only a few nodes are in a rack or are spot nodes. */
+  private addRacksAndSpot() {
+    const { dice } = this;
+    const { key, value, otherwise, isTaint } = this.spot;
+    const some = dice.shuffled(this.nodes).slice(0, this.isLarge ? 24 : undefined);
+    const spotCount = dice.between(1, Math.ceil(some.length / 2));
+    for (const [i, each] of some.entries()) {
+      const rack = dice.maybe(0.93, () => `r${dice.between(1, 3)}`);
+      Object.assign(each.metadata.labels, { [RACK]: rack, [key]: i < spotCount ? value : otherwise });
+      if (i < spotCount && isTaint) {
+        each.spec = { ...each.spec, taints: [...(each.spec?.taints ?? []), { key, value, effect: 'NoSchedule' }] };
+      }
+    }
+  }
+
+  /** Most pods may use spot nodes. Some must, some prefer to, and some must not. */
+  private addSpotWishes(pod) {
+    const { dice } = this;
+    const { key, value, isTaint } = this.spot;
+    if (isTaint && dice.chance(0.8)) pod.tolerations = [...(pod.tolerations ?? []), { key, operator: 'Exists' }];
+    const term = (operator: string) => ({ matchExpressions: [{ key, operator, values: [value] }] });
+    const nodeAffinity = dice.maybe(0.35, () =>
+      dice.pick([
+        { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [term('In')] } },
+        { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [term('NotIn')] } },
+        { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, preference: term('In') }] },
+      ]),
+    );
+    if (nodeAffinity) pod.affinity = { ...pod.affinity, nodeAffinity };
+  }
+
   /** Puts an object in one of the namespaces, and its pods on this cluster's nodes. */
   private place(object, namespaceIndex: number) {
     object.metadata.namespace = this.namespaces[namespaceIndex].metadata.name;
@@ -120,6 +161,7 @@ class Generator {
     pod.priorityClassName = dice.pick([undefined, undefined, undefined, 'low', 'high', 'high', 'patient']);
     // It would count other clusters' nodes as domains.
     for (const constraint of pod.topologySpreadConstraints) constraint.nodeAffinityPolicy = undefined;
+    if (this.spot) this.addSpotWishes(pod);
     return this.place(workload, namespaceIndex);
   }
 
@@ -289,6 +331,18 @@ class Generator {
     };
   }
 
+  private losses(): Drill[] {
+    const { dice } = this;
+    const key = this.isLarge || dice.chance(0.7) ? RACK : POOL;
+    const values = this.nodes.flatMap(({ metadata }) => metadata.labels[key] ?? []);
+    return [
+      { name: 'nodeLoss', nth: dice.below(100) },
+      { name: 'nodeLoss', nth: dice.below(100) },
+      { name: 'spotLoss' },
+      { name: 'labelLoss', key, value: dice.pick(values) },
+    ];
+  }
+
   private drills(manifest): Drill[] {
     const { dice } = this;
     const rolled = dice.shuffled(this.workloads).slice(0, 2);
@@ -298,6 +352,7 @@ class Generator {
       { name: 'drain', settings: this.drainSettings() },
       { name: 'zoneLoss', zone: dice.pick(this.zones) },
       { name: 'change', manifest },
+      ...(this.spot ? this.losses() : []),
     ]);
   }
 }
