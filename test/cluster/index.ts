@@ -7,6 +7,7 @@
 //   }));
 //
 // A stage has the plane to itself, unless `fence` has set its nodes and objects apart from those of other stages.
+// With `useControlPlane({ nodeController: true })`, `timeLoss` gives the seconds that a loss of nodes really takes.
 import { ControlPlane, PlaneOptions } from './harness/control-plane';
 
 export { collectionUrl, objectUrl } from './harness/api';
@@ -14,6 +15,7 @@ export { ControlPlane } from './harness/control-plane';
 export { blockedInDrain, drain, loseZone, rollout } from './harness/drills';
 export { fence } from './harness/fence';
 export { node, zonedNodes } from './harness/nodes';
+export { timeLoss } from './harness/outage';
 export { Stage } from './harness/stage';
 export { freePorts, LATEST, sleep, tool, until } from './harness/tools';
 

@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { Api, collectionUrl } from './api';
+import { startHeartbeat } from './heartbeat';
 import { Kubelet } from './kubelet';
 import { Mirror } from './mirror';
 import { CONTROLLERS_RIGHTS } from './rights';
@@ -13,6 +14,7 @@ import { freePorts, LATEST, tool, until } from './tools';
 const CONTROLLERS = 'deployment,replicaset,statefulset,daemonset,job,disruption,serviceaccount,endpoint,endpointslice';
 const WHOLE_CLUSTER_CONTROLLERS =
   'deployment,replicaset,statefulset,daemonset,job,disruption,serviceaccount,resourcequota,persistentvolume-binder,attachdetach';
+const NODE_CONTROLLERS = 'nodelifecycle,taint-eviction-controller';
 const RATE = 5000;
 const LAST_IN_QUEUE = {
   apiVersion: 'scheduling.k8s.io/v1',
@@ -31,6 +33,12 @@ export interface PlaneOptions {
 
   /** Adds what a `Cluster` needs: quotas, disks and mutating policies. It takes Kubernetes 1.34 or later. */
   readonly wholeClusters?: boolean;
+
+  /**
+   * Runs the real node controller, for `timeLoss`. It takes Kubernetes 1.29 or later.
+   * It lifts the taints that `loseZone` sets in its place, so a plane serves only one of the two.
+   */
+  readonly nodeController?: boolean;
 }
 
 /** etcd, kube-apiserver, kube-scheduler and kube-controller-manager on loopback. Nodes are API objects only. */
@@ -40,7 +48,7 @@ export class ControlPlane {
     const plane = new ControlPlane(version, wholeClusters);
     try {
       await plane.startApiServer(serviceCidr);
-      await plane.startControllers(schedulerWorkers);
+      await plane.startControllers(schedulerWorkers, options.nodeController);
     } catch (error) {
       plane.stop();
       throw error;
@@ -56,6 +64,7 @@ export class ControlPlane {
   private readonly processes: ChildProcess[] = [];
   private lastProbe = Promise.resolve();
   private nextProbe?: Promise<void>;
+  private stopHeartbeat?: () => void;
 
   private constructor(
     readonly version: string,
@@ -66,6 +75,7 @@ export class ControlPlane {
 
   stop = () => {
     process.off('exit', this.stop);
+    this.stopHeartbeat?.();
     this.api?.close();
     for (const child of this.processes) child.kill('SIGKILL');
     fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
@@ -167,8 +177,8 @@ export class ControlPlane {
       'service-account-issuer': 'https://127.0.0.1',
       'service-cluster-ip-range': serviceCidr,
       'allow-privileged': true,
-      // No node controller runs that would lift the not-ready taint from a new node, and none that would
-      // lift the finalizers of claims and volumes.
+      // As a rule no node controller runs that would lift the not-ready taint from a new node. None lifts
+      // the finalizers of claims and volumes.
       'disable-admission-plugins': 'TaintNodesByCondition,StorageObjectInUseProtection',
       ...(this.wholeClusters && {
         'feature-gates': 'MutatingAdmissionPolicy=true',
@@ -182,7 +192,8 @@ export class ControlPlane {
     if (this.wholeClusters) runStorageDriver(this.api, this.mirror, this.kubelet);
   }
 
-  private async startControllers(parallelism?: number) {
+  private async startControllers(parallelism?: number, nodeController = false) {
+    if (nodeController) this.stopHeartbeat = await startHeartbeat(this.api, this.kubelet);
     for (const object of this.wholeClusters ? [...CONTROLLERS_RIGHTS, LAST_IN_QUEUE] : []) {
       await this.api.must('POST', collectionUrl(object), object);
     }
@@ -199,9 +210,10 @@ export class ControlPlane {
       }),
     );
     this.run('kube-scheduler', { config, 'secure-port': 0 });
+    const controllers = this.wholeClusters ? WHOLE_CLUSTER_CONTROLLERS : CONTROLLERS;
     this.run('kube-controller-manager', {
       kubeconfig,
-      controllers: this.wholeClusters ? WHOLE_CLUSTER_CONTROLLERS : CONTROLLERS,
+      controllers: nodeController ? `${controllers},${NODE_CONTROLLERS}` : controllers,
       'pvclaimbinder-sync-period': '2s',
       'flex-volume-plugin-dir': path.join(this.dir, 'flex'),
       'leader-elect': false,
