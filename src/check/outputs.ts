@@ -1,32 +1,35 @@
-import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
 import type { AvailabilityCheckOptions, ReportFormat } from './options';
 import { render } from './render';
-import { identity } from '../manifests/files';
+import { writeFiles } from './write-files';
+import { filesUnder, identity, isFolder, isOpenAs, MANIFEST_EXTENSIONS, STDIN } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import type { AvailabilityReport } from '../report/report';
 
-/** Writes a file whole or not at all. A pipe or a device, such as /dev/stdout, is simply written to. */
+/** How the reports start that a folder's readers would take for input, as their names end in .json. */
+const REPORT_START = /^\{\s*"(formatVersion"|\$schema": *"[^"]*sarif)/;
+
 export function writeWhole(path: string, content: string): void {
-  const target = identity(path);
-  const temporary = `${target}.${process.pid}.tmp`;
+  writeFiles([[path, content]]);
+}
+
+/** Whether a file has content that no earlier run wrote as a report. */
+function isUsersOwn(file: string): boolean {
   try {
-    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
-      writeFileSync(path, content);
-      return;
-    }
-    mkdirSync(dirname(target), { recursive: true });
-    try {
-      writeFileSync(temporary, content);
-      renameSync(temporary, target);
-    } finally {
-      rmSync(temporary, { force: true });
-    }
-  } catch (error) {
-    throw new InputError(
-      `${path}: cannot be written (${(error as NodeJS.ErrnoException).code}). Give a file in a folder that you may write to.`,
-    );
+    const stats = statSync(file);
+    return stats.isFile() && stats.size > 0 && !REPORT_START.test(readFileSync(file).toString('utf8', 0, 500));
+  } catch {
+    // It is not there, or the write will say what is wrong with it.
+    return false;
   }
+}
+
+/** Whether an input reads a file without naming it: in a folder, or as standard input. */
+function takesIn(input: string, file: string): boolean {
+  if (input === STDIN) return isOpenAs(file, 0);
+  const target = identity(file);
+  const extensions = [...MANIFEST_EXTENSIONS, 'Kustomization'];
+  return isFolder(input) && filesUnder(input, extensions).some((each) => identity(each) === target);
 }
 
 /** Refuses outputs that would overwrite each other, or an input. A baseline may well be brought up to date. */
@@ -38,7 +41,8 @@ export function refuseClashingOutputs(paths: readonly string[], options: Availab
   const taken = new Set(inputs.map(identity));
   for (const [format, file] of Object.entries(outputs)) {
     const spoilsBaseline = format !== 'json' && baselineFile !== undefined && identity(baselineFile) === identity(file);
-    if (spoilsBaseline || taken.has(identity(file))) {
+    const isTakenIn = isUsersOwn(file) && inputs.some((input) => takesIn(input, file));
+    if (spoilsBaseline || isTakenIn || taken.has(identity(file))) {
       throw new InputError(
         `${file}: the ${format} report would overwrite an input or another report. Give it a file of its own.`,
       );
@@ -48,5 +52,5 @@ export function refuseClashingOutputs(paths: readonly string[], options: Availab
 }
 
 export function writeOutputs(report: AvailabilityReport, { outputs = {} }: AvailabilityCheckOptions): void {
-  for (const [format, file] of Object.entries(outputs)) writeWhole(file, render(report, format as ReportFormat, {}));
+  writeFiles(Object.entries(outputs).map(([format, file]) => [file, render(report, format as ReportFormat, {})]));
 }

@@ -31,17 +31,24 @@ function onFile<T>(path: string, action: () => T): T {
   }
 }
 
-/** Another process may have left a shared pipe non-blocking. */
-function readWaiting(descriptor: number, buffer: Buffer, offset: number): number {
+/** Reads or writes, and returns the count of bytes. Another process may have left a shared pipe non-blocking. */
+export function whenPipeIsReady(transfer: () => number): number {
   for (;;) {
     try {
-      return readSync(descriptor, buffer, offset, buffer.length - offset, null);
+      return transfer();
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === 'EOF') return 0;
-      if (code !== 'EAGAIN') throw error;
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_WAIT_MS);
     }
+  }
+}
+
+function readWaiting(descriptor: number, buffer: Buffer, offset: number): number {
+  try {
+    return whenPipeIsReady(() => readSync(descriptor, buffer, offset, buffer.length - offset, null));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EOF') return 0;
+    throw error;
   }
 }
 
@@ -89,6 +96,13 @@ export function identity(path: string): string {
     // A pipe has no real path, nor has a file that is yet to be written. A missing one is reported when it is read.
     return resolve(path);
   }
+}
+
+/** Whether a path leads to what this process has open as a descriptor, such as 0 for standard input. */
+export function isOpenAs(path: string, descriptor: number): boolean {
+  const file = statSync(path, { throwIfNoEntry: false, bigint: true });
+  const open = fstatSync(descriptor, { bigint: true });
+  return file !== undefined && file.ino !== 0n && file.ino === open.ino && file.dev === open.dev;
 }
 
 /** The files under a folder in path order, but for hidden ones and node_modules. */

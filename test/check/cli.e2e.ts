@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { deployment, file, list, node, yaml } from '../manifests/fixtures';
 
@@ -40,5 +41,36 @@ test('a full standard output is no pass', () => {
   expect(shell(`${command} check "${file(deployment())}" >/dev/full`)).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('could not be written'),
+  });
+});
+
+test('a standard output that takes only a part is no pass', () => {
+  const nodes = file(list(Array.from({ length: 600 }, (_, index) => node(`a${index}`))));
+  const snapshot = file('');
+  const limited = (blocks) =>
+    shell(`ulimit -f ${blocks}; TSX_DISABLE_CACHE=1 ${command} snapshot "${nodes}" > "${snapshot}"`);
+  expect(limited(100)).toMatchObject({ status: 2, stderr: expect.stringContaining('written whole (EFBIG)') });
+  expect(limited(1000).status).toBe(0);
+  expect(fs.readFileSync(snapshot, 'utf8')).toMatch(/kind: List\n$/);
+});
+
+test.each([
+  ['/dev/stdout', '>>'],
+  ['/dev/fd/3', '3>>'],
+])('a report to %s is added to the log behind it', (device, redirect) => {
+  const log = file('earlier\n');
+  shell(`${command} check "${file(deployment())}" --output json=${device} ${redirect} "${log}"`);
+  expect(fs.readFileSync(log, 'utf8')).toMatch(/^earlier\n\{\n {2}"formatVersion"/);
+});
+
+test('a report does not overwrite the file that is standard input', () => {
+  const app = file(deployment());
+  expect(shell(`${command} check - --output json="${app}" < "${app}"`).stderr).toContain('would overwrite an input');
+});
+
+test('a report under /proc is refused at once', () => {
+  expect(shell(`timeout 60 ${command} check "${file(deployment())}" --output html=/proc/nope/x.html`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('/proc/nope/x.html: cannot be written'),
   });
 });
