@@ -7,6 +7,7 @@ import { InputError } from '../manifests/input-error';
 import { LIMITS } from '../manifests/limits';
 import { ignoreEntry, nodePool } from '../manifests/read-settings';
 import { countOrPercent } from '../manifests/shapes/common';
+import type { Suppression } from '../report/report';
 import {
   checked,
   FieldError,
@@ -118,7 +119,7 @@ const optionFields = struct<AvailabilityCheckOptions>(
     namespace,
     topologyKey: nonEmptyText,
     kubernetesVersion,
-    ignore: listOf(ignoreEntry(RULE_IDS)),
+    ignore: listOf(ignoreEntry(RULE_IDS) as Shape<Suppression>),
     ignoreFile: nonEmptyText,
     failOn: oneOf(...Object.values(FailOn)),
     format: oneOf(...Object.values(ReportFormat)),

@@ -18,7 +18,7 @@ export type PropsOf<F extends Fields> = { readonly [K in keyof F]?: NonNullable<
 
 /** A closed `struct` whose type follows from its fields. Even a required one is absent from the result if it was refused. */
 export function propsOf<F extends Fields>(fields: F, options: StructOptions = {}): Shape<PropsOf<F>> {
-  return struct(fields, { closed: true, ...options });
+  return struct<Record<string, unknown>>(fields, { closed: true, ...options }) as Shape<PropsOf<F>>;
 }
 
 export function int32(min: number): Shape<number> {

@@ -141,9 +141,9 @@ export function integer(min = -Infinity, max = Infinity): Shape<number> {
   };
 }
 
-export function oneOf(...choices: string[]): Shape<string> {
+export function oneOf<T extends string>(...choices: T[]): Shape<T> {
   return (value) => {
-    if (typeof value === 'string' && choices.includes(value)) return value;
+    if (choices.includes(value as T)) return value as T;
     throw new FieldError(`must be one of ${choices.join(', ')}, but is ${show(value)}.`).inProps(
       value,
       `use one of ${choices.join(', ')}`,

@@ -4,6 +4,9 @@ import { isRecord } from '../support/values';
 
 export type Fields = Readonly<Record<string, Shape>>;
 
+/** A shape for each required field of `T`, and for any of its optional ones. */
+export type FieldsOf<T> = { readonly [K in keyof T]: Shape<T[K] | undefined> };
+
 export interface StructOptions {
   readonly required?: readonly string[];
 
@@ -44,7 +47,11 @@ function unknownProp(
 }
 
 /** A mapping with known fields, of which `T` is the type. `null` means that a field is not given. */
-export function struct<T = Record<string, unknown>>(fields: Fields, options: StructOptions = {}): Shape<T> {
+export function struct<T extends object = Record<string, unknown>>(
+  fields: NoInfer<FieldsOf<T>>,
+  options?: StructOptions,
+): Shape<T>;
+export function struct<T extends object>(fields: Fields, options: StructOptions = {}): Shape<T> {
   const names = Object.keys(fields);
   const { required = [] } = options;
 

@@ -18,12 +18,12 @@ const resourceMetric = struct({
 
 function autoscalerSpec(min: string, max: string, required: readonly string[], fields: Fields): Shape {
   const scaleTargetRef = struct({ apiVersion: text, kind: text, name: nonEmptyText }, { required: ['name'] });
-  const shape = struct<Record<string, number>>(
+  const shape = struct(
     { scaleTargetRef, [min]: replicas, [max]: replicas, ...fields },
     { required: ['scaleTargetRef', ...required] },
   );
   return checked(shape, (spec) => {
-    if (spec[max] < spec[min]) {
+    if (Number(spec[max]) < Number(spec[min])) {
       throw new FieldError(`is ${spec[max]}, but must not be below ${min}, which is ${spec[min]}.`, max);
     }
   });

@@ -4,15 +4,15 @@ import { KNOWN_KINDS, type KnownKind } from './kinds';
 import { CLAIM_FIELD, CONTAINER_FIELDS, SCHEDULING_FIELDS } from './pod';
 import type { Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
 import { flag, integer, listOf, nonEmptyText, orEmpty, refine, type Shape, text } from '../../validation/shape';
-import { type Fields, struct } from '../../validation/struct';
+import { type Fields, type FieldsOf, struct } from '../../validation/struct';
 
 // All that is ever read from a dump, and so all that a snapshot holds. Nodes and pods are many, so they keep the least.
 
-function dumped<T>(metadata: Fields, fields: Fields): Shape<T> {
-  return struct<T>(
+function dumped<T extends KubeObject>(metadata: Fields, fields: Partial<FieldsOf<T>>): Shape<T> {
+  return struct<Record<string, unknown>>(
     { metadata: struct({ name: nonEmptyText, labels: nodeLabels, ...metadata }, { required: ['name'] }), ...fields },
     { required: ['metadata'] },
-  );
+  ) as Shape<T>;
 }
 
 /** Typed by hand, `status: True` is a boolean. */

@@ -1,6 +1,14 @@
 import { annotations } from './annotations';
 import { parseQuantity } from '../../kubernetes/quantity';
-import type { IntOrString, LabelSelector, ObjectMeta, Quantity, Requirement, Taint } from '../../kubernetes/types';
+import type {
+  IntOrString,
+  LabelSelector,
+  ObjectMeta,
+  OwnerReference,
+  Quantity,
+  Requirement,
+  Taint,
+} from '../../kubernetes/types';
 import {
   checked,
   FieldError,
@@ -96,7 +104,10 @@ export const TAINT_FIELDS = { key: nonEmptyText, value: text, effect: taintEffec
 export const taint = struct<Taint>(TAINT_FIELDS, { required: ['key', 'effect'] });
 
 export const ownerReferences = listOf(
-  struct({ apiVersion: text, kind: text, name: text, controller: flag }, { required: ['kind', 'name'] }),
+  struct<OwnerReference>(
+    { apiVersion: text, kind: text, name: text, controller: flag },
+    { required: ['kind', 'name'] },
+  ),
 );
 
 export const metadata = struct<ObjectMeta>({

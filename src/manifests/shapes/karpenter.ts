@@ -4,7 +4,7 @@ import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, text } from 
 import { type Fields, struct } from '../../validation/struct';
 import { LIMITS } from '../limits';
 
-const BOUNDS = ['Gt', 'Lt', 'Gte', 'Lte'];
+const BOUNDS: readonly KarpenterRequirement['operator'][] = ['Gt', 'Lt', 'Gte', 'Lte'];
 
 const requirement = checked(
   struct<KarpenterRequirement>(

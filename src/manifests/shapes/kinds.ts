@@ -138,7 +138,7 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
 ];
 
 /** Of any other kind, only the metadata has a meaning here. */
-export const otherKind = struct<KubeObject>({ metadata });
+export const otherKind = struct<Partial<KubeObject>>({ metadata }) as Shape<KubeObject>;
 
 /** The name by which `kubectl get` lists a kind. */
 export function resourceOf({ group, kind }: Pick<KnownKind, 'group' | 'kind'>): string {

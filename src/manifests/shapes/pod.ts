@@ -2,7 +2,7 @@ import { metadata, resourceList } from './common';
 import { PLACEMENT_FIELDS } from './placement';
 import { containerSecurityContext, FORBIDDEN_SOURCE_FIELDS, podSecurityContext } from './security';
 import { parseQuantity } from '../../kubernetes/quantity';
-import type { PodSpec, PodTemplateSpec, ResourceRequirements } from '../../kubernetes/types';
+import type { PodSpec, PodTemplateSpec, ResourceRequirements, Volume } from '../../kubernetes/types';
 import {
   checked,
   FieldError,
@@ -81,13 +81,17 @@ export const CLAIM_FIELD = { persistentVolumeClaim: struct({ claimName: text }, 
 const everyVolume = listOf(struct({ name: text, ...CLAIM_FIELD, ephemeral: anyMapping, ...FORBIDDEN_SOURCE_FIELDS }));
 
 /** A dump keeps no volume of which only the name is left. */
-const volumes: Shape = Object.assign(
+const volumes: Shape<Volume[]> = Object.assign(
   (value: unknown, written: boolean) =>
     everyVolume(value, written).filter((volume) => written || Object.keys(volume).length > 1),
   { items: everyVolume.items },
 );
 
-export const podSpec = struct<PodSpec>(
+/** What only admission and the notes on unmodelled fields read of a pod. */
+type AdmissionField =
+  'securityContext' | 'hostPID' | 'hostIPC' | 'hostUsers' | 'os' | 'schedulingGroup' | 'workloadRef';
+
+export const podSpec = struct<PodSpec & Partial<Record<AdmissionField, unknown>>>(
   {
     ...SCHEDULING_FIELDS,
     containers,

@@ -39,7 +39,7 @@ export const statefulSetStrategy = strategy(['OnDelete', 'Recreate'], {
 });
 
 function controllerSpec(fields: Fields): Shape {
-  const shape = struct<{ selector: LabelSelector; template: PodTemplateSpec }>(
+  const shape = struct<{ selector: LabelSelector; template: PodTemplateSpec; minReadySeconds?: number }>(
     { selector: labelSelector, template, minReadySeconds: integer(0), ...fields },
     { required: ['selector', 'template'], misplaced: IN_POD_SPEC },
   );
