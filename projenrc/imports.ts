@@ -15,7 +15,18 @@ const MAY_IMPORT = {
   analysis: ['rules', 'simulation', 'inventory', 'kinds'],
   fixes: ['analysis', 'rules', 'simulation', 'inventory', 'kinds'],
   report: ['fixes', 'rules'],
-  check: ['report', 'fixes', 'analysis', 'rules', 'inventory', 'manifests', 'kinds', 'validation'],
+  check: [
+    'constructs',
+    'policy',
+    'report',
+    'fixes',
+    'analysis',
+    'rules',
+    'inventory',
+    'manifests',
+    'kinds',
+    'validation',
+  ],
 };
 
 /** Imports point one way, between folders and between files. */

@@ -21,7 +21,7 @@ export function addPackages(project: cdk8s.ConstructLibraryCdk8s, lines: readonl
   project.addDevDeps('esbuild@^0.28');
   project.compileTask.exec(
     'esbuild src/check/cli.ts --outfile=lib/check/cli.js --bundle --platform=node --target=node20 ' +
-      '--external:diff --external:cli-progress --minify-whitespace --log-level=warning',
+      '--external:diff --external:tar --external:cli-progress --minify-whitespace --log-level=warning',
   );
   project.compileTask.exec('chmod +x lib/check/cli.js');
   // Without it, an install from a git URL would have no lib. The published packages have no scripts.

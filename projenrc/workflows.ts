@@ -1,11 +1,30 @@
-import { type cdk8s, JsonPatch } from 'projen';
+import { type cdk8s, github, JsonPatch } from 'projen';
 
 /** Trusted publishing needs Node 22.14 and npm 11.5.1. Node 24 is the first to come with such an npm. */
 const RELEASE_NODE = '24.x';
 
+/** The runner's image has Chromium and OpenSSL. */
+function endToEndJob(project: cdk8s.ConstructLibraryCdk8s): github.workflows.Job {
+  return {
+    runsOn: ['ubuntu-latest'],
+    permissions: { contents: github.workflows.JobPermission.READ },
+    timeoutMinutes: 45,
+    env: { CI: 'true' },
+    steps: [
+      github.WorkflowSteps.checkout(),
+      ...project.renderWorkflowSetup(),
+      { name: 'Set up micromamba', uses: 'mamba-org/setup-micromamba@v2', with: { 'init-shell': 'none' } },
+      { name: 'Install Kubernetes and the other programs', run: '.ci/install-tools' },
+      { name: 'Test end to end', run: 'npm run test:e2e' },
+    ],
+  };
+}
+
 /** projen's workflows pack one tarball again in a later job. Ours are all packed by the build, and published as they are. */
 export function adjustWorkflows(project: cdk8s.ConstructLibraryCdk8s): void {
-  project.github!.tryFindWorkflow('build')!.file!.patch(JsonPatch.remove('/jobs/package-js'));
+  const build = project.github!.tryFindWorkflow('build')!;
+  build.file!.patch(JsonPatch.remove('/jobs/package-js'));
+  build.addJob('end-to-end', endToEndJob(project));
 
   const publishing = '/jobs/release_npm/steps';
   project.tryFindObjectFile('.github/workflows/release.yml')!.patch(

@@ -95,3 +95,34 @@ jobs:
           git add .
           git commit -s -m "chore: self mutation"
           git push origin "HEAD:$PULL_REQUEST_REF"
+  end-to-end:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    env:
+      CI: "true"
+    steps:
+      - name: Checkout
+        id: checkout
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
+      - name: Setup Node.js
+        id: setup_node_js
+        uses: actions/setup-node@v7.0.0
+        with:
+          node-version: 20.19.0
+          package-manager-cache: false
+      - name: Install dependencies
+        id: install_dependencies
+        run: npm ci
+      - name: Set up micromamba
+        id: set_up_micromamba
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Install Kubernetes and the other programs
+        id: install_kubernetes_and_the_other_programs
+        run: .ci/install-tools
+      - name: Test end to end
+        id: test_end_to_end
+        run: npm run test:e2e
+    timeout-minutes: 45

@@ -25,3 +25,13 @@ test('the release publishes the packed tarballs as a trusted publisher, with no 
   expect(steps.filter(({ run }) => /projen/.test(run))).toEqual([]);
   expect(text).not.toContain('NPM_TOKEN');
 });
+
+test('a pull request runs the end-to-end tests, after installing what they need', () => {
+  const { on, jobs } = load(fs.readFileSync(path.join(CHECKOUT, '.github/workflows/build.yml'), 'utf8')) as any;
+  expect(on).toHaveProperty('pull_request');
+  expect(jobs['end-to-end'].steps.flatMap(({ run }) => run ?? [])).toEqual([
+    'npm ci',
+    '.ci/install-tools',
+    'npm run test:e2e',
+  ]);
+});
