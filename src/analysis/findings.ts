@@ -1,12 +1,11 @@
 import type { AnalysisInput } from './result';
 import type { Subject } from '../inventory/catalog';
-import { RULES } from '../rules/checks';
 import type { Finding, Severity } from '../rules/finding';
 import type { Problem, Rule, RuleContext } from '../rules/rule';
 import { cached } from '../support/collections';
 
 function findingOf(rule: Rule, problem: Problem, severities: NonNullable<AnalysisInput['severities']>): Finding {
-  const { subject, severity = rule.severity, message, remedy, odds, missingPods } = problem;
+  const { subject, severity = rule.severity, message, remedy, odds, missingPods, loss, group } = problem;
   return {
     rule: rule.id,
     severity: (severities[rule.id] as Severity | undefined) ?? severity,
@@ -17,18 +16,26 @@ function findingOf(rule: Rule, problem: Problem, severities: NonNullable<Analysi
     remedy,
     ...(odds !== undefined && { odds }),
     ...(missingPods !== undefined && { missingPods }),
+    ...(loss !== undefined && { loss }),
+    ...(group !== undefined && { group }),
   };
 }
 
 /** By object, in input order. A rule that says the same of two pod sets of one object says it once. */
-export function findingsOf(context: RuleContext, { severities = {}, mayLack }: AnalysisInput): Map<Finding, Problem> {
+export function findingsOf(
+  context: RuleContext,
+  rules: readonly Rule[],
+  { severities = {}, mayLack }: AnalysisInput,
+): Map<Finding, Problem> {
   const bySubject = new Map<Subject, { rule: Rule; problem: Problem }[]>();
-  for (const rule of RULES) {
+  for (const rule of rules) {
     if (severities[rule.id] === 'off' || (rule.reportsAbsence && mayLack?.has(rule.reportsAbsence))) continue;
     for (const problem of rule.check(context)) {
       const earlier = cached(bySubject, problem.subject, () => []);
       const said = earlier.some(
-        (each) => rule.yieldsTo?.includes(each.rule) || (each.rule === rule && each.problem.remedy === problem.remedy),
+        (each) =>
+          rule.yieldsTo?.includes(each.rule) ||
+          (each.rule === rule && each.problem.remedy === problem.remedy && each.problem.loss === problem.loss),
       );
       if (!said) earlier.push({ rule, problem });
     }

@@ -15,7 +15,7 @@ export function analyze(input: AnalysisInput): Analysis {
   const inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
   const used = new Set(reportedWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
   const zones = zonesAmong(nodes);
-  const problems = findingsOf(context, input);
+  const problems = findingsOf(context, input.rules ?? RULES, input);
   return {
     context,
     workloads: judgedWorkloads.map((workload) => workloadResult(workload, results.get(workload), zones)),

@@ -1,12 +1,15 @@
 import type { CheckInput } from '../inventory/input';
 import type { MinorVersion } from '../kubernetes/version';
 import type { Finding, WorkloadResult } from '../rules/finding';
-import type { Problem, RuleContext } from '../rules/rule';
+import type { Problem, Rule, RuleContext } from '../rules/rule';
 import type { SimulationSettings } from '../simulation/settings';
 
 export interface AnalysisInput extends CheckInput {
   /** Which drills and orders to run, in place of the usual ones. */
   readonly settings?: Omit<SimulationSettings, 'onProgress'>;
+
+  /** The rules to run, in their order. The default is all. */
+  readonly rules?: readonly Rule[];
 
   /** For a rule's id, `error` or `warning` in place of its own severity, or `off`. */
   readonly severities?: Readonly<Record<string, string>>;

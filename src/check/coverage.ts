@@ -6,6 +6,7 @@ import { isDrained } from '../inventory/drain-plan';
 import type { Unchecked } from '../kubernetes/unchecked';
 import { displayName } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
+import { ruleWithId } from '../rules/checks';
 import { counted, listed } from '../support/words';
 
 /** Throws when a pass would say nothing at all. */
@@ -14,7 +15,7 @@ export function requireWorkloads(
   { manifests, unchecked }: Inputs,
   analysis: Analysis,
 ): void {
-  const hasUnknownKind = analysis.findings.some(({ rule }) => rule === 'not-simulated');
+  const hasUnknownKind = analysis.findings.some(({ rule }) => ruleWithId(rule)?.tellsOfLimits);
   if (analysis.context.reportedWorkloads.length > 0 || hasUnknownKind || manifests.unchecked.length > 0) return;
   if (paths === undefined) {
     if (unchecked.length > 0) return;

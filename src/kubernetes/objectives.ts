@@ -7,6 +7,9 @@ export const GROUP_LABEL = 'cdk8s-ha/group';
 /** The same, as Grafana's rollout-operator has it. */
 export const ROLLOUT_GROUP_LABEL = 'rollout-group';
 
+/** With the value `true`, it marks a workload whose pods only hold room for others, and need not stay up. */
+export const SPARE_CAPACITY_LABEL = 'cdk8s-ha/spare-capacity';
+
 /** What a workload must survive, as files and annotations state it. */
 export interface ObjectiveSpec {
   /** `zone`, `node`, `spot`, a node label's key for each of its values in turn, or `KEY=VALUE`. */

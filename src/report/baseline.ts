@@ -1,8 +1,8 @@
 import type { ReportedFinding } from './report';
 import { idOf } from './table';
-import { RULES } from '../rules/checks';
+import { ruleWithId } from '../rules/checks';
 import { Severity, type WorkloadResult } from '../rules/finding';
-import { groupBy, maxOf } from '../support/collections';
+import { groupBy } from '../support/collections';
 
 /** What a comparison reads of a report. */
 export interface Baseline {
@@ -28,19 +28,6 @@ interface Judged {
 /** Odds are counted from a sample of orders, so only a large rise means anything. */
 const WORSE_ODDS = 0.25;
 
-const DEPLOY_RULES = ['pods-pending', 'pods-refused'];
-const ZONE_LOSS_RULES = ['zone-loss-unrecovered', 'quorum-lost'];
-
-/** The first release wrote no `odds`, by which a drill's finding is otherwise known. */
-const DRILL_RULES = [
-  ...DEPLOY_RULES,
-  ...ZONE_LOSS_RULES,
-  'rollout-stuck',
-  'drain-blocked',
-  'single-node',
-  'single-zone',
-];
-
 /** FNV-1a. A fingerprint guards nothing, and loading node:crypto would slow every run. */
 function hash(text: string): string {
   let value = 0xcbf29ce484222325n;
@@ -65,11 +52,7 @@ export function withFingerprints<T extends ReportedFinding>(findings: readonly T
 
 /** How many pods the row lacks in the drill that the finding is about. At an autoscaler's maximum that is none. */
 function missingInRow({ finding: { rule }, row }: Judged): number | undefined {
-  if (row?.running === undefined) return undefined;
-  if (DEPLOY_RULES.includes(rule)) return row.replicas - row.running;
-  return ZONE_LOSS_RULES.includes(rule)
-    ? maxOf(Object.values(row.recovered ?? {}), (pods) => row.replicas - pods)
-    : undefined;
+  return row?.running === undefined ? undefined : ruleWithId(rule)?.missingIn?.(row);
 }
 
 function missingShare(judged: Judged): number | undefined {
@@ -112,10 +95,11 @@ function pairUp(
 /** A finding also goes when its rule is off, when its drill did not run, or when a graver one speaks for it. */
 function wasLookedFor({ finding, row }: Judged, present: PresentRun, presentKeys: ReadonlySet<string>): boolean {
   const { rule, object, odds } = finding;
-  const graver = RULES.find(({ id }) => id === rule)?.yieldsTo ?? [];
+  const graver = ruleWithId(rule)?.yieldsTo ?? [];
   if (present.rules?.[rule] === 'off') return false;
   if (graver.some(({ id }) => presentKeys.has(keyOf({ rule: id, object })))) return false;
-  const needsDrill = odds !== undefined || DRILL_RULES.includes(rule);
+  // The first release wrote no `odds`, by which a drill's finding is otherwise known.
+  const needsDrill = odds !== undefined || ruleWithId(rule)?.needsDrills;
   return !needsDrill || (present.drilled && (row === undefined || row.drain !== undefined));
 }
 

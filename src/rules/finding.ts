@@ -188,4 +188,16 @@ export interface WorkloadResult {
    * @default - absent for a single workload
    */
   readonly members?: string[];
+
+  /**
+   * The value of the label that `ownerLabel` names, on the object or else on its namespace.
+   * @default - absent without that option, and where neither has the label
+   */
+  readonly owner?: string;
+
+  /**
+   * The names of the Services that select its pods.
+   * @default - absent without any
+   */
+  readonly services?: string[];
 }

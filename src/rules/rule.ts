@@ -1,4 +1,4 @@
-import type { Severity } from './finding';
+import type { Severity, WorkloadResult } from './finding';
 import type { Inventory } from '../inventory';
 import type { Offer } from './edits';
 import type { Subject } from '../inventory/catalog';
@@ -15,6 +15,8 @@ export interface Advice {
   /** For what a drill found, the share of the orders in which it happened. */
   readonly odds?: number;
   readonly missingPods?: number;
+  readonly loss?: string;
+  readonly group?: string;
 
   /** What to try against it. Absent where the choice is the owner's. It is called only in a search for fixes. */
   readonly offer?: () => Offer;
@@ -42,6 +44,18 @@ export interface Rule {
 
   /** It tells of something that is not there, and so is silent when the input may lack such objects. */
   readonly reportsAbsence?: 'workloads' | 'budgets';
+
+  /** What its findings tell of, by which reports rank them. Absent where no pod is missing now, or after a loss. */
+  readonly tellsOf?: 'missing-pods' | 'outage' | 'objective' | 'loss';
+
+  /** It reads what the drills found, so a run without them cannot show that one of its findings is gone. */
+  readonly needsDrills?: boolean;
+
+  /** It tells of a limit of the check, and of no fault. No fix is looked for. */
+  readonly tellsOfLimits?: boolean;
+
+  /** How many pods a report's row lacks in the drill that the rule reads. */
+  missingIn?(row: WorkloadResult): number;
   check(context: RuleContext): readonly Problem[];
 }
 

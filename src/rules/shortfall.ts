@@ -1,6 +1,6 @@
 // What the rules on pods that do not run have in common.
 import { offerToPlace } from './edits';
-import { Severity } from './finding';
+import { Severity, type WorkloadResult } from './finding';
 import { type Advice, oddsOf, type RuleContext } from './rule';
 import type { Workload } from '../inventory/workload';
 import type { DrillResults } from '../simulation/results';
@@ -63,4 +63,8 @@ export function shortAtMaximum(
     odds: oddsOf(result, (sample) => sample.shortAtMaximum),
     offer: () => offerToPlace(workload, context, diagnosis),
   };
+}
+
+export function missingAtStart({ replicas, running = 0 }: WorkloadResult): number {
+  return replicas - running;
 }

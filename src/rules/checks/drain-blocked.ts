@@ -70,6 +70,7 @@ export const drainBlocked: Rule = {
   id: 'drain-blocked',
   severity: Severity.ERROR,
   summary: 'A disruption budget keeps a node from being drained.',
+  needsDrills: true,
   check: (context) =>
     problemsOf([...context.results.keys()], (workload) => {
       const result = context.results.get(workload)!;

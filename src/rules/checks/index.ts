@@ -67,3 +67,10 @@ export const RULES: readonly Rule[] = [
   blocksNodeRotation,
   notSimulated,
 ];
+
+const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
+
+/** Undefined for an id that this release does not have, as a baseline may. */
+export function ruleWithId(id: string): Rule | undefined {
+  return BY_ID.get(id);
+}

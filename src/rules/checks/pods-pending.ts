@@ -5,7 +5,7 @@ import { dropRepeatedLabelKeys } from '../edits/spread';
 import { Severity } from '../finding';
 import { harmToNeighbours } from '../neighbours';
 import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
-import { shortAtMaximum, shortAtStart, shortfall } from '../shortfall';
+import { missingAtStart, shortAtMaximum, shortAtStart, shortfall } from '../shortfall';
 
 /** A blocked drain leaves pods waiting too, and drain-blocked tells of that. */
 function afterUpgrade(workload: Workload, result: DrillResults, context: RuleContext): Advice | undefined {
@@ -25,7 +25,10 @@ function afterUpgrade(workload: Workload, result: DrillResults, context: RuleCon
 export const podsPending: Rule = {
   id: 'pods-pending',
   severity: Severity.ERROR,
+  tellsOf: 'missing-pods',
   summary: 'Some pods find no node, or cannot get their disk.',
+  needsDrills: true,
+  missingIn: missingAtStart,
   check: (context) => [
     ...problemsOf(
       [...context.judgedWorkloads, ...context.reportedWorkloads.filter(isIdle), ...context.daemonSets],

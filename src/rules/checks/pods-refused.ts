@@ -1,12 +1,15 @@
 import { isIdle } from '../../inventory/workload';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { shortAtMaximum, shortAtStart } from '../shortfall';
+import { missingAtStart, shortAtMaximum, shortAtStart } from '../shortfall';
 
 export const podsRefused: Rule = {
   id: 'pods-refused',
   severity: Severity.ERROR,
+  tellsOf: 'missing-pods',
   summary: 'The API server would not create the pods.',
+  needsDrills: true,
+  missingIn: missingAtStart,
   check: (context) =>
     problemsOf(context.reportedWorkloads, (workload) => {
       const { results } = context;

@@ -6,6 +6,7 @@ export const preemptsOthers: Rule = {
   id: 'preempts-others',
   severity: Severity.WARNING,
   summary: "Its pods run only by pushing out another workload's.",
+  needsDrills: true,
   check: ({ judgedWorkloads, daemonSets, results }) =>
     problemsOf([...judgedWorkloads, ...daemonSets], (workload) => {
       const result = results.get(workload);

@@ -5,12 +5,15 @@ import { raiseReplicas } from '../edits/replicas';
 import { Severity } from '../finding';
 import { drillProblems, oddsOf, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
-import { lossesLeaving } from '../zone-losses';
+import { lossesLeaving, missingAfterZoneLoss } from '../zone-losses';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',
   severity: Severity.ERROR,
+  tellsOf: 'loss',
   summary: "A zone's loss leaves half the members or fewer.",
+  needsDrills: true,
+  missingIn: missingAfterZoneLoss,
   yieldsTo: [singleNode],
   check: (context) =>
     drillProblems(context, (workload, result) => {

@@ -56,6 +56,7 @@ export const rolloutStuck: Rule = {
   id: 'rollout-stuck',
   severity: Severity.ERROR,
   summary: 'A change of the pod template never completes.',
+  needsDrills: true,
   check: (context) =>
     problemsOf([...context.judgedWorkloads, ...context.daemonSets], (workload) => {
       const result = context.results.get(workload);

@@ -9,6 +9,7 @@ export const scaleInUnspreads: Rule = {
   id: 'scale-in-unspreads',
   severity: Severity.WARNING,
   summary: 'After scaling back in, the pods are all in one zone or on one node.',
+  needsDrills: true,
   yieldsTo: [singleNode, singleZone],
   check: (context) =>
     drillProblems(context, (workload, result) => {

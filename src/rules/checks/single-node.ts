@@ -25,7 +25,9 @@ function adviceOn(workload: Workload, crowded: string, context: RuleContext): Ad
 export const singleNode: Rule = {
   id: 'single-node',
   severity: Severity.ERROR,
+  tellsOf: 'loss',
   summary: 'Two or more replicas all run on one node.',
+  needsDrills: true,
   check: (context) =>
     drillProblems(context, (workload, result) => {
       const { nodes } = result.start;

@@ -34,6 +34,7 @@ function mayRunAlone(workload: Workload): boolean {
 export const singleReplica: Rule = {
   id: 'single-replica',
   severity: Severity.WARNING,
+  tellsOf: 'loss',
   summary: 'The workload has one replica.',
   check: ({ reportedWorkloads }) =>
     problemsOf(reportedWorkloads.filter(mayRunAlone), (workload) => ({

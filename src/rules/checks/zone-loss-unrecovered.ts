@@ -12,7 +12,7 @@ import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
 import { offerToPlace, offerToSpread } from '../edits';
 import { spreadRemedy } from '../spreading';
-import { fewestRecovered, lossesLeaving } from '../zone-losses';
+import { fewestRecovered, lossesLeaving, missingAfterZoneLoss } from '../zone-losses';
 
 function causeOf(workload: Workload, { diagnosis, evictionsStopped }: ZoneLoss, topologyKey: string): Explanation {
   if (diagnosis !== undefined) return diagnosis;
@@ -64,7 +64,10 @@ function judge(workload: Workload, result: DrillResults, context: RuleContext): 
 export const zoneLossUnrecovered: Rule = {
   id: 'zone-loss-unrecovered',
   severity: Severity.WARNING,
+  tellsOf: 'loss',
   summary: "Pods do not come back after a zone's loss.",
+  needsDrills: true,
+  missingIn: missingAfterZoneLoss,
   yieldsTo: [singleNode, quorumLost, singleReplica, singleZone, toleratesNodeFailure],
   check: (context) => [
     ...drillProblems(context, (workload, result) => judge(workload, result, context)),
