@@ -4,7 +4,7 @@ import { controllerOf } from './live/owners';
 import type { NodeFacts } from './node-info';
 import { proportionalAutoscalersOf } from './proportional-autoscalers';
 import { scaleDownRulesOf } from '../kubernetes/scale-down';
-import { rangeInForce, scalingOf } from '../kubernetes/scaling';
+import { isPaused, rangeInForce, scalingOf } from '../kubernetes/scaling';
 
 export function autoscalersOf(catalog: Catalog, nodes: readonly NodeFacts[]): Autoscaler[] {
   // The ScaledObject says all that its HorizontalPodAutoscaler does.
@@ -17,7 +17,11 @@ export function autoscalersOf(catalog: Catalog, nodes: readonly NodeFacts[]): Au
     if (range === undefined || isMadeByKeda(subject)) return [];
     const { kind, name } = scalingOf(subject.object);
     const target = catalog.find(kind, subject.namespace, name);
-    return [{ subject, reference: `${kind} ${name}`, target, ...range, scaleDown: scaleDownRulesOf(subject.object) }];
+    const scaleDown = scaleDownRulesOf(subject.object);
+    // With scale-out paused it stays at or below the count that it has.
+    const now = Math.max(range.min, target?.live?.spec?.replicas ?? target?.object.spec?.replicas ?? 1);
+    const max = isPaused(subject.object, 'paused-scale-out') ? Math.min(range.max, now) : range.max;
+    return [{ subject, reference: `${kind} ${name}`, target, min: range.min, max, scaleDown }];
   };
   return [
     ...catalog.everything('autoscaling', 'HorizontalPodAutoscaler').flatMap(describe),

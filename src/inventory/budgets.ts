@@ -1,3 +1,4 @@
+import { isUnknownKind } from '../kinds';
 import type { Catalog, Subject } from './catalog';
 import type { Budget, Coverage, Role, Unscalable } from './disruption';
 import { nameOf } from '../kinds/kind-info';
@@ -9,7 +10,7 @@ import { groupBy, sumOf } from '../support/collections';
 import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import { controllerOf } from './live/owners';
-import { isDaemon, isJudged, type Workload } from './workload';
+import { isBarePod, isDaemon, isJudged, type Workload } from './workload';
 
 /** Labels that some pods of a workload have. */
 interface PodLabels extends Labelled {
@@ -56,6 +57,22 @@ function finishedJobPods(pods: readonly Pod[], defaultNamespace: string): (Label
   });
 }
 
+/** The controller that makes a workload's pods, or its object, if the check does not know that kind. */
+function unknownControllerOf(workload: Workload, budget: Subject): string | undefined {
+  const { subject, inferred } = workload;
+  // Some operators, such as OpenShift's, make pods without naming themselves as the owner.
+  if (isBarePod(workload)) return subject.fromCluster ? `Pod ${subject.name}` : undefined;
+  if (inferred) return isUnknownKind(subject.object) ? `${subject.object.kind} ${subject.name}` : undefined;
+  // An operator that names itself on a Deployment does so on its budget too. Another budget is somebody else's.
+  const owner = controllerOf(budget.object) && controllerOf(subject.live ?? subject.object);
+  return owner && isUnknownKind({ apiVersion: 'v1', ...owner }) ? `${owner.kind} ${owner.name}` : undefined;
+}
+
+function holderOf(budget: Subject, workloads: readonly Workload[]): string | undefined {
+  const isHeld = budget.fromCluster && workloads.every((each) => unknownControllerOf(each, budget) !== undefined);
+  return isHeld && workloads.length > 0 ? unknownControllerOf(workloads[0], budget) : undefined;
+}
+
 /** The budgets of the manifests and the cluster, and those that operators make. */
 export function budgetsOf(
   catalog: Catalog,
@@ -76,6 +93,7 @@ export function budgetsOf(
       spec: budget.spec ?? {},
       selector,
       byOperator: budget !== subject.object,
+      heldBy: holderOf(subject, [...selected.keys()]),
       covers: [...selected]
         .filter(([workload]) => isJudged(workload))
         .map(([workload, found]): Coverage => ({ workload, role: found.length === 1 ? found[0].role : undefined })),

@@ -17,6 +17,12 @@ export interface Budget {
   readonly subject: Subject;
   readonly byOperator: boolean;
 
+  /**
+   * Set for a budget of the cluster whose pods all belong to controllers that the check does not know.
+   * They hold it to guard their pods, and lift it themselves. It names the first, as in `InstanceManager engine-1`.
+   */
+  readonly heldBy?: string;
+
   /** Whether it selects any pod at all, a Job's or an existing one too. */
   readonly selectsPods: boolean;
   readonly name: string;

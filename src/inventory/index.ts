@@ -8,14 +8,17 @@ import { Claims } from './disks/claims';
 import type { Budget } from './disruption';
 import { replacementNodes } from './drain-plan';
 import type { CheckInput, DrainSettings } from './input';
-import { listNodes, nodeFacts, type NodeInfo } from './node-info';
+import { listNodes, nodeFacts, type NodeInfo, zoneKeyOf } from './node-info';
 import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
+import { releaseOf } from './release';
+import { unknownOperands } from './unchecked';
 import { isDaemon, isJudged, isMirror, type Workload } from './workload';
 import { workloadsOf } from './workloads';
 import { mayUseNode } from '../kubernetes/node-selection';
-import type { Labels, Node } from '../kubernetes/types';
-import { type MinorVersion, parseVersion } from '../kubernetes/version';
+import type { Labels } from '../kubernetes/types';
+import type { Unchecked } from '../kubernetes/unchecked';
+import type { MinorVersion } from '../kubernetes/version';
 
 /** The input, with every reference between its objects resolved. */
 export interface Inventory {
@@ -54,19 +57,26 @@ export interface Inventory {
   /** What was assumed or passed over. */
   readonly notes: readonly string[];
 
+  /** What the input shows and the model cannot follow. */
+  readonly unchecked: readonly Unchecked[];
+
   /** A given node, as the subject of a finding. */
   locateNode(name: string): Subject;
 }
 
-export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
+export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
+  const given = asked.nodes.map(nodeFacts);
+  const input = { ...asked, topologyKey: zoneKeyOf(asked.topologyKey, given) };
   const { topologyKey, drain = {}, start = 'fresh', audit = false } = input;
   const catalog = new Catalog(input);
-  const version = input.kubernetesVersion ?? oldestKubelet(input.nodes);
-  const given = input.nodes.map(nodeFacts);
+  const { version, patch } = releaseOf(input);
   const nodes = new Map(given.map((node) => [node.name, node]));
   const admission = new Admission(catalog, version, input.pods);
   const autoscalers = autoscalersOf(catalog, given);
-  const found = workloadsOf({ input, catalog, version, nodes, admission, claims: new Claims(catalog) }, autoscalers);
+  const found = workloadsOf(
+    { input, catalog, version, patch, nodes, admission, claims: new Claims(catalog) },
+    autoscalers,
+  );
 
   const pools = poolsOf({ input, catalog, given, workloads: found.workloads, attempt });
   const permanent = pools.nodes.filter(({ spareOf }) => spareOf === undefined);
@@ -111,11 +121,7 @@ export function inventoryOf(input: CheckInput, attempt = 0): Inventory {
     hasPools: pools.any,
     locateNode: (name) => nodeSubject(input, name),
     hasPods: input.pods.length > 0,
+    unchecked: unknownOperands(catalog),
     notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, workloadsWithNeighbours)],
   };
-}
-
-function oldestKubelet(nodes: readonly Node[]): MinorVersion | undefined {
-  const versions = nodes.flatMap(({ status }) => parseVersion(status?.nodeInfo?.kubeletVersion ?? '') ?? []);
-  return versions.length > 0 ? versions.reduce((a, b) => Math.min(a, b)) : undefined;
 }

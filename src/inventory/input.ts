@@ -44,4 +44,5 @@ export interface CheckInput {
   readonly topologyKey: string;
   /** Overrides the oldest kubelet's. */
   readonly kubernetesVersion?: MinorVersion;
+  readonly kubernetesPatch?: number;
 }

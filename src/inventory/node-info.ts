@@ -2,6 +2,7 @@ import type { Pool } from './nodes/pool';
 import { labelValue } from '../kubernetes/selectors';
 import type { Labels, Node, ResourceList, Taint } from '../kubernetes/types';
 import { HOSTNAME_LABEL, NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../kubernetes/well-known';
+import { cloudZoneOf, OLDER_ZONE_LABEL, ZONE_LABELS } from '../kubernetes/zones';
 import { groupBy, maxOf } from '../support/collections';
 
 export interface NodeFacts {
@@ -60,6 +61,12 @@ export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
   };
 }
 
+/** Where the nodes give their zones under the older label alone, pods must spread on that one. */
+export function zoneKeyOf(wanted: string, nodes: readonly NodeFacts[]): string {
+  const isUsed = (key: string): boolean => nodes.some(({ labels }) => key in labels);
+  return wanted === ZONE_LABEL && !isUsed(ZONE_LABEL) && isUsed(OLDER_ZONE_LABEL) ? OLDER_ZONE_LABEL : wanted;
+}
+
 /** One of each group in turn. */
 function interleaved<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
   const groups = [...groupBy(items, keyOf).values()];
@@ -70,7 +77,7 @@ function interleaved<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
 
 /** Nodes as the scheduler lists them, one of each zone in turn. Spare nodes come last, those that would start first at their front. */
 export function listNodes(facts: readonly NodeFacts[], topologyKey: string): NodeInfo[] {
-  const placed = facts.map((node, position) => ({ node, position, cloudZone: labelValue(node.labels, ZONE_LABEL) }));
+  const placed = facts.map((node, position) => ({ node, position, cloudZone: cloudZoneOf(node) }));
   return [
     ...interleaved(
       placed.filter(({ node }) => isPresent(node)),
@@ -85,7 +92,9 @@ export function listNodes(facts: readonly NodeFacts[], topologyKey: string): Nod
       { node: { name, labels, taints, unschedulable, allocatable, spareOf, replaces, down }, position, cloudZone },
       index,
     ) => {
-      const zone = labelValue(labels, topologyKey);
+      const zone = ZONE_LABELS.includes(topologyKey)
+        ? (labelValue(labels, topologyKey) ?? cloudZone)
+        : labelValue(labels, topologyKey);
       // Spelt out, so that all nodes have one shape. Spread into a literal, each gets its own, and every pass over them is slow.
       return {
         name,

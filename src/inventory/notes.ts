@@ -4,6 +4,8 @@ import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import type { NodeFacts } from './node-info';
 import { isBarePod, isJudged, type Workload } from './workload';
+import { ZONE_LABEL } from '../kubernetes/well-known';
+import { OLDER_ZONE_LABEL } from '../kubernetes/zones';
 import { counted, listed } from '../support/words';
 
 /** Remarks on facts of the input that the drills cannot use, or that a drain would cost. */
@@ -13,6 +15,10 @@ export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], wor
   const notes: string[] = [];
   const names = new Set(nodes.map(({ name }) => name));
   const drained = new Set(nodes.filter((node) => isDrained(node, drain)).map(({ name }) => name));
+
+  if (input.topologyKey === OLDER_ZONE_LABEL && !nodes.some(({ labels }) => ZONE_LABEL in labels)) {
+    notes.push(`No node has the label ${ZONE_LABEL}, so the zones are those of ${OLDER_ZONE_LABEL}.`);
+  }
 
   const homeless = input.pods.filter((pod) => pod.spec?.nodeName && !names.has(pod.spec.nodeName) && !hasFinished(pod));
   if (homeless.length > 0) {
@@ -27,6 +33,22 @@ export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], wor
     notes.push(
       `A drain destroys ${counted(bare.length, 'bare pod')} for good, and kubectl drain needs --force for that: ` +
         `${listed(bare.map(({ subject }) => subject.id))}.`,
+    );
+  }
+
+  const oneAtATime = workloads.filter(({ subject: { fromCluster, object }, set: { update } }) => {
+    const written = object.spec?.updateStrategy?.rollingUpdate?.maxUnavailable ?? 1;
+    return (
+      !fromCluster &&
+      object.kind === 'StatefulSet' &&
+      update?.type === 'RollingUpdate' &&
+      update.maxUnavailable !== written
+    );
+  });
+  if (oneAtATime.length > 0) {
+    notes.push(
+      `This release drops the maxUnavailable of ${listed(oneAtATime.map(({ subject }) => subject.id))}, so one pod is ` +
+        'replaced at a time. Without a feature gate the field works in 1.35.0 to 1.35.3, and from 1.37.',
     );
   }
 

@@ -10,6 +10,7 @@ export interface WorkloadContext {
   readonly input: CheckInput;
   readonly catalog: Catalog;
   readonly version?: MinorVersion;
+  readonly patch?: number;
 
   /** The cluster's own, by name. */
   readonly nodes: ReadonlyMap<string, NodeFacts>;

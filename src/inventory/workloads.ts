@@ -19,12 +19,12 @@ export interface Workloads {
 
 /** Every set of pods that the manifests and the cluster have. */
 export function workloadsOf(context: WorkloadContext, autoscalers: readonly Autoscaler[]): Workloads {
-  const { input, catalog, nodes } = context;
+  const { input, catalog, nodes, patch } = context;
   const setsBySubject = new Map<Subject, readonly PodSet[]>();
   for (const subject of catalog.everySubject) {
     // What the cluster holds has been through its API server, so every field that is left works.
     const version = subject.fromCluster ? undefined : context.version;
-    const sets = podSetsOf(subject.object, catalog.siblingsIn(subject.namespace), { version, peak: input.peak });
+    const sets = podSetsOf(subject.object, catalog.siblingsIn(subject.namespace), { version, patch, peak: input.peak });
     if (sets !== undefined) setsBySubject.set(subject, sets);
   }
   const { sets, podsOf, orphans } = resolveOwners(catalog, setsBySubject, input.pods, input.namespace);

@@ -8,7 +8,7 @@ import { QUORUM_ANNOTATION } from '../kubernetes/well-known';
 export type { Layout, Path } from './layout';
 export type { ControllerKind, PodSet, UpdateStrategy } from './pod-set';
 export type { Circumstances, Siblings, KindInfo } from './kind-info';
-export { hasPodTemplate } from './unknown-kinds';
+export { hasPodTemplate, signOfPods } from './unknown-kinds';
 
 type TypeMeta = Pick<KubeObject, 'apiVersion' | 'kind'>;
 
@@ -18,6 +18,11 @@ export function workloadKindOf(
   kinds: readonly KindInfo[] = KNOWN_WORKLOAD_KINDS,
 ): KindInfo | undefined {
   return kinds.find(({ group, kind }) => kind === object.kind && group === apiGroupOf(object));
+}
+
+/** Whether a kind is neither one of Kubernetes' own nor a known workload. */
+export function isUnknownKind(object: TypeMeta): boolean {
+  return apiGroupOf(object).includes('.') && workloadKindOf(object) === undefined;
 }
 
 /** The paths of an object's pod spec and placement fields. Undefined for a kind that is no known workload. */

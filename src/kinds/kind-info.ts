@@ -13,6 +13,9 @@ export interface Circumstances {
   /** The release to which the object is applied. Without it, every field is taken to work. */
   readonly version?: MinorVersion;
 
+  /** The default is the latest of that release. */
+  readonly patch?: number;
+
   /** Autoscalers are at their maximum. */
   readonly peak?: boolean;
 }

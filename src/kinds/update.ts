@@ -1,6 +1,6 @@
+import type { Circumstances } from './kind-info';
 import type { UpdateStrategy } from './pod-set';
 import type { IntOrString } from '../kubernetes/types';
-import type { MinorVersion } from '../kubernetes/version';
 
 /** The strategy of a Deployment, StatefulSet or DaemonSet, as written. */
 export interface WrittenStrategy {
@@ -25,16 +25,16 @@ export function deploymentUpdate(strategy: WrittenStrategy | undefined): UpdateS
 }
 
 /** The feature is on by default in 1.35.0 to 1.35.3, and again from 1.37. Elsewhere the API server drops the field. */
-function hasStatefulMaxUnavailable(version: MinorVersion = Infinity): boolean {
-  return version === 35 || version >= 37;
+function hasStatefulMaxUnavailable({ version = Infinity, patch = Infinity }: Circumstances): boolean {
+  return (version === 35 && patch <= 3) || version >= 37;
 }
 
 export function statefulSetUpdate(
   strategy: WrittenStrategy | undefined,
-  version: MinorVersion | undefined,
+  circumstances: Circumstances = {},
 ): UpdateStrategy | undefined {
   const { partition = 0, maxUnavailable } = strategy?.rollingUpdate ?? {};
   if ((strategy?.type ?? 'RollingUpdate') !== 'RollingUpdate' || partition > 0) return undefined;
-  if (maxUnavailable === undefined || !hasStatefulMaxUnavailable(version)) return ONE_AT_A_TIME;
+  if (maxUnavailable === undefined || !hasStatefulMaxUnavailable(circumstances)) return ONE_AT_A_TIME;
   return { type: 'RollingUpdate', maxSurge: 0, maxUnavailable };
 }

@@ -35,13 +35,13 @@ export function isSidecar(container: Container): boolean {
 
 export function podRequestsOf(spec: PodSpec): PodRequests {
   return {
-    cpu: podRequest(spec, 'cpu'),
-    memory: podRequest(spec, 'memory'),
+    cpu: podAmountOf(spec, 'cpu'),
+    memory: podAmountOf(spec, 'memory'),
     others: otherResources(spec)
-      .map((name) => [name, podRequest(spec, name)] as const)
+      .map((name) => [name, podAmountOf(spec, name)] as const)
       .filter(([, amount]) => amount > 0),
-    scoredCpu: podRequest(spec, 'cpu', ASSUMED_CPU),
-    scoredMemory: podRequest(spec, 'memory', ASSUMED_MEMORY),
+    scoredCpu: podAmountOf(spec, 'cpu', ASSUMED_CPU),
+    scoredMemory: podAmountOf(spec, 'memory', ASSUMED_MEMORY),
   };
 }
 
@@ -54,10 +54,24 @@ export function bookedRequestsOf(spec: PodSpec, version: MinorVersion = Infinity
   if (version >= SIDECARS_SCORED_SINCE || !spec.initContainers?.some(isSidecar)) return requests;
   const larger = (name: string, assumed: number): number =>
     Math.max(
-      podRequest({ ...spec, initContainers: [] }, name, assumed),
-      podRequest({ ...spec, containers: [] }, name) || assumed,
+      podAmountOf({ ...spec, initContainers: [] }, name, assumed),
+      podAmountOf({ ...spec, containers: [] }, name) || assumed,
     );
   return { ...requests, scoredCpu: larger('cpu', ASSUMED_CPU), scoredMemory: larger('memory', ASSUMED_MEMORY) };
+}
+
+/** A spec that requests what `spec` has as limits. */
+export function limitsAsRequests(spec: PodSpec): PodSpec {
+  const swap = (container: Container): Container => ({
+    ...container,
+    resources: { requests: container.resources?.limits },
+  });
+  return {
+    ...spec,
+    containers: spec.containers?.map(swap),
+    initContainers: spec.initContainers?.map(swap),
+    resources: spec.resources && { requests: spec.resources.limits },
+  };
 }
 
 function otherResources({ containers = [], initContainers = [], overhead }: PodSpec): string[] {
@@ -79,7 +93,8 @@ function requestOf(resources: ResourceRequirements | undefined, name: string): Q
   return resources?.requests?.[name] ?? resources?.limits?.[name];
 }
 
-function podRequest(spec: PodSpec, name: string, assumed = 0): number {
+/** What a pod requests of one resource. */
+export function podAmountOf(spec: PodSpec, name: string, assumed = 0): number {
   const overhead = amountOf(name, spec.overhead?.[name]);
   const whole = wholePodRequest(spec, name);
   if (whole !== undefined) return amountOf(name, whole) + overhead;

@@ -1,3 +1,4 @@
+import { isPaused } from './scaling';
 import type { KubeObject } from './types';
 
 /** An autoscaler's `behavior.scaleDown`. */
@@ -6,7 +7,9 @@ export interface ScaleDownRules {
   readonly policies?: readonly { readonly type: string; readonly value: number }[];
 }
 
-export function scaleDownRulesOf({ spec }: KubeObject): ScaleDownRules | undefined {
+export function scaleDownRulesOf(autoscaler: KubeObject): ScaleDownRules | undefined {
+  if (isPaused(autoscaler, 'paused-scale-in')) return { selectPolicy: 'Disabled' };
+  const { spec } = autoscaler;
   return (spec?.behavior ?? spec?.advanced?.horizontalPodAutoscalerConfig?.behavior)?.scaleDown;
 }
 

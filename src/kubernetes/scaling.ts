@@ -2,7 +2,6 @@
 import type { KubeObject } from './types';
 
 const KEDA_DEFAULT_MAX = 100;
-const KEDA_PAUSED = 'autoscaling.keda.sh/paused';
 const KEDA_PAUSED_REPLICAS = 'autoscaling.keda.sh/paused-replicas';
 
 export interface ReplicaRange {
@@ -31,12 +30,21 @@ export function scalingOf(autoscaler: KubeObject): Scaling {
   return { kind, name, min: Math.max(1, min), max: Math.max(1, min, max) };
 }
 
+/** KEDA takes every value for true that does not spell false. */
+export function isPaused(
+  { kind, metadata }: KubeObject,
+  what: 'paused' | 'paused-scale-in' | 'paused-scale-out',
+): boolean {
+  const value = kind === 'ScaledObject' ? metadata?.annotations?.[`autoscaling.keda.sh/${what}`] : undefined;
+  return value !== undefined && !/^(0|f|F|false|False|FALSE)$/.test(value);
+}
+
 /** The counts between which it keeps its target now. Undefined while it is paused and leaves the count alone. */
 export function rangeInForce(autoscaler: KubeObject): ReplicaRange | undefined {
   const annotations = autoscaler.kind === 'ScaledObject' ? autoscaler.metadata?.annotations : undefined;
   const pausedAt = annotations?.[KEDA_PAUSED_REPLICAS] ?? '';
   if (/^\d+$/.test(pausedAt)) return { min: Number(pausedAt), max: Number(pausedAt) };
-  if (annotations?.[KEDA_PAUSED]?.toLowerCase() === 'true') return undefined;
+  if (isPaused(autoscaler, 'paused')) return undefined;
   const { min, max } = writtenRangeOf(autoscaler);
   return { min, max: Math.max(min, max) };
 }

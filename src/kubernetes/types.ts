@@ -19,6 +19,7 @@ export interface ObjectMeta {
   readonly labels?: Labels;
   readonly annotations?: Labels;
   readonly ownerReferences?: readonly OwnerReference[];
+  readonly creationTimestamp?: string;
   readonly deletionTimestamp?: string;
 }
 

@@ -9,6 +9,12 @@ export function parseVersion(text: string): MinorVersion | undefined {
   return match === null ? undefined : Number(match[1]);
 }
 
+/** The 9 of `v1.31.9`. */
+export function parsePatch(text: string): number | undefined {
+  const match = /^v?1\.\d+\.(\d+)/.exec(text.trim());
+  return match === null ? undefined : Number(match[1]);
+}
+
 /** The first release in which a field works without a feature gate. An older API server drops or refuses it. */
 export const SINCE = {
   topologySpreadConstraints: 18,

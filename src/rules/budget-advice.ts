@@ -1,4 +1,6 @@
 // Words for a budget that allows no eviction, whether a drill or a reading of it showed that.
+import { Severity } from './finding';
+import type { Advice } from './rule';
 import type { Budget, BudgetStatus } from '../inventory/disruption';
 import { counted } from '../support/words';
 
@@ -16,4 +18,15 @@ export function budgetRemedy({ spec, covers, unscalable }: Budget, { broken, nee
   }
   const instead = spec.minAvailable === undefined ? '' : ' in place of minAvailable';
   return `Set maxUnavailable: 1${instead}${typeof spec.minAvailable === 'number' && needed === expected ? ', or add a replica' : ''}.`;
+}
+
+/** For a budget that its pods' controller holds. To loosen it would take away what it guards, so nothing is offered. */
+export function heldAdvice({ heldBy }: Budget, effect: string): Advice {
+  return {
+    severity: Severity.WARNING,
+    message:
+      `${effect} The budget is for the controller behind ${heldBy} to lift, once the pod may go. ` +
+      'The check does not know that controller, and so cannot tell when it will.',
+    remedy: "Leave the budget as it is. If a drain hangs, ask the controller's status or log what it waits for.",
+  };
 }

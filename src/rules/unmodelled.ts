@@ -2,7 +2,7 @@
 import type { Inventory } from '../inventory';
 import type { Catalog, Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
-import { hasPodTemplate, workloadKindOf } from '../kinds';
+import { hasPodTemplate, isUnknownKind, signOfPods, workloadKindOf } from '../kinds';
 import { gatedFieldsOf } from '../kinds/gated-fields';
 import { keysOf, matchesSelector } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
@@ -20,6 +20,12 @@ export function perPodLabelIn(selector: LabelSelector | undefined): string | und
 
 export function unknownWorkloads(catalog: Catalog): Subject[] {
   return catalog.subjects.filter(({ object }) => workloadKindOf(object) === undefined && hasPodTemplate(object));
+}
+
+/** The namespaces in which an operator may make pods that the check cannot see. */
+export function namespacesWithUnseenPods(catalog: Catalog): Set<string> {
+  const operands = catalog.subjects.filter(({ object }) => isUnknownKind(object) && signOfPods(object) !== undefined);
+  return new Set([...unknownWorkloads(catalog), ...operands].map(({ namespace }) => namespace));
 }
 
 type Phrase = string | false | 0 | undefined;

@@ -24,6 +24,7 @@ export interface LimitRangeItem {
   readonly max?: ResourceList;
   readonly default?: ResourceList;
   readonly defaultRequest?: ResourceList;
+  readonly maxLimitRequestRatio?: ResourceList;
 }
 
 export interface AdmissionContext {
@@ -39,7 +40,7 @@ const DEFAULT_TOLERATION_SECONDS = 300;
 /** A pod's spec as the API server stores it: without the fields that its version lacks, and with what it adds. */
 export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: AdmissionContext): PodSpec {
   const spec = version === undefined ? written : withoutNewerFields(written, version);
-  const items = containerLimitsOf(limitRanges);
+  const items = itemsOf(limitRanges, 'Container');
   const limits = Object.assign({}, ...items.flatMap((item) => [item.max, item.default]));
   const requests = Object.assign(
     {},
@@ -70,8 +71,8 @@ export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: 
   };
 }
 
-export function containerLimitsOf(limitRanges: readonly LimitRange[]): LimitRangeItem[] {
-  return limitRanges.flatMap(({ spec }) => spec?.limits ?? []).filter(({ type }) => type === 'Container');
+export function itemsOf(limitRanges: readonly LimitRange[], wanted: string): LimitRangeItem[] {
+  return limitRanges.flatMap(({ spec }) => spec?.limits ?? []).filter(({ type }) => type === wanted);
 }
 
 function withoutNewerFields(spec: PodSpec, version: MinorVersion): PodSpec {

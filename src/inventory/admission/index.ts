@@ -1,15 +1,17 @@
 import type { PodSet } from '../../kinds';
+import type { ClaimTemplate } from '../../kinds/pod-set';
 import type { Pod, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 import type { Catalog } from '../catalog';
 import type { DumpedPod } from '../live/dumped-pods';
 import type { PodTemplate } from '../live/live-pod';
 import type { Rejection } from '../workload';
-import { admit, containerLimitsOf } from './defaults';
+import { admit } from './defaults';
+import { claimOutsideLimitRange, podOutsideLimitRange } from './limit-ranges';
 import { podSecurityRejection } from './pod-security';
 import { Priorities } from './priorities';
 import { Quotas } from './quotas';
-import { outsideLimitRange, repeatedLabelKey } from './rejection';
+import { repeatedLabelKey } from './rejection';
 
 /** What the API server does to a new pod: what it adds, and what it refuses. */
 export class Admission {
@@ -47,10 +49,20 @@ export class Admission {
     const options = { clusterVersion: this.version, completedByOperator: set.completedByOperator };
     return (
       repeatedLabelKey(spec, labels) ??
-      outsideLimitRange(spec, containerLimitsOf(limitRanges)) ??
+      podOutsideLimitRange(spec, limitRanges) ??
+      claimOutsideLimitRange(this.newClaimsOf(set, namespace), limitRanges) ??
       podSecurityRejection(this.catalog.namespaceLabels(namespace), set.template, options) ??
       this.priorities.rejectionOf(spec) ??
       this.quotas.rejectionOf(spec, namespace)
+    );
+  }
+
+  /** Claims that are there were admitted once, perhaps before the LimitRange came. */
+  private newClaimsOf({ name, claimTemplates = [], firstOrdinal = 0 }: PodSet, namespace: string): ClaimTemplate[] {
+    const isUnknown = !this.catalog.clusterLists('PersistentVolumeClaim');
+    if (isUnknown && this.catalog.find('StatefulSet', namespace, name)?.live !== undefined) return [];
+    return claimTemplates.filter(
+      (template) => !this.catalog.find('PersistentVolumeClaim', namespace, `${template.name}-${name}-${firstOrdinal}`),
     );
   }
 }

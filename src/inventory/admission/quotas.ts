@@ -1,5 +1,5 @@
 // ResourceQuotas, as far as they limit pods.
-import { amountOf, podRequestsOf } from '../../kubernetes/pod-requests';
+import { amountOf, limitsAsRequests, podRequestsOf } from '../../kubernetes/pod-requests';
 import { meetsRequirement } from '../../kubernetes/selectors';
 import { affinityTermsOf } from '../../kubernetes/terms';
 import type { Container, PodSpec, ResourceList, ResourceRequirements } from '../../kubernetes/types';
@@ -89,20 +89,6 @@ function inScope(spec: PodSpec, { scopeName, operator, values }: Scope): boolean
     default:
       return false;
   }
-}
-
-/** A spec that requests what `spec` has as limits. */
-function limitsAsRequests(spec: PodSpec): PodSpec {
-  const swap = (container: Container): Container => ({
-    ...container,
-    resources: { requests: container.resources?.limits },
-  });
-  return {
-    ...spec,
-    containers: spec.containers?.map(swap),
-    initContainers: spec.initContainers?.map(swap),
-    resources: spec.resources && { requests: spec.resources.limits },
-  };
 }
 
 function amountFor({ resource, counts }: QuotaLimit, spec: PodSpec): number {

@@ -18,7 +18,7 @@ export interface Provisioning {
   readonly allowed: Reach;
 
   /** What the new volume is tied to. */
-  readonly scope: 'node' | 'zone' | 'none';
+  readonly scope: 'node' | 'zone' | 'two-zones' | 'none';
 }
 
 /** A PersistentVolumeClaim, and what it means for the pods that mount it. */

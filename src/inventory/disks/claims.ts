@@ -15,7 +15,10 @@ export interface ClaimRequest {
   readonly selector?: LabelSelector;
 }
 
-const DEFAULT_CLASS_ANNOTATION = 'storageclass.kubernetes.io/is-default-class';
+const DEFAULT_CLASS_ANNOTATIONS = [
+  'storageclass.kubernetes.io/is-default-class',
+  'storageclass.beta.kubernetes.io/is-default-class',
+];
 const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
 function isShared(modes: readonly string[] = []): boolean {
@@ -29,6 +32,18 @@ function sharingOf(modes: readonly string[] = [], attached: boolean): Claim['sha
 
 function sizeOf({ spec }: KubeObject): number {
   return amountOf('storage', spec?.capacity?.storage);
+}
+
+/** Of several, the newest, and then the first by name. One that the manifests add is newer than any of the cluster. */
+function defaultClassOf(catalog: Catalog): string | undefined {
+  const isDefault = ({ object, live }: Subject): boolean => {
+    const annotations = { ...live?.metadata?.annotations, ...object.metadata?.annotations };
+    return DEFAULT_CLASS_ANNOTATIONS.some((key) => annotations[key] === 'true');
+  };
+  const madeAt = ({ live }: Subject): number =>
+    live === undefined ? Number.MAX_SAFE_INTEGER : Date.parse(live.metadata?.creationTimestamp ?? '') || 0;
+  const defaults = catalog.everything('storage.k8s.io', 'StorageClass').filter(isDefault);
+  return defaults.sort((a, b) => madeAt(b) - madeAt(a) || (a.name < b.name ? -1 : 1))[0]?.name;
 }
 
 /** Resolves claims through their volumes and classes. Each claim is one object, however many pods mount it. */
@@ -52,9 +67,7 @@ export class Claims {
         this.freeVolumes.set(volume, { name: volume.name, size: sizeOf(volume.object), reach: reachOf(volume.object) });
       }
     }
-    const isDefault = ({ object }: Subject): boolean =>
-      object.metadata?.annotations?.[DEFAULT_CLASS_ANNOTATION] === 'true';
-    this.defaultClass = catalog.everything('storage.k8s.io', 'StorageClass').find(isDefault)?.name;
+    this.defaultClass = defaultClassOf(catalog);
   }
 
   /** Undefined when the input lacks a claim that several pods mount: it may as well be a network file system. */

@@ -1,11 +1,15 @@
 // What PersistentVolumes and StorageClasses say about where a disk can be used.
 import type { Provisioning, Reach } from './claim';
 import { requireNodeLabels } from '../../kubernetes/node-affinity';
-import type { KubeObject, NodeSelectorTerm, Requirement } from '../../kubernetes/types';
-import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kubernetes/well-known';
+import { zonesSpannedBy } from '../../kubernetes/regional-disks';
+import type { KubeObject, Labels, NodeSelectorTerm, Requirement } from '../../kubernetes/types';
+import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
+import { ZONE_LABELS } from '../../kubernetes/zones';
+import { isZoneAlias } from '../nodes/zone-labels';
 
 export interface StorageClass extends KubeObject {
   readonly provisioner?: string;
+  readonly parameters?: Labels;
   readonly volumeBindingMode?: string;
   readonly allowedTopologies?: readonly {
     readonly matchLabelExpressions?: readonly { readonly key: string; readonly values?: readonly string[] }[];
@@ -31,7 +35,6 @@ const ATTACHED_SOURCES = [
   'fc',
   'rbd',
 ];
-const ZONE_LABELS = [ZONE_LABEL, 'failure-domain.beta.kubernetes.io/zone'];
 
 export function driverAttaches(driver: string): boolean {
   return !FILE_DRIVER.test(driver) && !NODE_LOCAL_DRIVER.test(driver);
@@ -46,11 +49,21 @@ export function reachOf({ metadata, spec }: KubeObject): Reach {
   const nodeSelectorTerms: NodeSelectorTerm[] | undefined = spec?.nodeAffinity?.required?.nodeSelectorTerms;
   const zones = ZONE_LABELS.map((key) => metadata?.labels?.[key]).find(Boolean);
   if (zones === undefined) return nodeSelectorTerms;
-  const inZones: Requirement = { key: ZONE_LABEL, operator: 'In', values: zones.split('__') };
-  const affinity = requireNodeLabels({ requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } }, [
-    inZones,
-  ]);
-  return affinity.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  // The scheduler holds a node to it under either label.
+  return ZONE_LABELS.flatMap((key) => {
+    const inZones: Requirement = { key, operator: 'In', values: zones.split('__') };
+    const own = { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } };
+    return requireNodeLabels(own, [inZones]).requiredDuringSchedulingIgnoredDuringExecution!.nodeSelectorTerms!;
+  });
+}
+
+/** What a volume is tied to, by the zones that it names. */
+function scopeOf(reach: NonNullable<Reach>): Provisioning['scope'] {
+  if (isOnOneNode(reach)) return 'node';
+  const named = reach.flatMap(({ matchExpressions = [] }) => matchExpressions);
+  const zones = new Set(named.filter(({ key }) => isZoneAlias(key)).flatMap(({ values = [] }) => values));
+  if (zones.size > 2) return 'none';
+  return zones.size === 2 ? 'two-zones' : 'zone';
 }
 
 export function isOnOneNode(reach: Reach): boolean {
@@ -66,17 +79,21 @@ export interface ClassBehaviour extends Provisioning {
   readonly certain: boolean;
 }
 
-/** What a class's new volumes are like. Those that it has made are the best guide, and then its driver's name. */
+/** What a class's new volumes are like. Its parameters may say. Else those that it has made do, and last its driver's name. */
 export function behaviourOf(storageClass: StorageClass, made: KubeObject | undefined): ClassBehaviour {
-  const { provisioner = '', allowedTopologies = [] } = storageClass;
+  const { provisioner = '', allowedTopologies = [], parameters = {} } = storageClass;
   const terms = allowedTopologies.map(({ matchLabelExpressions = [] }) => ({
     matchExpressions: matchLabelExpressions.map(({ key, values }) => ({ key, operator: 'In', values })),
   }));
   const allowed = terms.length > 0 ? terms : undefined;
+  const spans = Object.entries(parameters)
+    .map(([key, value]) => zonesSpannedBy(key, value))
+    .find(Boolean);
+  if (spans !== undefined) return { allowed, scope: spans === 'all' ? 'none' : 'two-zones', certain: true };
   if (made !== undefined) {
     const reach = reachOf(made);
-    const tied = isOnOneNode(reach) ? 'node' : 'zone';
-    return { allowed, scope: reach === undefined && allowed === undefined ? 'none' : tied, certain: true };
+    if (reach === undefined) return { allowed, scope: allowed === undefined ? 'none' : 'zone', certain: true };
+    return { allowed, scope: scopeOf(reach), certain: true };
   }
   if (NODE_LOCAL_DRIVER.test(provisioner)) return { allowed, scope: 'node', certain: true };
   if (allowed === undefined && (FILE_DRIVER.test(provisioner) || REPLICATED_DRIVER.test(provisioner))) {

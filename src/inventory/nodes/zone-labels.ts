@@ -1,6 +1,6 @@
-import { labelValue } from '../../kubernetes/selectors';
 import type { Labels } from '../../kubernetes/types';
 import { ZONE_LABEL } from '../../kubernetes/well-known';
+import { cloudZoneOf } from '../../kubernetes/zones';
 import type { NodeFacts } from '../node-info';
 
 /** Other keys under which clouds and their disk drivers give a node's zone. Volumes are tied to a zone by these. */
@@ -17,7 +17,7 @@ export function isZoneAlias(key: string): boolean {
 export function zoneLabels(zone: string, given: readonly NodeFacts[]): Labels {
   const labels: Record<string, string> = { [ZONE_LABEL]: zone };
   for (const node of given) {
-    const itsZone = labelValue(node.labels, ZONE_LABEL);
+    const itsZone = cloudZoneOf(node);
     for (const [key, value] of Object.entries(node.labels)) {
       if (itsZone === zone && FOLLOWS_ZONE.test(key)) labels[key] = value;
       else if (value === itsZone && isZoneAlias(key)) labels[key] ??= zone;

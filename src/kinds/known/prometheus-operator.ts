@@ -37,7 +37,7 @@ export interface MonitoringPods {
 export function monitoringPods(
   object: KubeObject,
   { container, matchLabels, otherLabels, volumeSuffix }: MonitoringPods,
-  { version }: Circumstances = {},
+  circumstances?: Circumstances,
 ): PodSet {
   const { replicas, containers, initContainers, hostNetwork, storage, paused, updateStrategy, podManagementPolicy } =
     object.spec ?? {};
@@ -67,7 +67,7 @@ export function monitoringPods(
     },
     completedByOperator: true,
     revisionLabel: STATEFUL_REVISION_LABEL,
-    update: paused ? undefined : statefulSetUpdate(updateStrategy, version),
+    update: paused ? undefined : statefulSetUpdate(updateStrategy, circumstances),
     ordered: podManagementPolicy === 'OrderedReady',
     volumeClaims,
     claimTemplates: volumeClaims ? [claimTemplate] : undefined,

@@ -9,7 +9,7 @@ export const statefulSet: KindInfo = {
   group: 'apps',
   kind: 'StatefulSet',
   layout: REPLICATED_LAYOUT,
-  podSets: (object, _siblings, { version } = {}) => [
+  podSets: (object, _siblings, circumstances) => [
     {
       name: nameOf(object),
       controller: 'StatefulSet',
@@ -17,7 +17,7 @@ export const statefulSet: KindInfo = {
       selector: selectorOf(object),
       template: templateOf(object, REPLICATED_LAYOUT),
       revisionLabel: STATEFUL_REVISION_LABEL,
-      update: statefulSetUpdate(object.spec?.updateStrategy, version),
+      update: statefulSetUpdate(object.spec?.updateStrategy, circumstances),
       ordered: object.spec?.podManagementPolicy !== 'Parallel',
       volumeClaims: object.spec?.volumeClaimTemplates?.length > 0,
       claimTemplates: object.spec?.volumeClaimTemplates?.map(claimTemplateOf),

@@ -4,7 +4,14 @@ import { struct } from '../../validation/struct';
 
 export const limitRangeSpec = struct({
   limits: listOf(
-    struct({ type: text, min: resourceList, max: resourceList, default: resourceList, defaultRequest: resourceList }),
+    struct({
+      type: text,
+      min: resourceList,
+      max: resourceList,
+      default: resourceList,
+      defaultRequest: resourceList,
+      maxLimitRequestRatio: resourceList,
+    }),
   ),
 });
 

@@ -4,12 +4,12 @@ import { mapOf, mapping, type Shape, text } from '../../validation/shape';
 const READ_ANNOTATIONS = [
   /^ignore\.cdk8s-ha\//,
   /^cdk8s-ha\/quorum$/,
-  /^sidecar\.istio\.io\/(inject|proxyCPU|proxyMemory)$/,
-  /^(config\.)?linkerd\.io\/(inject|proxy-cpu-request|proxy-memory-request)$/,
-  /^autoscaling\.keda\.sh\/paused(-replicas|-scale-in)?$/,
+  /^sidecar\.istio\.io\/(inject|proxy(CPU|Memory)(Limit)?)$/,
+  /^(config\.)?linkerd\.io\/(inject|proxy-(cpu|memory)-(request|limit))$/,
+  /^autoscaling\.keda\.sh\/paused(-replicas|-scale-in|-scale-out)?$/,
   /^cnpg\.io\/hibernation$/,
   /^karpenter\.sh\/do-not-(disrupt|evict)$/,
-  /^storageclass\.kubernetes\.io\/is-default-class$/,
+  /^storageclass\.(beta\.)?kubernetes\.io\/is-default-class$/,
   /^(deployment\.kubernetes\.io|rollout\.argoproj\.io)\/revision$/,
   /^container\.apparmor\.security\.beta\.kubernetes\.io\//,
 ];

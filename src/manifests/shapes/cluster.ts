@@ -1,5 +1,5 @@
 import { annotations } from './annotations';
-import { nodeLabels, ownerReferences, resourceList, taint } from './common';
+import { nodeLabels, ownerReferences, readyCondition, resourceList, taint } from './common';
 import { KNOWN_KINDS, type KnownKind } from './kinds';
 import { CLAIM_FIELD, CONTAINER_FIELDS, SCHEDULING_FIELDS } from './pod';
 import type { Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
@@ -14,19 +14,6 @@ function dumped<T extends KubeObject>(metadata: Fields, fields: Partial<FieldsOf
     { required: ['metadata'] },
   ) as Shape<T>;
 }
-
-/** Typed by hand, `status: True` is a boolean. */
-const conditionStatus: Shape<string> = (value, written) => {
-  if (typeof value !== 'boolean') return text(value, written);
-  return value ? 'True' : 'False';
-};
-
-const readyCondition = refine(
-  listOf(
-    struct<{ type: string; status: string }>({ type: text, status: conditionStatus }, { required: ['type', 'status'] }),
-  ),
-  (conditions) => conditions.filter(({ type }) => type === 'Ready'),
-);
 
 const nodeFields = dumped<Node>(
   {},

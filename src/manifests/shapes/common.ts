@@ -1,6 +1,7 @@
 import { annotations } from './annotations';
 import { parseQuantity } from '../../kubernetes/quantity';
 import type {
+  Condition,
   IntOrString,
   LabelSelector,
   ObjectMeta,
@@ -19,6 +20,7 @@ import {
   nonEmptyText,
   oneOf,
   orEmpty,
+  refine,
   type Shape,
   show,
   text,
@@ -110,7 +112,7 @@ export const ownerReferences = listOf(
   ),
 );
 
-export const metadata = struct<ObjectMeta>({
+export const METADATA_FIELDS = {
   name: orEmpty(text),
   generateName: orEmpty(text),
   namespace: orEmpty(text),
@@ -118,4 +120,17 @@ export const metadata = struct<ObjectMeta>({
   annotations,
   ownerReferences,
   deletionTimestamp: text,
-});
+};
+
+export const metadata = struct<ObjectMeta>(METADATA_FIELDS);
+
+/** Typed by hand, `status: True` is a boolean. */
+export const conditionStatus: Shape<string> = (value, written) => {
+  if (typeof value !== 'boolean') return text(value, written);
+  return value ? 'True' : 'False';
+};
+
+export const readyCondition = refine(
+  listOf(struct<Condition>({ type: text, status: conditionStatus }, { required: ['type', 'status'] })),
+  (conditions) => conditions.filter(({ type }) => type === 'Ready'),
+);

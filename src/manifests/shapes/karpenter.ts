@@ -1,4 +1,4 @@
-import { labels, resourceList, taint } from './common';
+import { labels, readyCondition, resourceList, taint } from './common';
 import type { KarpenterNodePoolSpec, KarpenterRequirement } from '../../kubernetes/karpenter';
 import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
@@ -49,5 +49,5 @@ export const karpenterNodePoolSpec = struct<KarpenterNodePoolSpec>(
 /** The fields of a karpenter.k8s.aws EC2NodeClass, besides its metadata. */
 export const EC2_NODE_CLASS_FIELDS: Fields = {
   spec: struct({ kubelet }),
-  status: struct({ subnets: listOf(struct({ zone: text })) }),
+  status: struct({ subnets: listOf(struct({ zone: text })), conditions: readyCondition }),
 };

@@ -1,6 +1,14 @@
 import { limitRangeSpec, resourceQuotaSpec, webhooks } from './admission';
 import { horizontalPodAutoscalerSpec, scaledObjectSpec } from './autoscalers';
-import { countOrPercent, labels, labelSelector, metadata, resourceList } from './common';
+import {
+  countOrPercent,
+  labels,
+  labelSelector,
+  metadata,
+  METADATA_FIELDS,
+  readyCondition,
+  resourceList,
+} from './common';
 import { EC2_NODE_CLASS_FIELDS, karpenterNodePoolSpec } from './karpenter';
 import {
   cnpgClusterSpec,
@@ -14,7 +22,7 @@ import { PLACEMENT_FIELDS } from './placement';
 import { runnablePodSpec } from './pod';
 import { claimSpec, persistentVolumeSpec, STORAGE_CLASS_FIELDS } from './storage';
 import { cronJobSpec, daemonSetSpec, deploymentSpec, jobSpec, replicaSetSpec, statefulSetSpec } from './workloads';
-import type { KubeObject, PodDisruptionBudgetSpec } from '../../kubernetes/types';
+import type { KubeObject, ObjectMeta, PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import { checked, FieldError, flag, integer, listOf, oneOf, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
@@ -45,9 +53,16 @@ const budgetSpec = checked(
   },
 );
 
-const namedMetadata = checked(metadata, ({ name, generateName }) => {
-  if (name === undefined && generateName === undefined) throw new FieldError('is required.', 'name');
-});
+function named(shape: Shape<ObjectMeta>): Shape<ObjectMeta> {
+  return checked(shape, ({ name, generateName }) => {
+    if (name === undefined && generateName === undefined) throw new FieldError('is required.', 'name');
+  });
+}
+
+const namedMetadata = named(metadata);
+
+/** Of several default StorageClasses the newest counts. No other object's age does. */
+const datedMetadata = named(struct({ ...METADATA_FIELDS, creationTimestamp: text }));
 
 function object(fields: Fields, required: readonly string[] = []): Shape<KubeObject> {
   return struct(
@@ -109,7 +124,12 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('LimitRange', object({ spec: limitRangeSpec }), 'v1'),
   builtIn('PersistentVolumeClaim', object({ spec: claimSpec }), 'v1'),
   builtIn('PersistentVolume', object({ spec: persistentVolumeSpec }), 'v1'),
-  builtIn('StorageClass', object(STORAGE_CLASS_FIELDS), 'storage.k8s.io/v1', 'storage.k8s.io/v1beta1'),
+  builtIn(
+    'StorageClass',
+    object({ metadata: datedMetadata, ...STORAGE_CLASS_FIELDS }),
+    'storage.k8s.io/v1',
+    'storage.k8s.io/v1beta1',
+  ),
   builtIn('ResourceQuota', object({ spec: resourceQuotaSpec }), 'v1'),
   ...['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'].map((kind) =>
     builtIn(kind, object({ webhooks }), 'admissionregistration.k8s.io/v1', 'admissionregistration.k8s.io/v1beta1'),
@@ -133,7 +153,11 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   custom('kafka.strimzi.io', 'KafkaNodePool', kafkaNodePoolSpec),
   custom('keda.sh', 'ScaledJob', struct({ jobTargetRef: jobSpec })),
   custom('keda.sh', 'ScaledObject', scaledObjectSpec),
-  custom('karpenter.sh', 'NodePool', karpenterNodePoolSpec),
+  {
+    group: 'karpenter.sh',
+    kind: 'NodePool',
+    shape: object({ spec: karpenterNodePoolSpec, status: struct({ conditions: readyCondition }) }),
+  },
   { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', shape: object(EC2_NODE_CLASS_FIELDS) },
 ];
 

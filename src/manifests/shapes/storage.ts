@@ -1,7 +1,8 @@
 import { labelSelector, resourceList } from './common';
 import { nodeSelectorTerms } from './placement';
 import { FORBIDDEN_SOURCE_FIELDS } from './security';
-import { listOf, oneOf, orEmpty, text } from '../../validation/shape';
+import { zonesSpannedBy } from '../../kubernetes/regional-disks';
+import { listOf, mapping, oneOf, orEmpty, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
 const accessModes = listOf(oneOf('ReadWriteOnce', 'ReadWriteOncePod', 'ReadWriteMany', 'ReadOnlyMany'));
@@ -27,7 +28,16 @@ export const persistentVolumeSpec = struct({
   ...FORBIDDEN_SOURCE_FIELDS,
 });
 
+/** Only those that say whether a disk spans zones. Others can hold secrets. The drivers read the keys in any case. */
+const parameters: Shape = (value) => {
+  const kept = Object.entries(mapping(value)).filter(
+    ([key, given]) => zonesSpannedBy(key, String(given)) !== undefined,
+  );
+  return kept.length === 0 ? undefined : Object.fromEntries(kept);
+};
+
 export const STORAGE_CLASS_FIELDS: Fields = {
+  parameters,
   provisioner: text,
   volumeBindingMode: oneOf('Immediate', 'WaitForFirstConsumer'),
   allowedTopologies: listOf(struct({ matchLabelExpressions: listOf(struct({ key: text, values: listOf(text) })) })),

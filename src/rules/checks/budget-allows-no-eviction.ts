@@ -1,6 +1,6 @@
 import { budgetsThatBlocked } from './drain-blocked';
 import { allowsEviction, budgetStatusOf } from '../../inventory/disruption';
-import { budgetNeeds, budgetRemedy } from '../budget-advice';
+import { budgetNeeds, budgetRemedy, heldAdvice } from '../budget-advice';
 import { unblockBudget } from '../edits/budgets';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
@@ -19,6 +19,9 @@ export const budgetAllowsNoEviction: Rule = {
         if (budget.covers.every(({ role, workload }) => role === 'primary' && workload.replicas > 1)) return undefined;
         const status = budgetStatusOf(budget, ({ replicas }) => replicas);
         if (allowsEviction(status)) return undefined;
+        if (budget.heldBy !== undefined) {
+          return heldAdvice(budget, `Budget ${budget.name} ${budgetNeeds(status)}, so every drain waits.`);
+        }
         const isOfAJob = budget.unscalable !== undefined && budget.unscalable.kind !== 'DaemonSet';
         const when = isOfAJob ? ' while a pod of that is there, finished or not' : '';
         return {

@@ -1,7 +1,7 @@
 import { formatSelector } from '../../kubernetes/selectors';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
-import { perPodLabelIn, unknownWorkloads } from '../unmodelled';
+import { namespacesWithUnseenPods, perPodLabelIn } from '../unmodelled';
 
 export const budgetSelectsNothing: Rule = {
   id: 'budget-selects-nothing',
@@ -9,8 +9,8 @@ export const budgetSelectsNothing: Rule = {
   summary: 'A disruption budget selects no pod.',
   reportsAbsence: 'workloads',
   check({ budgets, catalog }) {
-    // Such a budget may well select pods that the check cannot see; not-simulated tells of those.
-    const unsure = new Set(unknownWorkloads(catalog).map(({ namespace }) => namespace));
+    // Such a budget may well select pods that the check cannot see, and the report says so.
+    const unsure = namespacesWithUnseenPods(catalog);
     const idle = budgets.filter(
       ({ selectsPods, byOperator, subject, spec }) =>
         !selectsPods && !byOperator && !unsure.has(subject.namespace) && perPodLabelIn(spec.selector) === undefined,

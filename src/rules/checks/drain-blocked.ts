@@ -2,7 +2,7 @@ import type { Budget } from '../../inventory/disruption';
 import { isJudged, type Workload } from '../../inventory/workload';
 import type { BlockedDrain } from '../../simulation/results';
 import { counted, listed } from '../../support/words';
-import { budgetNeeds, budgetRemedy } from '../budget-advice';
+import { budgetNeeds, budgetRemedy, heldAdvice } from '../budget-advice';
 import { type Offer, offerToPlace, withEdits } from '../edits';
 import { leaveOut, releaseUnreadyPods, unblockBudget } from '../edits/budgets';
 import { Severity } from '../finding';
@@ -79,12 +79,18 @@ export const drainBlocked: Rule = {
       if (blockedDrain === undefined || (reported && !whole) || isToldElsewhere(workload, blockedDrain)) {
         return undefined;
       }
+      const odds = oddsOf(result, ({ drainBlocked: blocked }) => blocked);
+      const [budget, other] = blockedDrain.budgets;
+      if (budget.heldBy !== undefined && other === undefined) {
+        const waits = `A drain of node ${blockedDrain.node.name} waits: budget ${budget.name} ${budgetNeeds(blockedDrain.status)}.`;
+        return { ...heldAdvice(budget, waits), odds };
+      }
       // A Job ends by itself. Another team's budget is theirs to mend.
       const isOurs = reported ? isJudged(workload) : blockedDrain.budgets.some(({ subject }) => subject.reported);
       return {
         ...explain(blockedDrain),
         severity: isOurs ? Severity.ERROR : Severity.WARNING,
-        odds: oddsOf(result, ({ drainBlocked: blocked }) => blocked),
+        odds,
         offer: () => offerFor(workload, context, blockedDrain),
       };
     }),

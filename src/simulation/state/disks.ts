@@ -1,6 +1,7 @@
 import type { Claim, FreeVolume, Reach } from '../../inventory/disks/claim';
 import type { NodeInfo } from '../../inventory/node-info';
 import { matchesTerm } from '../../kubernetes/node-selection';
+import { ZONE_LABELS } from '../../kubernetes/zones';
 import { cached } from '../../support/collections';
 import type { Random } from '../random';
 
@@ -43,9 +44,14 @@ export class Disk {
   /** Gives the claim a volume that a node can use: a free one, or else a new one. */
   public bindOn(node: NodeInfo): void {
     const free = this.freeVolumeOn(node);
-    const scope = this.claim.provisioning?.scope;
-    const made = { node: scope === 'node' ? node : undefined, zone: scope === 'zone' ? node.volumeZone : undefined };
-    this.disks.bind(this, free ?? made, free);
+    this.disks.bind(this, free ?? this.newVolumeOn(node), free);
+  }
+
+  private newVolumeOn(node: NodeInfo): Binding {
+    const { scope, allowed } = this.claim.provisioning ?? {};
+    if (scope === 'node') return { node };
+    if (scope === 'two-zones') return this.disks.zonePairWith(node, allowed);
+    return scope === 'zone' ? { zone: node.volumeZone } : { reach: allowed };
   }
 
   private freeVolumeOn(node: NodeInfo): FreeVolume | undefined {
@@ -87,6 +93,15 @@ export class Disks {
       this.provision(disk);
     }
     return disk;
+  }
+
+  /** A regional disk has its second copy in any other zone that its class allows. */
+  public zonePairWith({ labels, volumeZone: zone }: NodeInfo, allowed: Reach): Binding {
+    const key = ZONE_LABELS.find((each) => each in labels);
+    const zones = this.nodes().flatMap((node) => (reaches(allowed, node) ? (node.volumeZone ?? []) : []));
+    const others = [...new Set(zones)].filter((other) => other !== zone);
+    if (key === undefined || others.length === 0) return { zone };
+    return { reach: [{ matchExpressions: [{ key, operator: 'In', values: [zone!, this.random.pick(others)] }] }] };
   }
 
   public isFree(volume: FreeVolume): boolean {

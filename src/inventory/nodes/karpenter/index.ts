@@ -45,24 +45,27 @@ export function notesOn(pools: readonly KarpenterPool[]): string[] {
 
 function karpenterPool(facts: NodePoolFacts, context: KarpenterContext): KarpenterPool {
   const { input, given, users, daemons, maker } = context;
-  const { pool, taints, replicas, members } = facts;
+  const { pool, taints, replicas, members, unusable } = facts;
   const offers = new Offers(facts, { given, daemons, topologyKey: input.topologyKey });
   const answers = new Map(users.map((workload) => [workload, offers.answerFor(workload.spec)]));
   const assumptions = [...facts.assumptions, ...(offers.assumesSizes ? [OPEN_SIZES] : [])];
   const domains = new Map<string, string[]>();
   const domainsOf = (key: string): string[] => cached(domains, key, () => offers.domainsOf(key));
 
-  if (replicas === undefined) {
+  if (replicas === undefined && unusable === undefined) {
     return { pool, taints, assumptions, domainsOf, answers, groups: groupsIn(answers), nodes: [] };
   }
 
-  const refusal = { cause: `is static, at ${replicas} replicas`, remedy: `Raise the replicas of ${pool.title}.` };
+  const refusal = unusable ?? {
+    cause: `is static, at ${replicas} replicas`,
+    remedy: `Raise the replicas of ${pool.title}.`,
+  };
   const largest = offers.answerFor({ tolerations: [{ operator: 'Exists' }] }).offers.map(({ sizes }) => sizes.at(-1)!);
-  const missing = largest.length === 0 ? 0 : Math.max(0, replicas - members.length);
+  const missing = largest.length === 0 || unusable ? 0 : Math.max(0, replicas! - members.length);
   return {
     pool,
     taints,
-    assumptions,
+    assumptions: unusable ? [`no node starts, since it ${unusable.cause}`] : assumptions,
     domainsOf: () => [],
     answers: new Map(users.map((workload) => [workload, { offers: [], refusal }])),
     groups: [],

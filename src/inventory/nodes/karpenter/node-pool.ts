@@ -9,11 +9,12 @@ import {
 } from '../../../kubernetes/karpenter';
 import { amountOf } from '../../../kubernetes/pod-requests';
 import { labelValue } from '../../../kubernetes/selectors';
-import type { Labels, Node, Taint } from '../../../kubernetes/types';
+import type { Condition, KubeObject, Labels, Node, Taint } from '../../../kubernetes/types';
 import { ZONE_LABEL } from '../../../kubernetes/well-known';
 import { sumOf } from '../../../support/collections';
 import { listed } from '../../../support/words';
 import type { Catalog, Subject } from '../../catalog';
+import type { Explanation } from '../../explanation';
 import { capacityOf } from '../node-group';
 import type { Pool } from '../pool';
 
@@ -34,6 +35,9 @@ export interface NodePoolFacts {
   readonly nodeClassKind?: string;
   readonly maxPods?: number;
 
+  /** Why Karpenter passes over it. The cause goes on from the pool's title. */
+  readonly unusable?: Explanation;
+
   /** The nodes that it has made. */
   readonly members: readonly Node[];
   readonly assumptions: readonly string[];
@@ -50,7 +54,35 @@ function ownLabels(name: string, nodeClass: NodeClassRef = {}): Labels {
   };
 }
 
-export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes: readonly Node[]): NodePoolFacts {
+/** Older releases and older snapshots have no conditions. */
+function isUnready(live: KubeObject | undefined): boolean {
+  const conditions = (live as { status?: { conditions?: readonly Condition[] } } | undefined)?.status?.conditions;
+  return conditions?.some(({ type, status }) => type === 'Ready' && status !== 'True') ?? false;
+}
+
+function whyUnusable(pool: Subject, nodeClass: Subject | undefined, catalog: Catalog): Explanation | undefined {
+  const classOf = ({ spec }: KubeObject<KarpenterNodePoolSpec>): NodeClassRef =>
+    spec?.template?.spec?.nodeClassRef ?? {};
+  const { kind, name } = classOf(pool.object);
+  if (pool.live?.metadata?.deletionTimestamp !== undefined) {
+    return { cause: 'is being deleted', remedy: 'Give the pods another NodePool.' };
+  }
+  if (kind === 'EC2NodeClass' && nodeClass === undefined && catalog.clusterLists(kind)) {
+    return { cause: `names the ${kind} ${name}, which the cluster lacks`, remedy: `Create the ${kind} ${name}.` };
+  }
+  // The manifests bring the node class that was missing.
+  if (nodeClass !== undefined && nodeClass.live === undefined && catalog.clusterLists(nodeClass.object.kind))
+    return undefined;
+  const staysUnready = isUnready(pool.live) && classOf(pool.live!).name === name;
+  if (!staysUnready && !isUnready(nodeClass?.live)) return undefined;
+  return {
+    cause: 'is not ready, so Karpenter passes over it',
+    remedy: `Mend NodePool ${pool.name} or its node class: kubectl describe shows the condition that fails.`,
+  };
+}
+
+export function nodePoolFacts(subject: Subject, catalog: Catalog, nodes: readonly Node[]): NodePoolFacts {
+  const { name, object } = subject;
   const { template, limits = {}, weight = 0, replicas } = (object.spec ?? {}) as KarpenterNodePoolSpec;
   const { requirements = [], taints = [], nodeClassRef, kubelet } = template?.spec ?? {};
   const nodeClass = catalog
@@ -82,6 +114,7 @@ export function nodePoolFacts({ name, object }: Subject, catalog: Catalog, nodes
     taints,
     nodeClassKind: nodeClassRef?.kind,
     maxPods: kubelet?.maxPods ?? (nodeClass?.object as Ec2NodeClass | undefined)?.spec?.kubelet?.maxPods,
+    unusable: whyUnusable(subject, nodeClass, catalog),
     members,
     assumptions: assumption === undefined ? [] : [assumption],
   };
