@@ -16,7 +16,8 @@ export function requireWorkloads(
   analysis: Analysis,
 ): void {
   const hasUnknownKind = analysis.findings.some(({ rule }) => ruleWithId(rule)?.tellsOfLimits);
-  if (analysis.context.reportedWorkloads.length > 0 || hasUnknownKind || manifests.unchecked.length > 0) return;
+  const hasUnchecked = manifests.unchecked.length + analysis.context.unchecked.length > 0;
+  if (analysis.context.reportedWorkloads.length > 0 || hasUnknownKind || hasUnchecked) return;
   if (paths === undefined) {
     if (unchecked.length > 0) return;
     throw new InputError(

@@ -6,7 +6,7 @@ import { RULE_IDS } from './validate-options';
 import type { CheckInput } from '../inventory/input';
 import { parseSelector } from '../kubernetes/parse-selector';
 import type { Unchecked } from '../kubernetes/unchecked';
-import { parseVersion } from '../kubernetes/version';
+import { parsePatch, parseVersion } from '../kubernetes/version';
 import { ZONE_LABEL } from '../kubernetes/well-known';
 import { STDIN } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
@@ -80,6 +80,7 @@ export function readInputs(
     namespace,
     topologyKey: options.topologyKey ?? ZONE_LABEL,
     kubernetesVersion: options.kubernetesVersion === undefined ? undefined : parseVersion(options.kubernetesVersion),
+    kubernetesPatch: parsePatch(options.kubernetesVersion ?? ''),
   };
   return {
     input,

@@ -97,7 +97,7 @@ export function runCheck(
   requireWorkloads(paths, inputs, analysis);
 
   const { findings: marked, unused, fixed } = mark(analysis, inputs, options);
-  const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked];
+  const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked, ...analysis.context.unchecked];
   const findingFails = marked.some((finding) => counts(finding) && fails(finding.severity, failOn));
 
   const { amendments, notes: fixNotes } = fixIfWanted(marked.filter(counts), options, {

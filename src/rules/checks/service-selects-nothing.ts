@@ -5,7 +5,7 @@ import type { Labels } from '../../kubernetes/types';
 import { Severity } from '../finding';
 import { problemsOf, type Rule, type RuleContext } from '../rule';
 import { Backends, type Service, servicesWithTraffic } from '../services';
-import { unknownWorkloads } from '../unmodelled';
+import { namespacesWithUnseenPods } from '../unmodelled';
 
 /** Vault, Patroni, Redis and their like label the elected pod while they run, so no template has such a label. */
 function isSetAtRunTime(key: string, value: string): boolean {
@@ -45,7 +45,7 @@ export const serviceSelectsNothing: Rule = {
   summary: 'A Service selects no pod.',
   reportsAbsence: 'workloads',
   check(context) {
-    const unsure = new Set(unknownWorkloads(context.catalog).map(({ namespace }) => namespace));
+    const unsure = namespacesWithUnseenPods(context.catalog);
     const services = servicesWithTraffic(context).filter(({ subject }) => !unsure.has(subject.namespace));
     if (services.length === 0) return [];
     const backends = new Backends(context);
