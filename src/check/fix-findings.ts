@@ -1,11 +1,12 @@
 // Gives a report's findings their fixes, and writes the Component. It is loaded only by a run that needs it.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeWhole } from './outputs';
 import type { Maker } from './sources';
+import { writeFiles } from './write-files';
 import { searchFixes } from '../fixes';
-import { COMPONENT_FILE, componentFiles, NEW_OBJECTS_FILE, WRITTEN_BY } from '../fixes/component';
-import { fixOf, planInWords, whyNoFix } from '../fixes/describe';
+import { COMPONENT_FILE, componentFiles, NEW_OBJECTS_FILE, whereToList, WRITTEN_BY } from '../fixes/component';
+import { adviceWithoutFix, cautionsOf, fixOf, planInWords } from '../fixes/describe';
+import { findingKey } from '../fixes/judge';
 import { type Checked, isOnlyEdits, type Plan } from '../fixes/plan';
 import { propsOf } from '../fixes/props';
 import type { SearchResult } from '../fixes/search';
@@ -13,6 +14,7 @@ import { fixTogether } from '../fixes/together';
 import type { SearchOptions } from '../fixes/trials';
 import { InputError } from '../manifests/input-error';
 import type { ReportedFinding } from '../report/report';
+import { ruleWithId } from '../rules/checks';
 import { type Finding, Severity } from '../rules/finding';
 import { counted, listed } from '../support/words';
 
@@ -47,14 +49,13 @@ function propsFor(plan: Plan, { object }: Finding, { base, makerOf }: FixRequest
 
 function amendmentOf(
   finding: Finding,
-  result: SearchResult | undefined,
+  result: SearchResult,
   request: FixRequest,
 ): Pick<ReportedFinding, 'remedy' | 'fix'> {
-  const plan = result?.plan;
+  const { plan } = result;
   if (plan === undefined) {
-    return {
-      remedy: `${finding.remedy} ${whyNoFix(result, finding.severity === Severity.WARNING && !request.warningsMatter)}`,
-    };
+    const hadLessEffort = finding.severity === Severity.WARNING && !request.warningsMatter;
+    return { remedy: adviceWithoutFix(finding, result, hadLessEffort) };
   }
   const props = propsFor(plan, finding, request);
   return {
@@ -76,14 +77,21 @@ function refuseOthersFiles(folder: string): void {
 function writeComponent(folder: string, results: ReadonlyMap<Finding, SearchResult>, request: FixRequest): string {
   const { plan, left } = fixTogether(request.base, results, request.countingIn);
   const files = componentFiles(plan, request.base);
-  for (const [name, content] of files) writeWhole(join(folder, name), content);
-  if (!files.has(NEW_OBJECTS_FILE)) rmSync(join(folder, NEW_OBJECTS_FILE), { force: true });
+  writeFiles([NEW_OBJECTS_FILE, COMPONENT_FILE].map((name) => [join(folder, name), files.get(name)]));
 
-  const remaining = listed(left.map(({ rule, object }) => `${rule} on ${object}`));
+  const remaining = listed([...new Set(left.map(({ rule, object }) => `${rule} on ${object}`))]);
   const outcome = left.length === 0 ? 'no finding is left' : `this is left: ${remaining}`;
   const needsMore = [...results.values()].some(({ plan: own }) => own !== undefined && !isOnlyEdits(own));
-  const limit = needsMore && left.length > 0 ? ' A Component cannot add nodes or restart pods.' : '';
-  return `The kustomize Component in ${folder} has ${counted(plan.edits.length, 'edit')}, proven together. With it, ${outcome}.${limit}`;
+  const known = new Set(request.base.analysis.findings.map(findingKey));
+  const uncovers = left.some((finding) => !known.has(findingKey(finding)));
+  return [
+    `The kustomize Component in ${folder} has ${counted(plan.edits.length, 'edit')}, proven together.`,
+    `With it, ${outcome}.`,
+    ...(needsMore && left.length > 0 ? ['A Component cannot add nodes or restart pods.'] : []),
+    ...(uncovers ? ['It holds only edits that this report shows: check its output for the fixes to what is new.'] : []),
+    ...cautionsOf(plan.edits),
+    ...whereToList(plan, request.base),
+  ].join(' ');
 }
 
 export function fixFindings(request: FixRequest): Fixed {
@@ -91,10 +99,10 @@ export function fixFindings(request: FixRequest): Fixed {
   if (fixesDir !== undefined) refuseOthersFiles(fixesDir);
 
   // What the check leaves out is no fault, and has no fix.
-  const targets = countingIn(base).filter(({ rule }) => rule !== 'not-simulated');
+  const targets = countingIn(base).filter(({ rule }) => !ruleWithId(rule)?.tellsOfLimits);
   const results = searchFixes(base, targets, request);
   return {
-    amendments: new Map(targets.map((finding) => [finding, amendmentOf(finding, results.get(finding), request)])),
+    amendments: new Map([...results].map(([finding, result]) => [finding, amendmentOf(finding, result, request)])),
     notes: fixesDir === undefined ? [] : [writeComponent(fixesDir, results, request)],
   };
 }

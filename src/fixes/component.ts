@@ -1,11 +1,14 @@
 // A plan as a kustomize Component.
 import { dump } from 'js-yaml';
+import { kustomizePatches } from './kustomize-patches';
 import { applyChanges } from './patch';
-import { type Checked, patchedObjects, type Plan } from './plan';
+import { type Checked, type PatchedObject, patchedObjects, type Plan } from './plan';
 import type { Subject } from '../inventory/catalog';
 import { apiGroupOf } from '../kinds/kind-info';
 import { namespaceOf, objectId } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
+import { countBy } from '../support/collections';
+import { listed } from '../support/words';
 
 export const COMPONENT_FILE = 'kustomization.yaml';
 export const NEW_OBJECTS_FILE = 'new-objects.yaml';
@@ -17,17 +20,40 @@ function yamlOf(value: unknown): string {
   return dump(value, { lineWidth: -1, noRefs: true, skipInvalid: true });
 }
 
-/** kustomize reads each field of a target as a regular expression, and takes no namespace for `default`. */
-function targetOf({ object, name }: Subject): object {
+/** Those of some objects that only their namespace tells from another one that the report is about. */
+function withNamesakes(patched: readonly PatchedObject[], { analysis }: Checked): Set<Subject> {
+  const nameOf = ({ object, name }: Subject): string => `${apiGroupOf(object)} ${object.kind} ${name}`;
+  const counts = countBy(analysis.context.catalog.subjects, nameOf);
+  return new Set(patched.map(({ subject }) => subject).filter((subject) => counts.get(nameOf(subject))! > 1));
+}
+
+/**
+ * A kustomization applies its Components before its `namespace`, so a target names one only where it must.
+ * kustomize reads each field as a regular expression, and takes no namespace for `default`.
+ */
+function targetOf({ object, name }: Subject, hasNamesake: boolean): object {
   const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const group = apiGroupOf(object);
-  const namespace = namespaceOf(object, 'default');
+  const namespace = hasNamesake ? namespaceOf(object, 'default') : undefined;
   return {
     ...(group && { group: literal(group) }),
     kind: object.kind,
     name: literal(name),
     ...(namespace && { namespace: literal(namespace) }),
   };
+}
+
+/** kustomize passes over a patch that finds no object without a word, so the report says when that can happen. */
+export function whereToList(plan: Plan, base: Checked): string[] {
+  const patched = patchedObjects(plan, base);
+  if (patched.length === 0) return [];
+  const ids = [...withNamesakes(patched, base)].map(({ id }) => id);
+  const above = 'list the Component in an overlay above that one';
+  if (ids.length === 0) return [`If your kustomization has a namePrefix or nameSuffix, ${above}.`];
+  return [
+    `It finds ${listed(ids)} by namespace, since others have the same name. ` +
+      `If your kustomization has a namespace, namePrefix or nameSuffix, ${above}.`,
+  ];
 }
 
 /** The files by name. */
@@ -38,15 +64,19 @@ export function componentFiles(plan: Plan, base: Checked): Map<string, string> {
     return applyChanges(object, changes).object;
   };
   const created = plan.edits.flatMap(({ create = [] }) => create).map(withLaterEdits);
+  const patched = patchedObjects(plan, base);
+  const ambiguous = withNamesakes(patched, base);
   const component = {
     apiVersion: 'kustomize.config.k8s.io/v1alpha1',
     kind: 'Component',
     // kustomize refuses a Component without any field, but not one with an empty list.
     resources: created.length > 0 ? [NEW_OBJECTS_FILE] : [],
-    patches: patchedObjects(plan, base).map(({ subject, patch }) => ({
-      target: targetOf(subject),
-      patch: yamlOf(patch),
-    })),
+    patches: patched.flatMap((each) =>
+      kustomizePatches(each).map((patch) => ({
+        target: targetOf(each.subject, ambiguous.has(each.subject)),
+        patch: yamlOf(patch),
+      })),
+    ),
   };
   const files = new Map<string, string>();
   if (created.length > 0) files.set(NEW_OBJECTS_FILE, `${WRITTEN_BY}\n${created.map(yamlOf).join('---\n')}`);

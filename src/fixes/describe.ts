@@ -6,7 +6,7 @@ import { type Checked, type PatchedObject, patchedObjects, type Plan } from './p
 import type { SearchResult } from './search';
 import { objectId } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
-import type { FieldPath } from '../rules/edits/edit';
+import type { Edit, FieldPath } from '../rules/edits/edit';
 import type { Finding } from '../rules/finding';
 import { isMapping } from '../support/values';
 import { counted } from '../support/words';
@@ -16,6 +16,10 @@ const TRIED_SHOWN = 3;
 /** For lists in which each item is a clause. */
 function inSeries(clauses: readonly string[]): string {
   return clauses.length > 1 ? `${clauses.slice(0, -1).join(', ')}, and ${clauses.at(-1)}` : clauses.join('');
+}
+
+export function cautionsOf(edits: readonly Edit[]): string[] {
+  return [...new Set(edits.flatMap(({ caution }) => caution ?? []))];
 }
 
 export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { analysis }: Checked): string {
@@ -32,24 +36,28 @@ export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { an
       edit.object !== object && isWorkload(edit.object) ? `in ${edit.object}, ${edit.words}` : edit.words,
     ),
   ]);
-  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+  return [`${text[0].toUpperCase()}${text.slice(1)}.`, ...cautionsOf(edits)].join(' ');
 }
 
-/** What stands after the rule's own advice when there is no fix. `result` is absent where the search was cut short. */
-export function whyNoFix(result: SearchResult | undefined, hadLessEffort = false): string {
-  if (result === undefined) {
-    const next = hadLessEffort ? 'With --fail-on warning it goes further.' : 'Mend other findings, and run it again.';
-    return `The search for a proven fix reached its limit first. ${next}`;
-  }
-  const { tried, triedNodes } = result;
-  if (tried.length === 0 && !triedNodes) return "No fix was tried, as the choice is the owner's.";
+function whyNoFix({ tried, triedNodes, cutShort }: SearchResult, hadLessEffort: boolean): string {
   const more = tried.length > TRIED_SHOWN ? [counted(tried.length - TRIED_SHOWN, 'more edit')] : [];
   const all = [
     ...tried.slice(0, TRIED_SHOWN),
     ...more,
     ...(triedNodes ? ['add nodes like those that it may use'] : []),
   ];
-  return `Nothing that was tried ends it without bringing something as bad (${all.join('; ')}).`;
+  const inVain = `Nothing that was tried ends it without bringing something as bad (${all.join('; ')}).`;
+  if (!cutShort) return all.length > 0 ? inVain : "No fix was tried, as the choice is the owner's.";
+  const next = hadLessEffort ? 'With --fail-on warning it goes further.' : 'Mend other findings, and run it again.';
+  return `${all.length > 0 ? `${inVain} ` : ''}The search for a proven fix reached its limit first. ${next}`;
+}
+
+/** The remedy where there is no fix. Once the search has rejected something, the rule's advice may name just that. */
+export function adviceWithoutFix({ remedy }: Finding, result: SearchResult, hadLessEffort = false): string {
+  const { tried, triedNodes, cutShort, offer } = result;
+  const mayNeedNodes = cutShort && !triedNodes && offer.nodesFor !== undefined && offer.lost === undefined;
+  const untried = [...(mayNeedNodes ? ['More nodes may help.'] : []), ...(offer.otherwise ? [offer.otherwise] : [])];
+  return [...(tried.length > 0 || triedNodes ? untried : [remedy]), whyNoFix(result, hadLessEffort)].join(' ');
 }
 
 /** Only what lies along the paths, so that a diff shows no env value or other neighbour. Items of a list stay whole. */
@@ -75,7 +83,8 @@ function diffOf(id: string, before: string, after: string): string {
   return [`--- ${before === '' ? '/dev/null' : id}`, `+++ ${id}`, ...hunks.flatMap(({ lines }) => lines)].join('\n');
 }
 
-function diffOfPatch({ subject, object, paths }: PatchedObject): string {
+function diffOfPatch({ subject, object, changes }: PatchedObject): string {
+  const paths = changes.map(({ path }) => path);
   const shown = (version: KubeObject): string => yamlOf(along(version, [['kind'], ...paths]));
   return diffOf(subject.id, shown(subject.object), shown(object));
 }

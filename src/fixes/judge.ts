@@ -4,8 +4,8 @@ import { objectId } from '../kubernetes/objects';
 import { type Finding, Severity, type WorkloadResult } from '../rules/finding';
 import { groupBy } from '../support/collections';
 
-export function findingKey({ rule, object }: Finding): string {
-  return `${rule} ${object}`;
+export function findingKey({ rule, object, loss, group }: Finding): string {
+  return JSON.stringify([rule, object, loss, group]);
 }
 
 export function isAsBad(finding: Finding, as: Severity): boolean {

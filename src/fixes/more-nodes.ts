@@ -10,6 +10,7 @@ import { labelValue } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import type { Node, Pod } from '../kubernetes/types';
 import { HOSTNAME_LABEL } from '../kubernetes/well-known';
+import type { Offer } from '../rules/edits';
 import { eligibleAmong } from '../rules/spreading';
 import { groupBy, sumOf } from '../support/collections';
 
@@ -24,7 +25,7 @@ export interface Domain {
 }
 
 /** A model for new nodes in each domain that a workload's rules tell apart. None where no node could hold its pod. */
-export function domainsFor(workload: Workload, { nodes, topologyKey }: Inventory): Domain[] {
+export function domainsFor(workload: Workload, { lost, apartBy }: Offer, { nodes, topologyKey }: Inventory): Domain[] {
   const { spec } = workload;
   const { cpu, memory, others } = podRequestsOf(spec);
   const needs = [['cpu', cpu], ['memory', memory], ['pods', 1], ...others] as const;
@@ -33,8 +34,9 @@ export function domainsFor(workload: Workload, { nodes, topologyKey }: Inventory
 
   const keys = [...(spec.topologySpreadConstraints ?? []), ...affinityTermsOf(spec)]
     .map((rule) => rule.topologyKey)
+    .concat(apartBy ?? [])
     .filter((key) => key !== HOSTNAME_LABEL);
-  const usable = eligibleAmong(nodes, workload).filter((node) => isPresent(node) && !node.down && holds(node) >= 1);
+  const usable = eligibleAmong(nodes, workload).filter((node) => isPresent(node) && !node.down && !lost?.(node) && holds(node) >= 1);
   const groups = groupBy(usable, ({ labels }) =>
     JSON.stringify([topologyKey, ...keys].map((key) => labelValue(labels, key))),
   );

@@ -4,7 +4,7 @@ import type { Change, FieldPath } from '../rules/edits/edit';
 
 type Container = Record<string | number, unknown>;
 
-function pointerTo(path: FieldPath): string {
+export function pointerTo(path: FieldPath): string {
   return path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
 }
 

@@ -7,7 +7,7 @@ import type { Subject } from '../inventory/catalog';
 import { layoutOf } from '../kinds';
 import type { SourcedObject } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
-import type { Change, Edit, FieldPath } from '../rules/edits/edit';
+import type { Change, Edit } from '../rules/edits/edit';
 import { groupBy } from '../support/collections';
 
 export interface Plan {
@@ -33,7 +33,7 @@ export interface PatchedObject {
   readonly subject: Subject;
   readonly object: KubeObject;
   readonly patch: PatchOperation[];
-  readonly paths: readonly FieldPath[];
+  readonly changes: readonly Change[];
 
   /** The change is to its pods, so that they are replaced. */
   readonly rolls: boolean;
@@ -52,8 +52,7 @@ export function patchedObjects({ edits }: Plan, { analysis }: Checked): PatchedO
     const subject = analysis.context.catalog.findById(id);
     if (subject === undefined) return [];
     const changes = own.flatMap((edit) => edit.changes!);
-    const paths = changes.map(({ path }) => path);
-    return { subject, ...applyChanges(subject.object, changes), paths, rolls: changesPods(subject, changes) };
+    return { subject, ...applyChanges(subject.object, changes), changes, rolls: changesPods(subject, changes) };
   });
 }
 

@@ -18,9 +18,13 @@ export interface SearchResult {
   /** Absent when nothing that was tried helps. */
   readonly plan?: Plan;
 
-  /** The words of each edit that was tried alone. */
+  /** The words of each edit that was tried alone, in vain. */
   readonly tried: readonly string[];
   readonly triedNodes: boolean;
+
+  /** The limit on effort ended the search. */
+  readonly cutShort: boolean;
+  readonly offer: Offer;
 }
 
 /** A plan that does not work, and what could be added to it. */
@@ -45,6 +49,7 @@ export class FixSearch {
   private readonly tried: string[] = [];
   private readonly leads: Lead[] = [];
   private readonly seen = new Set<string>();
+  private triedNodes = false;
   private quickOrders: number;
 
   constructor(
@@ -64,14 +69,18 @@ export class FixSearch {
 
     // An edit may have to open some nodes to the pods before more of them are of use.
     const [closest] = this.leads.filter(({ inVain, offer }) => !inVain && offer.nodesFor !== undefined);
-    let triedNodes = false;
     for (const lead of [start, ...(closest ? [closest] : [])]) {
       const plenty = plan === undefined ? this.plentyFor(lead.offer) : undefined;
       if (plenty === undefined) continue;
-      triedNodes = true;
       plan = yield* this.withMoreNodes(lead.plan, plenty);
+      this.triedNodes = true;
     }
-    return { plan, tried: this.tried, triedNodes };
+    return { ...this.soFar(), plan, cutShort: false };
+  }
+
+  /** The result, if the search goes no further. */
+  public soFar(): SearchResult {
+    return { tried: this.tried, triedNodes: this.triedNodes, cutShort: true, offer: this.offer };
   }
 
   private *attempt(plan: Plan, depth: 'quick' | 'proof'): Search<Outcome> {
@@ -129,9 +138,11 @@ export class FixSearch {
     return plan;
   }
 
-  private plentyFor({ nodesFor }: Offer): ReturnType<typeof plentyOfNodes> | undefined {
+  private plentyFor(offer: Offer): ReturnType<typeof plentyOfNodes> | undefined {
     const { context } = this.base.analysis;
-    const domains = nodesFor ? domainsFor(nodesFor, context) : [];
+    const { nodesFor } = offer;
+    // Whatever an edit has uncovered, the loss is still that of the finding.
+    const domains = nodesFor ? domainsFor(nodesFor, { ...offer, lost: this.offer.lost }, context) : [];
     return domains.length > 0 ? plentyOfNodes(nodesFor!, domains) : undefined;
   }
 

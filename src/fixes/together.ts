@@ -4,6 +4,7 @@ import { findingKey, isAsBad, Judge } from './judge';
 import { applyPlan, type Checked, isOnlyEdits, NO_CHANGE, type Plan } from './plan';
 import type { SearchResult } from './search';
 import { analyze } from '../analysis';
+import type { Offer } from '../rules/edits';
 import type { Edit } from '../rules/edits/edit';
 import { type Finding, Severity } from '../rules/finding';
 
@@ -59,29 +60,37 @@ function take(steps: readonly Step[], state: Checked, taken: Edit[]): Checked {
   return take(steps.slice(half), take(steps.slice(0, half), state, taken), taken);
 }
 
-/** `countingIn` picks the findings that nothing suppresses and no baseline knows. */
+/** The same for an edit that is offered again, after others have moved the items of a list. */
+function meaningOf({ object, words, changes = [] }: Edit): string {
+  return JSON.stringify([object, words, changes.map(({ value }) => value)]);
+}
+
+/**
+ * It takes only edits of the fixes in `found`, which are those that the report shows.
+ * `countingIn` picks the findings that nothing suppresses and no baseline knows.
+ */
 export function fixTogether(
   base: Checked,
   found: ReadonlyMap<Finding, SearchResult>,
   countingIn: (state: Checked) => Finding[],
 ): Together {
   const edits: Edit[] = [];
-  const hopeless = new Set<string>();
+  const shown = [...found].flatMap(([target, { plan }]) => (plan && isOnlyEdits(plan) ? { target, plan } : []));
+  const fixable = new Set(shown.map(({ target }) => findingKey(target)));
+  const allowed = new Set(shown.flatMap(({ plan }) => plan.edits.map(meaningOf)));
+  const narrow = (offer: Offer): Offer => ({
+    edits: offer.edits.filter((edit) => allowed.has(meaningOf(edit))),
+    competes: offer.competes,
+  });
+
   let [state, results] = [base, found];
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const steps = stepsAmong(results);
     const next = steps.length > 0 ? take(steps, state, edits) : state;
     if (next === state) break;
-
-    const changed = new Set(steps.flatMap((step) => [step.target.object, ...step.edits.map(({ object }) => object)]));
-    for (const [target, { plan }] of results) {
-      if (plan === undefined && !changed.has(target.object)) hopeless.add(findingKey(target));
-    }
     state = next;
-    results = searchFixes(
-      state,
-      countingIn(state).filter((finding) => !hopeless.has(findingKey(finding))),
-    );
+    const targets = countingIn(state).filter((finding) => fixable.has(findingKey(finding)));
+    results = searchFixes(state, targets, { warningsMatter: true, narrow });
   }
   return { plan: { ...NO_CHANGE, edits }, left: countingIn(state) };
 }

@@ -27,6 +27,9 @@ const KEPT_WORK = 1_000_000;
 export interface SearchOptions {
   /** Warnings get less effort than errors, unless this is set. */
   readonly warningsMatter?: boolean;
+
+  /** Takes from each rule's offer what the search may not try. */
+  readonly narrow?: (offer: Offer) => Offer;
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -121,6 +124,11 @@ export class Trials {
       this.options.onProgress?.(results.size, searches.size);
     }
     return results;
+  }
+
+  public offerFor(finding: Finding, { problems }: Analysis): Offer | undefined {
+    const offer = problems.get(finding)!.offer?.();
+    return offer && (this.options.narrow?.(offer) ?? offer);
   }
 
   private priorityOf({ severity }: Finding): Priority {
@@ -218,7 +226,7 @@ export class Trials {
         (isProof && !isShared) || this.familyOf(id) === this.familyOf(target.object);
       const rest = left.get(findingKey(target));
       const obstacle = rest ?? brought.find((each) => counts(each.object) && isAsBad(each, target.severity));
-      const next = obstacle && after.problems.get(obstacle)!.offer?.();
+      const next = obstacle && this.offerFor(obstacle, after);
       if (isShared && next?.competes) continue;
       outcomes.set(target, { works: obstacle === undefined && !shrunk.some(counts), left: rest, next });
     }

@@ -1,5 +1,6 @@
-import { isPresent, type NodeInfo } from '../inventory/node-info';
 // What several rules need to know about how a workload is spread.
+import { diskAdvice } from './held-by-disks';
+import { isPresent, type NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
 import { candidatesWanted } from '../kubernetes/node-sampling';
 import { mayUseNode } from '../kubernetes/node-selection';
@@ -41,6 +42,9 @@ export function termsAgainstItself({ spec, labels, namespace }: Workload): PodAf
 
 /** How to make pods that crowd one domain of `key` use the others. */
 export function spreadRemedy(workload: Workload, key: string): string {
+  const disks = diskAdvice(workload, key);
+  if (disks?.holdsAll) return disks.remedy;
+  if (disks !== undefined) return `${constraintRemedy(workload, key)} ${disks.remedy}`;
   const mayHaveDrifted = workload.live.length > 0 && !workload.applied && workload.set.controller === 'Deployment';
   const remedy = constraintRemedy(workload, key);
   return mayHaveDrifted ? `${remedy} If the pods have only drifted there, kubectl rollout restart is enough.` : remedy;

@@ -2,19 +2,22 @@
 import { JsonPatch } from 'cdk8s';
 import { analyze } from '../../src/analysis';
 import { searchFixes } from '../../src/fixes';
-import { fixOf, planInWords, whyNoFix } from '../../src/fixes/describe';
+import { adviceWithoutFix, fixOf, planInWords } from '../../src/fixes/describe';
 import type { Fix } from '../../src/fixes/fix';
 import { namespaceOf, objectId } from '../../src/kubernetes/objects';
 import { HOST, inputOf } from '../rules/fixtures';
 
 export function findingsWithFixes(nodes, objects, more = {}, wanted = (_finding) => true) {
-  const input = inputOf(nodes, objects, more);
+  return fixesIn(inputOf(nodes, objects, more), wanted);
+}
+
+export function fixesIn(input, wanted = (_finding) => true) {
   const base = { input, analysis: analyze(input) };
   const targets = base.analysis.findings.filter(wanted);
   const results = searchFixes(base, targets);
   return targets.map((finding) => {
     const plan = results.get(finding)?.plan;
-    const remedy = plan ? planInWords(plan, finding, base) : whyNoFix(results.get(finding));
+    const remedy = plan ? planInWords(plan, finding, base) : adviceWithoutFix(finding, results.get(finding)!);
     return { ...finding, remedy, fix: plan && fixOf(plan, base) };
   });
 }

@@ -5,14 +5,19 @@ import * as path from 'node:path';
 import { dump } from 'js-yaml';
 import { apart, app, budget, deployment, hard, HOST, node, spread, term, zonedNodes } from '../rules/fixtures';
 
-const inShop = (object) => ({ ...object, metadata: { ...object.metadata, namespace: 'shop' } });
+export const inShop = (object) => ({ ...object, metadata: { ...object.metadata, namespace: 'shop' } });
 
-export function faultyRepository() {
+export function repository() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'component-'));
   const write = (name, objects) => {
     fs.writeFileSync(path.join(folder, name), objects.map((each) => dump(each, { skipInvalid: true })).join('---\n'));
     return path.join(folder, name);
   };
+  return { folder, write, fixes: path.join(folder, 'fixes') };
+}
+
+export function faultyRepository() {
+  const { folder, write, fixes } = repository();
   const control = node('control', { zone: 'a', taints: [{ key: 'control', effect: 'NoSchedule' }] });
   const nodes = write('nodes.yaml', [...zonedNodes({ a: 2, b: 2, c: 2 }), control]);
   const manifests = write('app.yaml', [
@@ -27,5 +32,5 @@ export function faultyRepository() {
     inShop(budget({ selector: app('a.b'), minAvailable: 3 }, 'a.b')),
     inShop(budget({ selector: app('a-b'), maxUnavailable: 2 }, 'a-b')),
   ]);
-  return { folder, nodes, manifests, fixes: path.join(folder, 'fixes') };
+  return { folder, nodes, manifests, fixes };
 }

@@ -242,7 +242,7 @@ test('where nothing helps, the remedy says what was tried', () => {
     affinity: { podAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term(HOST, 'gone')] } },
   };
   expect(fixFor('pods-pending', three, [deployment(2, pod)]).remedy).toMatch(
-    /^Nothing that was tried .*ScheduleAnyway/,
+    /^Give the nodes the label that the constraint names. Nothing that was tried .*ScheduleAnyway/,
   );
 });
 

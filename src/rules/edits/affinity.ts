@@ -5,6 +5,7 @@ import type { Inventory } from '../../inventory';
 import type { Workload } from '../../inventory/workload';
 import { layoutOf } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
+import { overlooksAntiAffinity } from '../../kubernetes/failure-waits';
 import { topologyName } from '../../kubernetes/phrases';
 import { formatSelector, matchesSelector } from '../../kubernetes/selectors';
 import type { PodAffinity, PodAffinityTerm } from '../../kubernetes/types';
@@ -14,12 +15,22 @@ const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const FULL_WEIGHT = 100;
 
+/** The old pods' terms hold until those pods are gone, and some schedulers do not notice when they are. */
+function slowRollout({ version }: Inventory): string | undefined {
+  return overlooksAntiAffinity(version)
+    ? 'Pods that already run keep the required anti-affinity, and a new pod that it keeps out can stay Pending ' +
+        'for five minutes after the old one has gone, so this one rollout can take that long for each pod. ' +
+        'Delete the Pending pod to have it tried again at once.'
+    : undefined;
+}
+
 /** CloudNativePG writes a term of its own, and has a switch for it. */
-function loosenOperatorsTerm({ subject }: Workload): Edit[] {
+function loosenOperatorsTerm({ subject }: Workload, inventory: Inventory): Edit[] {
   const path = ['spec', 'affinity', 'podAntiAffinityType'];
   if (valueAt(subject.object, path) !== 'required') return [];
   const words = 'set affinity.podAntiAffinityType: preferred';
-  return editOf(subject, { words, size: Size.CONCESSION, changes: [{ path, value: 'preferred' }] });
+  const changes = [{ path, value: 'preferred' }];
+  return editOf(subject, { words, size: Size.CONCESSION, caution: slowRollout(inventory), changes });
 }
 
 /** Makes each required term that is `atFault` a preferred one. */
@@ -40,6 +51,7 @@ function loosenTerms(
           `make the required ${name} on ${topologyName(podAffinityTerm.topologyKey)} a preferred one, ` +
           `of weight ${FULL_WEIGHT}`,
         size: Size.CONCESSION,
+        caution: field === 'podAntiAffinity' ? slowRollout(inventory) : undefined,
         changes: [
           { path: terms.length === 1 ? [REQUIRED] : [REQUIRED, index] },
           { path: [PREFERRED, '-'], value: { weight: FULL_WEIGHT, podAffinityTerm } },
@@ -54,7 +66,7 @@ export function loosenAntiAffinity(workload: Workload, inventory: Inventory): Ed
   const others = inventory.judgedWorkloads.filter((each) => each !== workload && each.namespace === workload.namespace);
   return [
     ...loosenTerms(workload, inventory, 'podAntiAffinity', () => true),
-    ...loosenOperatorsTerm(workload),
+    ...loosenOperatorsTerm(workload, inventory),
     ...others.flatMap((other) => loosenTerms(other, inventory, 'podAntiAffinity', selectsIt)),
   ];
 }

@@ -9,8 +9,13 @@ import type { Requirement } from '../../kubernetes/types';
 import { SINCE } from '../../kubernetes/version';
 import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
 
-function budgetEdit({ subject, byOperator }: Budget, edit: Omit<Edit, 'object'>): Edit[] {
-  return byOperator ? [] : editOf(subject, edit);
+/** A budget that an operator writes, or holds over its own pods to guard their data, is that operator's to lift. */
+function isOperators({ byOperator, heldBy }: Budget): boolean {
+  return byOperator || heldBy !== undefined;
+}
+
+function budgetEdit(budget: Budget, edit: Omit<Edit, 'object'>): Edit[] {
+  return isOperators(budget) ? [] : editOf(budget.subject, edit);
 }
 
 export function allowOneEviction(budget: Budget): Edit[] {
@@ -59,6 +64,7 @@ function leaveOutUnscalable(budget: Budget, { everyDaemon }: Inventory): Edit[] 
 
 /** Ways to make a budget that allows no eviction allow one. */
 export function unblockBudget(budget: Budget, inventory: Inventory): Edit[] {
+  if (budget.heldBy !== undefined) return [];
   return [
     ...leaveOutUnscalable(budget, inventory),
     ...allowOneEviction(budget),

@@ -50,6 +50,9 @@ export interface Edit {
   readonly words: string;
   readonly size: Size;
 
+  /** What to know before applying it, which no drill shows. In whole sentences. */
+  readonly caution?: string;
+
   /** The id of the object that it changes or restarts, or that the new objects are for. */
   readonly object: string;
   readonly changes?: readonly Change[];

@@ -4,9 +4,12 @@ import type { Edit } from './edit';
 import { restart } from './pod-fields';
 import { loosenSpread, softenSpread, tightenSpread } from './spread';
 import { tolerateSelectedNodes } from './tolerations';
+import { untriedRemedy } from './untried';
 import type { Inventory } from '../../inventory';
+import type { NodeInfo } from '../../inventory/node-info';
 import { isDaemon, type Workload } from '../../inventory/workload';
 import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
+import { diskAdvice } from '../held-by-disks';
 
 /** What a rule offers to try against a finding. */
 export interface Offer {
@@ -14,6 +17,15 @@ export interface Offer {
 
   /** More nodes that this workload may use could help too. */
   readonly nodesFor?: Workload;
+
+  /** The nodes whose loss the finding is about. None like them is added. */
+  readonly lost?: (node: NodeInfo) => boolean;
+
+  /** A node label, besides those of the zone and of the workload's own rules, by which added nodes are told apart. */
+  readonly apartBy?: string;
+
+  /** The advice that is left when all of this has been tried in vain. The rule's own may name what was tried. */
+  readonly otherwise?: string;
 
   /** The outcome depends on the room that other workloads leave, so a change to one of those could alter it. */
   readonly competes?: boolean;
@@ -27,7 +39,8 @@ const UP_TO_OTHER_PODS: readonly Cause[] = ['resources', 'host-ports', 'pod-affi
 
 /** For pods that find no node. */
 export function offerToPlace(workload: Workload, inventory: Inventory, diagnosis: Diagnosis | undefined): Offer {
-  if (BEYOND_THE_SCHEDULER.includes(diagnosis?.filter)) return { edits: [], competes: true };
+  const otherwise = diagnosis && untriedRemedy(diagnosis, inventory);
+  if (BEYOND_THE_SCHEDULER.includes(diagnosis?.filter)) return { edits: [], competes: true, otherwise };
 
   // A pool's reason for starting no node may lie in any filter.
   const filters = inventory.hasPools ? undefined : diagnosis?.filters;
@@ -44,13 +57,23 @@ export function offerToPlace(workload: Workload, inventory: Inventory, diagnosis
       ...(refusedBy('pod-affinity') ? loosenPodAffinity(workload, inventory) : []),
     ],
     nodesFor: isDaemon(workload) ? undefined : workload,
+    otherwise,
     competes: refusedBy(...UP_TO_OTHER_PODS) || (refusedBy('pod-anti-affinity') && !keepsOnlyFromItself),
   };
 }
 
 /** For pods that crowd one domain of some of the keys. */
 export function offerToSpread(workload: Workload, inventory: Inventory, keys: readonly string[]): Offer {
-  return { edits: [...restart(workload), ...tightenSpread(workload, inventory, keys)], nodesFor: workload };
+  return {
+    edits: [...restart(workload), ...tightenSpread(workload, inventory, keys)],
+    nodesFor: workload,
+    otherwise: keys.map((key) => diskAdvice(workload, key)?.remedy).find((remedy) => remedy !== undefined),
+  };
+}
+
+/** For a finding about the loss of some zones. A node in one of several can stand in for another, so only a sole one is left out. */
+export function afterLossOf(zones: readonly string[], offer: Offer): Offer {
+  return zones.length === 1 ? { ...offer, lost: ({ zone }) => zone === zones[0] } : offer;
 }
 
 export function withEdits(offer: Offer, edits: readonly Edit[]): Offer {

@@ -7,6 +7,7 @@ import { includesSorted } from '../../../support/collections';
 import { listed } from '../../../support/words';
 import type { Cluster } from '../../state/cluster';
 import type { Disk } from '../../state/disks';
+import { NodeState } from '../../state/node-state';
 
 function formatReach(reach: Reach): string {
   const terms = (reach ?? []).map(({ matchExpressions = [], matchFields = [] }) => [
@@ -14,11 +15,12 @@ function formatReach(reach: Reach): string {
     ...matchFields,
   ]);
   const isPlain = terms.every((term) => term.length === 1 && term[0].operator === 'In');
-  if (isPlain) return listed(terms.flatMap(([{ values = [] }]) => values));
+  if (isPlain) return listed([...new Set(terms.flatMap(([{ values = [] }]) => values))]);
   return terms.map((matchExpressions) => formatSelector({ matchExpressions })).join(' or ');
 }
 
-function reasonOf({ claim, binding, users }: Disk): Reason {
+/** `isLost` tells that every node that reaches the disk is unreachable. */
+function reasonOf({ claim, binding, users }: Disk, isLost: boolean): Reason {
   if (claim.sharing === 'one-pod' && users > 0) {
     return {
       filter: 'volume-single-pod',
@@ -51,7 +53,10 @@ function reasonOf({ claim, binding, users }: Disk): Reason {
     filter: 'volume-zone',
     state: 'outside the zone of its volume',
     detail: place,
-    remedy: `Add a node in zone ${place}, or use storage that is not tied to a zone.`,
+    remedy: isLost
+      ? `The disk of claim ${claim.name} holds the pod in zone ${place}, so it stays down while that has no node. ` +
+        `Use storage that is not tied to a zone, or run replicas with disks of their own in other zones.`
+      : `Add a node in zone ${place}, or use storage that is not tied to a zone.`,
   };
 }
 
@@ -73,7 +78,12 @@ export function volumeFilter(cluster: Cluster): Filter {
       for (const disk of disks) end = keepIf(nodes, from, end, testOf(disk));
       return end;
     },
-    explain: (refused: readonly NodeInfo[], { disks }) =>
-      reasonOf(disks.find((disk) => refused.some(({ index }) => !testOf(disk)(index)))!),
+    explain(refused: readonly NodeInfo[], { disks }) {
+      const disk = disks.find((each) => refused.some(({ index }) => !testOf(each)(index)))!;
+      const reaches = testOf(disk);
+      const near = cluster.presentNodes().filter(({ index }) => reaches(index));
+      const isLost = near.length > 0 && near.every(({ index }) => cluster.nodeStates[index] === NodeState.UNREACHABLE);
+      return reasonOf(disk, isLost);
+    },
   };
 }
