@@ -71,15 +71,15 @@ export function wholeCluster(dump: Dump, name: string): Dumps {
   return { ofNodes: dump, ofPods: dump, nodesName: name, podsName: name };
 }
 
+function mayLackAny(dump: Dump, ...wanted: string[]): boolean {
+  return dump.gaps.some(({ resources = wanted }) => resources.some((resource) => wanted.includes(resource)));
+}
+
 function uncheckedIn({ ofNodes, ofPods, podsName }: Dumps): Unchecked[] {
-  const dumps = [...new Set([ofNodes, ofPods ?? ofNodes])];
-  const unlisted = dumps.flatMap((dump) => dump.unlisted);
-  const reason =
-    'They could not be listed or read when the cluster was, so the drills ran without them. Read it as a user who may list them.';
-  const noPods = ofPods?.pods.length === 0 && !unlisted.includes('pods');
+  const gaps = [...new Set([ofNodes, ofPods ?? ofNodes])].flatMap((dump) => dump.gaps);
+  const noPods = ofPods?.pods.length === 0 && !gaps.some(({ resources }) => resources?.includes('pods'));
   return [
-    ...unlisted.map((what) => ({ what, reason })),
-    ...dumps.flatMap((dump) => dump.unreadable),
+    ...gaps.map(({ what, reason }) => ({ what, reason })),
     ...(noPods
       ? [
           {
@@ -92,7 +92,7 @@ function uncheckedIn({ ofNodes, ofPods, podsName }: Dumps): Unchecked[] {
 }
 
 function lackingIn({ ofNodes, ofPods = ofNodes }: Dumps): ClusterInput['mayLack'] {
-  const lacks = (...resources: string[]): boolean => resources.some((resource) => ofPods.unlisted.includes(resource));
+  const lacks = (...resources: string[]): boolean => mayLackAny(ofPods, ...resources);
   return [
     ...(lacks('pods', 'deployments.apps', 'statefulsets.apps') ? (['workloads'] as const) : []),
     ...(lacks('poddisruptionbudgets.policy') ? (['budgets'] as const) : []),

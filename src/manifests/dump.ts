@@ -1,21 +1,21 @@
+import { type Gap, GAP_KIND, gapOfObject } from './gaps';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
 import { replicaLimit } from './replica-limit';
 import { apiGroupOf } from '../kinds/kind-info';
 import { type Location, objectId, type SourcedObject } from '../kubernetes/objects';
 import type { KubeObject, Node, Pod } from '../kubernetes/types';
-import type { Unchecked } from '../kubernetes/unchecked';
 import { groupBy } from '../support/collections';
 import { isMapping } from '../support/values';
 import { formatCount } from '../support/words';
 import { meansKind } from '../validation/struct';
-import { DUMPED_KINDS, UNLISTED, UNLISTED_KIND } from './shapes/cluster';
+import { DUMPED_KINDS } from './shapes/cluster';
 import { fit } from './shapes/fit';
-import type { KnownKind } from './shapes/kinds';
+import { type KnownKind, resourceOf } from './shapes/kinds';
 import type { ParsedValue } from './syntax/documents';
 import { subjectOf } from './syntax/objects';
 
-const KINDS = new Map([...DUMPED_KINDS, UNLISTED_KIND].map((known) => [`${known.group} ${known.kind}`, known]));
+const KINDS = new Map([...DUMPED_KINDS, GAP_KIND].map((known) => [`${known.group} ${known.kind}`, known]));
 const KINDS_BY_GROUP = groupBy([...DUMPED_KINDS, { group: '', kind: 'List' }], ({ group }) => group);
 
 /** Other groups have a Node too. A misspelled kind is refused, or the cluster would lack that object without a word. */
@@ -47,17 +47,22 @@ export class Dump {
   /** Those of every other kind. */
   public readonly objects: SourcedObject[] = [];
 
-  /** The resources that could not be listed. */
-  public readonly unlisted: string[] = [];
-
-  /** Files of a folder, and objects from a server, that could not be read. */
-  public readonly unreadable: Unchecked[] = [];
+  /** How many of the namespaces come from `kubectl cluster-info dump`. */
+  public clusterInfoNamespaces = 0;
 
   private readonly byId = new Map<string, SourcedObject>();
+  private readonly gapsByName = new Map<string, Gap>();
   private readonly countReplicas = replicaLimit();
 
-  /** @param isFromServer The user cannot mend an object that does not fit, so it is left out rather than refused. */
-  public constructor(private readonly isFromServer = false) {}
+  /** Sorted as in a snapshot, so that it gives the same report as its dump. */
+  public get gaps(): Gap[] {
+    return [...this.gapsByName.values()].sort((a, b) => (a.what < b.what ? -1 : 1));
+  }
+
+  /** The first reason for a gap counts. */
+  public addGap(gap: Gap): void {
+    if (!this.gapsByName.has(gap.what)) this.gapsByName.set(gap.what, gap);
+  }
 
   public locate(object: KubeObject): Location | undefined {
     const found = this.byId.get(idOf(object));
@@ -66,18 +71,19 @@ export class Dump {
 
   /**
    * Adds an object of a kind that the check reads, and gives that kind.
-   * @param mayRepeat Its source lists objects more than once, and not always at the same moment. The first counts.
+   * @param isCollected It comes from a server or a bundle, which the user cannot mend. So one that does not fit is left
+   * out rather than refused, and of one that is listed twice, perhaps at two moments, the first counts.
    */
-  public add(entry: ParsedValue, mayRepeat = false): string | undefined {
+  public add(entry: ParsedValue, isCollected = false): string | undefined {
     const known = knownKindOf(entry);
     if (known === undefined) return undefined;
     const { kind } = known;
-    const object = this.read(entry, known);
+    const object = this.read(entry, known, isCollected);
     if (object === undefined) return kind;
     const first = this.byId.get(idOf(object));
     if (first === undefined) {
       this.keep({ object, file: entry.file, line: entry.line });
-    } else if (!mayRepeat && JSON.stringify(first.object) !== JSON.stringify(object)) {
+    } else if (!isCollected && JSON.stringify(first.object) !== JSON.stringify(object)) {
       throw InputError.at(
         entry.file,
         entry.line,
@@ -87,14 +93,15 @@ export class Dump {
     return kind;
   }
 
-  private read(entry: ParsedValue, { kind, shape }: KnownKind): KubeObject | undefined {
+  private read(entry: ParsedValue, known: KnownKind, isCollected: boolean): KubeObject | undefined {
+    const { kind, shape } = known;
     try {
       return fit(entry, shape, false, () => subjectOf(entry, kind));
     } catch (error) {
-      if (!this.isFromServer || !(error instanceof InputError)) throw error;
+      if (!isCollected || !(error instanceof InputError)) throw error;
       const { metadata } = entry.value as KubeObject;
       const what = objectId(kind, metadata?.namespace, metadata?.name ?? '');
-      this.unreadable.push({ what, reason: `It was left out: ${error.message}` });
+      this.addGap({ what, reason: `It was left out: ${error.message}`, resources: [resourceOf(known)] });
       return undefined;
     }
   }
@@ -102,8 +109,8 @@ export class Dump {
   private keep(sourced: SourcedObject): void {
     const { object, file, line } = sourced;
     this.byId.set(idOf(object), sourced);
-    if (object.kind === UNLISTED.kind) {
-      this.unlisted.push(object.metadata!.name!);
+    if (object.kind === GAP_KIND.kind) {
+      this.addGap(gapOfObject(object));
     } else if (object.kind === 'Node' || object.kind === 'Pod') {
       const [list, limit] = object.kind === 'Node' ? [this.nodes, LIMITS.nodes] : [this.pods, LIMITS.pods];
       if (list.push(object) > limit) {

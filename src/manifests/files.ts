@@ -70,6 +70,10 @@ function readToLimit(descriptor: number): Buffer | undefined {
   return undefined;
 }
 
+export function withoutByteOrderMark(bytes: Buffer): Buffer {
+  return bytes.toString('hex', 0, 3) === 'efbbbf' ? bytes.subarray(3) : bytes;
+}
+
 /** A file without its byte order mark. It stays bytes because a dump can outgrow the longest string. */
 export function readBytes(path: string): Buffer {
   const bytes = onFile(path, () => {
@@ -85,7 +89,7 @@ export function readBytes(path: string): Buffer {
       `${displayName(path)}: is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it, or dump fewer namespaces at a time.`,
     );
   }
-  return bytes.toString('hex', 0, 3) === 'efbbbf' ? bytes.subarray(3) : bytes;
+  return withoutByteOrderMark(bytes);
 }
 
 /** The same for every path to one file. */
@@ -105,18 +109,24 @@ export function isOpenAs(path: string, descriptor: number): boolean {
   return file !== undefined && file.ino !== 0n && file.ino === open.ino && file.dev === open.dev;
 }
 
+export function isPassedOver(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules';
+}
+
+export function hasExtension(name: string, extensions = MANIFEST_EXTENSIONS): boolean {
+  return extensions.some((extension) => name.toLowerCase().endsWith(extension.toLowerCase()));
+}
+
 /** The files under a folder in path order, but for hidden ones and node_modules. */
 export function filesUnder(folder: string, extensions = MANIFEST_EXTENSIONS, visited = new Set<string>()): string[] {
   const real = identity(folder);
   if (visited.has(real)) return [];
   visited.add(real);
-  const names = onFile(folder, () => readdirSync(folder)).filter(
-    (name) => !name.startsWith('.') && name !== 'node_modules',
-  );
+  const names = onFile(folder, () => readdirSync(folder)).filter((name) => !isPassedOver(name));
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
     if (existsSync(path) && statSync(path).isDirectory()) return filesUnder(path, extensions, visited);
-    return extensions.some((extension) => name.toLowerCase().endsWith(extension.toLowerCase())) ? [path] : [];
+    return hasExtension(name, extensions) ? [path] : [];
   });
 }
 

@@ -1,6 +1,6 @@
 import { DEFAULT_SCHEMA, dump as toYaml } from 'js-yaml';
 import { type Dump, sortedById } from './dump';
-import { UNLISTED } from './shapes/cluster';
+import { objectOfGap } from './gaps';
 import { revisionNumberOf } from '../kubernetes/objects';
 import { groupBy, maxOf } from '../support/collections';
 import { KUBECTL_SCALARS } from './syntax/scalars';
@@ -28,12 +28,9 @@ function withoutOldReplicaSets(objects: readonly KubeObject[]): KubeObject[] {
 }
 
 /** A dump as YAML, in pieces. The order is fixed, so that a committed snapshot changes only where the cluster did. */
-export function* formatSnapshot({ nodes, pods, objects, unlisted, unreadable }: Dump): Generator<string> {
+export function* formatSnapshot({ nodes, pods, objects, gaps }: Dump): Generator<string> {
   const others = withoutOldReplicaSets(objects.map(({ object }) => object));
-  const missing = [...unlisted, ...unreadable.map(({ what }) => what)].map((name) => ({
-    ...UNLISTED,
-    metadata: { name },
-  }));
+  const missing = gaps.map(objectOfGap);
   const isNamespace = ({ kind }: KubeObject): boolean => kind === 'Namespace';
   const groups = [missing, others.filter(isNamespace), nodes, pods, others.filter((object) => !isNamespace(object))];
   yield '# Written by cdk8s-ha snapshot. It holds only names, labels and scheduling fields.\napiVersion: v1\nitems:\n';

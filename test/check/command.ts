@@ -14,7 +14,7 @@ export function sink(isTTY = false): any {
 
 export function run(args: readonly string[], isTTY = false): { code: number; out: string; err: string } {
   const streams = { stdout: sink(isTTY), stderr: sink() };
-  return { code: main(args, streams), out: streams.stdout.text, err: streams.stderr.text };
+  return { code: main(args, streams) as number, out: streams.stdout.text, err: streams.stderr.text };
 }
 
 /** The JSON report. Throws the command's message where it refuses the input. */

@@ -1,0 +1,121 @@
+// A folder or an archive of dumps, such as a support bundle. It holds much else, and some of its objects name no kind.
+import type { Dump } from './dump';
+import { KubectlMessageError, readDumpFile } from './dump-file';
+import { type Gap, unlisted } from './gaps';
+import { InputError } from './input-error';
+import { isMapping } from '../support/values';
+import { DUMPED_KINDS } from './shapes/cluster';
+import { type KnownKind, resourceOf } from './shapes/kinds';
+import type { ParsedValue, ReadOptions } from './syntax/documents';
+
+export interface BundleFile {
+  readonly path: string;
+  read(): Buffer;
+}
+
+/** kubectl's short names, and those that support bundles use. */
+const SHORT_NAMES: Readonly<Record<string, string>> = {
+  deploy: 'Deployment',
+  ds: 'DaemonSet',
+  hpa: 'HorizontalPodAutoscaler',
+  pdb: 'PodDisruptionBudget',
+  pv: 'PersistentVolume',
+  pvc: 'PersistentVolumeClaim',
+  storage: 'StorageClass',
+  sts: 'StatefulSet',
+  svc: 'Service',
+};
+
+/** Custom kinds are left out: many projects have `clusters`. */
+const KINDS_BY_NAME = new Map(
+  DUMPED_KINDS.filter(({ group, apiVersions }) => group === '' || apiVersions !== undefined).flatMap((known) => {
+    const short = Object.keys(SHORT_NAMES).filter((name) => SHORT_NAMES[name] === known.kind);
+    const names = [known.kind.toLowerCase(), ...short].flatMap((name) => [name, `${name}s`]);
+    return [...names, resourceOf(known).split('.')[0], resourceOf(known)].map((name) => [name, known] as const);
+  }),
+);
+
+function kindNamed(name = ''): KnownKind | undefined {
+  return KINDS_BY_NAME.get(name.toLowerCase().replace(/[-_]/g, ''));
+}
+
+/** The kind that a file's folder, or else the file, is named after. An object's own name and namespace say nothing. */
+function kindByPath(path: string, { name, namespace }: Record<string, unknown> = {}): KnownKind | undefined {
+  const [file, ...folders] = path
+    .replace(/\.\w+$/, '')
+    .split(/[\\/]/)
+    .reverse();
+  if (file !== name) return kindNamed(folders[0]) ?? kindNamed(file);
+  const above = folders.slice(folders[0] === name && folders[1] !== namespace ? 1 : 0);
+  return (above[0] === namespace ? kindNamed(above[1]) : undefined) ?? kindNamed(above[0]);
+}
+
+/** Whether a file that cannot be read may hold what the check reads. Only one that shows other content does not. */
+function mayHoldObjects(bytes: Buffer): boolean {
+  const text = bytes.toString('latin1', 0, 2 ** 20).replace(/^#.*|\0/gm, '');
+  const isRead = (kind: string): boolean => DUMPED_KINDS.some((known) => known.kind === kind);
+  const kinds = [...text.matchAll(/\bkind"?: *"?(\w+)\W/g)].map(([, kind]) => kind);
+  if (/\wList$/.test(kinds[0] ?? '')) return isRead(kinds[0].slice(0, -'List'.length));
+  if (/(^|")items"?:/m.test(text)) return true;
+  return kinds.length > 0 ? kinds.some(isRead) : /apiVersion|metadata|"kind/.test(text) || !text.includes(':');
+}
+
+/** One of several files or requests, whose faults leave a gap in the dump and do not stop the reading. */
+export function readPart(dump: Dump, file: BundleFile, options: ReadOptions, requested?: KnownKind): void {
+  const { path } = file;
+  const expected = requested ?? kindByPath(path);
+  const resources = expected && [resourceOf(expected)];
+  let values = 0;
+  let objects = 0;
+  const add = (entry: ParsedValue): void => {
+    const { value } = entry;
+    if (typeof value === 'object') values++;
+    if (!isMapping(value) || !isMapping(value.metadata) || value.metadata.name === undefined) return;
+    const implied = value.kind === undefined ? (requested ?? kindByPath(path, value.metadata)) : undefined;
+    if (implied !== undefined) {
+      Object.assign(value, { kind: implied.kind, apiVersion: implied.apiVersions?.[0] ?? 'v1' });
+    }
+    objects++;
+    dump.add(entry, true);
+  };
+
+  let bytes: Buffer = Buffer.alloc(0);
+  try {
+    bytes = file.read();
+    const { hasList } = readDumpFile(dump, path, { ...options, bytes, resources, add });
+    // Go writes an empty list as null.
+    if (hasList || objects > 0 || /^null\s*$/.test(bytes.toString('latin1', 0, 10))) return;
+    if (expected === undefined && (values > 0 || !mayHoldObjects(bytes))) return;
+    const cause = bytes.length === 0 ? 'It is empty' : 'It holds no List and no object';
+    dump.addGap({
+      what: path,
+      reason: `${cause}, so the drills ran without what it should hold. Dump that again.`,
+      resources,
+    });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (expected !== undefined || error instanceof KubectlMessageError || mayHoldObjects(bytes)) {
+      dump.addGap({ what: path, reason: `It could not be read whole: ${error.message}`, resources });
+    } else {
+      options.note(`Passed over ${error.message}`);
+    }
+  }
+}
+
+const INSIGHTS_FILE = /(^|[\\/])(insights-operator[\\/]gathers|config[\\/]node[\\/][^\\/]+)\.json$/;
+const INSIGHTS_GAP: Gap = {
+  what: 'insights-operator archive',
+  reason:
+    "It has only some of the cluster's pods and budgets, none of their owners, and masks most node labels. " +
+    'So counts of replicas may be too low, and nodes look emptier than they are. Use cdk8s-ha snapshot --context NAME.',
+};
+
+export function readBundle(dump: Dump, files: readonly BundleFile[], options: ReadOptions): void {
+  for (const file of files) {
+    // A collector leaves a file such as `pods-errors.json` for a kind that it could not list.
+    const failed = kindNamed(/([^\\/]+)-errors\.json$/.exec(file.path)?.[1]);
+    if (failed === undefined) readPart(dump, file, options);
+    else if (file.read().includes('"')) dump.addGap(unlisted(resourceOf(failed)));
+  }
+  if (files.some(({ path }) => INSIGHTS_FILE.test(path))) dump.addGap(INSIGHTS_GAP);
+}
