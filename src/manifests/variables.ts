@@ -5,7 +5,7 @@ import { pathsRead, type Shape } from '../validation/shape';
 const VARIABLE = /\$\{[_a-zA-Z]\w*(?:[:=-][^}]*)?\}/;
 
 /** Where a variable only names something. The same variable names the same thing everywhere, so it can stay as it is. */
-const NAMING = /(^|\.)(name|namespace|claimName|labels|matchLabels)$|^spec\.selector$/;
+const NAMING = /(^|\.)(name|namespace|claimName|serviceName|labels|matchLabels)$|^spec\.selector$/;
 
 export interface Variable {
   readonly text: string;
