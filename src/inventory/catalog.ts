@@ -46,10 +46,11 @@ export class Catalog {
     const untouched = [...dumped].filter(([key]) => !applied.has(key)).map(([, source]) => source);
 
     this.everySubject = [...objects, ...untouched].map((source, position) => {
-      const { object, file, line } = source;
+      const { object, unedited, file, line } = source;
       const fromCluster = position >= objects.length;
       return {
         object,
+        unedited,
         file,
         line,
         namespace: namespaceOf(object, defaultNamespace) ?? defaultNamespace,

@@ -9,6 +9,9 @@ export interface Location {
 /** An object and where it was read. */
 export interface SourcedObject extends Location {
   readonly object: KubeObject;
+
+  /** Where a fix that is being tried has edited it: the object as it was read, from which the live pods were made. */
+  readonly unedited?: KubeObject;
 }
 
 /** `Kind/namespace/name`, by which reports and ignore files name an object. A cluster-scoped one is `Kind/name`. */
