@@ -27,6 +27,11 @@ export interface Subject extends SourcedObject {
   readonly live?: KubeObject;
 }
 
+/** The same for two versions of one object. */
+export function objectKey(object: KubeObject, defaultNamespace: string): string {
+  return `${apiGroupOf(object)} ${objectId(object.kind, namespaceOf(object, defaultNamespace), nameOf(object))}`;
+}
+
 /** The objects that there are once the manifests are applied to the cluster. */
 export class Catalog {
   /** Those that the report is about. */
@@ -36,11 +41,13 @@ export class Catalog {
   private readonly byKind: ReadonlyMap<string, Subject[]>;
   private readonly byId: ReadonlyMap<string, Subject>;
   private readonly byKindAndNamespace = new Map<string, Map<string, KubeObject[]>>();
+  private readonly prunedKinds: ReadonlySet<string>;
 
-  constructor({ objects, clusterObjects = [], namespace: defaultNamespace, audit = false }: CheckInput) {
+  constructor({ objects, clusterObjects = [], pruned = [], namespace: defaultNamespace, audit = false }: CheckInput) {
+    this.prunedKinds = new Set(pruned.map(({ object }) => object.kind));
     const idOf = (object: KubeObject): string =>
       objectId(object.kind, namespaceOf(object, defaultNamespace), nameOf(object));
-    const keyOf = ({ object }: SourcedObject): string => `${apiGroupOf(object)} ${idOf(object)}`;
+    const keyOf = ({ object }: SourcedObject): string => objectKey(object, defaultNamespace);
     const dumped = new Map(clusterObjects.map((source) => [keyOf(source), source]));
     const applied = new Set(objects.map(keyOf));
     const untouched = [...dumped].filter(([key]) => !applied.has(key)).map(([, source]) => source);
@@ -79,7 +86,7 @@ export class Catalog {
 
   /** Whether the dump lists a kind, so that an object of it that is not here does not exist. */
   public clusterLists(kind: string): boolean {
-    return this.byKind.get(kind)?.some(({ live }) => live !== undefined) ?? false;
+    return this.prunedKinds.has(kind) || (this.byKind.get(kind)?.some(({ live }) => live !== undefined) ?? false);
   }
 
   public find(kind: string, namespace: string, name: string): Subject | undefined {

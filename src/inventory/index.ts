@@ -5,6 +5,7 @@ import { budgetsOf } from './budgets';
 import { Catalog, nodeSubject, type Subject } from './catalog';
 import { runsOnPoolNodes } from './daemon-nodes';
 import { Claims } from './disks/claims';
+import { MissingClaims } from './disks/missing-claims';
 import type { Budget } from './disruption';
 import { replacementNodes } from './drain-plan';
 import type { CheckInput, DrainSettings } from './input';
@@ -73,8 +74,9 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
   const nodes = new Map(given.map((node) => [node.name, node]));
   const admission = new Admission(catalog, version, input.pods);
   const autoscalers = autoscalersOf(catalog, given);
+  const missingClaims = new MissingClaims(catalog, input);
   const found = workloadsOf(
-    { input, catalog, version, patch, nodes, admission, claims: new Claims(catalog) },
+    { input, catalog, version, patch, nodes, admission, claims: new Claims(catalog, missingClaims) },
     autoscalers,
   );
 
@@ -121,7 +123,7 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
     hasPools: pools.any,
     locateNode: (name) => nodeSubject(input, name),
     hasPods: input.pods.length > 0,
-    unchecked: unknownOperands(catalog),
+    unchecked: [...unknownOperands(catalog), ...missingClaims.unchecked(reportedWorkloads)],
     notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, workloadsWithNeighbours)],
   };
 }

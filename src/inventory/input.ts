@@ -22,6 +22,8 @@ export interface CheckInput {
   readonly pods: readonly Pod[];
   /** The cluster's objects of every other kind, and Karpenter's NodePools from the node pools' file. */
   readonly clusterObjects?: readonly SourcedObject[];
+  /** What a change removes from the cluster, and is therefore no longer among those. */
+  readonly pruned?: readonly SourcedObject[];
   /** Where a dumped node or pod was read. */
   readonly locate?: (object: Node | Pod) => Location | undefined;
   readonly nodePools: readonly NodePool[];

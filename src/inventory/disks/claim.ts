@@ -45,4 +45,7 @@ export interface Claim {
 
   /** Why it may get no volume. */
   readonly unbindable?: string;
+
+  /** There is no such claim, and nothing makes one. */
+  readonly missing?: boolean;
 }

@@ -5,6 +5,7 @@ import type { KubeObject, LabelSelector, Quantity } from '../../kubernetes/types
 import { cached, groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
 import type { Claim, FreeVolume } from './claim';
+import type { MissingClaims } from './missing-claims';
 import { behaviourOf, driverAttaches, isAttached, reachOf, type StorageClass } from './volumes';
 
 /** What a claim or a StatefulSet's claim template asks for. */
@@ -55,7 +56,10 @@ export class Claims {
   private readonly candidatesByRequest = new Map<string, FreeVolume[]>();
   private readonly defaultClass?: string;
 
-  constructor(private readonly catalog: Catalog) {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly missing: MissingClaims,
+  ) {
     const volumes = catalog.everything('', 'PersistentVolume');
     this.volumesByClass = groupBy(volumes, ({ object }) => object.spec?.storageClassName ?? '');
     const named = new Set(catalog.everything('', 'PersistentVolumeClaim').map((claim) => this.volumeNameOf(claim)));
@@ -72,6 +76,9 @@ export class Claims {
 
   /** Undefined when the input lacks a claim that several pods mount: it may as well be a network file system. */
   public named(namespace: string, name: string, mountedBySeveral: boolean): Claim | undefined {
+    if (this.missing.has(namespace, name)) {
+      return { name, missing: true, sharing: 'many', candidates: [], immediate: false };
+    }
     const isKnown = this.catalog.find('PersistentVolumeClaim', namespace, name) !== undefined;
     return isKnown || !mountedBySeveral ? this.orNew(namespace, name, {}) : undefined;
   }

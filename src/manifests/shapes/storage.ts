@@ -1,4 +1,4 @@
-import { labelSelector, resourceList } from './common';
+import { labels, labelSelector, resourceList } from './common';
 import { nodeSelectorTerms } from './placement';
 import { FORBIDDEN_SOURCE_FIELDS } from './security';
 import { zonesSpannedBy } from '../../kubernetes/regional-disks';
@@ -10,12 +10,13 @@ const accessModes = listOf(oneOf('ReadWriteOnce', 'ReadWriteOncePod', 'ReadWrite
 export const claimSpec = struct({
   accessModes,
   storageClassName: text,
+  volumeMode: text,
   volumeName: orEmpty(text),
   selector: labelSelector,
   resources: struct({ requests: resourceList }),
 });
 
-export const claimTemplate = struct({ metadata: struct({ name: text }), spec: claimSpec });
+export const claimTemplate = struct({ metadata: struct({ name: text, labels }), spec: claimSpec });
 
 export const persistentVolumeSpec = struct({
   accessModes,

@@ -4,7 +4,7 @@ import { claimTemplate } from './storage';
 import type { WrittenStrategy } from '../../kinds/update';
 import { formatSelector, isEmptySelector, matchesSelector } from '../../kubernetes/selectors';
 import type { LabelSelector, PodTemplateSpec } from '../../kubernetes/types';
-import { checked, FieldError, flag, integer, listOf, oneOf, orEmpty, type Shape } from '../../validation/shape';
+import { checked, FieldError, flag, integer, listOf, oneOf, orEmpty, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
 const template = podTemplate(runnablePodSpec, ['spec']);
@@ -62,6 +62,8 @@ export const replicaSetSpec = controllerSpec({ replicas });
 export const daemonSetSpec = controllerSpec({ updateStrategy: strategy(['OnDelete'], SURGE_FIELDS) });
 export const statefulSetSpec = controllerSpec({
   replicas,
+  serviceName: text,
+  revisionHistoryLimit: integer(),
   updateStrategy: statefulSetStrategy,
   podManagementPolicy: orEmpty(oneOf('OrderedReady', 'Parallel')),
   volumeClaimTemplates: listOf(claimTemplate),
@@ -69,7 +71,15 @@ export const statefulSetSpec = controllerSpec({
 });
 
 export const jobSpec = struct(
-  { parallelism: integer(0), suspend: flag, manualSelector: flag, selector: labelSelector, template },
+  {
+    parallelism: integer(0),
+    completions: integer(0),
+    completionMode: text,
+    suspend: flag,
+    manualSelector: flag,
+    selector: labelSelector,
+    template,
+  },
   { required: ['template'], misplaced: IN_POD_SPEC },
 );
 export const cronJobSpec = struct(
