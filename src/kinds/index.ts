@@ -12,11 +12,21 @@ export { hasPodTemplate, signOfPods } from './unknown-kinds';
 
 type TypeMeta = Pick<KubeObject, 'apiVersion' | 'kind'>;
 
+let kindsInForce = KNOWN_WORKLOAD_KINDS;
+
+/** Has `run`, which must not be async, know more kinds: those that an app has described to its Placements. */
+export function withCustomKinds<T>(kinds: readonly KindInfo[], run: () => T): T {
+  const before = kindsInForce;
+  kindsInForce = [...before, ...kinds];
+  try {
+    return run();
+  } finally {
+    kindsInForce = before;
+  }
+}
+
 /** What is known of an object's API group and kind, whatever its version. */
-export function workloadKindOf(
-  object: TypeMeta,
-  kinds: readonly KindInfo[] = KNOWN_WORKLOAD_KINDS,
-): KindInfo | undefined {
+export function workloadKindOf(object: TypeMeta, kinds: readonly KindInfo[] = kindsInForce): KindInfo | undefined {
   return kinds.find(({ group, kind }) => kind === object.kind && group === apiGroupOf(object));
 }
 
