@@ -1,7 +1,9 @@
+import { isError, leading, mendFirst, sharedBy, shareInWords, sharesOf, shareTable } from './overview';
 import type { AvailabilityReport, ReportedFinding } from './report';
-import { workloadTable, worstRowsFirst } from './table';
+import { type Table, workloadTable, worstRowsFirst } from './table';
 import {
   activeFindings,
+  exceptionLines,
   knownFindings,
   notesOf,
   summary,
@@ -11,11 +13,10 @@ import {
 } from './verdict';
 import { causeOf, placeOf, printable, remedyLabel } from './words';
 import { Severity } from '../rules/finding';
-import { sumOf } from '../support/collections';
 import { counted } from '../support/words';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part has its share of that, in bytes. */
-const BYTES = { unchecked: 6_000, open: 24_000, foldedFindings: 14_000, table: 9_000, list: 2_500 };
+const BYTES = { unchecked: 4_000, open: 20_000, foldedFindings: 11_000, table: 9_000, list: 2_500 };
 const OPEN_FINDINGS = 5;
 const MAX_TEXT = 1_500;
 const ELSEWHERE = 'which the JSON and HTML reports have.';
@@ -74,12 +75,14 @@ function foldedList(title: string, items: readonly string[]): string[] {
 }
 
 function findingBlock(finding: ReportedFinding): string {
-  const { rule, severity, object, remedy, baseline, source, fix } = finding;
+  const { rule, severity, object, remedy, baseline, source, fix, group, owner } = finding;
   const { file, line } = placeOf(finding);
   const heading = `${severity === Severity.ERROR ? 'Error' : 'Warning'}${baseline ? `, ${baseline}` : ''}`;
-  const construct = source ? `, construct ${code(source.path)}` : '';
+  const marks = Object.entries({ group, owner, construct: source?.path }).map(([label, value]) =>
+    value === undefined ? '' : `, ${label} ${code(value)}`,
+  );
   return [
-    `**${heading}: ${code(rule)} on ${code(object)}** (${code(`${file}:${line}`)}${construct})`,
+    `**${heading}: ${code(rule)} on ${code(object)}** (${code(`${file}:${line}`)}${marks.join('')})`,
     escape(causeOf(finding)),
     `**${remedyLabel(finding)}:** ${escape(remedy)}`,
     ...(fix?.props ? [codeBlock('ts', fix.props)] : []),
@@ -91,8 +94,8 @@ function oneLine({ rule, object, reason }: ReportedFinding): string {
   return `${code(rule)} on ${code(object)}${reason ? `: ${escape(reason)}` : ''}`;
 }
 
-function table(report: AvailabilityReport): string[] {
-  const { headings, rows } = worstRowsFirst(workloadTable(report));
+function table({ headings, rows }: Table, bytes: number): string {
+  if (rows.length === 0) return '';
   const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
   const body = rows.map(({ cells: [name, ...results] }) =>
     line([
@@ -101,33 +104,58 @@ function table(report: AvailabilityReport): string[] {
     ]),
   );
   const head = `${line(headings)}\n${line(headings.map(() => '---'))}`;
-  return folded(counted(rows.length, 'workload'), rows.length, `${head}\n${fitting(body, BYTES.table)}`);
+  return `${head}\n${fitting(body, bytes)}`;
+}
+
+function openingLines(report: AvailabilityReport): string[] {
+  const { items, rest = '' } = mendFirst(report);
+  const lines = items.map(({ object, why }, index) => `${index + 1}. ${code(object)}: ${escape(why)}`);
+  return items.length === 0 ? [] : ['**Mend first:**', fitting(lines, BYTES.list), rest];
+}
+
+/** The findings that are folded, under a heading for each owner where there are owners. */
+function foldedBlocks(report: AvailabilityReport, rest: readonly ReportedFinding[]): string[] {
+  if (sharedBy(report) !== 'owner') return rest.map(findingBlock);
+  const isFolded = new Set(rest);
+  return sharesOf(report).flatMap((share) =>
+    share.findings
+      .filter((finding) => isFolded.has(finding))
+      .map(
+        (finding, index) => `${index === 0 ? `#### ${escape(shareInWords(share))}\n\n` : ''}${findingBlock(finding)}`,
+      ),
+  );
 }
 
 /** The report for a pull request's comment or a job's summary: the verdict and the worst findings, and the rest folded. */
 export function formatMarkdown(report: AvailabilityReport): string {
   const { fixed = [] } = report;
   const active = activeFindings(report);
-  const errors = sumOf(active, ({ severity }) => Number(severity === Severity.ERROR));
-  const open = active.slice(0, Math.min(OPEN_FINDINGS, errors || active.length));
-  const rest = active.slice(open.length);
+  const open = leading(active, OPEN_FINDINGS, active.some(isError) ? 0 : OPEN_FINDINGS);
+  const rest = active.filter((finding) => !open.includes(finding));
+  const workloads = worstRowsFirst(workloadTable(report));
   const parts = [
     `### Availability check: ${verdictOf(report)}`,
     escape(summary(report)),
     fitting(
+      exceptionLines(report).map((line) => `- **Exception:** ${escape(line)}`),
+      BYTES.unchecked,
+    ),
+    fitting(
       uncheckedLines(report).map((line) => `- **Not checked:** ${escape(line)}`),
       BYTES.unchecked,
     ),
+    ...openingLines(report),
+    table(shareTable(report), BYTES.list),
     fitting(open.map(findingBlock), BYTES.open, '\n\n'),
     ...folded(
       counted(rest.length, 'more finding'),
       rest.length,
-      fitting(rest.map(findingBlock), BYTES.foldedFindings, '\n\n'),
+      fitting(foldedBlocks(report, rest), BYTES.foldedFindings, '\n\n'),
     ),
     ...foldedList('Fixed', fixed.map(oneLine)),
     ...foldedList('Known from the baseline', knownFindings(report).map(oneLine)),
     ...foldedList('Suppressed', suppressedFindings(report).map(oneLine)),
-    ...table(report),
+    ...folded(counted(workloads.rows.length, 'workload'), workloads.rows.length, table(workloads, BYTES.table)),
     ...foldedList('Notes', notesOf(report).map(escape)),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;

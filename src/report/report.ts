@@ -45,6 +45,53 @@ export interface ReportedFinding extends Finding {
    * @default - absent when none was found, or none was looked for
    */
   readonly fix?: Fix;
+
+  /**
+   * The value of the label that `ownerLabel` names, on the object or else on its namespace.
+   * @default - absent without that option, and where neither has the label
+   */
+  readonly owner?: string;
+
+  /**
+   * The rows that it bears on, as `Kind/namespace/name`: those that a budget or a Service selects, that an autoscaler
+   * scales, or that an operator makes of the object.
+   * @default - absent when that is the object itself, or none
+   */
+  readonly workloads?: string[];
+
+  /**
+   * The harm that it tells of, by which reports are ordered. The worst first: `down-now`, `objective-missed`,
+   * `down-for-good`, `down-for-a-while` and `short-of-pods`.
+   * @default - absent for any other finding
+   */
+  readonly harm?: string;
+
+  /**
+   * What the loss does to the workload, in plain words: `down for about 6 min without zone a`.
+   * @default - absent unless it tells of a loss that does harm
+   */
+  readonly impact?: string;
+}
+
+/** An error that does not fail the check. */
+export interface ExceptedError {
+  /** The rule's id. */
+  readonly rule: string;
+
+  /** The object at fault. */
+  readonly object: string;
+
+  /** What goes wrong. */
+  readonly message: string;
+
+  /** Why it does not count: it is `suppressed` or `known`, or its rule is `lowered` to a warning or `off`. */
+  readonly excuse: string;
+
+  /**
+   * The reason given for suppressing it.
+   * @default - absent unless it is suppressed
+   */
+  readonly reason?: string;
 }
 
 /** Accepts the findings of one rule on some objects. */
@@ -90,6 +137,30 @@ export interface ReportedNode {
    * @default - absent when it lacks that label
    */
   readonly zone?: string;
+
+  /**
+   * True when it is not ready.
+   * @default - absent for a node that is up
+   */
+  readonly down?: boolean;
+
+  /**
+   * True when it is marked unschedulable.
+   * @default - absent for a node that takes pods
+   */
+  readonly cordoned?: boolean;
+
+  /**
+   * True for a spot node.
+   * @default - absent for any other
+   */
+  readonly spot?: boolean;
+
+  /**
+   * Those of its labels by which a loss picks its nodes.
+   * @default - absent without any
+   */
+  readonly labels?: { [key: string]: string };
 }
 
 /** The outcome of a check, as `--format json` prints it. */
@@ -161,7 +232,8 @@ export interface AvailabilityReport {
   readonly poolNodes?: ReportedNode[];
 
   /**
-   * The most nodes that pools had to add: for `deploy`, and beyond those for `rollout`, `drain`, `zoneLoss` and `maximum`.
+   * The most nodes that pools had to add: for `deploy`, and beyond those for `rollout`, `drain`, `maximum`,
+   * and each loss, as `zoneLoss` or `nodeLoss`.
    * @default - absent without pools
    */
   readonly nodesAdded?: { [drill: string]: number };
@@ -183,4 +255,22 @@ export interface AvailabilityReport {
    * @default - absent without a baseline
    */
   readonly fixed?: ReportedFinding[];
+
+  /**
+   * The errors that do not fail the check. With any entry, a pass is a pass with exceptions.
+   * @default - absent in reports of earlier releases
+   */
+  readonly exceptions?: ExceptedError[];
+
+  /**
+   * By zone, the most pods of the cluster's other workloads that stay down after its loss because replacements push them out.
+   * @default - absent without any
+   */
+  readonly neighboursPreempted?: { [zone: string]: number };
+
+  /**
+   * The label that gave findings and rows their `owner`.
+   * @default - absent without that option
+   */
+  readonly ownerLabel?: string;
 }

@@ -2,11 +2,14 @@ import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { worstFirst } from './harm';
+import { isError, lossLines, mendFirst, sharedBy, sharesOf } from './overview';
 import type { AvailabilityReport, ReportedFinding } from './report';
-import { activeFindings, knownFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
+import { activeFindings, exceptionLines, knownFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
 import { causeOf, placeOf, remedyLabel } from './words';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 import { RULES } from '../rules/checks';
+import { groupBy } from '../support/collections';
 
 const BASELINE_STATES: Readonly<Record<string, string>> = { new: 'new', worse: 'updated', known: 'unchanged' };
 
@@ -26,7 +29,7 @@ function plain(text: string): { readonly text: string } {
 }
 
 function resultOf(finding: ReportedFinding, occurrence: number): object {
-  const { rule, severity, object, remedy, fingerprint, baseline, source, fix } = finding;
+  const { rule, severity, object, remedy, fingerprint, baseline, source, fix, harm, owner, group } = finding;
   const { file, line } = placeOf(finding);
   const hash = createHash('sha256').update(`${rule}\n${object}`).digest('hex').slice(0, 32);
   const props = fix?.props === undefined ? '' : ` As props: ${fix.props}`;
@@ -49,19 +52,36 @@ function resultOf(finding: ReportedFinding, occurrence: number): object {
     // GitHub reads only the first. Without it, it hashes the lines around the finding, which every edit changes.
     partialFingerprints: { primaryLocationLineHash: `${fingerprint}:1`, 'ruleAndObject/v1': `${hash}:${occurrence}` },
     ...(baseline && { baselineState: BASELINE_STATES[baseline] }),
+    properties: { harm, owner, group },
   };
+}
+
+/** From 1, in input order, among the findings of one rule on one object. */
+function occurrencesOf(findings: readonly ReportedFinding[]): Map<ReportedFinding, number> {
+  const alike = groupBy(findings, ({ rule, object }) => `${rule} ${object}`);
+  return new Map([...alike.values()].flatMap((group) => group.map((finding, index) => [finding, index + 1] as const)));
+}
+
+function overviewOf(report: AvailabilityReport): object {
+  const counts = sharesOf(report).map(({ name, workloads, findings }) => {
+    const errors = findings.filter(isError).length;
+    return { [sharedBy(report)]: name, workloads, errors, warnings: findings.length - errors };
+  });
+  const first = mendFirst(report).items.map(({ object, why }) => `${object}: ${why}`);
+  return { verdict: verdictOf(report), summary: summary(report), mendFirst: first, counts };
 }
 
 /** The report as SARIF 2.1.0. */
 export function formatSarif(report: AvailabilityReport): string {
-  const occurrences = new Map<string, number>();
   const results: object[] = [];
   const accepted: object[] = [];
-  const leftOut = new Set([...activeFindings(report), ...knownFindings(report)].slice(MAX_RESULTS));
-  for (const finding of report.findings) {
-    const key = `${finding.rule} ${finding.object}`;
-    occurrences.set(key, (occurrences.get(key) ?? 0) + 1);
-    const result = resultOf(finding, occurrences.get(key)!);
+  const active = activeFindings(report);
+  const leftOut = new Set(
+    [...new Set([...active.filter(isError), ...active]), ...knownFindings(report)].slice(MAX_RESULTS),
+  );
+  const occurrences = occurrencesOf(report.findings);
+  for (const finding of worstFirst(report, report.findings)) {
+    const result = resultOf(finding, occurrences.get(finding)!);
     const kind = finding.suppressedBy === 'annotation' ? 'inSource' : 'external';
     if (finding.suppressed) {
       accepted.push({ ...result, suppressions: [{ kind, status: 'accepted', justification: finding.reason }] });
@@ -87,15 +107,19 @@ export function formatSarif(report: AvailabilityReport): string {
   const cut = `Code scanning takes ${MAX_RESULTS} results, so the ${leftOut.size} mildest are left out.`;
   const toolExecutionNotifications = [
     ...(leftOut.size > 0 ? [{ level: 'warning', message: plain(cut) }] : []),
+    ...exceptionLines(report, Infinity).map((line) => ({
+      level: 'warning',
+      message: plain(`${verdict}. Exception: ${line}`),
+    })),
     ...uncheckedLines(report).map((line) => ({ level: 'warning', message: plain(`${verdict}. Not checked: ${line}`) })),
-    ...notesOf(report).map((note) => ({ level: 'note', message: plain(note) })),
+    ...[...lossLines(report), ...notesOf(report)].map((note) => ({ level: 'note', message: plain(note) })),
   ];
   const run = {
     tool: { driver },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
     results,
     // GitHub's code scanning ignores `suppressions`, and would open an alert for each of these if they were results.
-    properties: { verdict, summary: summary(report), suppressedResults: accepted },
+    properties: { ...overviewOf(report), suppressedResults: accepted },
   };
   return `${JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, undefined, 2)}\n`;
 }

@@ -1,5 +1,6 @@
-import type { AvailabilityReport } from './report';
-import { objectId } from '../kubernetes/objects';
+import { type Harm, harmOfLoss, lossInWords, objectiveInWords, podsNeeded, rankOf, worstLoss } from './losses';
+import type { AvailabilityReport, ReportedFinding } from './report';
+import { objectId, parseObjectId } from '../kubernetes/objects';
 import type { WorkloadResult } from '../rules/finding';
 import { maxOf } from '../support/collections';
 
@@ -12,13 +13,21 @@ export interface Cell {
 }
 
 export interface Row {
-  readonly workload: WorkloadResult;
   readonly cells: readonly Cell[];
 }
 
-export interface Table {
+export interface WorkloadRow extends Row {
+  readonly workload: WorkloadResult;
+}
+
+export interface Table<R = Row> {
   readonly headings: readonly string[];
-  readonly rows: readonly Row[];
+  readonly rows: readonly R[];
+}
+
+interface Column {
+  readonly heading: string;
+  readonly cellOf: (workload: WorkloadResult) => Cell;
 }
 
 type Zones = ReadonlyMap<string, string | undefined>;
@@ -27,8 +36,21 @@ const MAX_ZONES_SHOWN = 6;
 const NOT_RUN: Cell = { text: '-' };
 const NOT_DRILLED: Cell = { text: 'not drilled' };
 
-export function idOf({ kind, namespace, name }: WorkloadResult): string {
-  return objectId(kind, namespace, name);
+/** A group is no object, and may have the name of one, so its row stands under a kind of its own. */
+const GROUP = 'Group';
+
+export function idOf({ kind, namespace, name, members }: WorkloadResult): string {
+  return objectId(members ? GROUP : kind, namespace, name);
+}
+
+/** The row of the group that a finding is about, or that a workload is a member of. */
+export function groupIdOf(item: ReportedFinding | WorkloadResult): string | undefined {
+  const { namespace } = 'object' in item ? parseObjectId(item.object) : item;
+  return item.group === undefined ? undefined : objectId(GROUP, namespace, item.group);
+}
+
+export function rowsOf({ groups = [], workloads, daemonSets = [] }: AvailabilityReport): WorkloadResult[] {
+  return [...groups, ...workloads, ...daemonSets];
 }
 
 function zonesByNode({ nodes = [], poolNodes = [] }: AvailabilityReport): Zones {
@@ -54,53 +76,78 @@ function drill(result: string | undefined): Cell {
 }
 
 /** Of equally bad zones, one that holds a pod of the row's placement. */
-function worstZoneLoss(
-  { recovered = {}, survivors = {}, placement = {}, replicas }: WorkloadResult,
-  zoneOf: Zones,
-): Cell {
+function worstZoneLoss(workload: WorkloadResult, zoneOf: Zones): Cell {
+  const { recovered = {}, survivors = {}, placement = {}, replicas } = workload;
   const used = new Set(Object.keys(placement).map((node) => zoneOf.get(node)));
   const [worst] = Object.entries(recovered).sort(
     ([x, a], [y, b]) => a - b || Number(used.has(y)) - Number(used.has(x)),
   );
   if (worst === undefined) return NOT_RUN;
   const [zone, pods] = worst;
-  if (pods < replicas) return { text: `${pods}/${replicas} without ${zone}`, tone: pods > 0 ? 'weak' : 'bad' };
-  const goesDown = Object.values(survivors).includes(0);
+  const needed = podsNeeded(workload);
+  if (pods < replicas) return { text: `${pods}/${replicas} without ${zone}`, tone: pods < needed ? 'bad' : 'weak' };
+  const goesDown = Object.values(survivors).some((left) => left < needed);
   return goesDown
     ? { text: `${pods}/${replicas} after an outage`, tone: 'weak' }
     : { text: `${pods}/${replicas}`, tone: 'good' };
 }
 
-/** A row for each workload and DaemonSet, as every format shows it. */
-export function workloadTable(report: AvailabilityReport): Table {
-  const { workloads } = report;
+function worstLossCell(workload: WorkloadResult): Cell {
+  if (workload.group !== undefined) return { text: `see group ${workload.group}` };
+  const loss = worstLoss(workload);
+  if (loss === undefined) return NOT_RUN;
+  const harm = harmOfLoss(workload, loss);
+  const tone = harm === 'down-for-good' ? 'bad' : 'weak';
+  return { text: lossInWords(workload, loss), tone: harm === undefined ? 'good' : tone };
+}
+
+function objectivesCell({ objectives = [] }: WorkloadResult): Cell {
+  if (objectives.length === 0) return NOT_RUN;
+  const text = objectives.map(objectiveInWords).join(', ');
+  if (objectives.some(({ met }) => met === false)) return { text, tone: 'bad' };
+  return { text, tone: objectives.every(({ met }) => met) ? 'good' : 'weak' };
+}
+
+function resultColumns(report: AvailabilityReport): Column[] {
   const daemonSets = new Set(report.daemonSets);
-  const nameOf = (workload: WorkloadResult): Cell => ({ text: idOf(workload) });
   if (!report.drilled) {
-    const count = (workload: WorkloadResult): Cell =>
-      daemonSets.has(workload) ? NOT_RUN : { text: `${workload.replicas}` };
-    const rows = [...workloads, ...daemonSets].map((workload) => ({
-      workload,
-      cells: [nameOf(workload), count(workload)],
-    }));
-    return { headings: ['Workload', 'Replicas'], rows };
+    return [{ heading: 'Replicas', cellOf: (row) => (daemonSets.has(row) ? NOT_RUN : { text: `${row.replicas}` }) }];
   }
   const zoneOf = zonesByNode(report);
-  const cellsOf = (workload: WorkloadResult): Cell[] => {
-    const { running = 0, replicas, rollout, drain } = workload;
-    const isShort = drain === undefined && !daemonSets.has(workload);
-    return [
-      nameOf(workload),
-      { text: `${running}/${replicas}`, tone: running >= replicas ? 'good' : 'bad' },
-      podsByZone(workload, zoneOf),
-      isShort && rollout === undefined ? NOT_DRILLED : drill(rollout),
-      isShort ? NOT_DRILLED : drill(drain),
-      isShort ? NOT_DRILLED : worstZoneLoss(workload, zoneOf),
-    ];
-  };
+  const isShort = (row: WorkloadResult): boolean => row.drain === undefined && !daemonSets.has(row);
+  const ifDrilled =
+    (cellOf: Column['cellOf']): Column['cellOf'] =>
+    (row) =>
+      isShort(row) ? NOT_DRILLED : cellOf(row);
+  return [
+    {
+      heading: 'Running',
+      cellOf: ({ running = 0, replicas }) => ({
+        text: `${running}/${replicas}`,
+        tone: running >= replicas ? 'good' : 'bad',
+      }),
+    },
+    { heading: 'Pods by zone', cellOf: (row) => podsByZone(row, zoneOf) },
+    { heading: 'Rollout', cellOf: (row) => (isShort(row) && !row.rollout ? NOT_DRILLED : drill(row.rollout)) },
+    { heading: 'Drain', cellOf: ifDrilled((row) => drill(row.drain)) },
+    // A member is meant to go down with its zone.
+    { heading: 'After zone loss', cellOf: ifDrilled((row) => (row.group ? NOT_RUN : worstZoneLoss(row, zoneOf))) },
+    { heading: 'Worst loss', cellOf: ifDrilled(worstLossCell) },
+  ];
+}
+
+/** A row for each group, workload and DaemonSet, as every format shows it. */
+export function workloadTable(report: AvailabilityReport): Table<WorkloadRow> {
+  const rows = rowsOf(report);
+  const hasObjectives = rows.some(({ objectives = [] }) => objectives.length > 0);
+  const columns: Column[] = [
+    { heading: 'Workload', cellOf: (row) => ({ text: idOf(row) }) },
+    ...resultColumns(report),
+    ...(hasObjectives ? [{ heading: 'Objectives', cellOf: objectivesCell }] : []),
+  ];
   return {
-    headings: ['Workload', 'Running', 'Pods by zone', 'Rollout', 'Drain', 'After zone loss'],
-    rows: [...workloads, ...daemonSets].map((workload) => ({ workload, cells: cellsOf(workload) })),
+    headings: columns.map(({ heading }) => heading),
+    rows: rows.map((workload) => ({ workload, cells: columns.map(({ cellOf }) => cellOf(workload)) })),
   };
 }
 
@@ -109,15 +156,32 @@ export function shareMissing({ running, replicas }: WorkloadResult): number {
   return running === undefined || replicas === 0 ? 0 : Math.max(0, 1 - running / replicas);
 }
 
-/** Greater is worse: down, then short, then by its bad and weak results, then by the share that a zone takes. */
-function troubleOf({ workload, cells }: Row): number {
-  const missing = shareMissing(workload);
-  const withTone = (tone: Tone): number => cells.filter((cell) => cell.tone === tone).length;
-  const lostForGood = maxOf(Object.values(workload.recovered ?? {}), (pods) => 1 - pods / workload.replicas);
-  return (missing > 0 ? 100 + 10_000 * missing : 0) + 10 * withTone('bad') + withTone('weak') + lostForGood;
+/** Items by their ranks: the lower first, and a later rank decides only among equals. */
+export function inOrderOf<T>(items: readonly T[], ranksOf: (item: T) => readonly number[]): T[] {
+  return items
+    .map((item) => ({ item, ranks: ranksOf(item) }))
+    .sort((a, b) => a.ranks.map((rank, at) => rank - b.ranks[at]).find(Boolean) ?? 0)
+    .map(({ item }) => item);
 }
 
-export function worstRowsFirst({ headings, rows }: Table): Table {
-  const ranked = rows.map((row) => ({ row, trouble: troubleOf(row) })).sort((a, b) => b.trouble - a.trouble);
-  return { headings, rows: ranked.map(({ row }) => row) };
+/** The worst that happens to a row. That of a member is its group's to tell, unless it lacks pods now. */
+function harmOfRow(row: WorkloadResult): Harm | undefined {
+  const { running, objectives = [], group } = row;
+  if (shareMissing(row) > 0 && running! < podsNeeded(row)) return 'down-now';
+  if (objectives.some(({ met }) => met === false)) return 'objective-missed';
+  if (shareMissing(row) > 0) return 'short-of-pods';
+  const loss = group === undefined ? worstLoss(row) : undefined;
+  return loss && harmOfLoss(row, loss);
+}
+
+/** In the order of the findings: by harm, then by failed results, then those behind a Service. */
+export function worstRowsFirst({ headings, rows }: Table<WorkloadRow>): Table<WorkloadRow> {
+  const ranksOf = ({ workload, cells }: WorkloadRow): number[] => [
+    rankOf(harmOfRow(workload)),
+    -shareMissing(workload),
+    -cells.filter(({ tone }) => tone === 'bad').length,
+    workload.services ? 0 : 1,
+    -maxOf(Object.values(workload.recovered ?? {}), (pods) => (workload.group ? 0 : 1 - pods / workload.replicas)),
+  ];
+  return { headings, rows: inOrderOf(rows, ranksOf) };
 }

@@ -1,7 +1,8 @@
 import { createColors } from 'picocolors';
+import { mendFirst, sharedBy, shareInWords, sharesOf, shareTable } from './overview';
 import type { AvailabilityReport, ReportedFinding } from './report';
-import { type Cell, type Tone, workloadTable, worstRowsFirst } from './table';
-import { activeFindings, notesOf, summary, toneOf, uncheckedLines, verdictOf } from './verdict';
+import { type Cell, type Table, type Tone, workloadTable, worstRowsFirst } from './table';
+import { activeFindings, exceptionLines, notesOf, summary, toneOf, uncheckedLines, verdictOf } from './verdict';
 import { causeOf, placeOf, printable, remedyLabel } from './words';
 import { Severity } from '../rules/finding';
 import { maxOf } from '../support/collections';
@@ -15,8 +16,7 @@ function painter(tone: Tone, colors: Colors): (text: string) => string {
   return { good: colors.green, weak: colors.yellow, bad: colors.red }[tone];
 }
 
-function table(report: AvailabilityReport, colors: Colors): string[] {
-  const { headings, rows } = worstRowsFirst(workloadTable(report));
+function table({ headings, rows }: Table, colors: Colors): string[] {
   if (rows.length === 0) return [];
   const widthOf = ({ text }: Cell, column: number): number => {
     const { length } = printable(text);
@@ -40,11 +40,21 @@ function table(report: AvailabilityReport, colors: Colors): string[] {
   ];
 }
 
+function openingLines(report: AvailabilityReport, colors: Colors): string[] {
+  const { items, rest } = mendFirst(report);
+  if (items.length === 0) return [];
+  return [
+    colors.bold('Mend first:'),
+    ...items.map(({ object, why }, index) => `  ${index + 1}. ${printable(`${object}: ${why}`)}`),
+    ...(rest === undefined ? [] : [`  ${rest}`]),
+  ];
+}
+
 function findingLines(finding: ReportedFinding, colors: Colors): string[] {
-  const { rule, severity, object, remedy, source, fix, baseline } = finding;
+  const { rule, severity, object, remedy, source, fix, baseline, group } = finding;
   const { file, line } = placeOf(finding);
   const paint = severity === Severity.ERROR ? colors.red : colors.yellow;
-  const marks = [source && `construct ${source.path}`, baseline].filter(Boolean).join(', ');
+  const marks = [group && `group ${group}`, source && `construct ${source.path}`, baseline].filter(Boolean).join(', ');
   const props = fix?.props?.split('\n').map((each) => `    ${printable(each)}`) ?? [];
   return [
     `${printable(file)}:${line}: ${paint(severity)} ${colors.bold(rule)} ${printable(marks ? `${object} (${marks})` : object)}`,
@@ -54,11 +64,23 @@ function findingLines(finding: ReportedFinding, colors: Colors): string[] {
   ];
 }
 
+/** Each owner reads only a part, so each gets a heading. Otherwise all are in one order. */
+function findingBlocks(report: AvailabilityReport, colors: Colors): string[][] {
+  if (sharedBy(report) !== 'owner') return activeFindings(report).map((finding) => findingLines(finding, colors));
+  return sharesOf(report)
+    .filter(({ findings }) => findings.length > 0)
+    .flatMap((share) => [
+      [colors.bold(`== ${printable(shareInWords(share))}`)],
+      ...share.findings.map((finding) => findingLines(finding, colors)),
+    ]);
+}
+
 function verdictLines(report: AvailabilityReport, colors: Colors): string[] {
   const verdict = verdictOf(report);
   const paint = painter(toneOf(report), colors);
   return [
     `${colors.bold(paint(`${verdict}:`))} ${summary(report)}`,
+    ...exceptionLines(report).map((line) => `  ${colors.yellow('Exception:')} ${printable(line)}`),
     ...uncheckedLines(report).map((line) => `  ${colors.yellow('Not checked:')} ${printable(line)}`),
   ];
 }
@@ -67,8 +89,10 @@ function verdictLines(report: AvailabilityReport, colors: Colors): string[] {
 export function formatText(report: AvailabilityReport, colour = false): string {
   const colors = createColors(colour);
   const blocks = [
-    table(report, colors),
-    ...activeFindings(report).map((finding) => findingLines(finding, colors)),
+    openingLines(report, colors),
+    table(shareTable(report), colors),
+    table(worstRowsFirst(workloadTable(report)), colors),
+    ...findingBlocks(report, colors),
     (report.fixed ?? []).map(({ rule, object }) => `${colors.green('Fixed:')} ${printable(`${rule} ${object}`)}`),
     notesOf(report).map((note) => `${colors.dim('Note:')} ${printable(note)}`),
     verdictLines(report, colors),

@@ -1,6 +1,8 @@
 // What every format says first: whether the check passed, and what counts.
-import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from './report';
-import { idOf, shareMissing, type Tone } from './table';
+import { worstFirst } from './harm';
+import { START_COMES_ON_TOP } from './losses';
+import type { AvailabilityReport, ExceptedError, ReportedFinding, UnusedSuppression } from './report';
+import { rowsOf, type Tone } from './table';
 import { Severity } from '../rules/finding';
 import { groupBy } from '../support/collections';
 import { counted } from '../support/words';
@@ -10,49 +12,31 @@ export function counts({ suppressed, baseline }: ReportedFinding): boolean {
   return !suppressed && baseline !== 'known';
 }
 
-/** Within a severity, an outage that is certain comes before one that needs a drain, a rollout or a lost zone. */
-const WORST_RULES = [
-  'pods-refused',
-  'pods-pending',
-  'api-removed',
-  'quorum-lost',
-  'single-node',
-  'drain-blocked',
-  'rollout-stuck',
-];
-
-function rankOf({ severity, rule }: ReportedFinding): number {
-  const place = WORST_RULES.includes(rule) ? WORST_RULES.indexOf(rule) : WORST_RULES.length;
-  return (severity === Severity.ERROR ? 0 : 100) + place;
-}
-
-/** By severity, then rule, then the share of its workload that does not run, then odds. */
-function worstFirst(report: AvailabilityReport, wanted: (finding: ReportedFinding) => boolean): ReportedFinding[] {
-  const shares = new Map(report.workloads.map((row) => [idOf(row), shareMissing(row)]));
-  const shareOf = ({ object }: ReportedFinding): number => shares.get(object) ?? 0;
-  return report.findings
-    .filter(wanted)
-    .sort((a, b) => rankOf(a) - rankOf(b) || shareOf(b) - shareOf(a) || (b.odds ?? 1) - (a.odds ?? 1));
-}
-
 /** The findings that count, the worst first. */
 export function activeFindings(report: AvailabilityReport): ReportedFinding[] {
-  return worstFirst(report, counts);
+  return worstFirst(report, report.findings.filter(counts));
 }
 
 /** The findings that the baseline has too, the worst first. */
 export function knownFindings(report: AvailabilityReport): ReportedFinding[] {
-  return worstFirst(report, ({ baseline, suppressed }) => baseline === 'known' && !suppressed);
+  return worstFirst(
+    report,
+    report.findings.filter(({ baseline, suppressed }) => baseline === 'known' && !suppressed),
+  );
 }
 
 export function suppressedFindings(report: AvailabilityReport): ReportedFinding[] {
-  return worstFirst(report, ({ suppressed }) => suppressed === true);
+  return worstFirst(
+    report,
+    report.findings.filter(({ suppressed }) => suppressed),
+  );
 }
 
-export type Verdict = 'Passed' | 'Passed in part' | 'Failed';
+export type Verdict = 'Passed' | 'Passed in part' | 'Passed with exceptions' | 'Failed';
 
-export function verdictOf({ passed, unchecked = [] }: AvailabilityReport): Verdict {
+export function verdictOf({ passed, unchecked = [], exceptions = [] }: AvailabilityReport): Verdict {
   if (!passed) return 'Failed';
+  if (exceptions.length > 0) return 'Passed with exceptions';
   return unchecked.length > 0 ? 'Passed in part' : 'Passed';
 }
 
@@ -101,6 +85,25 @@ export function uncheckedLines({ unchecked = [] }: AvailabilityReport, mostNames
   });
 }
 
+const EXCUSES: Readonly<Record<string, string>> = {
+  suppressed: 'is suppressed',
+  known: 'is known from before',
+  lowered: 'is lowered to a warning',
+  off: 'is switched off',
+};
+const MOST_EXCEPTIONS = 10;
+
+function describeException({ rule, object, message, excuse, reason }: ExceptedError): string {
+  return `${rule} on ${object} ${EXCUSES[excuse]}${reason === undefined ? '' : ` (${reason})`}: ${message}`;
+}
+
+/** The errors that a pass lets through. Beside a failure, only those that the summary does not count. */
+export function exceptionLines({ passed, exceptions = [] }: AvailabilityReport, most = MOST_EXCEPTIONS): string[] {
+  const told = exceptions.filter(({ excuse }) => passed || excuse === 'off');
+  const lines = told.slice(0, most).map(describeException);
+  return told.length > most ? [...lines, `${told.length - most} more, which the JSON and HTML reports have.`] : lines;
+}
+
 function describeUnused({ rule, object, file, line }: UnusedSuppression): string {
   return `${file === undefined ? '' : `${file}:${line}: `}unused suppression: ${rule} on ${object} matches no finding.`;
 }
@@ -110,14 +113,24 @@ const DRILL_NAMES: Readonly<Record<string, string>> = {
   rollout: 'in a rollout',
   drain: 'in the drain',
   zoneLoss: "after a zone's loss",
+  nodeLoss: "after a node's loss",
+  spotLoss: 'after the loss of the spot nodes',
   maximum: "at an autoscaler's maximum",
 };
 
 /** What every format prints after the findings. */
-export function notesOf({ unusedSuppressions, notes, nodesAdded = {} }: AvailabilityReport): string[] {
+export function notesOf(report: AvailabilityReport): string[] {
+  const { unusedSuppressions, notes, nodesAdded = {} } = report;
   const added = Object.entries(nodesAdded)
     .filter(([, count]) => count > 0)
-    .map(([drill, count]) => `${counted(count, 'node')} ${DRILL_NAMES[drill] ?? drill}`);
+    .map(
+      ([drill, count]) =>
+        `${counted(count, 'node')} ${DRILL_NAMES[drill] ?? `after the loss of ${drill.replace(/Loss$/, '')}`}`,
+    );
   const ofPools = added.length > 0 ? [`Pools had to add up to ${added.join(', ')}.`] : [];
-  return [...unusedSuppressions.map(describeUnused), ...ofPools, ...notes];
+  const hasTimes = rowsOf(report).some(
+    ({ losses = [], objectives = [] }) =>
+      losses.some(({ outageSeconds }) => outageSeconds) || objectives.some((each) => each.recoverWithinSeconds),
+  );
+  return [...unusedSuppressions.map(describeUnused), ...(hasTimes ? [START_COMES_ON_TOP] : []), ...ofPools, ...notes];
 }

@@ -20,9 +20,15 @@ export function oddsInWords({ odds = 1 }: ReportedFinding): string {
   return `It depends on ties and races, and happened ${often}.`;
 }
 
-/** The message, with the odds. */
+/** A sentence on what the finding means for its workload. */
+export function impactInWords({ harm, impact }: ReportedFinding): string {
+  if (impact === undefined) return '';
+  return `At worst it is ${impact}${harm === 'down-for-a-while' ? ", plus the pod's own start" : ''}.`;
+}
+
+/** The message, with the odds and the harm. */
 export function causeOf(finding: ReportedFinding): string {
-  return [finding.message, oddsInWords(finding)].filter(Boolean).join(' ');
+  return [finding.message, oddsInWords(finding), impactInWords(finding)].filter(Boolean).join(' ');
 }
 
 /** What stands before the remedy. */

@@ -43,14 +43,19 @@ test('a name is no mention, issue, emoji or table cell on GitHub', () => {
   const prose = rendered(markdown).replace(/<code.*?<\/code>/gs, '');
   expect(prose).toContain('onerror');
   expect(prose).not.toMatch(/@d|#1|:e:/);
-  expect(markdown.match(/^\|.*/gm)!.map((row) => row.split('|').length)).toEqual([8, 8, 8]);
+  expect(markdown.match(/^\|.*/gm)!.map((row) => row.split('|').length)).toEqual([9, 9, 9]);
 });
 
 test("any report fits a comment's 65,536 characters, and keeps its worst finding", () => {
   const report = withText('é'.repeat(250));
   const [finding, suppressed] = report.findings;
   const many = <T>(item: T): T[] => Array(3000).fill(item);
-  const worst = { ...finding, rule: 'pods-pending', fix: { ...finding.fix!, diff: '+a: b\n'.repeat(9000) } };
+  const worst = {
+    ...finding,
+    rule: 'pods-pending',
+    harm: 'down-now',
+    fix: { ...finding.fix!, diff: '+a: b\n'.repeat(9000) },
+  };
   const markdown = formatMarkdown({
     ...report,
     findings: [...many(finding), ...many(suppressed), ...many({ ...finding, baseline: 'known' }), worst],

@@ -89,6 +89,6 @@ test('past the most results that code scanning takes, the mildest are left out a
   const error = report.findings.find(({ severity }) => severity === 'error')!;
   const findings = [...Array.from({ length: 25_000 }, () => ({ ...warning })), error];
   const { results, invocations } = runOf({ ...report, findings });
-  expect([results.length, results.at(-1).level]).toEqual([25_000, 'error']);
+  expect([results.length, results.filter(({ level }) => level === 'error').length]).toEqual([25_000, 1]);
   expect(invocations[0].toolExecutionNotifications[0].message.text).toContain('the 1 mildest');
 });

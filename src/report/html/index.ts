@@ -1,8 +1,12 @@
 // The page answers a reviewer's questions in their order: did it pass, what is worst, what do I change, and the cluster.
 import { createHash } from 'node:crypto';
+import { START_COMES_ON_TOP } from '../losses';
+import { mendFirst } from '../overview';
 import type { AvailabilityReport } from '../report';
-import { notesOf, summary, thresholdOf, toneOf, uncheckedLines, verdictOf } from '../verdict';
+import { exceptionLines, notesOf, summary, thresholdOf, toneOf, uncheckedLines, verdictOf } from '../verdict';
+import { countsSection } from './counts';
 import { findingsSection } from './findings';
+import { pickLink } from './keys';
 import { type Content, folded, Markup, markup } from './markup';
 import { pageData } from './page-data';
 import { pageRows, workloadsSection } from './rows';
@@ -12,6 +16,20 @@ import { STYLE } from './style';
 /** More would push the worst finding off a phone's first screen. */
 const OPEN_REASONS = { passed: 3, failed: 1 };
 
+function exceptions(report: AvailabilityReport): Content {
+  const lines = exceptionLines(report, Infinity).map(
+    (text) => markup`<p class="unchecked"><b>Exception:</b> ${text}</p>`,
+  );
+  const open = report.passed ? OPEN_REASONS.passed : OPEN_REASONS.failed;
+  return [lines.slice(0, open), folded('More exceptions', lines.slice(open))];
+}
+
+function openingLines(report: AvailabilityReport): Content {
+  const { items, rest } = mendFirst(report);
+  const lines = items.map(({ object, why }) => markup`<li>${pickLink(object)}: ${why}</li>`);
+  return items.length > 0 && markup`<div id="first"><b>Mend first</b><ol>${lines}</ol><p>${rest}</p></div>`;
+}
+
 function header(report: AvailabilityReport): Content {
   const { passed } = report;
   const reasons = uncheckedLines(report).slice(0, passed ? OPEN_REASONS.passed : OPEN_REASONS.failed);
@@ -20,23 +38,27 @@ function header(report: AvailabilityReport): Content {
   return markup`<header class="is-${toneOf(report)}">
     <h1><span class="faint">Availability check:</span> <span class="${toneOf(report)}">${verdictOf(report)}</span></h1>
     <p id="summary">${summary(report)}</p>
-    ${reasons.map(line)}
+    ${exceptions(report)}${reasons.map(line)}
     ${folded('More that was not checked', rest.map(line))}
+    ${openingLines(report)}
   </header>`;
 }
 
 const FINDER = markup`<div id="finder" role="search" hidden>
-  <input id="find" type="search" placeholder="Find a workload by any part of its name" aria-label="Find a workload"
+  <input id="find" type="search" placeholder="Find a workload, namespace, node or rule"
+    aria-label="Find a workload, namespace, node or rule"
     autocomplete="off" spellcheck="false">
   <button id="show-all" type="button">Show all</button><span id="found" role="status"></span></div>`;
 
 const CLUSTER = markup`<section id="cluster"><h2>Cluster</h2>
   <noscript>The drawing of the cluster needs JavaScript.</noscript>
-  <p id="zone-picker" hidden><label>Fail a zone <select id="zone" autocomplete="off"></select></label></p>
+  <p id="zone-picker" hidden><label>Fail a zone <select id="zone" autocomplete="off"></select></label>
+  <label>or lose <select id="loss" autocomplete="off"></select></label></p>
   <p id="status" role="status"></p><div id="losses"></div><div id="zones"></div>
   <p class="legend faint"><span class="pod is-bad">an error, or a failed drill</span>
-  <span class="pod is-weak">a warning, or short without a zone</span> <span class="pod is-good">neither</span>
-  Only the pods of this report's workloads are drawn, each workload under its own worst order of ties.</p></section>`;
+  <span class="pod is-weak">a warning, or hurt by a loss</span> <span class="pod is-good">neither</span>
+  Only the pods of this report's workloads are drawn, each workload under its own worst order of ties.
+  ${START_COMES_ON_TOP}</p></section>`;
 
 function footer(report: AvailabilityReport): Content {
   const { drilled, start, toolVersion } = report;
@@ -61,7 +83,7 @@ export function formatHtml(report: AvailabilityReport): string {
     <title>${verdictOf(report)}: availability check</title>
     <style>${new Markup(STYLE)}</style></head>
     <body>${header(report)}
-    <main>${FINDER}${findingsSection(report)}${workloadsSection(headings, rows)}${report.drilled && CLUSTER}</main>
+    <main>${FINDER}${findingsSection(report)}${countsSection(report)}${workloadsSection(headings, rows)}${report.drilled && CLUSTER}</main>
     ${footer(report)}
     <script id="data" type="application/json">${new Markup(data)}</script>
     <script>${new Markup(script)}</script></body></html>

@@ -1,29 +1,45 @@
 // What the page's script draws from. Zones and nodes are named once, and then referred to by index.
-import type { WorkloadResult } from '../../rules/finding';
+import type { LossResult, WorkloadResult } from '../../rules/finding';
 import { groupBy } from '../../support/collections';
-import type { AvailabilityReport } from '../report';
-import { idOf, type Tone } from '../table';
+import { harmOfLoss, lostInWords, objectiveInWords, outcomeInWords, podsNeeded, rankOf, timeInWords } from '../losses';
+import type { AvailabilityReport, ReportedNode } from '../report';
+import { groupIdOf, idOf, type Tone } from '../table';
 import type { PageRow } from './rows';
 
-/** What the loss of any one of some zones does to a workload, under the worst order. */
+/** What one loss does to a workload, under the worst order. */
 export interface PageLoss {
+  readonly loss: string;
   readonly survivors: number;
   readonly recovered: number;
+  readonly words: string;
+  readonly isDown?: boolean;
+  readonly isMissed?: boolean;
 
-  /** Absent in the last entry, which holds for all other zones. */
+  /** Lower is worse. */
+  readonly rank: number;
+
+  /** The zones for which it holds. Absent in the last entry for zones, which holds for all others. */
   readonly zones?: readonly number[];
+
+  /** Of a loss that takes nodes or values in turn, the one that hurts most. */
+  readonly worst?: string;
 }
 
 export interface PageWorkload {
   readonly id: string;
   readonly name: string;
+  readonly keys: readonly string[];
   readonly health: Tone;
   readonly replicas: number;
   readonly running: number;
   readonly placement: readonly (readonly [node: number, pods: number])[];
   readonly isDaemonSet?: boolean;
+  readonly isGroup?: boolean;
 
-  /** Empty when no zone was made to fail for it. */
+  /** The id of the group that speaks for it. */
+  readonly group?: string;
+
+  /** Empty when it was not drilled. */
   readonly losses: readonly PageLoss[];
 }
 
@@ -32,31 +48,132 @@ export interface PageNode {
 
   /** -1 when it has none. */
   readonly zone: number;
-  readonly fromPool?: boolean;
+  readonly down?: boolean;
+
+  /** Such as `cordoned`. */
+  readonly marks?: readonly string[];
+
+  /** The losses that take it, in the words of `worst`, but for that of its zone and its own. */
+  readonly lostWith?: readonly string[];
+}
+
+/** A loss other than a zone's, that the reader can choose. */
+export interface PageChoice {
+  readonly loss: string;
+  readonly label: string;
+
+  /** What is lost, where that is the same for every workload. */
+  readonly lost?: string;
 }
 
 export interface PageData {
   readonly zones: readonly string[];
+  readonly choices: readonly PageChoice[];
   readonly nodes: readonly PageNode[];
 
   /** In the order of the table. */
   readonly workloads: readonly PageWorkload[];
+
+  /** By zone, the pods of the cluster's other workloads that replacements push out. */
+  readonly pushedOut: Readonly<Record<string, number>>;
+}
+
+function takesTurns(loss: string): boolean {
+  return loss !== 'spot' && !loss.includes('=');
+}
+
+function recoveryInWords(row: WorkloadResult, { survivors, recoverySeconds }: LossResult): string {
+  return recoverySeconds === undefined || survivors >= row.replicas
+    ? ''
+    : `all back in about ${timeInWords(recoverySeconds)}`;
+}
+
+function pageLoss(row: WorkloadResult, result: LossResult, isWorst = true): PageLoss {
+  const { loss, survivors, recovered } = result;
+  const harm = harmOfLoss(row, result);
+  const objectives = (row.objectives ?? []).filter((each) => each.loss === loss);
+  const missed = objectives.filter(({ met, keep }) => met === false && (isWorst || survivors < keep));
+  const told = objectives.filter((each) => each.met || missed.includes(each));
+  const words = [
+    outcomeInWords(row, result),
+    recoveryInWords(row, result),
+    ...told.map((each) => `objective ${objectiveInWords(each)}`),
+  ].filter(Boolean);
+  return {
+    loss,
+    survivors,
+    recovered,
+    words: isWorst ? words.join('; ') : words.join('; ').replaceAll('about', 'at most about'),
+    rank: rankOf(missed.length > 0 ? 'objective-missed' : harm),
+    ...(harm?.startsWith('down') && { isDown: true }),
+    ...(missed.length > 0 && { isMissed: true }),
+  };
+}
+
+/** The row has the times of its worst zone only, which no other zone's exceed. */
+function inZone(row: WorkloadResult, zone: string): PageLoss {
+  const worst = row.losses?.find(({ loss }) => loss === 'zone');
+  const [survivors, recovered] = [row.survivors![zone], row.recovered![zone]];
+  const needed = podsNeeded(row);
+  if (worst?.worst === zone && worst.survivors === survivors && worst.recovered === recovered) {
+    return pageLoss(row, worst);
+  }
+  const outageSeconds = survivors >= needed ? 0 : (worst?.outageSeconds ?? 0);
+  const result = {
+    loss: 'zone',
+    worst: zone,
+    survivors,
+    recovered,
+    ...(Math.max(survivors, recovered) >= needed && { outageSeconds }),
+    ...(recovered >= row.replicas && { recoverySeconds: worst?.recoverySeconds }),
+  };
+  return pageLoss(row, result, false);
 }
 
 /** Of hundreds of racks most have the same outcome, so the commonest one lists no zones. */
-function lossesOf({ recovered = {}, survivors = {} }: WorkloadResult, zoneIndex: Map<string, number>): PageLoss[] {
-  const byOutcome = groupBy(Object.keys(recovered), (zone) => `${survivors[zone]} ${recovered[zone]}`);
+function zoneLosses(row: WorkloadResult, zoneIndex: Map<string, number>): PageLoss[] {
+  const losses = Object.keys(row.recovered ?? {}).map((zone) => ({ zone, loss: inZone(row, zone) }));
+  const byOutcome = groupBy(losses, ({ loss }) => `${loss.survivors} ${loss.recovered} ${loss.words}`);
   return [...byOutcome.values()]
     .sort((a, b) => a.length - b.length)
-    .map((zones, index) => ({
-      survivors: survivors[zones[0]],
-      recovered: recovered[zones[0]],
-      ...(index < byOutcome.size - 1 && { zones: zones.map((zone) => zoneIndex.get(zone) ?? -1) }),
+    .map((alike, index) => ({
+      ...alike[0].loss,
+      ...(index < byOutcome.size - 1 && { zones: alike.map(({ zone }) => zoneIndex.get(zone) ?? -1) }),
     }));
 }
 
+function otherLosses(row: WorkloadResult): PageLoss[] {
+  return (row.losses ?? [])
+    .filter(({ loss }) => loss !== 'zone')
+    .map((result) => ({ ...pageLoss(row, result), worst: lostInWords(result) }));
+}
+
+function choicesIn(rows: readonly PageRow[]): PageChoice[] {
+  const results = rows.flatMap(({ workload }) => workload.losses ?? []).filter(({ loss }) => loss !== 'zone');
+  return [...groupBy(results, ({ loss }) => loss)].map(([loss, [result]]) =>
+    takesTurns(loss)
+      ? { loss, label: `each workload's worst ${loss}` }
+      : { loss, label: lostInWords(result), lost: lostInWords(result) },
+  );
+}
+
+function pageNode(node: ReportedNode, zone: number, isAdded: boolean): PageNode {
+  const { name, down, cordoned, spot, labels = {} } = node;
+  const marks = [down && 'down', cordoned && 'cordoned', spot && 'spot', isAdded && 'added by a pool'].filter(
+    (mark) => typeof mark === 'string',
+  );
+  const lostWith = [...(spot ? ['the spot nodes'] : []), ...Object.entries(labels).map((label) => label.join('='))];
+  return {
+    name,
+    zone,
+    ...(down && { down }),
+    ...(marks.length > 0 && { marks }),
+    ...(lostWith.length > 0 && { lostWith }),
+  };
+}
+
 export function pageData(report: AvailabilityReport, rows: readonly PageRow[]): PageData {
-  const { nodes: present = [], poolNodes = [] } = report;
+  const { nodes: present = [], poolNodes = [], neighboursPreempted = {} } = report;
   const nodes = [...present, ...poolNodes];
   const zones = [...new Set(nodes.flatMap(({ zone }) => zone ?? []))];
   zones.sort(new Intl.Collator('en', { numeric: true }).compare);
@@ -65,20 +182,23 @@ export function pageData(report: AvailabilityReport, rows: readonly PageRow[]): 
   const daemonSets = new Set(report.daemonSets);
   return {
     zones,
-    nodes: nodes.map(({ name, zone }, index) => ({
-      name,
-      zone: zone === undefined ? -1 : zoneIndex.get(zone)!,
-      ...(index >= present.length && { fromPool: true }),
-    })),
-    workloads: rows.map(({ workload, health }) => ({
+    choices: choicesIn(rows),
+    nodes: nodes.map((node, index) =>
+      pageNode(node, node.zone === undefined ? -1 : zoneIndex.get(node.zone)!, index >= present.length),
+    ),
+    workloads: rows.map(({ workload, health, keys }) => ({
       id: idOf(workload),
       name: workload.name,
+      keys,
       health,
       replicas: workload.replicas,
       running: workload.running ?? 0,
       placement: Object.entries(workload.placement ?? {}).map(([node, pods]) => [nodeIndex.get(node)!, pods] as const),
       ...(daemonSets.has(workload) && { isDaemonSet: true }),
-      losses: lossesOf(workload, zoneIndex),
+      ...(workload.members && { isGroup: true }),
+      group: groupIdOf(workload),
+      losses: [...zoneLosses(workload, zoneIndex), ...otherLosses(workload)],
     })),
+    pushedOut: neighboursPreempted,
   };
 }

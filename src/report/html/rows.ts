@@ -1,62 +1,78 @@
 // The page's table of workloads.
-import { Severity } from '../../rules/finding';
-import { cached } from '../../support/collections';
+import { parseObjectId } from '../../kubernetes/objects';
+import { groupBy } from '../../support/collections';
+import { rowFinder } from '../harm';
+import { isError } from '../overview';
 import type { AvailabilityReport, ReportedFinding } from '../report';
-import { idOf, type Row, type Tone, workloadTable, worstRowsFirst } from '../table';
+import { idOf, type Tone, type WorkloadRow, workloadTable, worstRowsFirst } from '../table';
+import { breakable, pickLink, rowKeys } from './keys';
 import { type Content, markup } from './markup';
 
-export interface PageRow extends Row {
-  /** Those on its object that are not suppressed. */
-  readonly findings: readonly ReportedFinding[];
+export interface PageRow extends WorkloadRow {
+  /** The rules that have a finding on it, or on its budget or autoscaler, each with why it does not count. */
+  readonly rules: readonly string[];
+  readonly keys: readonly string[];
   readonly health: Tone;
 }
 
 const WORST_FIRST: readonly Tone[] = ['bad', 'weak', 'good'];
 
-function healthOf({ cells }: Row, findings: readonly ReportedFinding[]): Tone {
-  const tones = [
-    ...cells.map(({ tone }) => tone),
-    ...findings.map(({ severity }) => (severity === Severity.ERROR ? 'bad' : 'weak')),
-  ];
-  return WORST_FIRST.find((tone) => tones.includes(tone)) ?? 'good';
+/** An error that is let through leaves no row green. */
+function toneOf(finding: ReportedFinding): Tone {
+  if (finding.suppressed) return isError(finding) ? 'weak' : 'good';
+  return isError(finding) ? 'bad' : 'weak';
+}
+
+function ruleInWords({ rule, suppressed, baseline }: ReportedFinding): string {
+  if (suppressed) return `${rule} (suppressed)`;
+  return baseline === 'known' ? `${rule} (known)` : rule;
 }
 
 /** The workloads, the worst first, by their results and their findings. */
 export function pageRows(report: AvailabilityReport): { headings: readonly string[]; rows: PageRow[] } {
-  const byObject = new Map<string, ReportedFinding[]>();
-  for (const finding of report.findings) {
-    if (!finding.suppressed) cached(byObject, finding.object, () => []).push(finding);
-  }
+  const rowsOfFinding = rowFinder(report);
+  const links = report.findings.flatMap((finding) => rowsOfFinding(finding).map((row) => ({ row, finding })));
+  const linksByRow = groupBy(links, ({ row }) => row);
+  const switchedOff = groupBy(
+    report.exceptions?.filter(({ excuse }) => excuse === 'off') ?? [],
+    ({ object }) => object,
+  );
   const { headings, rows } = worstRowsFirst(workloadTable(report));
-  const judged = rows.map((row) => {
-    const findings = byObject.get(idOf(row.workload)) ?? [];
-    return { ...row, findings, health: healthOf(row, findings) };
+  const judged = rows.map((row): PageRow => {
+    const findings = linksByRow.get(row.workload)?.map(({ finding }) => finding) ?? [];
+    const off = switchedOff.get(idOf(row.workload))?.map(({ rule }) => `${rule} (off)`) ?? [];
+    const tones = [...row.cells.map(({ tone }) => tone), ...findings.map(toneOf), off.length > 0 && 'weak'];
+    return {
+      ...row,
+      rules: [...new Set([...findings.filter((each) => toneOf(each) !== 'good').map(ruleInWords), ...off])],
+      keys: rowKeys(report, row.workload, findings),
+      health: WORST_FIRST.find((tone) => tones.includes(tone)) ?? 'good',
+    };
   });
   return { headings, rows: judged.sort((a, b) => WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health)) };
 }
 
-/** Shows only this object's findings, row and nodes. */
-export function pickLink(id: string): Content {
-  const cut = id.lastIndexOf('/') + 1;
-  const target = new URLSearchParams({ find: id }).toString().replaceAll('%2F', '/');
-  return markup`<a href="#${target}"><span class="faint">${id.slice(0, cut)}</span>${id.slice(cut)}</a>`;
-}
-
 /** A list such as `zone-a=2 zone-b=1` breaks between its entries, and not at their hyphens. */
 function wrapped(text: string): Content {
-  return text.includes('=') ? text.split(' ').map((entry, index) => markup`${index > 0 && ' '}<i>${entry}</i>`) : text;
+  if (!/^\S+=\d+( |$)/.test(text)) return breakable(text);
+  return text.split(' ').map((entry, index) => markup`${index > 0 && ' '}<i>${breakable(entry)}</i>`);
 }
 
-function rowMarkup({ workload, cells, findings, health }: PageRow, headings: readonly string[]): Content {
-  const rules = [...new Set(findings.map(({ rule }) => rule))].join(', ');
+function rowMarkup({ workload, cells, rules, health }: PageRow, headings: readonly string[]): Content {
+  const { members, owner } = workload;
+  const remarks = [
+    members && `members ${members.map((id) => parseObjectId(id).name).join(', ')}`,
+    owner && `owner ${owner}`,
+  ];
+  const about = remarks.filter(Boolean).join('; ');
   const results = cells
     .slice(1)
     .map(
       ({ text, tone }, index) => markup`<td data-label="${headings[index + 1]}" class="${tone}">${wrapped(text)}</td>`,
     );
   return markup`<tr class="is-${health}"><th scope="row">${pickLink(idOf(workload))}${
-    rules !== '' && markup`<small class="${health}">${rules}</small>`
-  }</th>${results}</tr>
+    about !== '' && markup`<small class="faint">${breakable(about)}</small>`
+  }${rules.length > 0 && markup`<small class="${health}">${rules.join(', ')}</small>`}</th>${results}</tr>
   `;
 }
 

@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 // Runs in the browser. The page gets the compiled text of the functions that `scriptSource` lists, so they can use
 // each other and the browser, but no import and no constant of this file. Names reach the page as text nodes only.
-import type { PageData, PageWorkload } from './page-data';
+import type { PageData, PageLoss, PageNode, PageWorkload } from './page-data';
 
 /** What the reader has chosen. It lives in the address, so that Back, a reload and a link all restore it. */
 interface Choice {
@@ -9,16 +9,34 @@ interface Choice {
 
   /** The zone that has failed, or -1. */
   readonly zone: number;
+
+  /** Another loss, by its place in `choices`, or -1. */
+  readonly other: number;
 }
 
-/** A workload after the loss of one zone. `lost` and `left` follow its placement, and the rest the worst order. */
-interface Loss {
+/** A workload after a loss, under its worst order. */
+interface Outcome extends PageLoss {
   readonly workload: PageWorkload;
   readonly lost: number;
-  readonly left: number;
   readonly back: number;
-  readonly survivors: number;
-  readonly recovered: number;
+  readonly pushedOut: number;
+}
+
+/** What a loss does to some workloads. */
+interface Account {
+  /** The worst first. */
+  readonly outcomes: readonly Outcome[];
+  readonly unknown: readonly PageWorkload[];
+
+  /** The pods that are pushed out of workloads that the page does not have. */
+  readonly neighbours: number;
+}
+
+interface Found {
+  readonly workloads: readonly PageWorkload[];
+
+  /** Where the search is for nodes. */
+  readonly nodes?: readonly PageNode[];
 }
 
 interface PodGroup {
@@ -26,11 +44,13 @@ interface PodGroup {
   readonly pods: number;
 }
 
-interface ZoneView {
-  readonly zone: number;
+interface NodeView {
+  readonly node: PageNode;
+  readonly groups: PodGroup[];
+  readonly lost: boolean;
 
-  /** By node. */
-  readonly pods: Map<number, PodGroup[]>;
+  /** It stands for whichever nodes ties pick. */
+  readonly isAny?: boolean;
 }
 
 function byId<T extends HTMLElement>(id: string): T {
@@ -67,83 +87,96 @@ function fill<T>(list: HTMLElement, items: readonly T[], most: number, draw: (it
   more.append(
     button(`Show ${items.length - most} more`, () => {
       for (const item of items.slice(most)) list.append(draw(item));
+      const first = list.children[most] as HTMLElement;
+      first.tabIndex = -1;
+      first.focus();
       more.remove();
     }),
   );
   return [more];
 }
 
-function lossOf({ nodes }: PageData, workload: PageWorkload, zone: number): Loss {
-  const { survivors, recovered } = workload.losses.find(({ zones }) => zones?.includes(zone) ?? true)!;
-  const lost = total(workload.placement, ([node, pods]) => (nodes[node].zone === zone ? pods : 0));
-  const left = workload.running - lost;
-  return { workload, lost, left, back: Math.max(0, recovered - left), survivors, recovered };
+function named(workloads: readonly PageWorkload[], nameOf: (workload: PageWorkload) => string): string {
+  const names = workloads.slice(0, 5).map(nameOf).join(', ');
+  return workloads.length > 5 ? `${names} and ${workloads.length - 5} more` : names;
 }
 
-/** Greater is worse: down for good, then down for a while, then by the share of its pods that stay away. */
-function harmOf({ workload, survivors, recovered }: Loss): number {
-  if (recovered === 0) return 3;
-  return (survivors === 0 ? 2 : 0) + Math.max(0, 1 - recovered / workload.replicas);
+/** A group speaks for its members, and a DaemonSet's pods stay with their nodes. */
+function accountOf(data: PageData, workloads: readonly PageWorkload[], loss: string, zone: number): Account {
+  const outcomes: Outcome[] = [];
+  const unknown: PageWorkload[] = [];
+  for (const workload of workloads.filter(({ group, isDaemonSet }) => group === undefined && !isDaemonSet)) {
+    const result = workload.losses.find((each) => each.loss === loss && (each.zones?.includes(zone) ?? true));
+    if (result === undefined) {
+      unknown.push(workload);
+    } else {
+      const gain = result.recovered - result.survivors;
+      const lost = workload.running - result.survivors;
+      outcomes.push({ ...result, workload, lost, back: Math.max(0, gain), pushedOut: Math.max(0, -gain) });
+    }
+  }
+  outcomes.sort((a, b) => a.rank - b.rank || a.recovered / a.workload.replicas - b.recovered / b.workload.replicas);
+  const isAll = workloads.length === data.workloads.length;
+  return { outcomes, unknown, neighbours: (isAll && Number(data.pushedOut[data.zones[zone]])) || 0 };
 }
 
-function lossTone(loss: Loss): string {
-  if (loss.survivors === 0 || loss.recovered === 0) return 'bad';
-  return harmOf(loss) > 0 ? 'weak' : 'good';
+function isShort({ workload, recovered, isDown }: Outcome): boolean {
+  return !isDown && recovered < workload.replicas;
 }
 
-/** The worst first. */
-function lossesIn(data: PageData, workloads: readonly PageWorkload[], zone: number): Loss[] {
-  return workloads
-    .filter(({ losses }) => losses.length > 0)
-    .map((workload) => lossOf(data, workload, zone))
-    .sort((a, b) => harmOf(b) - harmOf(a) || b.lost - a.lost);
+function outcomeTone(outcome: Outcome): string {
+  if (outcome.isDown || outcome.isMissed) return 'bad';
+  return isShort(outcome) ? 'weak' : 'good';
 }
 
-function harmInWords(losses: readonly Loss[]): string {
-  const down = losses.filter((loss) => lossTone(loss) === 'bad').length;
-  const short = losses.filter((loss) => lossTone(loss) === 'weak').length;
-  const parts = [
-    down > 0 ? `${plural(down, 'workload')} can go down` : '',
-    short > 0 ? `${plural(short, 'workload')} can stay short` : '',
+function accountTone({ outcomes, unknown, neighbours }: Account): string {
+  const tones = outcomes.map(outcomeTone);
+  if (tones.includes('bad') || unknown.length > 0) return 'bad';
+  return tones.includes('weak') || neighbours > 0 ? 'weak' : 'good';
+}
+
+function harmInWords({ outcomes, unknown, neighbours }: Account): string {
+  const counts: [number, string][] = [
+    [outcomes.filter(({ isMissed }) => isMissed).length, 'can miss an objective'],
+    [outcomes.filter(({ isDown }) => isDown).length, 'can go down'],
+    [outcomes.filter(isShort).length, 'can stay short'],
   ];
-  return parts.filter(Boolean).join(', ') || 'all stay up and recover';
+  const parts = counts.filter(([count]) => count > 0).map(([count, words]) => `${plural(count, 'workload')} ${words}`);
+  if (neighbours > 0) parts.push('other workloads of the cluster can stay short');
+  if (unknown.length > 0) parts.push(`unknown for ${named(unknown, ({ name }) => name)}`);
+  return parts.join(', ') || 'all stay up and recover';
 }
 
-function lossRow(workload: PageWorkload, tone: string, cells: readonly string[], labels: string[]): HTMLElement {
+function lossRow({ id }: PageWorkload, tone: string, cells: readonly string[], labels: readonly string[]): HTMLElement {
   const results = cells.map((text, index) => {
     const cell = element('td', index === cells.length - 1 ? tone : '', [text]);
     cell.dataset.label = labels[index];
     return cell;
   });
-  return element('tr', `is-${tone}`, [element('th', '', [workload.id]), ...results]);
+  const parts = id
+    .split(/(?<=\/)/)
+    .flatMap((part) => [element('span', part.length > 28 ? 'long' : '', [part]), element('wbr', '', [])]);
+  return element('tr', `is-${tone}`, [element('th', '', [element('span', '', parts)]), ...results]);
 }
 
-function drawLosses(losses: readonly Loss[], undrilled: readonly PageWorkload[]): Node[] {
-  const labels = ['Lost', 'Left', 'Come back', 'At worst'];
+function drawOutcomes({ outcomes, unknown }: Account, inTurn: boolean): Node[] {
+  const labels = ['Lost', 'Left', 'Come back', 'In the end', 'At worst'];
   const rows = [
-    ...losses
-      .filter((loss) => harmOf(loss) > 0 || loss.survivors < loss.workload.running || losses.length === 1)
-      .map((loss) => {
-        const { workload, lost, left, back, survivors, recovered } = loss;
-        const worst = `${survivors} left, then ${recovered} of ${workload.replicas}`;
-        return { workload, harm: harmOf(loss), tone: lossTone(loss), cells: [`${lost}`, `${left}`, `${back}`, worst] };
+    ...unknown.map((workload) => ({ workload, tone: 'bad', cells: ['-', '-', '-', '-', 'unknown: not drilled'] })),
+    ...outcomes
+      .filter((outcome) => outcome.lost > 0 || outcomeTone(outcome) !== 'good' || outcomes.length === 1)
+      .map((outcome) => {
+        const { workload, lost, survivors, back, recovered, pushedOut, words, worst } = outcome;
+        const end = `${recovered} of ${workload.replicas}${pushedOut > 0 ? `, ${pushedOut} pushed out` : ''}`;
+        const cells = [`${lost}`, `${survivors}`, `${back}`, end, inTurn ? `without ${worst}: ${words}` : words];
+        return { workload, tone: outcomeTone(outcome), cells };
       }),
-    ...undrilled.map((workload) => ({
-      workload,
-      harm: 4 * (1 - workload.running / workload.replicas),
-      tone: 'bad',
-      cells: ['-', '-', '-', 'Not drilled'],
-    })),
   ];
   if (rows.length === 0) return [];
-  rows.sort((a, b) => b.harm - a.harm);
   const body = element('tbody', '', []);
   const more = fill(body, rows, 10, ({ workload, tone, cells }) => lossRow(workload, tone, cells, labels));
   const headings = ['Workload', ...labels].map((label) => element('th', '', [label]));
-  const legend =
-    'Lost and left count the pods as they are placed in the table above. Ties can place them otherwise: ' +
-    '"at worst" has the fewest left, and the fewest that run in the end, of all orders tried. ' +
-    'Only pods that come back in every order are counted as coming back.';
+  const legend = 'Ties between nodes can place pods in several ways. Each row has the worst of them for this loss.';
   return [
     element('table', '', [element('thead', '', [element('tr', '', headings)]), body]),
     ...more,
@@ -156,49 +189,78 @@ function showStatus(tone: string, sentences: readonly string[]): void {
   byId('status').textContent = sentences.filter(Boolean).join(' ');
 }
 
-function showAllUp(workloads: readonly PageWorkload[]): void {
+function nodesInWords(nodes: readonly PageNode[]): string {
+  const counts = ['down', 'cordoned'].flatMap((mark) => {
+    const count = nodes.filter(({ marks }) => marks?.includes(mark)).length;
+    return count > 0 ? `, ${count} ${mark}` : [];
+  });
+  return plural(nodes.length, 'node') + counts.join('');
+}
+
+function showAllUp({ nodes }: PageData, found: readonly PageWorkload[]): void {
+  const workloads = found.filter(({ isGroup }) => !isGroup);
   const short = workloads.filter(({ running, replicas }) => running < replicas);
   const running = total(workloads, (workload) => workload.running);
   const wanted = total(workloads, (workload) => workload.replicas);
-  const names = short.slice(0, 5).map((workload) => `${workload.id} (${workload.running} of ${workload.replicas})`);
-  const more = short.length > names.length ? ` and ${short.length - names.length} more` : '';
   showStatus(short.length > 0 ? 'bad' : '', [
-    `With every zone up, ${running} of ${plural(wanted, 'pod')} ${running === 1 ? 'runs' : 'run'}.`,
-    short.length > 0 ? `Short: ${names.join(', ')}${more}.` : '',
+    `Before any loss, ${running} of ${plural(wanted, 'pod')} ${running === 1 ? 'runs' : 'run'}.`,
+    short.length > 0 ? `Short: ${named(short, (each) => `${each.id} (${each.running} of ${each.replicas})`)}.` : '',
+    `The cluster has ${nodesInWords(nodes)}.`,
   ]);
   byId('losses').replaceChildren();
 }
 
-function showLoss(data: PageData, workloads: readonly PageWorkload[], zone: number): void {
-  const losses = lossesIn(data, workloads, zone);
-  const undrilled = workloads.filter((workload) => workload.losses.length === 0 && !workload.isDaemonSet);
-  const lost = total(losses, (loss) => loss.lost);
-  const left = total(losses, (loss) => loss.left);
-  const back = total(losses, (loss) => loss.back);
-  const counts = `${plural(lost, 'pod')} lost, ${left} left, ${back} ${back === 1 ? 'comes' : 'come'} back`;
-  const tone = losses.length > 0 ? lossTone(losses[0]) : '';
-  showStatus(undrilled.length > 0 ? 'bad' : tone, [
-    `Without ${data.zones[zone]}:`,
-    losses.length > 0 ? `${counts}; ${harmInWords(losses)}.` : '',
-    undrilled.length > 0
-      ? `Not drilled, and not counted: ${plural(undrilled.length, 'workload')} that did not deploy whole.`
-      : '',
-    workloads.some(({ isDaemonSet }) => isDaemonSet) ? 'DaemonSets stay with their nodes, and are not counted.' : '',
+/** Where each workload has its own worst node or value, their pods add up to nothing. */
+function showAccount(account: Account, label: string, inTurn: boolean, hasDaemonSets: boolean): void {
+  const { outcomes, neighbours } = account;
+  const back = total(outcomes, (each) => each.back);
+  const pushedOut = total(outcomes, (each) => each.pushedOut) + neighbours;
+  const counts = [
+    `${plural(
+      total(outcomes, ({ lost }) => lost),
+      'pod',
+    )} lost`,
+    `${total(outcomes, ({ survivors }) => survivors)} left`,
+    `${back} ${back === 1 ? 'comes' : 'come'} back`,
+    ...(pushedOut > 0 ? [`${plural(pushedOut, 'pod')} pushed out`] : []),
+  ];
+  showStatus(accountTone(account), [
+    `Without ${label}:`,
+    inTurn || outcomes.length === 0 ? '' : `${counts.join(', ')};`,
+    `${harmInWords(account)}.`,
+    hasDaemonSets ? 'DaemonSets stay with their nodes, and are not counted.' : '',
   ]);
-  byId('losses').replaceChildren(...drawLosses(losses, undrilled));
+  byId('losses').replaceChildren(...drawOutcomes(account, inTurn));
 }
 
-/** Each zone's nodes with the pods of these workloads. */
-function zoneViews({ nodes, zones }: PageData, workloads: readonly PageWorkload[], withEmpty: boolean): ZoneView[] {
-  const views = [...zones.keys(), -1].map((zone) => ({ zone, pods: new Map<number, PodGroup[]>() }));
-  const byNode = nodes.map((): PodGroup[] => []);
-  for (const workload of workloads) {
-    for (const [node, pods] of workload.placement) byNode[node].push({ workload, pods });
+/**
+ * The nodes with the pods of these workloads. Where another order than the one that is drawn is worse for this loss,
+ * the workload's pods are drawn as that order has them, on no node in particular.
+ */
+function nodeViews(
+  { nodes }: PageData,
+  workloads: readonly PageWorkload[],
+  outcomes: readonly Outcome[],
+  isLost: (node: PageNode) => boolean,
+  lostZone: number,
+): NodeView[] {
+  const views = nodes.map((node): NodeView => ({ node, groups: [], lost: isLost(node) }));
+  const moved = outcomes.filter(
+    ({ workload, lost }) => total(workload.placement, ([node, pods]) => (views[node].lost ? pods : 0)) !== lost,
+  );
+  const movedIds = new Set(moved.map(({ workload }) => workload.id));
+  for (const workload of workloads.filter(({ id, group, isGroup }) => !isGroup && !movedIds.has(group ?? id))) {
+    for (const [node, pods] of workload.placement) views[node].groups.push({ workload, pods });
   }
-  nodes.forEach(({ zone }, node) => {
-    if (withEmpty || byNode[node].length > 0) views.at(zone)!.pods.set(node, byNode[node]);
-  });
-  return views.filter(({ pods }) => pods.size > 0);
+  const byTies = [true, false].map((lost): NodeView => ({
+    node: lost ? { name: 'Any lost node', zone: lostZone < 0 ? -2 : lostZone } : { name: 'Any other node', zone: -2 },
+    groups: moved
+      .map((each) => ({ workload: each.workload, pods: lost ? each.lost : each.survivors }))
+      .filter(({ pods }) => pods > 0),
+    lost,
+    isAny: true,
+  }));
+  return [...views, ...byTies.filter(({ groups }) => groups.length > 0)];
 }
 
 function drawPods({ workload, pods }: PodGroup): HTMLElement {
@@ -207,12 +269,16 @@ function drawPods({ workload, pods }: PodGroup): HTMLElement {
   return link;
 }
 
-function drawNodes({ nodes }: PageData, { pods }: ZoneView): HTMLElement[] {
+/** Those that are lost, down or cordoned come first, so that no button hides them. */
+function drawNodes(views: readonly NodeView[]): HTMLElement[] {
   const list = element('div', 'nodes', []);
-  const more = fill(list, [...pods], 60, ([node, groups]) =>
-    element('div', 'node', [
-      element('b', '', [nodes[node].name]),
-      ...(nodes[node].fromPool ? [element('span', 'faint', ['added by a pool'])] : []),
+  const marked = views.filter(({ node, lost }) => lost || node.down || node.marks?.includes('cordoned'));
+  const more = fill(list, [...new Set([...marked, ...views])], 60, ({ node, groups, lost }) =>
+    element('div', `node${lost ? ' lost' : ''}${node.down ? ' down' : ''}`, [
+      element('b', '', [node.name]),
+      ...(node.marks ?? []).map((mark) =>
+        element('span', `tag ${{ down: 'bad', cordoned: 'weak' }[mark] ?? 'faint'}`, [mark]),
+      ),
       ...groups.map(drawPods),
     ]),
   );
@@ -228,103 +294,183 @@ function healthBar(groups: readonly PodGroup[]): HTMLElement {
   return element('span', 'bar', parts);
 }
 
-function drawZone(data: PageData, view: ZoneView, losses: readonly Loss[], lost: boolean, open: boolean): HTMLElement {
-  const groups = [...view.pods.values()].flat();
-  const podCount = total(groups, ({ pods }) => pods);
-  const outcome =
-    losses.length > 0 ? [element('small', lossTone(losses[0]), [`Without it, ${harmInWords(losses)}`])] : [];
+function drawZone(
+  title: string,
+  views: readonly NodeView[],
+  account: Account,
+  lost: boolean,
+  open: boolean,
+): HTMLElement {
+  const groups = views.flatMap((view) => view.groups);
+  const nodes = views.filter(({ isAny }) => !isAny).map(({ node }) => node);
+  const counts = [
+    nodes.length > 0 && nodesInWords(nodes),
+    plural(
+      total(groups, ({ pods }) => pods),
+      'pod',
+    ),
+    lost && 'lost',
+  ];
+  const hasAccount = account.outcomes.length + account.unknown.length > 0;
   const card = element('details', lost ? 'zone lost' : 'zone', [
     element('summary', '', [
-      element('b', '', [data.zones[view.zone] ?? 'No zone']),
-      element('span', 'faint', [
-        ` ${plural(view.pods.size, 'node')}, ${plural(podCount, 'pod')}${lost ? ', lost' : ''}`,
-      ]),
+      element('b', '', [title]),
+      element('span', 'faint', [` ${counts.filter(Boolean).join(', ')}`]),
       healthBar(groups),
-      ...outcome,
+      ...(hasAccount ? [element('small', accountTone(account), [`Without it, ${harmInWords(account)}`])] : []),
     ]),
-    ...(open ? drawNodes(data, view) : []),
+    ...(open ? drawNodes(views) : []),
   ]);
   card.toggleAttribute('open', open);
-  if (!open) card.addEventListener('toggle', () => card.append(...drawNodes(data, view)), { once: true });
+  if (!open) card.addEventListener('toggle', () => card.append(...drawNodes(views)), { once: true });
   return card;
 }
 
 /** Many zones are listed the worst first, and many nodes are folded into their zones. */
-function showZones(data: PageData, workloads: readonly PageWorkload[], lostZone: number): void {
+function showZones(data: PageData, { workloads, nodes }: Found, all: readonly NodeView[], lostZone: number): void {
   const mostZones = 12;
   const isAll = workloads.length === data.workloads.length;
-  const zones = zoneViews(data, workloads, isAll).map((view) => {
-    const losses = view.zone < 0 ? [] : lossesIn(data, workloads, view.zone);
-    return { view, losses, lost: view.zone >= 0 && view.zone === lostZone, harm: total(losses, harmOf) };
-  });
-  if (zones.length > mostZones) zones.sort((a, b) => Number(b.lost) - Number(a.lost) || b.harm - a.harm);
-  const isSmall =
-    total(zones, ({ view }) => view.pods.size) <= 60 && total(workloads, ({ placement }) => placement.length) <= 300;
+  const views = all.filter(
+    ({ node, groups, isAny }) => isAny || (nodes?.includes(node) ?? (isAll || groups.length > 0)),
+  );
+  const byZone = new Map([...data.zones.keys(), -1, -2].map((zone): [number, NodeView[]] => [zone, []]));
+  for (const view of views) byZone.get(view.node.zone)!.push(view);
+  const zones = [...byZone]
+    .filter(([, inZone]) => inZone.length > 0)
+    .map(([zone, inZone]) => {
+      const account = accountOf(data, zone < 0 ? [] : workloads, 'zone', zone);
+      const lost = zone >= 0 && zone === lostZone;
+      const harm = total(account.outcomes, (each) => 5 - each.rank) + inZone.filter(({ node }) => node.down).length;
+      const title = data.zones[zone] ?? (zone === -1 ? 'No zone' : 'Placed by ties');
+      return { title, inZone, account, lost, isFirst: lost || zone === -2, harm };
+    });
+  if (zones.length > mostZones) zones.sort((a, b) => Number(b.isFirst) - Number(a.isFirst) || b.harm - a.harm);
+  const isSmall = views.length <= 60 && total(views, ({ groups }) => groups.length) <= 300;
   const open = isSmall || workloads.length === 1 || document.body.classList.contains('printing');
   const list = element('div', 'zones', []);
-  const more = fill(list, zones, mostZones, ({ view, losses, lost }) => drawZone(data, view, losses, lost, open));
+  const more = fill(list, zones, mostZones, (each) => drawZone(each.title, each.inZone, each.account, each.lost, open));
   byId('zones').replaceChildren(list, ...more);
 }
 
-/** A whole id picks that object, with the findings on its namesakes, such as its budget. Other text finds parts of ids. */
-function isFound(id: string, find: string, isWholeId: boolean): boolean {
-  if (isWholeId) return id.slice(id.indexOf('/')) === find.slice(find.indexOf('/'));
-  return id.toLowerCase().includes(find.trim().toLowerCase());
-}
-
-/** An operator's object can have several rows, named after it: `Kafka/x/events` has `Kafka/x/events-kafka`. */
-function isPartOf({ workloads }: PageData, row: string, object: string): boolean {
-  return row.startsWith(`${object}-`) && !workloads.some(({ id }) => id === object);
-}
-
-function showFound(data: PageData, find: string): PageWorkload[] {
-  const cards = Array.from(document.querySelectorAll<HTMLElement>('.finding'));
-  const isWorkload = data.workloads.some(({ id }) => id === find);
-  const isWholeId = isWorkload || cards.some(({ dataset }) => dataset.object === find);
-  const found = data.workloads.map(({ id }) =>
-    isWorkload ? id === find : isFound(id, find, isWholeId) || isPartOf(data, id, find),
+function showCluster(data: PageData, found: Found, { zone, other }: Choice): void {
+  const { workloads } = found;
+  const choice = zone >= 0 ? { loss: 'zone', label: data.zones[zone], lost: '' } : data.choices[other];
+  byId('cluster').hidden = workloads.length === 0 && found.nodes === undefined;
+  byId<HTMLSelectElement>('zone').selectedIndex = zone + 1;
+  byId<HTMLSelectElement>('loss').selectedIndex = zone >= 0 ? 0 : other + 1;
+  if (choice === undefined) {
+    showAllUp(data, workloads);
+    showZones(
+      data,
+      found,
+      nodeViews(data, workloads, [], () => false, zone),
+      zone,
+    );
+    return;
+  }
+  const account = accountOf(data, workloads, choice.loss, zone);
+  showAccount(
+    account,
+    choice.label,
+    choice.lost === undefined,
+    workloads.some(({ isDaemonSet }) => isDaemonSet),
   );
+  // Of a loss that takes nodes in turn, only one workload's worst can be drawn.
+  const lost = choice.lost ?? (account.outcomes.length === 1 ? account.outcomes[0].worst : undefined);
+  const views = nodeViews(
+    data,
+    workloads,
+    lost === undefined ? [] : account.outcomes,
+    (node) => (zone >= 0 ? node.zone === zone : [`node ${node.name}`, ...(node.lostWith ?? [])].includes(lost!)),
+    zone,
+  );
+  showZones(data, { workloads }, views, zone);
+}
+
+/** A whole key finds itself. Other text finds parts of ids and whole facets, or failing those, parts of facets. */
+function keysFound(keys: readonly string[], find: string): Set<string> {
+  const text = find.trim().toLowerCase();
+  const values = keys.map((key) => {
+    const facet = /^(?:rule|namespace|owner|node):(.*)/s.exec(key);
+    return { key, isId: facet === null, value: (facet?.[1] ?? key).toLowerCase() };
+  });
+  const tries = [
+    values.filter(({ key }) => key === find.trim()),
+    values.filter(({ isId, value }) => (isId ? value.includes(text) : value === text)),
+    values.filter(({ value }) => value.includes(text)),
+  ];
+  return new Set(tries.find(({ length }) => length > 0)?.map(({ key }) => key));
+}
+
+function showFolds(isNarrowed: boolean): void {
+  document.querySelectorAll<HTMLDetailsElement>('#findings .fold').forEach((fold) => {
+    const { length } = fold.querySelectorAll('.finding:not([hidden])');
+    fold.hidden = length === 0;
+    fold.querySelector('summary span')!.textContent = `${length}`;
+    if (isNarrowed || fold.dataset.openedBy === 'find') fold.open = isNarrowed;
+    fold.dataset.openedBy = isNarrowed ? 'find' : '';
+  });
+  byId('findings').classList.toggle('narrowed', isNarrowed);
+}
+
+function showFound(data: PageData, find: string): Found {
+  const isNarrowed = find.trim() !== '';
+  const cards = Array.from(document.querySelectorAll<HTMLElement>('.finding'), (card) => ({
+    card,
+    keys: JSON.parse(card.dataset.keys!) as string[],
+  }));
+  const nodeKeys = data.nodes.map(({ name }) => `node:${name}`);
+  const wanted = keysFound([...[...data.workloads, ...cards].flatMap(({ keys }) => keys), ...nodeKeys], find);
+  const nodes = isNarrowed ? data.nodes.filter((_, node) => wanted.has(nodeKeys[node])) : [];
+  const hosted = data.workloads.filter(({ placement }) => placement.some(([node]) => wanted.has(nodeKeys[node])));
+  for (const { id } of isNarrowed ? hosted : []) wanted.add(id);
+
+  const found = data.workloads.map(({ keys }) => !isNarrowed || keys.some((key) => wanted.has(key)));
   document.querySelectorAll<HTMLElement>('#workloads tbody tr').forEach((row, index) => {
     row.hidden = !found[index];
   });
-  for (const card of cards) {
-    const object = card.dataset.object!;
-    card.hidden = !isFound(object, find, isWholeId) && !isPartOf(data, find, object);
-  }
-  document.querySelectorAll<HTMLDetailsElement>('#findings .fold').forEach((fold) => {
-    fold.hidden = fold.querySelector('.finding:not([hidden])') === null;
-    if (find !== '' || fold.dataset.openedBy === 'find') fold.open = find !== '';
-    fold.dataset.openedBy = find === '' ? '' : 'find';
-  });
   const workloads = data.workloads.filter((_, index) => found[index]);
-  const findings = cards.filter(({ hidden }) => !hidden).length;
-  const counts = `${workloads.length} of ${plural(found.length, 'workload')}, ${findings} of ${plural(cards.length, 'finding')}`;
-  byId('found').textContent = find === '' ? '' : counts;
-  byId('findings').classList.toggle('narrowed', find !== '');
-  byId('show-all').hidden = find === '';
-  return workloads;
+  // A member's findings are its group's, and a group's its members'.
+  for (const { id, group } of data.workloads.filter((each) => each.group !== undefined)) {
+    if (wanted.has(id) || wanted.has(group!)) wanted.add(id).add(group!);
+  }
+  for (const { card, keys } of cards) card.hidden = isNarrowed && !keys.some((key) => wanted.has(key));
+  showFolds(isNarrowed);
+
+  const counts = [
+    `${workloads.length} of ${plural(found.length, 'workload')}`,
+    `${cards.filter(({ card }) => !card.hidden).length} of ${plural(cards.length, 'finding')}`,
+    ...(nodes.length > 0 ? [`${nodes.length} of ${plural(data.nodes.length, 'node')}`] : []),
+  ];
+  byId('found').textContent = isNarrowed ? counts.join(', ') : '';
+  byId('show-all').hidden = !isNarrowed;
+  return { workloads, ...(nodes.length > 0 && { nodes }) };
 }
 
-function show(data: PageData, { find, zone }: Choice): void {
-  byId<HTMLInputElement>('find').value = find;
-  const workloads = showFound(data, find);
-  if (byId('cluster') === null) return;
-  byId('cluster').hidden = workloads.length === 0;
-  byId<HTMLSelectElement>('zone').selectedIndex = zone + 1;
-  if (zone < 0) showAllUp(workloads);
-  else showLoss(data, workloads, zone);
-  showZones(data, workloads, zone);
+function show(data: PageData, choice: Choice): void {
+  byId<HTMLInputElement>('find').value = choice.find;
+  const found = showFound(data, choice.find);
+  if (byId('cluster') !== null) showCluster(data, found, choice);
 }
 
-function choiceInAddress({ zones }: PageData): Choice {
+function choiceInAddress({ zones, choices }: PageData): Choice {
   const values = new URLSearchParams(location.hash.slice(1));
-  return { find: values.get('find') ?? '', zone: zones.findIndex((zone) => zone === values.get('zone')) };
+  return {
+    find: values.get('find') ?? '',
+    zone: zones.findIndex((zone) => zone === values.get('zone')),
+    other: choices.findIndex(({ loss }) => loss === values.get('loss')),
+  };
 }
 
-function choose(data: PageData, find: string): void {
-  const zone = (byId<HTMLSelectElement>('zone')?.selectedIndex ?? 0) - 1;
-  show(data, { find, zone });
-  const values = new URLSearchParams({ ...(find !== '' && { find }), ...(zone >= 0 && { zone: data.zones[zone] }) });
+function choose(data: PageData, change: Partial<Choice>): void {
+  const choice = { ...choiceInAddress(data), ...change };
+  const { find, zone, other } = choice;
+  show(data, choice);
+  const values = new URLSearchParams({
+    ...(find !== '' && { find }),
+    ...(zone >= 0 && { zone: data.zones[zone] }),
+    ...(other >= 0 && { loss: data.choices[other].loss }),
+  });
   history.replaceState(null, '', `#${values}`);
 }
 
@@ -333,7 +479,7 @@ function preparePrinting(data: PageData): void {
   let opened: Element[] = [];
   addEventListener('beforeprint', () => {
     document.body.classList.add('printing');
-    show(data, { find: '', zone: choiceInAddress(data).zone });
+    show(data, { ...choiceInAddress(data), find: '' });
     opened = Array.from(document.querySelectorAll('.fold:not([open])'));
     for (const fold of opened) fold.setAttribute('open', '');
   });
@@ -344,22 +490,34 @@ function preparePrinting(data: PageData): void {
   });
 }
 
+function preparePickers(data: PageData): void {
+  const zone = byId<HTMLSelectElement>('zone');
+  const other = byId<HTMLSelectElement>('loss');
+  for (const label of ['None: every zone is up', ...data.zones]) zone.add(new Option(label));
+  for (const { label } of [{ label: 'nothing else' }, ...data.choices]) other.add(new Option(label));
+  zone.addEventListener('change', () => choose(data, { zone: zone.selectedIndex - 1, other: -1 }));
+  other.addEventListener('change', () => choose(data, { zone: -1, other: other.selectedIndex - 1 }));
+  other.parentElement!.hidden = data.choices.length === 0;
+  byId('zone-picker').hidden = data.zones.length + data.choices.length === 0;
+}
+
 function start(): void {
   const data: PageData = JSON.parse(byId('data').textContent!);
   const find = byId<HTMLInputElement>('find');
-  const zone = byId<HTMLSelectElement>('zone');
   byId('finder').hidden = false;
-  find.addEventListener('input', () => choose(data, find.value));
-  byId('show-all').addEventListener('click', () => choose(data, ''));
-  if (zone !== null) {
-    for (const label of ['None: every zone is up', ...data.zones]) zone.add(new Option(label));
-    zone.addEventListener('change', () => choose(data, find.value));
-    byId('zone-picker').hidden = data.zones.length === 0;
-  }
+  find.addEventListener('input', () => choose(data, { find: find.value }));
+  // What had the focus is hidden or drawn anew after either of these.
+  byId('show-all').addEventListener('click', () => {
+    choose(data, { find: '' });
+    find.focus();
+  });
   addEventListener('hashchange', () => {
     show(data, choiceInAddress(data));
-    if (find.value !== '') scrollTo(0, 0);
+    if (find.value === '') return;
+    scrollTo(0, 0);
+    byId('show-all').focus();
   });
+  if (byId('cluster') !== null) preparePickers(data);
   preparePrinting(data);
   show(data, choiceInAddress(data));
 }
@@ -367,10 +525,11 @@ function start(): void {
 /** The text of the page's script. */
 export function scriptSource(): string {
   const functions = [
-    [byId, element, button, plural, total, fill],
-    [lossOf, harmOf, lossTone, lossesIn, harmInWords, lossRow, drawLosses, showStatus, showAllUp, showLoss],
-    [zoneViews, drawPods, drawNodes, healthBar, drawZone, showZones],
-    [isFound, isPartOf, showFound, show, choiceInAddress, choose, preparePrinting],
+    [byId, element, button, plural, total, fill, named],
+    [accountOf, isShort, outcomeTone, accountTone, harmInWords, lossRow, drawOutcomes],
+    [showStatus, nodesInWords, showAllUp, showAccount],
+    [nodeViews, drawPods, drawNodes, healthBar, drawZone, showZones, showCluster],
+    [keysFound, showFolds, showFound, show, choiceInAddress, choose, preparePrinting, preparePickers],
   ];
   return `'use strict';\n${functions.flat().join('\n')}\n(${start})();`;
 }

@@ -15,9 +15,10 @@ export const STYLE = `
 [hidden] { display: none !important; }
 body {
   margin: 0 auto; max-width: 1180px; padding: 20px; background: var(--page); color: var(--ink);
-  font: 14px/1.45 system-ui, sans-serif; overflow-wrap: anywhere;
+  font: 14px/1.45 system-ui, sans-serif; overflow-wrap: break-word;
 }
-h1, h3, p, ul { margin: 0; }
+.long { overflow-wrap: anywhere; }
+h1, h3, p, ul, ol { margin: 0; }
 h1 { font-size: 24px; }
 h1 .faint { font-weight: 400; }
 h2 { margin: 22px 0 8px; font-size: 16px; }
@@ -27,7 +28,7 @@ a:hover { text-decoration-color: currentColor; }
 a .faint, h3 code { font-weight: 400; }
 code, pre { font: 12.5px/1.5 ui-monospace, monospace; }
 small { display: block; font-size: 12px; font-weight: 400; }
-ul { padding-left: 20px; }
+ul, ol { padding-left: 20px; }
 footer { margin-top: 22px; font-size: 12.5px; }
 summary, button, select { cursor: pointer; }
 button, select, input {
@@ -46,7 +47,9 @@ header {
 #summary { font-size: 15px; }
 .unchecked { margin-top: 6px; }
 .unchecked b { color: var(--weak); }
+#first { margin-top: 8px; }
 
+main :is(a, summary, button, select, [tabindex]):not(#finder *) { scroll-margin-top: 100px; }
 #finder {
   position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 6px 10px; align-items: center;
   margin: 6px 0 -18px; padding: 8px 0; background: var(--page);
@@ -65,33 +68,41 @@ pre span { display: block; min-height: 1lh; padding: 0 10px; }
 .added { background: color-mix(in srgb, var(--good) 15%, transparent); }
 .removed { background: color-mix(in srgb, var(--bad) 15%, transparent); }
 .fold > summary { padding: 6px 0; }
-.narrowed .fold > summary { display: none; }
+.narrowed .fold:not(.apart) > summary, .narrowed #none { display: none; }
+.narrowed .apart > summary { font-size: 16px; font-weight: 600; }
 h3 code { white-space: nowrap; }
 
-table { width: 100%; border-spacing: 0; table-layout: fixed; }
-th, td { padding: 6px 12px; text-align: left; vertical-align: top; }
+#counts > div, #counts .fold { margin-top: 10px; }
+.count {
+  display: inline-block; max-width: 100%; margin: 2px 0 2px 6px; padding: 1px 8px; border: 1px solid var(--tone, var(--line));
+  border-radius: 6px; background: var(--card); font-size: 12.5px; text-decoration: none;
+}
+
+table { width: 100%; border-spacing: 0; }
+th, td { padding: 6px 10px; text-align: left; vertical-align: top; }
 thead th { color: var(--faint); font-size: 12px; }
-thead th:first-child { width: 30%; }
-#workloads thead th:nth-child(3) { width: 23%; }
-#workloads thead th:nth-child(6) { width: 17%; }
-#losses thead th:last-child { width: 28%; }
+thead th:first-child { width: 28%; }
 tbody :is(th, td) { border-top: 1px solid var(--line); }
 tbody th { box-shadow: inset 4px 0 var(--tone); font-weight: 600; }
 td i { display: inline-block; font-style: normal; }
 td.bad { font-weight: 600; }
 
+#zone-picker label { display: inline-block; max-width: 100%; margin: 0 8px 4px 0; }
 #status { margin: 10px 0; font-weight: 600; }
 .legend { margin: 8px 0 12px; font-size: 12.5px; }
 .zones { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(260px, 100%), 1fr)); gap: 10px; align-items: start; }
 .zone { padding: 10px 12px; }
 .zone.lost { border-color: var(--bad); background: color-mix(in srgb, var(--bad) 7%, var(--card)); }
-.lost .pod { --tone: var(--faint); text-decoration: line-through; }
+.node.lost .pod { --tone: var(--faint); text-decoration: line-through; }
 .bar { display: flex; height: 6px; margin: 6px 0 4px; border-radius: 3px; background: var(--line); overflow: hidden; }
 .bar span { background: var(--tone); }
 .node {
   display: flex; flex-wrap: wrap; gap: 4px 6px; align-items: baseline; margin-top: 6px; padding-top: 6px;
   border-top: 1px solid var(--line); font-size: 12.5px;
 }
+.node > * { max-width: 100%; }
+.node.down { background: color-mix(in srgb, var(--bad) 9%, transparent); }
+.node .tag { padding: 0 6px; font-size: 10.5px; }
 .pod {
   padding: 1px 7px; border-radius: 4px; background: color-mix(in srgb, var(--tone) 13%, transparent);
   color: var(--tone); text-decoration: none;
@@ -100,25 +111,32 @@ a.pod { max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space:
 .pod.is-bad::before { content: '\\2715\\a0'; }
 .pod.is-weak::before { content: '!\\a0'; font-weight: 700; }
 
+@media screen and (max-width: 1000px) {
+  thead { display: none; }
+  table, tbody { display: block; }
+  tr {
+    display: grid; grid-template-columns: repeat(auto-fill, minmax(105px, 1fr)); padding: 4px 0;
+    box-shadow: inset 4px 0 var(--tone);
+  }
+  tr + tr { border-top: 1px solid var(--line); }
+  tbody :is(th, td) { min-width: 0; padding: 2px 4px 2px 14px; border: 0; box-shadow: none; }
+  tbody th { grid-column: 1 / -1; }
+  #workloads td:is(:nth-child(3), :nth-child(n + 7)), #losses td:nth-last-child(-n + 2) { grid-column: span 2; }
+  td::before { content: attr(data-label); display: block; color: var(--faint); font-size: 11px; font-weight: 400; }
+}
 @media screen and (max-width: 760px) {
   body { padding: 10px; }
   h1 { font-size: 20px; }
   header { padding: 10px 12px; }
   #find { flex: 1 1 60%; font-size: 16px; }
-  thead { display: none; }
-  table, tbody { display: block; }
-  tr { display: grid; grid-template-columns: repeat(3, 1fr); padding: 4px 0; box-shadow: inset 4px 0 var(--tone); }
-  tr + tr { border-top: 1px solid var(--line); }
-  tbody :is(th, td) { padding: 2px 4px 2px 14px; border: 0; box-shadow: none; }
-  tbody th, #losses td:last-child { grid-column: 1 / -1; }
-  #workloads td:nth-child(3) { grid-column: span 2; }
-  td::before { content: attr(data-label); display: block; color: var(--faint); font-size: 11px; font-weight: 400; }
+  #first li:nth-child(n + 3), #first .faint, #first p { display: none; }
 }
 @page { margin: 12mm; }
 @media print {
   :root { --page: #fff; print-color-adjust: exact; }
   body { padding: 0; font-size: 11.5px; }
-  th, td { padding: 4px 8px; }
+  th, td { padding: 4px 5px; }
+  tbody th { padding-left: 9px; }
   a { text-decoration: none; }
   a.pod { white-space: normal; }
   #status { break-after: avoid; }

@@ -1,0 +1,122 @@
+// What a reader needs besides the results: whose each object is, what it bears on, and the state of the nodes.
+import { exceptionsOf } from './exceptions';
+import type { Analysis, AnalysisInput } from '../analysis/result';
+import type { Inventory } from '../inventory';
+import type { Catalog } from '../inventory/catalog';
+import type { Workload } from '../inventory/workload';
+import { objectId, parseObjectId } from '../kubernetes/objects';
+import { labelValue } from '../kubernetes/selectors';
+import { isSpot } from '../kubernetes/spot';
+import { impactOf, rowFinder } from '../report/harm';
+import type { AvailabilityReport, ReportedFinding, ReportedNode } from '../report/report';
+import { idOf, rowsOf } from '../report/table';
+import type { WorkloadResult } from '../rules/finding';
+import { Backends, serviceOf } from '../rules/services';
+import { groupBy } from '../support/collections';
+
+/** An object, and the row of a workload that it makes, selects or scales. */
+interface Link {
+  readonly object: string;
+  readonly row: string;
+}
+
+function linkTo({ subject, namespace, set }: Workload, object: string): Link {
+  return { object, row: objectId(subject.object.kind, namespace, set.name) };
+}
+
+function ownLinks({ reportedWorkloads }: Inventory): Link[] {
+  return reportedWorkloads.map((workload) => linkTo(workload, workload.subject.id));
+}
+
+function policyLinks({ reportedWorkloads, everyBudget }: Inventory): Link[] {
+  return [
+    ...everyBudget.flatMap(({ subject, covers }) => covers.map(({ workload }) => linkTo(workload, subject.id))),
+    ...reportedWorkloads.flatMap((each) => (each.autoscaler ? linkTo(each, each.autoscaler.subject.id) : [])),
+  ];
+}
+
+function serviceLinks(inventory: Inventory): Link[] {
+  const services = inventory.catalog.everything('', 'Service').flatMap((subject) => serviceOf(subject) ?? []);
+  if (services.length === 0) return [];
+  const backends = new Backends(inventory);
+  return services.flatMap(({ subject, selector }) =>
+    backends.select(subject.namespace, selector).map((workload) => linkTo(workload, subject.id)),
+  );
+}
+
+/** Applying an object adds to the labels that it has. An empty value names nobody. */
+function ownerOf(catalog: Catalog, id: string, key: string): string | undefined {
+  const subject = catalog.findById(id);
+  const { namespace } = parseObjectId(id);
+  const own = labelValue({ ...subject?.live?.metadata?.labels, ...subject?.object.metadata?.labels }, key);
+  return own || (namespace && labelValue(catalog.namespaceLabels(namespace), key)) || undefined;
+}
+
+function nodeDescriber({ nodes }: Inventory, rows: readonly WorkloadResult[]): (node: ReportedNode) => ReportedNode {
+  const byName = new Map(nodes.map((node) => [node.name, node]));
+  const keys = new Set(rows.flatMap(({ losses = [] }) => losses.map(({ loss }) => loss.split('=')[0])));
+  return (node) => {
+    const facts = byName.get(node.name)!;
+    const labels = Object.entries(facts.labels).filter(([key]) => keys.has(key));
+    return {
+      ...node,
+      ...(facts.down && { down: true }),
+      ...(facts.unschedulable && { cordoned: true }),
+      ...(isSpot(facts) && { spot: true }),
+      ...(labels.length > 0 && { labels: Object.fromEntries(labels) }),
+    };
+  };
+}
+
+function notesOnOwners({ workloads, daemonSets = [], findings }: AvailabilityReport, key: string): string[] {
+  const isUsed = [...workloads, ...daemonSets, ...findings].some(({ owner }) => owner !== undefined);
+  return isUsed ? [] : [`No workload or namespace has the label ${key}, so none has an owner. Correct --owner-label.`];
+}
+
+/** The report with its owners, exceptions and node states, and with the links between objects and rows. */
+export function withDetails(
+  report: AvailabilityReport,
+  analysis: Analysis,
+  input: AnalysisInput,
+  ownerLabel: string | undefined,
+): AvailabilityReport {
+  const { context } = analysis;
+  const own = ownLinks(context);
+  const ofServices = serviceLinks(context);
+  const makers = new Map(own.map(({ row, object }) => [row, object]));
+  const servicesByRow = groupBy(ofServices, ({ row }) => row);
+  const linksByObject = groupBy([...own, ...policyLinks(context), ...ofServices], ({ object }) => object);
+
+  const owned = (objects: readonly string[]): { owner?: string } => {
+    const owner = ownerLabel && objects.map((id) => ownerOf(context.catalog, id, ownerLabel)).find(Boolean);
+    return owner ? { owner } : {};
+  };
+  const describeRow = (row: WorkloadResult): WorkloadResult => {
+    const ids = row.members ?? [idOf(row)];
+    const links = ids.flatMap((id) => servicesByRow.get(id) ?? []);
+    const services = [...new Set(links.map(({ object }) => parseObjectId(object).name))];
+    return { ...row, ...owned(ids.map((id) => makers.get(id) ?? id)), ...(services.length > 0 && { services }) };
+  };
+  const rowsOfFinding = rowFinder(report);
+  const describeFinding = (finding: ReportedFinding): ReportedFinding => {
+    const rows = [...new Set(linksByObject.get(finding.object)?.map(({ row }) => row))];
+    const isElsewhere = rows.some((row) => row !== finding.object);
+    return { ...finding, ...owned([finding.object]), ...(isElsewhere && { workloads: rows }) };
+  };
+  const describeNode = nodeDescriber(context, rowsOf(report));
+
+  const { daemonSets, groups, fixed, nodes, poolNodes } = report;
+  const detailed: AvailabilityReport = {
+    ...report,
+    workloads: report.workloads.map(describeRow),
+    ...(daemonSets && { daemonSets: daemonSets.map(describeRow) }),
+    ...(groups && { groups: groups.map(describeRow) }),
+    findings: report.findings.map(describeFinding).map((each) => ({ ...each, ...impactOf(each, rowsOfFinding(each)) })),
+    ...(fixed && { fixed: fixed.map(describeFinding) }),
+    exceptions: exceptionsOf(report.findings, analysis, input),
+    ...(nodes && { nodes: nodes.map(describeNode) }),
+    ...(poolNodes && { poolNodes: poolNodes.map(describeNode) }),
+  };
+  if (ownerLabel === undefined) return detailed;
+  return { ...detailed, ownerLabel, notes: [...detailed.notes, ...notesOnOwners(detailed, ownerLabel)] };
+}

@@ -1,0 +1,73 @@
+// How much harm a finding tells of, and the order that follows from it.
+import { type Harm, harmOfLoss, lossInWords, podsNeeded, rankOf, worstLoss } from './losses';
+import type { AvailabilityReport, ReportedFinding } from './report';
+import { groupIdOf, idOf, inOrderOf, rowsOf, shareMissing } from './table';
+import { ruleWithId } from '../rules/checks';
+import { Severity, type WorkloadResult } from '../rules/finding';
+
+interface Impact {
+  readonly harm?: Harm;
+  readonly impact?: string;
+}
+
+/** Finds the rows that a finding bears on. For a finding on a group, that is the group's. */
+export function rowFinder(report: AvailabilityReport): (finding: ReportedFinding) => WorkloadResult[] {
+  const rows = new Map(rowsOf(report).map((row) => [idOf(row), row]));
+  return (finding) => {
+    const group = rows.get(groupIdOf(finding) ?? '');
+    return group ? [group] : (finding.workloads ?? [finding.object]).flatMap((id) => rows.get(id) ?? []);
+  };
+}
+
+/** Without a row or a cluster, the finding is that no pod is ever made. */
+function ofMissingPods({ severity, missingPods }: ReportedFinding, row: WorkloadResult | undefined): Impact {
+  if (row?.running === undefined) {
+    return severity === Severity.ERROR ? { harm: 'down-now' } : { harm: 'short-of-pods' };
+  }
+  const { running, replicas } = row;
+  if (running >= replicas) return missingPods ? { harm: 'short-of-pods' } : {};
+  return { harm: running < podsNeeded(row) ? 'down-now' : 'short-of-pods' };
+}
+
+function ofLoss(row: WorkloadResult | undefined, name?: string): Impact {
+  const losses = row?.losses?.filter(({ loss }) => name === undefined || loss === name);
+  const loss = row && worstLoss(row, losses);
+  const harm = loss && harmOfLoss(row, loss);
+  return harm === undefined ? {} : { harm, impact: lossInWords(row!, loss!) };
+}
+
+function impactOn(finding: ReportedFinding, row: WorkloadResult | undefined): Impact {
+  switch (ruleWithId(finding.rule)?.tellsOf) {
+    case 'outage':
+      return { harm: 'down-now' };
+    case 'missing-pods':
+      return ofMissingPods(finding, row);
+    case 'objective':
+      return { ...ofLoss(row, finding.loss), harm: 'objective-missed' };
+    case 'loss':
+      return ofLoss(row, finding.loss);
+    default:
+      return {};
+  }
+}
+
+/** The worst that a finding means for any of its rows. */
+export function impactOf(finding: ReportedFinding, rows: readonly WorkloadResult[]): Impact {
+  const impacts = rows.length > 0 ? rows.map((row) => impactOn(finding, row)) : [impactOn(finding, undefined)];
+  return impacts.sort((a, b) => rankOf(a.harm) - rankOf(b.harm))[0];
+}
+
+/** By harm, then severity, then those behind a Service, then the share of pods that do not run, then odds. */
+export function worstFirst(report: AvailabilityReport, findings: readonly ReportedFinding[]): ReportedFinding[] {
+  const rowsOfFinding = rowFinder(report);
+  return inOrderOf(findings, (finding) => {
+    const rows = rowsOfFinding(finding);
+    return [
+      rankOf(finding.harm),
+      finding.severity === Severity.ERROR ? 0 : 1,
+      rows.some(({ services }) => services !== undefined) ? 0 : 1,
+      rows.length > 0 ? -shareMissing(rows[0]) : 0,
+      -(finding.odds ?? 1),
+    ];
+  });
+}
