@@ -7,7 +7,7 @@ import { InputError } from '../manifests/input-error';
 import type { IgnoreEntry } from '../manifests/read-settings';
 import type { ReportedFinding, UnusedSuppression } from '../report/report';
 import { type Finding, Severity } from '../rules/finding';
-import { groupBy } from '../support/collections';
+import { cached, groupBy } from '../support/collections';
 import { quote } from '../validation/shape';
 
 const ignoreKeys = (annotations: object | undefined): string[] =>
@@ -73,8 +73,24 @@ function names({ object: pattern }: IgnoreEntry, id: string): boolean {
   return namespace === undefined && matchesPattern(pattern, objectId(kind, pattern.split('/')[1] ?? '', name));
 }
 
-function accepts(entry: IgnoreEntry, { rule, severity, object }: Finding): boolean {
-  return entry.rule === rule && (entry.severity !== 'warning' || severity === Severity.WARNING) && names(entry, object);
+function accepts(entry: IgnoreEntry, { severity, object }: Finding): boolean {
+  return (entry.severity !== 'warning' || severity === Severity.WARNING) && names(entry, object);
+}
+
+/** Finds the entries that accept a finding, in their order. Only those with a star are tried on every finding. */
+function indexOf(entries: readonly IgnoreEntry[]): (finding: Finding) => IgnoreEntry[] {
+  const places = new Map<string, number[]>();
+  entries.forEach(({ rule, object }, place) => {
+    const { kind, name } = parseObjectId(object);
+    const ids = object.includes('*') ? ['*'] : new Set([object, objectId(kind, undefined, name)]);
+    for (const id of ids) cached(places, `${rule} ${id}`, () => []).push(place);
+  });
+  return (finding) =>
+    [finding.object, '*']
+      .flatMap((id) => places.get(`${finding.rule} ${id}`) ?? [])
+      .sort((a, b) => a - b)
+      .map((place) => entries[place])
+      .filter((entry) => accepts(entry, finding));
 }
 
 /** Marks the findings that an annotation or an entry accepts. An annotation's reason wins. */
@@ -85,9 +101,10 @@ export function suppress(
 ): { findings: ReportedFinding[]; unused: UnusedSuppression[] } {
   const unused = new Set([...annotations, ...entries]);
   const annotationsOf = groupBy(annotations, ({ object }) => object);
+  const entriesFor = indexOf(entries);
   const marked = findings.map((finding): ReportedFinding => {
     const own = annotationsOf.get(finding.object)?.filter(({ rule }) => rule === finding.rule) ?? [];
-    const matches = [...own, ...entries.filter((entry) => accepts(entry, finding))];
+    const matches = [...own, ...entriesFor(finding)];
     if (matches.length === 0) return finding;
     for (const match of matches) unused.delete(match);
     return {
