@@ -8,7 +8,7 @@ import { displayName, filesUnder, isFolder, isOpenAs, readBytes } from './files'
 import { GAP_KIND } from './gaps';
 import { InputError } from './input-error';
 import { isMapping } from '../support/values';
-import type { ParsedValue, ReadOptions } from './syntax/documents';
+import { bytesOf, type ParsedValue, type ReadOptions } from './syntax/documents';
 
 export type DumpKind = 'Node' | 'Pod';
 
@@ -36,7 +36,7 @@ function readFile(dump: Dump, path: string, wanted: readonly DumpKind[], isAlone
     kinds.add(dump.add(entry));
     first ??= entry;
   };
-  const bytes = options.bytes ?? readBytes(path);
+  const bytes = bytesOf(path, options);
   const { hasList } = readDumpFile(dump, displayName(path), { ...options, bytes, itemKind, add });
   const hasOtherKinds = [...kinds].some((kind) => kind !== undefined);
   const useful = wanted.some((kind) => kinds.has(kind)) || kinds.has(GAP_KIND.kind) || (!isAlone && hasOtherKinds);
@@ -62,7 +62,7 @@ export function readDumps(paths: readonly string[], wanted: readonly DumpKind[],
   const dump = new Dump();
   const isAlone = paths.length === 1;
   for (const path of paths) {
-    const bundle = bundleAt(path);
+    const bundle = options.inMemory?.has(path) ? undefined : bundleAt(path);
     if (bundle === undefined) {
       readFile(dump, path, wanted, isAlone, options);
       continue;

@@ -44,12 +44,15 @@ export interface Manifests {
 const renderChart = (folder: string): string => `Render it first: helm template ${folder} | cdk8s-ha check -`;
 
 /** The files to read, and the folders that hold Helm charts instead. */
-function manifestFiles(paths: readonly string[], except: readonly string[]): { files: string[]; charts: string[] } {
+function manifestFiles(
+  paths: readonly string[],
+  { except = [], inMemory }: ManifestOptions,
+): { files: string[]; charts: string[] } {
   const others = except.map(identity);
   const isOther = (file: string): boolean => others.some((other) => `${identity(file)}${sep}`.startsWith(other + sep));
   const charts: string[] = [];
   const files = paths.flatMap((path) => {
-    if (!isFolder(path)) return [path];
+    if (inMemory?.has(path) || !isFolder(path)) return [path];
     const found = filesUnder(path, [...MANIFEST_EXTENSIONS, 'Kustomization']).filter((file) => !isOther(file));
     const all = found.filter((file) => basename(file) === 'Chart.yaml').map((file) => dirname(file));
     const isInChart = (file: string): boolean => all.some((chart) => chart === '.' || file.startsWith(chart + sep));
@@ -204,7 +207,7 @@ function kustomizeHint(file: string): string[] {
 
 /** The validated objects in files, folders and standard input. The error lists the first ten faults. */
 export function readManifests(paths: readonly string[], options: ManifestOptions): Manifests {
-  const { files, charts } = manifestFiles(paths, options.except ?? []);
+  const { files, charts } = manifestFiles(paths, options);
   const reader = new ManifestReader(options.namespace, files.map(identity));
   for (const chart of charts) {
     reader.unchecked.push({ what: chart, reason: `It is a Helm chart, not manifests. ${renderChart(chart)}` });

@@ -34,6 +34,9 @@ export interface ReadOptions {
 
   /** The content, where it does not come from the path. */
   readonly bytes?: Buffer;
+
+  /** Files that are not on disk, by the paths that stand for them. */
+  readonly inMemory?: ReadonlyMap<string, Buffer>;
 }
 
 /** The elements of the list at `path` in an entry. */
@@ -178,7 +181,11 @@ class DocumentReader {
   }
 }
 
+export function bytesOf(path: string, { bytes, inMemory }: ReadOptions): Buffer {
+  return bytes ?? inMemory?.get(path) ?? readBytes(path);
+}
+
 /** The documents of a file or of standard input, but for empty ones. */
 export function readDocuments(path: string, options: ReadOptions): Generator<Document> {
-  return new DocumentReader(displayName(path), options.bytes ?? readBytes(path), options).documents();
+  return new DocumentReader(displayName(path), bytesOf(path, options), options).documents();
 }
