@@ -112,6 +112,12 @@ export interface AvailabilityCheckOptions {
   readonly kubernetesVersion?: string;
 
   /**
+   * The label that names an object's owner, such as `team`: the object's own, or else its namespace's.
+   * @default - reports count by namespace
+   */
+  readonly ownerLabel?: string;
+
+  /**
    * Findings to accept.
    * @default - none
    */

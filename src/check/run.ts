@@ -1,6 +1,7 @@
 import { analyze } from '../analysis';
 import type { Dumps } from './cluster-input';
 import { notesOn, requireWorkloads, uncheckedDrills } from './coverage';
+import { withDetails } from './details';
 import type * as Fixing from './fix-findings';
 import { type Inputs, readInputs } from './inputs';
 import { type AvailabilityCheckOptions, FailOn } from './options';
@@ -9,6 +10,8 @@ import { packageVersion } from './package-version';
 import type { Maker } from './sources';
 import { suppress } from './suppress';
 import type { Analysis, AnalysisInput } from '../analysis/result';
+import { releaseOf } from '../inventory/release';
+import type { MinorVersion } from '../kubernetes/version';
 import { compareWithBaseline, withFingerprints } from '../report/baseline';
 import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from '../report/report';
 import { counts } from '../report/verdict';
@@ -30,6 +33,15 @@ export interface RunContext {
 
   /** At synth, the construct that made an object. */
   readonly makerOf?: (id: string) => Maker | undefined;
+
+  /** The version that the app is written for. The options and the cluster's nodes outrank it. */
+  readonly fallbackVersion?: MinorVersion;
+
+  /** Inputs that are not on disk, by the paths that stand for them. */
+  readonly inMemory?: ReadonlyMap<string, Buffer>;
+
+  /** Gets the analysis that the report is made from. */
+  readonly onAnalysis?: (analysis: Analysis) => void;
 }
 
 export function fails(severity: Severity, failOn = FailOn.ERROR): boolean {
@@ -88,13 +100,19 @@ export function runCheck(
   };
   const reading = {
     note,
+    inMemory: context.inMemory,
     onProgress: (file: string, done: number, total: number) => onProgress?.(`Reading ${file}`, done, total),
   };
   refuseClashingOutputs(paths ?? [], options);
   const inputs = readInputs(paths, options, reading, cluster);
-  const input: AnalysisInput = { ...inputs.input, severities: options.rules };
+  const input: AnalysisInput = {
+    ...inputs.input,
+    severities: options.rules,
+    ...(releaseOf(inputs.input).version === undefined && { kubernetesVersion: context.fallbackVersion }),
+  };
   const analysis = analyze({ ...input, onProgress: (done, total) => onProgress?.('Running the drills', done, total) });
   requireWorkloads(paths, inputs, analysis);
+  context.onAnalysis?.(analysis);
 
   const { findings: marked, unused, fixed } = mark(analysis, inputs, options);
   const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked, ...analysis.context.unchecked];
@@ -135,6 +153,7 @@ export function runCheck(
     nodes: [...analysis.nodes],
     ...(analysis.nodesAdded && { poolNodes: [...analysis.poolNodes], nodesAdded: analysis.nodesAdded }),
   };
-  writeOutputs(report, options);
-  return report;
+  const detailed = withDetails(report, analysis, input, options.ownerLabel);
+  writeOutputs(detailed, options);
+  return detailed;
 }

@@ -49,6 +49,11 @@ const drainSelector = checked(text, (selector) => {
   throw new FieldError(`must be a label selector such as pool=general or "pool in (a,b)", but is ${quote(selector)}.`);
 });
 
+const ownerLabel = checked(text, (key) => {
+  if (/^([a-z0-9.-]+\/)?[\w.-]+$/.test(key)) return;
+  throw new FieldError(`must be a label's key, such as team or example.org/owner, but is ${quote(key)}.`);
+});
+
 /** A mapping whose keys are among some choices. A list of `KEY=VALUE`, as on the command line, does as well. */
 function settings(keys: readonly string[], what: string, value: Shape<string>): Shape<Record<string, string>> {
   const fromPairs = (pairs: readonly string[]): Record<string, string> => {
@@ -118,6 +123,7 @@ const optionFields = struct<AvailabilityCheckOptions>(
     nodePoolsFile: nonEmptyText,
     namespace,
     topologyKey: nonEmptyText,
+    ownerLabel,
     kubernetesVersion,
     ignore: listOf(ignoreEntry(RULE_IDS) as Shape<Suppression>),
     ignoreFile: nonEmptyText,

@@ -44,7 +44,7 @@ test('--help has examples and --version a version', () => {
 
 test('the text has a line for each workload, then the findings', () => {
   expect(check(blocked).out).toMatch(
-    /Deployment\/default\/web +2\/2 +a=1 b=1 +completes +blocked +2\/2\n\n.*f\.yaml:\d+: error /,
+    /Deployment\/default\/web +2\/2 +a=1 b=1 +completes +blocked +2\/2 +\S.*\n\n.*f\.yaml:\d+: error /,
   );
 });
 

@@ -57,6 +57,7 @@ function allFlags(): Flags {
       '--kubernetes-version <version>',
       'the version of the cluster (default: that of the oldest kubelet)',
     ),
+    ownerLabel: single('--owner-label <key>', 'count and group by this label of an object, or else of its namespace'),
     baselineFile: single('--baseline <report.json>', 'count only findings that are new or worse than in this report'),
     ignoreFile: single('--ignore-file <file>', 'findings to accept, as a list of { rule, object, reason }'),
     allowAnnotations: new Option('--no-annotations', 'let only the ignore file suppress findings'),
