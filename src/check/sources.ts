@@ -28,12 +28,18 @@ function callerIn(stack = ''): Pick<ConstructSource, 'file' | 'line'> {
   return {};
 }
 
+/** The props of a zone's workload are those of its zonal construct. */
+function zonalAround({ node: { scope } }: IConstruct): IConstruct | undefined {
+  return scope && originOf(scope)?.type.startsWith('Zonal') ? scope : undefined;
+}
+
 function makerOf(object: ApiObject): Maker {
   const scope = object.node.scope!;
 
   // Our budget for a placed object is that object's child, and our autoscaler has an object of its own.
   const nearby = [scope, ...(object.kind === 'HorizontalPodAutoscaler' ? [scope.node.scope ?? scope] : [])];
-  const ours = placementOf(object) ?? placementOf(scope) ?? nearby.find((each) => originOf(each) !== undefined);
+  const near = placementOf(object) ?? placementOf(scope) ?? nearby.find((each) => originOf(each) !== undefined);
+  const ours = near && (zonalAround(near) ?? near);
   const origin = ours && originOf(ours);
   if (origin === undefined) return { source: { path: (object.node.id === 'Resource' ? scope : object).node.path } };
   return { source: { path: ours!.node.path, ...callerIn(origin.stack) }, type: origin.type };

@@ -1,10 +1,15 @@
+export * from '../policy/loss';
 export * from '../policy/options';
 export * from './placement-options';
 export type { AutoscalingOptions } from './workloads/autoscaling';
 export type { VolumeClaimOptions, VolumeClaimTemplateProps } from './workloads/claim-templates';
 export * from './workloads/deployment';
+export { type ExposeViaIngressOptions, type ExposeViaServiceOptions, TrafficDistribution } from './workloads/expose';
+export { type ScalingTrigger, type TriggerAuthenticationRef, TriggerMetricType } from './workloads/triggers';
 export * from './placement';
 export { PlacementDefaults } from './placement-defaults';
 export * from './workloads/stateful-set';
 export * from './workloads/workload-options';
 export * from './coredns';
+export * from './spare-capacity';
+export * from './zonal';

@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { KindInfo } from '../kinds';
 import type { PlacementLayer } from '../policy/layer';
+import { recordStatedFacts } from '../support/origin';
 
 // Registered symbols, so that one installed copy of the library sees what another has set.
 const LAYERS = Symbol.for('cdk8s-ha.placement-defaults');
@@ -13,21 +14,37 @@ export function layersOn(scope: IConstruct): readonly PlacementLayer[] {
 
 export function addLayer(scope: IConstruct, layer: PlacementLayer): void {
   Object.defineProperty(scope, LAYERS, { value: [...layersOn(scope), layer], configurable: true });
+  recordStatedFacts(scope, { kubernetesVersion: layer.kubernetesVersion });
 }
 
-/** The `PlacementDefaults` that reach a construct, its own included, from far to near. */
-export function inheritedLayers(construct: IConstruct): PlacementLayer[] {
-  return construct.node.scopes.flatMap(layersOn);
+/** `name` is that of the construct's workload. */
+export function isExcepted({ except }: PlacementLayer, construct: IConstruct, name: string | undefined): boolean {
+  return except?.some((each) => each === name || construct.node.scopes.includes(each as IConstruct)) ?? false;
+}
+
+/** The `PlacementDefaults` that reach a construct, its own included, from far to near. `name` is that of its workload. */
+export function inheritedLayers(construct: IConstruct, name?: string): PlacementLayer[] {
+  return construct.node.scopes.flatMap(layersOn).filter((layer) => !isExcepted(layer, construct, name));
 }
 
 /** What a construct's own props say, for an enforced policy to judge. This shape may only grow. */
 export interface OwnPlacement {
   readonly layer: PlacementLayer;
   readonly customKinds?: readonly KindInfo[];
+
+  /** It comes of `Placement.all`. */
+  readonly blanket?: boolean;
+
+  /** The options that mean nothing for its pods, so that a lock on them does not bind it. */
+  readonly exemptFrom?: readonly string[];
+
+  /** The construct that has the budget for its pods, where that is another. */
+  readonly budgetOwner?: IConstruct;
 }
 
 export function recordOwnPlacement(construct: IConstruct, own: OwnPlacement): void {
   Object.defineProperty(construct, OWN_PLACEMENT, { value: own });
+  recordStatedFacts(construct, { kubernetesVersion: own.layer.kubernetesVersion, customKinds: own.customKinds });
 }
 
 /** Undefined for a construct of the library's first release, which can be judged only by its output. */

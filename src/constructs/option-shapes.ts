@@ -1,11 +1,23 @@
 import { isRenderable, rendered } from './cdk8s/rendering';
 import { placementShapes } from '../policy/layer';
+import { nodeRequirement } from '../policy/node-queries';
 import { labelSelector } from '../policy/syntax';
+import { isRecord } from '../support/values';
+import { refusal } from '../validation/shape';
+
+function plain(value: unknown): unknown {
+  return isRenderable(value) ? rendered(value) : value;
+}
 
 /**
  * The shapes of `PlacementOptions`. A construct spreads them into `propsOf` beside those of its other props.
- * A selector is a cdk8s-plus `LabelSelector`, or the plain data that it stands for.
+ * A selector is a cdk8s-plus `LabelSelector`, and a query a `NodeLabelQuery`, or the plain data that they stand for.
  */
-export const PLACEMENT_FIELDS = placementShapes((value, written, gathered) =>
-  labelSelector(isRenderable(value) ? rendered(value) : value, written, gathered),
+export const PLACEMENT_FIELDS = placementShapes(
+  (value, written, gathered) => labelSelector(plain(value), written, gathered),
+  (value, written, gathered) => {
+    const query = plain(value);
+    if (isRecord(query) && 'operator' in query) return nodeRequirement(query, written, gathered);
+    throw refusal(value, "use a NodeLabelQuery, such as NodeLabelQuery.is('kubernetes.io/arch', 'arm64')");
+  },
 );

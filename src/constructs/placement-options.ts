@@ -1,7 +1,10 @@
 import type { Duration } from 'cdk8s';
-import type { LabelSelector, PercentOrAbsolute, TaintEffect } from './cdk8s/plus';
+import type { LabelSelector, NodeLabelQuery, PercentOrAbsolute, TaintEffect } from './cdk8s/plus';
+import type { Loss } from '../policy/loss';
 import type {
   NodeInclusionPolicy,
+  NodeProvider,
+  SpotUse,
   TolerationOperator,
   UnhealthyPodEvictionPolicy,
   WhenUnsatisfiable,
@@ -62,7 +65,7 @@ export interface TopologySpreadOptions {
 
   /**
    * Whether the constraint is hard or soft.
-   * @default - soft, but for the hostname spread of CoreDNS and the zone spread of a quorum
+   * @default - soft, but for the hostname spread of CoreDNS, the zone spread of a quorum, and what `mustSurvive` or `spot` needs
    */
   readonly whenUnsatisfiable?: WhenUnsatisfiable;
 
@@ -124,6 +127,51 @@ export interface DisruptionBudgetOptions {
   readonly unhealthyPodEvictionPolicy?: UnhealthyPodEvictionPolicy;
 }
 
+/** A loss that a workload must survive. */
+export interface Objective {
+  /** The nodes that fail together. */
+  readonly loss: Loss;
+
+  /**
+   * The pods that must be ready at the moment of loss. A percentage rounds up. With 0, the workload only has to come back.
+   * @default - 1, or a quorum's majority
+   */
+  readonly keep?: PercentOrAbsolute;
+
+  /**
+   * How soon the last replacement must have its node and disks. The pod's own start comes on top.
+   * @default - the lost pods need not come back, unless `keep` is 0
+   */
+  readonly recoverWithin?: Duration;
+}
+
+/** How pods use spot nodes. The two keys are inherited one by one, so an app can name its provider once. */
+export interface SpotOptions {
+  /**
+   * Whether the pods run on spot nodes.
+   * @default - `SpotUse.NEVER` where they must survive `Loss.SPOT`; else nothing is written
+   */
+  readonly use?: SpotUse;
+
+  /**
+   * Whose labels and taint mark the spot nodes. `PREFERRED`, `MIXED` and `ONLY` need it.
+   * @default - `NEVER` avoids the labels of every provider, and `ALLOWED` tolerates no taint
+   */
+  readonly provider?: NodeProvider;
+}
+
+/** Nodes that the scheduler favours, while they have room. */
+export interface NodePreference {
+  /** What a node's labels must meet, all of it, to be favoured. */
+  readonly labels: NodeLabelQuery[];
+
+  /**
+   * How much this counts beside other preferences, from 1 to 100.
+   * @default 100
+   */
+  readonly weight?: number;
+}
+
 /** Where pods run, and how many may be evicted at once. What is left out comes from `PlacementDefaults`. */
 export interface PlacementOptions {
   /**
@@ -143,6 +191,40 @@ export interface PlacementOptions {
    * @default - none
    */
   readonly nodeSelector?: { [key: string]: string };
+
+  /**
+   * What a node's labels must meet, all of it. A query replaces the inherited ones on its label.
+   * @default - none
+   */
+  readonly requireNodes?: NodeLabelQuery[];
+
+  /**
+   * Nodes to favour, added to the inherited preferences and to the pods' own.
+   * @default - none
+   */
+  readonly preferNodes?: NodePreference[];
+
+  /**
+   * Whether the pods run on spot nodes.
+   * @default - on any whose taints they tolerate
+   */
+  readonly spot?: SpotOptions;
+
+  /**
+   * What the workload must survive, added to the inherited objectives. The check holds it to them.
+   *
+   * They change the built-in defaults that cannot meet them, and no setting that was given: the loss of a zone or a label makes
+   * the spread on it hard, `recoverWithin` sets `failoverAfter`, and `Loss.SPOT` keeps the pods off spot nodes.
+   * One that the number of replicas rules out fails the synth. Jobs and DaemonSets get none.
+   * @default - none
+   */
+  readonly mustSurvive?: Objective[];
+
+  /**
+   * How long a pod stays on a node that is not ready or unreachable, before it is replaced. DaemonSets never get it.
+   * @default - what the shortest `recoverWithin` needs; else Kubernetes' 5 minutes
+   */
+  readonly failoverAfter?: Duration;
 
   /**
    * Tolerations, added to the inherited ones and to the pods' own.

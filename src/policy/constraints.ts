@@ -106,7 +106,8 @@ export function antiAffinityTerm(
   pods: SpreadPods,
   version: MinorVersion,
 ): WeightedPodAffinityTerm | undefined {
-  if (spread.role === 'extra' || spread.whenUnsatisfiable !== WhenUnsatisfiable.SCHEDULE_ANYWAY) return undefined;
+  if (spread.role === 'extra' || spread.withoutTerm) return undefined;
+  if (spread.whenUnsatisfiable !== WhenUnsatisfiable.SCHEDULE_ANYWAY) return undefined;
   const takesKeys = version >= SINCE.affinityMatchLabelKeys;
   // A zone term that counts a rollout's old pods drives the new ones out of balance.
   if (spread.role === 'zone' && pods.revisionLabel !== undefined && !takesKeys) return undefined;

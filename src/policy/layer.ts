@@ -1,11 +1,12 @@
-import { NodeInclusionPolicy, UnhealthyPodEvictionPolicy, WhenUnsatisfiable } from './options';
+import { nodePreference, type nodeRequirement } from './node-queries';
+import { objective } from './objectives';
+import { NodeInclusionPolicy, NodeProvider, SpotUse, UnhealthyPodEvictionPolicy, WhenUnsatisfiable } from './options';
+import { podCount } from './pod-count';
 import { labelKey, labels, labelSelector, labelValue, objectName } from './syntax';
 import { toleration } from './tolerations';
-import type { IntOrString } from '../kubernetes/types';
 import { MinorVersion, parseVersion } from '../kubernetes/version';
-import { isRecord } from '../support/values';
-import { enumOf, int32, type PropsOf, propsOf } from '../validation/props';
-import { flag, listOf, MAX_INT32, refine, refusal, report, type Shape } from '../validation/shape';
+import { enumOf, int32, type PropsOf, propsOf, seconds } from '../validation/props';
+import { flag, listOf, refine, refusal, report, type Shape } from '../validation/shape';
 import { type StructOptions } from '../validation/struct';
 
 export const HARD_FIX =
@@ -54,17 +55,6 @@ function extraSpread(selector: SelectorShape): Shape<SpreadSettings[]> {
   };
 }
 
-/** A cdk8s-plus `PercentOrAbsolute`. */
-export const podCount: Shape<IntOrString> = (given) => {
-  if (!isRecord(given) || !('value' in given)) {
-    throw refusal(given, 'use PercentOrAbsolute.absolute(n) or PercentOrAbsolute.percent(n)');
-  }
-  const { value } = given;
-  if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= MAX_INT32) return value;
-  if (typeof value === 'string' && /^(100|\d{1,2})%$/.test(value)) return value;
-  throw refusal(value, 'use a whole number from 0, or a whole percentage from 0 to 100');
-};
-
 const disruptionBudget = refine(
   propsOf({
     enabled: flag,
@@ -86,12 +76,17 @@ const kubernetesVersion: Shape<MinorVersion> = (value, _written, gathered) => {
   return version ?? Infinity;
 };
 
-/** The shapes of `PlacementOptions`, where `selector` reads a spread's `labelSelector`. */
-export function placementShapes(selector: SelectorShape) {
+/** The shapes of `PlacementOptions`, where `selector` reads a spread's `labelSelector`, and `query` a `NodeLabelQuery`. */
+export function placementShapes(selector: SelectorShape, query: typeof nodeRequirement) {
   return {
     environment: labelValue,
     environmentLabel: labelKey,
     nodeSelector: labels,
+    requireNodes: listOf(query),
+    preferNodes: listOf(nodePreference(query)),
+    spot: propsOf({ use: enumOf('SpotUse', SpotUse), provider: enumOf('NodeProvider', NodeProvider) }),
+    mustSurvive: listOf(objective),
+    failoverAfter: seconds(0),
     extraTolerations: listOf(toleration),
     zoneSpread: spread(selector),
     hostnameSpread: spread(selector),
@@ -113,6 +108,9 @@ export interface PlacementLayer extends PropsOf<ReturnType<typeof placementShape
 
   /** Nothing nearer may change or remove its keys. */
   readonly enforced?: boolean;
+
+  /** It does not reach these constructs and what is under them, nor workloads with these names. */
+  readonly except?: readonly (object | string)[];
 }
 
 /** Says where a setting in an error comes from, unless that is the construct's own props. */

@@ -2,18 +2,26 @@ import { isDeepStrictEqual } from 'node:util';
 import { sameSelector } from './constraints';
 import type { PlacementLayer, SpreadSettings } from './layer';
 import type { Lock, SpreadName } from './locks';
-import { NodeInclusionPolicy, UnhealthyPodEvictionPolicy } from './options';
+import { guarantees, prefers, requiredNodeLabel } from './node-affinity';
+import { objectiveIdentity, objectivesIn } from './objectives';
+import { NodeInclusionPolicy, SpotUse, UnhealthyPodEvictionPolicy, WhenUnsatisfiable } from './options';
 import { layersInForce } from './resolve';
+import { providerIn, spotFields } from './spot';
+import { builtInKeyOf } from './spread';
 import { tolerationIdentity } from './tolerations';
-import { isEmptySelector, labelValue } from '../kubernetes/selectors';
+import { MUST_SURVIVE_ANNOTATION } from '../kubernetes/objectives';
+import { formatSelector, isEmptySelector } from '../kubernetes/selectors';
+import { NODE_FAILURES, tolerationFor } from '../kubernetes/tolerations';
 import type {
   LabelSelector,
+  ObjectMeta,
   PodDisruptionBudgetSpec,
   PodSpec,
+  Requirement,
+  Taint,
   Toleration,
   TopologySpreadConstraint,
 } from '../kubernetes/types';
-import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
 import { showProp } from '../validation/problems';
 
 /** What the API server takes a constraint's absent field for. */
@@ -24,28 +32,47 @@ const CONSTRAINT_DEFAULTS = {
   matchLabelKeys: [],
 };
 
-/** The value that the pods' nodes must have, by the selector or else by every term of the required affinity. */
-function requiredNodeLabel({ nodeSelector, affinity }: PodSpec, key: string): string | undefined {
-  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms ?? [];
-  const values = terms.map(
-    (term) =>
-      term.matchExpressions?.find((each) => each.key === key && each.operator === 'In' && each.values?.length === 1)
-        ?.values![0],
-  );
-  return labelValue(nodeSelector ?? {}, key) ?? (new Set(values).size === 1 ? values[0] : undefined);
+/** Only the first toleration that matches a taint says how long the pod stays. */
+function evictionBreach(pod: PodSpec, taints: readonly Taint[], seconds: number): string | undefined {
+  const taint = taints.find((each) => tolerationFor(pod, each)?.tolerationSeconds !== seconds);
+  if (taint === undefined) return undefined;
+  const first = tolerationFor(pod, taint);
+  return first ? `first tolerates ${taint.key} with ${showProp(first)}` : `lacks a toleration for ${taint.key}`;
 }
 
 function tolerationBreach(pod: PodSpec, locked: Toleration): string | undefined {
   const same = (pod.tolerations ?? []).filter((each) => tolerationIdentity(each) === tolerationIdentity(locked));
   if (same.length === 0) return 'lacks a toleration';
   const changed = same.find(({ tolerationSeconds }) => (tolerationSeconds ?? undefined) !== locked.tolerationSeconds);
-  return changed && `has the toleration ${showProp(changed)}`;
+  if (changed !== undefined) return `has the toleration ${showProp(changed)}`;
+  const { key, value, tolerationSeconds } = locked;
+  if (tolerationSeconds === undefined) return undefined;
+  return evictionBreach(pod, key ? [{ key, value, effect: 'NoExecute' }] : NODE_FAILURES, tolerationSeconds);
+}
+
+function requirementsBreach(pod: PodSpec, requirements: readonly Requirement[] = []): string | undefined {
+  const lacking = requirements.filter((each) => !guarantees(pod, each));
+  return lacking.length === 0
+    ? undefined
+    : `does not require nodes with ${formatSelector({ matchExpressions: lacking })}`;
+}
+
+function spotBreach(pod: PodSpec, use: SpotUse, layers: readonly PlacementLayer[]): string | undefined {
+  const provider = providerIn(layersInForce(layers));
+  const { required, preferred, toleration, spreadKey } = spotFields(use, provider);
+  if (spreadKey !== undefined) {
+    // A single pod is kept off spot nodes instead.
+    if (spotBreach(pod, SpotUse.NEVER, layers) === undefined) return undefined;
+    const isHard = ({ topologyKey, whenUnsatisfiable }: TopologySpreadConstraint): boolean =>
+      topologyKey === spreadKey && whenUnsatisfiable === WhenUnsatisfiable.DO_NOT_SCHEDULE;
+    if (!pod.topologySpreadConstraints?.some(isHard)) return `has no hard spread constraint on ${spreadKey}`;
+  }
+  if (preferred !== undefined && !prefers(pod, [preferred])) return 'does not prefer spot nodes';
+  return requirementsBreach(pod, required) ?? (toleration && tolerationBreach(pod, toleration));
 }
 
 function topologyKeyOf(spread: SpreadName, layers: readonly PlacementLayer[]): string {
-  if (typeof spread !== 'string') return spread.topologyKey;
-  const given = layersInForce(layers).flatMap((layer) => layer[spread]?.topologyKey ?? []);
-  return given.at(-1) ?? (spread === 'zoneSpread' ? ZONE_LABEL : HOSTNAME_LABEL);
+  return typeof spread === 'string' ? builtInKeyOf(spread, layersInForce(layers)) : spread.topologyKey;
 }
 
 function fieldOf(constraint: TopologySpreadConstraint, key: keyof SpreadSettings): unknown {
@@ -102,11 +129,28 @@ export function podBreach(
         : 'has no priorityClassName';
     case 'toleration':
       return tolerationBreach(pod, target.toleration);
+    case 'failoverAfter':
+      return evictionBreach(pod, NODE_FAILURES, value as number);
+    case 'requireNodes':
+      return requirementsBreach(pod, target.requirements);
+    case 'preferNodes':
+      return prefers(pod, target.preference.requirements, target.preference.weight) ? undefined : 'lacks a preference';
+    case 'spotUse':
+      return spotBreach(pod, value as SpotUse, layers);
     case 'spread':
       return spreadBreach(pod, topologyKeyOf(target.spread, layers), target.key, value);
     default:
       return undefined;
   }
+}
+
+/** How a workload's own metadata departs from a lock, as a phrase. */
+export function metadataBreach({ target }: Lock, metadata: ObjectMeta | undefined): string | undefined {
+  if (target.part !== 'objective') return undefined;
+  const stated = objectivesIn(metadata?.annotations?.[MUST_SURVIVE_ANNOTATION]) ?? [];
+  return stated.map(objectiveIdentity).includes(objectiveIdentity(target.objective))
+    ? undefined
+    : `lacks an objective in its annotation ${MUST_SURVIVE_ANNOTATION}`;
 }
 
 /** How a budget's settings depart from a lock, as a phrase. */

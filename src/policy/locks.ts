@@ -1,9 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PlacementLayer, SpreadSettings } from './layer';
+import { type NodePreferenceSettings, requirementsIdentity } from './node-queries';
+import { objectiveIdentity } from './objectives';
 import { WhenUnsatisfiable } from './options';
 import { environmentLabelOf } from './resolve';
 import { tolerationIdentity } from './tolerations';
-import type { Toleration } from '../kubernetes/types';
+import type { ObjectiveSpec } from '../kubernetes/objectives';
+import { formatSelector } from '../kubernetes/selectors';
+import type { Requirement, Toleration } from '../kubernetes/types';
+import { groupBy } from '../support/collections';
 import { showProp } from '../validation/problems';
 
 /** The part of the output that a setting shapes. */
@@ -12,6 +17,10 @@ export type Target =
   | { readonly part: 'toleration'; readonly toleration: Toleration }
   | { readonly part: 'spread'; readonly spread: SpreadName; readonly key: keyof SpreadSettings }
   | { readonly part: 'budget'; readonly key: 'enabled' | 'limit' | 'unhealthyPodEvictionPolicy' }
+  | { readonly part: 'requireNodes'; readonly requirements: readonly Requirement[] }
+  | { readonly part: 'preferNodes'; readonly preference: NodePreferenceSettings }
+  | { readonly part: 'objective'; readonly objective: ObjectiveSpec }
+  | { readonly part: 'spotUse' | 'spotProvider' | 'failoverAfter' }
   | { readonly part: 'priorityClassName' | 'environmentLabel' | 'kubernetesVersion' };
 
 /** One of the two built-in spreads, or an entry of `extraSpread`. */
@@ -72,6 +81,25 @@ function budgetSettings(given: PlacementLayer['disruptionBudget'] = {}): Setting
   ];
 }
 
+function nodeAffinitySettings({ requireNodes = [], preferNodes = [], spot }: PlacementLayer): Setting[] {
+  const show = (matchExpressions: readonly Requirement[]): string => formatSelector({ matchExpressions });
+  return [
+    ...[...groupBy(requireNodes, ({ key }) => key)].flatMap(([key, requirements]) =>
+      setting(`requireNodes[${JSON.stringify(key)}]`, { part: 'requireNodes', requirements }, show(requirements)),
+    ),
+    ...preferNodes.flatMap((preference) =>
+      setting(
+        'an entry of preferNodes',
+        { part: 'preferNodes', preference },
+        { labels: show(preference.requirements), weight: preference.weight },
+        `preference ${requirementsIdentity(preference.requirements)}`,
+      ),
+    ),
+    ...setting('spot.use', { part: 'spotUse' }, spot?.use),
+    ...setting('spot.provider', { part: 'spotProvider' }, spot?.provider),
+  ];
+}
+
 /** All that a layer says. `environmentLabel` is the one in force at that layer. */
 function settingsOf(layer: PlacementLayer, environmentLabel: string): Setting[] {
   const entry = (key: string, value: string | undefined, prop?: string): Setting[] => {
@@ -95,6 +123,11 @@ function settingsOf(layer: PlacementLayer, environmentLabel: string): Setting[] 
         toleration,
         `toleration ${tolerationIdentity(toleration)}`,
       ),
+    ),
+    ...setting('failoverAfter', { part: 'failoverAfter' }, layer.failoverAfter),
+    ...nodeAffinitySettings(layer),
+    ...(layer.mustSurvive ?? []).flatMap((objective) =>
+      setting('an entry of mustSurvive', { part: 'objective', objective }, objective, objectiveIdentity(objective)),
     ),
     ...spreadSettings('zoneSpread', layer.zoneSpread),
     ...spreadSettings('hostnameSpread', layer.hostnameSpread),

@@ -1,6 +1,7 @@
 import { amendConstraint, antiAffinityTerm, sameSelector, spreadConstraint, SpreadPods } from './constraints';
+import { nodeAffinityFor } from './node-affinity';
+import { tolerationsFor } from './pod-tolerations';
 import type { ResolvedPlacement } from './resolve';
-import { tolerationIdentity } from './tolerations';
 import type { Affinity, PodSpec, WeightedPodAffinityTerm } from '../kubernetes/types';
 import { SINCE } from '../kubernetes/version';
 
@@ -68,14 +69,14 @@ export function placementFields(
   const nodeSelector = { ...placement.nodeSelector, ...theirs.nodeSelector, ...placement.own.nodeSelector };
   const priorityClassName =
     placement.own.priorityClassName ?? (theirs.priorityClassName || placement.priorityClassName);
-  const present = new Set(theirs.tolerations?.map(tolerationIdentity));
-  const tolerations = placement.tolerations
-    .filter((entry) => !present.has(tolerationIdentity(entry)))
-    .map((entry) => ({ ...entry }));
+  const tolerations = tolerationsFor(placement, theirs.tolerations);
+  const spread = pods && spreadFields(placement, theirs, pods, errors);
+  const nodeAffinity = placement.nodeAffinity && nodeAffinityFor(placement.nodeAffinity, theirs, nodeSelector, errors);
   return {
-    ...(pods && spreadFields(placement, theirs, pods, errors)),
+    ...spread,
+    ...(nodeAffinity && { affinity: { ...(spread?.affinity ?? theirs.affinity), nodeAffinity } }),
     ...(Object.keys(nodeSelector).length > 0 && { nodeSelector }),
     ...(priorityClassName && { priorityClassName }),
-    ...(tolerations.length > 0 && { tolerations: [...(theirs.tolerations ?? []), ...tolerations] }),
+    ...(tolerations && { tolerations }),
   };
 }

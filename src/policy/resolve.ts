@@ -1,7 +1,12 @@
 import { resolveBudget, ResolvedBudget } from './budget';
+import { type Failover, resolveFailover } from './failover';
 import { PlacementLayer, propOf } from './layer';
+import { type ResolvedNodeAffinity, resolveNodeAffinity } from './node-affinity';
+import { distinctObjectives, keepsPods, labelKeyOf } from './objectives';
+import { type ResolvedSpot, resolveSpot } from './spot';
 import { ResolvedSpread, resolveSpreads, SpreadProfile } from './spread';
 import { distinctTolerations } from './tolerations';
+import type { ObjectiveSpec } from '../kubernetes/objectives';
 import { labelValue } from '../kubernetes/selectors';
 import type { IntOrString, Labels, Toleration } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
@@ -16,6 +21,12 @@ export interface PlacementProfile extends SpreadProfile {
 
   /** Stands in for a `kubernetesVersion` that no layer states. */
   readonly defaultVersion: MinorVersion;
+
+  /** The workload may have just one pod. */
+  readonly singlePod?: boolean;
+
+  /** The pods keep no count, as those of a Job or a DaemonSet, or serve nothing. Objectives are not for them. */
+  readonly withoutObjectives?: boolean;
 }
 
 /** Settings that an object may have too. It wins over inherited ones, and loses to a construct's own. */
@@ -31,11 +42,21 @@ export interface ResolvedPlacement extends NodeChoice {
   /** False where `version` is the built-in default. */
   readonly versionStated: boolean;
   readonly tolerations: readonly Toleration[];
+
+  /** Those of them whose time is enforced. */
+  readonly lockedTolerations: readonly Toleration[];
+  readonly failover?: Failover;
+  readonly spot?: ResolvedSpot;
+  readonly nodeAffinity?: ResolvedNodeAffinity;
+  readonly objectives: readonly ObjectiveSpec[];
   readonly spreads: readonly ResolvedSpread[];
   readonly budget?: ResolvedBudget;
 
   /** The part that comes from the construct's own props. */
   readonly own: NodeChoice;
+
+  /** All that were merged, from far to near. The last is the construct's own. */
+  readonly layers: readonly PlacementLayer[];
 }
 
 /** The layers that count, from far to near: `inheritDefaults: false` cuts off all before it. */
@@ -66,6 +87,22 @@ function nodeSelectorOf(layer: PlacementLayer, environmentLabel: string, errors:
   return { ...nodeSelector, [environmentLabel]: environment };
 }
 
+/** The built-in spreads, made hard on each label whose loss the pods must outlive, and on spot nodes' for a mix. */
+function hardened(profile: SpreadProfile, objectives: readonly ObjectiveSpec[], spot?: ResolvedSpot): SpreadProfile {
+  const keys = objectives
+    .filter(keepsPods)
+    .flatMap((each) => labelKeyOf(each) ?? [])
+    .concat(spot?.spreadKey ?? []);
+  if (objectives.length === 0 && spot?.spreadKey === undefined && spot?.preferred === undefined) return profile;
+  return {
+    ...profile,
+    hardZone: profile.hardZone || objectives.some((each) => each.loss === 'zone' && keepsPods(each)),
+    hardKeys: keys,
+    // Beside the preference for spot nodes, the term would send a pod to each other node that has none.
+    withoutHostnameTerm: spot?.preferred !== undefined,
+  };
+}
+
 /** Merges built-in defaults, `inherited` (from far to near) and a construct's `own` props. The nearest wins, key by key. */
 export function resolvePlacement(
   profile: PlacementProfile,
@@ -78,13 +115,27 @@ export function resolvePlacement(
   const version = statedVersion ?? profile.defaultVersion;
   const environmentLabel = environmentLabelOf(layers);
   const nodeSelectors = layers.map((layer) => nodeSelectorOf(layer, environmentLabel, errors));
+  const objectives = profile.withoutObjectives
+    ? []
+    : distinctObjectives(layers.flatMap((layer) => layer.mustSurvive ?? []));
+  const spot = resolveSpot(layers, objectives, { version, singlePod: profile.singlePod }, errors);
   return {
+    layers,
+    objectives,
+    spot,
     version,
     versionStated: statedVersion !== undefined,
     nodeSelector: Object.assign({}, ...nodeSelectors),
     priorityClassName: nearest(layers, 'priorityClassName'),
-    tolerations: distinctTolerations(layers.flatMap((layer) => layer.extraTolerations ?? [])),
-    spreads: resolveSpreads(profile, layers, version, errors),
+    nodeAffinity: resolveNodeAffinity(layers, nodeSelectors, spot),
+    tolerations: distinctTolerations(
+      layers.flatMap((layer) => layer.extraTolerations ?? []).concat(spot?.toleration ?? []),
+    ),
+    lockedTolerations: layers
+      .flatMap((layer) => (layer.enforced && layer.extraTolerations) || [])
+      .filter(({ tolerationSeconds }) => tolerationSeconds !== undefined),
+    failover: resolveFailover(layers, objectives, errors),
+    spreads: resolveSpreads(hardened(profile, objectives, spot), layers, version, errors),
     budget: resolveBudget(profile.maxUnavailable, layers, version, errors),
     own: { nodeSelector: nodeSelectors[layers.length - 1], priorityClassName: own.priorityClassName },
   };

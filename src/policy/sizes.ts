@@ -9,6 +9,11 @@ const BINARY_UNITS = [
   ['Ki', 1],
 ] as const;
 
+export function binaryQuantity(kibibytes: number): string {
+  const [suffix, unit] = BINARY_UNITS.find(([, size]) => kibibytes % size === 0)!;
+  return `${kibibytes / unit}${suffix}`;
+}
+
 /** A `Size`, spelt as the API server stores it, so that applying it again changes nothing. */
 export const sizeQuantity: Shape<string> = (value) => {
   const isSize = isRecord(value) && typeof value.toKibibytes === 'function';
@@ -18,6 +23,5 @@ export const sizeQuantity: Shape<string> = (value) => {
   if (!Number.isSafeInteger(kibibytes) || kibibytes <= 0) {
     throw refusal(value, 'use a Size above zero, such as Size.gibibytes(10)');
   }
-  const [suffix, unit] = BINARY_UNITS.find(([, size]) => kibibytes % size === 0)!;
-  return `${kibibytes / unit}${suffix}`;
+  return binaryQuantity(kibibytes);
 };

@@ -16,12 +16,19 @@ export interface ResolvedSpread extends SpreadSettings {
 
   /** What the construct's own props say of it. */
   readonly own?: SpreadSettings;
+
+  /** No anti-affinity term goes with it. */
+  readonly withoutTerm?: boolean;
 }
 
-/** Which of a construct's two built-in constraints are hard. */
+/** A construct's built-in constraints. */
 export interface SpreadProfile {
   readonly hardZone?: boolean;
   readonly hardHostname?: boolean;
+
+  /** Node labels over which the spread is hard. One that no other spread has gets its own. */
+  readonly hardKeys?: readonly string[];
+  readonly withoutHostnameTerm?: boolean;
 }
 
 interface Topology {
@@ -29,6 +36,7 @@ interface Topology {
   readonly prop: string;
   readonly topologyKey: string;
   readonly hard?: boolean;
+  readonly withoutTerm?: boolean;
   readonly settingsIn: (layer: PlacementLayer) => SpreadSettings | undefined;
 }
 
@@ -46,34 +54,48 @@ export function overrideSpread<T extends { readonly minDomains?: number }>(far: 
   return { ...(kept as T), ...near };
 }
 
+/** The node label of one of the two built-in spreads. `layers` are those in force, from far to near. */
+export function builtInKeyOf(spread: 'zoneSpread' | 'hostnameSpread', layers: readonly PlacementLayer[]): string {
+  const given = layers.flatMap((layer) => layer[spread]?.topologyKey ?? []);
+  return given.at(-1) ?? (spread === 'zoneSpread' ? ZONE_LABEL : HOSTNAME_LABEL);
+}
+
 function topologiesOf(profile: SpreadProfile, layers: readonly PlacementLayer[]): Topology[] {
-  const extraKeys = new Set(layers.flatMap((layer) => layer.extraSpread ?? []).map((entry) => entry.topologyKey!));
+  const { hardKeys = [] } = profile;
+  const zoneKey = builtInKeyOf('zoneSpread', layers);
+  const hostnameKey = builtInKeyOf('hostnameSpread', layers);
+  const extraKeys = new Set([
+    ...layers.flatMap((layer) => layer.extraSpread ?? []).map((entry) => entry.topologyKey!),
+    ...hardKeys.filter((key) => key !== zoneKey && key !== hostnameKey),
+  ]);
   return [
     {
       role: 'zone',
       prop: 'zoneSpread',
       topologyKey: ZONE_LABEL,
-      hard: profile.hardZone,
+      hard: profile.hardZone || hardKeys.includes(zoneKey),
       settingsIn: (layer) => layer.zoneSpread,
     },
     {
       role: 'hostname',
       prop: 'hostnameSpread',
       topologyKey: HOSTNAME_LABEL,
-      hard: profile.hardHostname,
+      hard: profile.hardHostname || hardKeys.includes(hostnameKey),
+      withoutTerm: profile.withoutHostnameTerm,
       settingsIn: (layer) => layer.hostnameSpread,
     },
     ...[...extraKeys].map((topologyKey): Topology => ({
       role: 'extra',
       prop: `extraSpread[${JSON.stringify(topologyKey)}]`,
       topologyKey,
+      hard: hardKeys.includes(topologyKey),
       settingsIn: (layer) => layer.extraSpread?.find((entry) => entry.topologyKey === topologyKey),
     })),
   ];
 }
 
 function mergeSpread(
-  { role, prop, topologyKey, hard, settingsIn }: Topology,
+  { role, prop, topologyKey, hard, withoutTerm, settingsIn }: Topology,
   layers: readonly PlacementLayer[],
 ): ResolvedSpread {
   const whenUnsatisfiable = hard ? WhenUnsatisfiable.DO_NOT_SCHEDULE : WhenUnsatisfiable.SCHEDULE_ANYWAY;
@@ -82,6 +104,7 @@ function mergeSpread(
     prop,
     topologyKey,
     whenUnsatisfiable,
+    withoutTerm,
     own: settingsIn(layers[layers.length - 1]),
   };
   for (const layer of layers) {

@@ -1,12 +1,19 @@
-// Where in the user's code one of our constructs was created. The constructs record it, and the check reads it.
+// What the constructs record for the check: where in the user's code each was created, and what it was told of the cluster.
 import type { IConstruct } from 'constructs';
 
 // Installed copies of the library read each other's records, so their shapes may only grow.
 const ORIGIN = Symbol.for('cdk8s-ha.origin');
 const PLACED_BY = Symbol.for('cdk8s-ha.placed-by');
+const STATED = Symbol.for('cdk8s-ha.stated');
 
 export type ConstructType =
-  'HighlyAvailableDeployment' | 'HighlyAvailableStatefulSet' | 'CoreDnsDeployment' | 'Placement';
+  | 'HighlyAvailableDeployment'
+  | 'HighlyAvailableStatefulSet'
+  | 'ZonalDeployment'
+  | 'ZonalStatefulSet'
+  | 'CoreDnsDeployment'
+  | 'SpareCapacity'
+  | 'Placement';
 
 export interface Origin {
   readonly type: ConstructType;
@@ -33,4 +40,23 @@ export function recordPlacement(object: IConstruct, placement: IConstruct): void
 
 export function placementOf(object: IConstruct): IConstruct | undefined {
   return Reflect.get(object, PLACED_BY);
+}
+
+/** What a construct's props, or the defaults on a scope, say of the cluster. */
+export interface StatedFacts {
+  /** The minor number. */
+  readonly kubernetesVersion?: number;
+
+  /** Each is a `KindInfo`. */
+  readonly customKinds?: readonly object[];
+}
+
+export function recordStatedFacts(construct: IConstruct, facts: StatedFacts): void {
+  if (facts.kubernetesVersion === undefined && !facts.customKinds?.length) return;
+  Object.defineProperty(construct, STATED, { value: [...statedFactsOf(construct), facts], configurable: true });
+}
+
+/** The earliest first. */
+export function statedFactsOf(construct: IConstruct): readonly StatedFacts[] {
+  return Reflect.get(construct, STATED) ?? [];
 }

@@ -5,7 +5,7 @@ import { dns } from './coredns/dns';
 import { add, deployment } from './placement/support';
 import { containers, web, written } from './workloads/synth';
 import { HighlyAvailableStatefulSet, Placement, PlacementDefaults } from '../../src';
-import { dropAddressLabel, dropAddressSelector } from '../../src/constructs/cdk8s/address-label';
+import { dropAddressLabel, dropSelector } from '../../src/constructs/cdk8s/address-label';
 import { originalJson, rewriteJson } from '../../src/constructs/cdk8s/api-objects';
 import { isPatched } from '../../src/constructs/cdk8s/patched';
 import { LINE } from '../../src/constructs/cdk8s/plus';
@@ -39,7 +39,7 @@ test('address-label: an undefined label is left out of the pods and of a Service
   set.podMetadata.addLabel('app', 'store');
   set.service.selectLabel('app', 'store');
   dropAddressLabel(set);
-  dropAddressSelector(set.service);
+  dropSelector(set.service, 'cdk8s.io/metadata.addr');
   const [service, workload] = Testing.synth(chart);
   expect([service.spec.selector, workload.spec.template.metadata.labels]).toStrictEqual([
     { app: 'store' },

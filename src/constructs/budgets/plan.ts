@@ -30,6 +30,9 @@ export interface BudgetClaim {
 export interface Plan {
   readonly errors: readonly string[];
   readonly claims: readonly BudgetClaim[];
+
+  /** Another construct reports the errors, so that those of its like parts come once. */
+  readonly quiet?: boolean;
 }
 
 /** This synth's plan of one of our constructs, whichever copy of the library made it. */
@@ -83,7 +86,7 @@ export function planAtSynth(owner: IConstruct, makePlan: () => Plan, reserved: r
 
   let emitted = new Set(reserved);
   const validate = oncePerSynth(owner, () => {
-    const errors = [...plan().errors];
+    const errors = plan().quiet ? [] : [...plan().errors];
     const kept = new Set<BudgetObject>();
     for (const claim of plan().claims) {
       const { spec, error } = decisions().get(claim) ?? {};

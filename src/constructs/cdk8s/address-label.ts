@@ -5,6 +5,6 @@ export function dropAddressLabel(workload: Deployment | StatefulSet): void {
   workload.podMetadata.addLabel(Pod.ADDRESS_LABEL, undefined as never);
 }
 
-export function dropAddressSelector(service: Service): void {
-  service.selectLabel(Pod.ADDRESS_LABEL, undefined as never);
+export function dropSelector(service: Service, key: string): void {
+  service.selectLabel(key, undefined as never);
 }

@@ -10,13 +10,15 @@ import type { CoreDnsDeploymentProps } from './props';
 import { CoreDnsSettings, readSettings } from './settings';
 import { warningsOf } from './warnings';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
+import { withObjectives } from '../../policy/annotations';
+import { checkArithmetic, type Headcount } from '../../policy/arithmetic';
 import type { SpreadPods } from '../../policy/constraints';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { recordOrigin } from '../../support/origin';
 import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
 import { Plan, planAtSynth } from '../budgets/plan';
-import { markOurs } from '../cdk8s/api-objects';
+import { markOurs, rewriteJson } from '../cdk8s/api-objects';
 import { LINE } from '../cdk8s/plus';
 import { keepText } from '../cdk8s/yaml-text';
 import { inheritedLayers, recordOwnPlacement } from '../layers';
@@ -75,6 +77,7 @@ export class CoreDnsDeployment extends Construct {
         this._atSynth((placement, errors) => this._podSpec(placement, errors)),
       ),
     );
+    rewriteJson(this.deployment, (json) => keepText(withObjectives(json, this._resolve([]).objectives, [])));
     this.service = new DnsObject(this, 'Service', serviceManifest(settings));
     const budget = new BudgetObject(this, BUDGET_ID, distribution.name, NAMESPACE);
     if (autoscaling !== undefined) {
@@ -102,9 +105,22 @@ export class CoreDnsDeployment extends Construct {
     console.warn(`warning: [${this.node.path}] ${warning}`);
   }
 
+  private _headcount(): Headcount {
+    const { replicas, autoscaling } = this._settings;
+    return autoscaling
+      ? { replicas: autoscaling.minReplicas, prop: 'autoscaling.minReplicas' }
+      : { replicas, prop: 'replicas' };
+  }
+
   private _resolve(errors: string[]): ResolvedPlacement {
     errors.push(...this._propErrors);
-    return resolvePlacement(PROFILE, inheritedLayers(this), this._settings.placement, errors);
+    const profile = this._headcount().replicas === 1 ? { ...PROFILE, singlePod: true } : PROFILE;
+    return resolvePlacement(
+      profile,
+      inheritedLayers(this, this._settings.distribution.name),
+      this._settings.placement,
+      errors,
+    );
   }
 
   /** A synth has reported the errors already. Throwing them stops a direct call of `toJson()`. */
@@ -139,7 +155,8 @@ export class CoreDnsDeployment extends Construct {
     if (errors.length > 0) return { errors, claims: [] };
     // Serialized here, a patch that does not apply fails before any file is written.
     this.service.toJson();
-    const { metadata, spec } = this.deployment.toJson();
+    const { metadata, spec } = withObjectives(this.deployment.toJson(), placement.objectives, errors);
+    checkArithmetic(placement, this._headcount(), errors);
     const image = this._image();
     checkRelease(this._settings.corefile, releaseOf(image), errors);
     for (const warning of warningsOf(this._settings, image)) this._warn(warning);

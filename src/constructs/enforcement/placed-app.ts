@@ -63,7 +63,7 @@ export class PlacedApp {
       if (plan === undefined) continue;
       this.owners.set(construct.node.path, construct);
       // A construct makes its budgets when it is validated, and cdk8s comes to it only after the scopes around it.
-      if (construct.node.validate().length > 0) this.failed.add(construct);
+      if (construct.node.validate().length + plan.errors.length > 0) this.failed.add(construct);
       for (const claim of plan.claims) cached(this.claims, claim.scope, () => new Map()).set(claim.id, claim);
     }
     this.placers = placersOf(app)();
@@ -103,7 +103,9 @@ export class PlacedApp {
     if (kind === undefined) return [];
     const auxiliary = placer.node.defaultChild !== object;
     if (this.failed.has(placer)) return [{ placer, kind, auxiliary }];
-    const claim = auxiliary ? undefined : this.claims.get(placer)?.get(BUDGET_ID);
+    const claim = auxiliary
+      ? undefined
+      : this.claims.get(ownPlacementOf(placer)?.budgetOwner ?? placer)?.get(BUDGET_ID);
     return [{ placer, kind, auxiliary, claim, entry: outputOf(object)[0] }];
   }
 

@@ -3,9 +3,11 @@ import type { KindInfo } from '../../kinds';
 import { templateOf } from '../../kinds/layout';
 import { labelValue } from '../../kubernetes/selectors';
 import type { PodSpec } from '../../kubernetes/types';
+import { timesNodeFailure } from '../../policy/failover';
 import type { PlacementLayer } from '../../policy/layer';
-import { budgetBreach, podBreach } from '../../policy/locked-output';
+import { budgetBreach, metadataBreach, podBreach } from '../../policy/locked-output';
 import { conflictsWith, describeLock, type Lock } from '../../policy/locks';
+import { SpotUse } from '../../policy/options';
 import type { BudgetClaim } from '../budgets/plan';
 import { isOurs } from '../cdk8s/api-objects';
 import { ownPlacementOf } from '../layers';
@@ -13,6 +15,20 @@ import { type AppObject, describe } from '../placement/app-objects';
 
 function isNodeAgent(kind: KindInfo, { json }: AppObject): boolean {
   return kind.unscalable === true && kind.podSets(json, { ofKind: () => [] })[0]?.controller === 'DaemonSet';
+}
+
+/** Placement leaves a node agent on every node, so only a selector that says otherwise breaks a lock. It also stays on a failed one. */
+function sparesNodeAgent({ target }: Lock, pod: PodSpec): boolean {
+  if (target.part === 'nodeSelector') return labelValue(pod.nodeSelector ?? {}, target.key) === undefined;
+  if (target.part === 'toleration') return timesNodeFailure(target.toleration);
+  return ['failoverAfter', 'requireNodes', 'preferNodes', 'spotUse'].includes(target.part);
+}
+
+/** Whether a lock is only for pods that are kept at a count, and serve. */
+function needsReplicas({ target, value }: Lock): boolean {
+  return (
+    ['spread', 'budget', 'objective'].includes(target.part) || (target.part === 'spotUse' && value === SpotUse.MIXED)
+  );
 }
 
 function podErrors(
@@ -23,13 +39,9 @@ function podErrors(
   fix: string,
 ): string[] {
   const pod: PodSpec = templateOf(entry.json, kind.layout).spec;
-  // Placement leaves a node agent on every node, so only a selector that says otherwise breaks a lock.
-  const isExempt = ({ target }: Lock): boolean =>
-    target.part === 'nodeSelector' &&
-    labelValue(pod.nodeSelector ?? {}, target.key) === undefined &&
-    isNodeAgent(kind, entry);
+  const isExempt = (lock: Lock): boolean => sparesNodeAgent(lock, pod) && isNodeAgent(kind, entry);
   return locks.flatMap((lock) => {
-    const breach = podBreach(lock, pod, layers);
+    const breach = podBreach(lock, pod, layers) ?? metadataBreach(lock, entry.json.metadata);
     return breach === undefined || isExempt(lock)
       ? []
       : [`${describe(entry)} ${breach}, but ${describeLock(lock)}: ${fix}.`];
@@ -74,11 +86,13 @@ export function workloadErrors(
   app: PlacedApp,
 ): string[] {
   const spreads = !auxiliary && !kind?.unscalable;
-  const locks = allLocks.filter(({ target }) => spreads || (target.part !== 'spread' && target.part !== 'budget'));
   const own = ownPlacementOf(placer);
+  const locks = allLocks.filter(
+    (lock) => (spreads || !needsReplicas(lock)) && !own?.exemptFrom?.includes(lock.prop.split('.')[0]),
+  );
   const layers = own === undefined ? inherited : [...inherited, own.layer];
   const conflicts = own === undefined ? [] : conflictsWith(locks, layers);
-  if (conflicts.length > 0) return conflicts.map((error) => `${placer.node.path}: ${error}`);
+  if (conflicts.length > 0) return conflicts.map((error) => `${(own?.budgetOwner ?? placer).node.path}: ${error}`);
   if (entry === undefined || locks.length === 0) return [];
   if (kind === undefined) {
     return [

@@ -74,6 +74,12 @@ export class BudgetClaims {
     return claims;
   }
 
+  /** The fewest pods that a workload may have, where it or an autoscaler says. */
+  public fewestPodsOf({ owner: { json, namespace }, pods }: PlacementTarget): number | undefined {
+    this.minimums ??= autoscalerMinimums(this.workloads.inventory);
+    return this.minimums.get(`${namespace}/${json.kind}/${json.metadata?.name}`) ?? pods.replicas;
+  }
+
   private labelsOf(owner: AppObject): Labels {
     return this.workloads.podsOf(owner)?.template.metadata?.labels ?? {};
   }
@@ -112,11 +118,12 @@ export class BudgetClaims {
   }
 
   private reasonAgainst(
-    { owner, pods }: PlacementTarget,
+    workload: PlacementTarget,
     { spec }: ResolvedBudget,
     caught: Neighbour | undefined,
   ): string | undefined {
-    const { json, namespace } = owner;
+    const { owner } = workload;
+    const { json } = owner;
     if (this.workloads.workloadKindOf(owner)?.hasOperatorBudget?.(json)) {
       return 'gets a PodDisruptionBudget from its operator, and a pod under two budgets cannot be evicted: remove disruptionBudget';
     }
@@ -125,12 +132,8 @@ export class BudgetClaims {
       return `is covered by ${describe(cover)}, and a pod under two budgets cannot be evicted: remove one of the two`;
     }
     if (json.metadata?.name === undefined) return 'has no name to give it: set its metadata.name';
-    if (blocksOnePod(spec)) {
-      this.minimums ??= autoscalerMinimums(this.workloads.inventory);
-      const replicas = this.minimums.get(`${namespace}/${json.kind}/${json.metadata.name}`) ?? pods.replicas ?? 1;
-      if (replicas <= 1) {
-        return 'may have a single pod, which this budget would never let go: use maxUnavailable of 1 or more, or add a replica';
-      }
+    if (blocksOnePod(spec) && (this.fewestPodsOf(workload) ?? 1) <= 1) {
+      return 'may have a single pod, which this budget would never let go: use maxUnavailable of 1 or more, or add a replica';
     }
     return (
       caught &&

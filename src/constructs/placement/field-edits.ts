@@ -10,6 +10,7 @@ import type {
   LabelSelector,
   Labels,
   NodeAffinity,
+  NodeSelectorTerm,
   PodAffinity,
   WeightedPodAffinityTerm,
 } from '../../kubernetes/types';
@@ -17,10 +18,12 @@ import type { SpreadPods } from '../../policy/constraints';
 import { WhenUnsatisfiable } from '../../policy/options';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import type { ResolvedPlacement } from '../../policy/resolve';
+import { isMapping } from '../../support/values';
 import { refuse } from '../../validation/problems';
 import { changesWhenRead, withoutRepeats } from '../cdk8s/spread';
 
 const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
+const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const PLAIN_FIELDS = ['nodeSelector', 'priorityClassName', 'tolerations', 'topologySpreadConstraints'] as const;
 
 function readFields(object: KubeObject, layout: Layout, errors: string[]): PlacementFields {
@@ -37,6 +40,29 @@ function readFields(object: KubeObject, layout: Layout, errors: string[]): Place
     topologySpreadConstraints: readField(object, layout.topologySpreadConstraints, 'a list of maps', errors),
     affinity: preferred && { podAntiAffinity: { [PREFERRED]: preferred } },
   };
+}
+
+function readNodeAffinity(object: KubeObject, path: Path | undefined, errors: string[]): NodeAffinity | undefined {
+  const before = errors.length;
+  const affinity = readField<NodeAffinity>(object, path, 'a map', errors);
+  if (path === undefined || affinity === undefined) return undefined;
+  const preferred = readField<NodeAffinity[typeof PREFERRED]>(object, [...path, PREFERRED], 'a list of maps', errors);
+  const terms = readField<NodeSelectorTerm[]>(
+    object,
+    [...path, REQUIRED, 'nodeSelectorTerms'],
+    'a list of maps',
+    errors,
+  );
+  for (const term of [...(terms ?? []), ...(preferred ?? []).map(({ preference }) => preference ?? {})]) {
+    if (
+      term.matchExpressions != null &&
+      !(Array.isArray(term.matchExpressions) && term.matchExpressions.every(isMapping))
+    ) {
+      refuse(errors, `matchExpressions in ${path.join('.')}`, term.matchExpressions, 'use a list of maps');
+    }
+  }
+  if (errors.length > before) return undefined;
+  return { ...(preferred && { [PREFERRED]: preferred }), ...(terms && { [REQUIRED]: { nodeSelectorTerms: terms } }) };
 }
 
 function isUsable(selector: LabelSelector): boolean {
@@ -98,6 +124,10 @@ function needsConstraints({ spreads }: ResolvedPlacement): boolean {
   );
 }
 
+function noPlaceFor(field: string): string {
+  return `its kind has no place for ${field}: add one to fieldPaths in customKinds, or remove the setting.`;
+}
+
 /** The edits that place a workload, with paths from its own root. */
 export function fieldEdits(
   workload: PlacementTarget,
@@ -121,8 +151,15 @@ export function fieldEdits(
 
   const theirs = readFields(object, layout, errors);
   const pods = spreadPodsOf(workload, errors);
-  const fields = placementFields(placement, theirs, pods, errors);
+  const theirNodes = placement.nodeAffinity && readNodeAffinity(object, layout.nodeAffinity, errors);
+  const given = theirNodes ? { ...theirs, affinity: { ...theirs.affinity, nodeAffinity: theirNodes } } : theirs;
+  const fields = placementFields(placement, given, pods, errors);
   const edits: Edit[] = [];
+  const nodeAffinity = fields.affinity?.nodeAffinity;
+  if (nodeAffinity !== undefined && nodeAffinity !== theirNodes) {
+    if (layout.nodeAffinity !== undefined) edits.push({ path: layout.nodeAffinity, value: nodeAffinity });
+    else errors.push(noPlaceFor('affinity'));
+  }
   for (const field of PLAIN_FIELDS) {
     const path = layout[field];
     const value = fields[field];
@@ -130,11 +167,12 @@ export function fieldEdits(
     if (path !== undefined) {
       edits.push({ path, value });
     } else if (field === 'nodeSelector' && layout.nodeAffinity !== undefined) {
+      const edited = applyEdits(object, edits);
       edits.push(
-        ...selectorAsAffinity(object, layout.nodeAffinity, value as Labels, placement.own.nodeSelector, errors),
+        ...selectorAsAffinity(edited, layout.nodeAffinity, value as Labels, placement.own.nodeSelector, errors),
       );
     } else if (field !== 'topologySpreadConstraints' || needsConstraints(placement)) {
-      errors.push(`its kind has no place for ${field}: add one to fieldPaths in customKinds, or remove the setting.`);
+      errors.push(noPlaceFor(field));
     }
   }
 
@@ -143,7 +181,7 @@ export function fieldEdits(
   const read = readField<PodAffinity>(object, layout.podAntiAffinity, 'a map', errors);
   const written = read && changesWhenRead(entry.holder) ? withoutRepeats(read) : read;
   // Written back even when unchanged, so that such repeats do not reach the output.
-  if (layout.podAntiAffinity !== undefined && (affinity ?? written) !== undefined) {
+  if (layout.podAntiAffinity !== undefined && (affinity?.podAntiAffinity ?? written) !== undefined) {
     edits.push({ path: layout.podAntiAffinity, value: { ...written, ...affinity?.podAntiAffinity } });
   }
   return edits.length === 0 ? [] : [...implied, ...edits];

@@ -65,7 +65,8 @@ export function helmValues(scope: IConstruct, options: unknown): PlacementFields
       found,
     );
     // A template that the chart does not expand is no valid label, and the API server would refuse the workload.
-    return affinity === undefined || templated ? fields : { affinity, ...fields };
+    const usable = templated ? affinity?.nodeAffinity && { nodeAffinity: affinity.nodeAffinity } : affinity;
+    return usable === undefined ? fields : { affinity: usable, ...fields };
   };
   const values = compute(errors);
   errors.push(...brokenLocks(scope, own, values));

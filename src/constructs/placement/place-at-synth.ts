@@ -1,37 +1,20 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
-import { customKind } from './custom-kind';
+import { nearerPlacements } from './blanket';
+import { type CustomKind, customKind } from './custom-kind';
 import { applyEdits, type Edit } from './edits';
 import { PlacementPlan, PlacementRequest, planPlacement, Survey } from './placement-plan';
 import { placersOf } from './placers';
 import { recordPlacement } from '../../support/origin';
 import { refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
-import { listOf, refusal, type Shape, text } from '../../validation/shape';
+import { flag, listOf, refusal, type Shape, text } from '../../validation/shape';
 import { planAtSynth } from '../budgets/plan';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
-import { recordOwnPlacement } from '../layers';
+import { constructOf, nonEmptyListOf } from '../construct-shapes';
+import { addLayer, recordOwnPlacement } from '../layers';
 import { PLACEMENT_FIELDS } from '../option-shapes';
-
-function nonEmptyListOf<T>(item: Shape<T>, fix: string): Shape<T[]> {
-  return (value, written, gathered) => {
-    if (Array.isArray(value) && value.length > 0) return listOf(item)(value, written, gathered);
-    throw refusal(Construct.isConstruct(value) ? value.node.path : value, fix);
-  };
-}
-
-function constructOf(app: IConstruct): Shape<IConstruct> {
-  return (value) => {
-    if (!Construct.isConstruct(value)) {
-      throw refusal(value, 'use a construct, such as a Helm, an Include, an ApiObject or a chart');
-    }
-    if (value.node.root !== app) {
-      throw refusal(value.node.path, 'it belongs to another app; use a construct of this one');
-    }
-    return value;
-  };
-}
 
 function readProps(self: IConstruct, props: unknown, errors: string[]): PlacementRequest {
   const shape = propsOf(
@@ -39,11 +22,33 @@ function readProps(self: IConstruct, props: unknown, errors: string[]): Placemen
       ...PLACEMENT_FIELDS,
       targets: nonEmptyListOf(constructOf(self.node.root), 'use an array of at least one construct'),
       names: nonEmptyListOf(text, 'use an array of at least one name, or leave it out to place every workload'),
+      quorum: flag,
       customKinds: listOf(customKind),
     },
     { required: ['targets'] },
   );
-  const { targets = [], names, customKinds = [], ...own } = readProp(shape, props, '', errors) ?? {};
+  const { targets = [], names, quorum, customKinds = [], ...own } = readProp(shape, props, '', errors) ?? {};
+  checkDistinct(customKinds, errors);
+  return { path: self.node.path, targets, names, quorum, customKinds, own };
+}
+
+/** The props of `Placement.all`, which also become defaults on its scope for the workloads that it does not place itself. */
+function readBlanket(self: IConstruct, props: unknown, errors: string[]): PlacementRequest {
+  const scope = self.node.scope!;
+  const exception: Shape<IConstruct | string> = (value, written) => {
+    if (typeof value === 'string') return value;
+    if (Construct.isConstruct(value)) return constructOf(self.node.root)(value, written);
+    throw refusal(value, "use a construct, or a workload's metadata.name");
+  };
+  const shape = propsOf({ ...PLACEMENT_FIELDS, except: listOf(exception), customKinds: listOf(customKind) });
+  const { except, customKinds = [], ...own } = readProp(shape, props ?? {}, '', errors) ?? {};
+  checkDistinct(customKinds, errors);
+  const blanket = { ...own, except, origin: `Placement.all on ${scope.node.path || 'the app'}` };
+  addLayer(scope, blanket);
+  return { path: self.node.path, targets: [scope], customKinds, own, blanket };
+}
+
+function checkDistinct(customKinds: readonly CustomKind[], errors: string[]): void {
   customKinds.forEach(({ group, kind }, index) => {
     const first = customKinds.findIndex((other) => other.group === group && other.kind === kind);
     if (first < index) {
@@ -55,7 +60,6 @@ function readProps(self: IConstruct, props: unknown, errors: string[]): Placemen
       );
     }
   });
-  return { path: self.node.path, targets, names, customKinds, own };
 }
 
 const pendingEdits = new WeakMap<ApiObject, Map<IConstruct, readonly Edit[]>>();
@@ -71,15 +75,17 @@ function editsByPlacement(object: ApiObject): Map<IConstruct, readonly Edit[]> {
 }
 
 /** Reads a Placement's props now, and at each synth plans its edits and applies them to the objects' output. */
-export function placeAtSynth(self: IConstruct, props: unknown): void {
+export function placeAtSynth(self: IConstruct, props: unknown, blanket: boolean): void {
   const propErrors: string[] = [];
-  const request = readProps(self, props, propErrors);
+  const request = (blanket ? readBlanket : readProps)(self, props, propErrors);
+  const planNearer = blanket ? nearerPlacements(self) : undefined;
   const survey = oncePerSynth(self, () => new Survey(self.node.root), Survey);
   const placers = placersOf(self);
-  recordOwnPlacement(self, { layer: request.own, customKinds: request.customKinds });
+  recordOwnPlacement(self, { layer: request.own, customKinds: request.customKinds, blanket });
   let latest: PlacementPlan['edits'] = new Map();
 
   planAtSynth(self, () => {
+    planNearer?.();
     const { errors, claims, edits } = planPlacement(request, survey(), placers());
     for (const object of latest.keys()) editsByPlacement(object).delete(self);
     for (const [object, made] of edits) {

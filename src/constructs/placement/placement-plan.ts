@@ -1,20 +1,22 @@
 import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { describe, AppObjects } from './app-objects';
+import { type AppObject, describe, AppObjects } from './app-objects';
 import { BudgetClaims, BudgetWish } from './budget-claims';
 import type { CustomKind } from './custom-kind';
 import type { Edit } from './edits';
 import { fieldEdits } from './field-edits';
+import { forNodeAgent } from './node-agents';
+import { annotationEdits, checkCount } from './objectives';
 import type { Placers } from './placers';
 import { Selection, Selector } from './select';
 import { PlacementTarget, Workloads } from './workloads';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import type { PlacementLayer } from '../../policy/layer';
-import { ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
+import { type PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { cached } from '../../support/collections';
 import type { Plan } from '../budgets/plan';
 import { LINE } from '../cdk8s/plus';
-import { inheritedLayers } from '../layers';
+import { inheritedLayers, isExcepted } from '../layers';
 
 interface View {
   readonly workloads: Workloads;
@@ -45,38 +47,54 @@ export interface PlacementRequest extends Selection {
   readonly path: string;
   readonly customKinds: readonly CustomKind[];
   readonly own: PlacementLayer;
+  readonly quorum?: boolean;
+
+  /** For `Placement.all`, its props as the workloads that it does not place inherit them. */
+  readonly blanket?: PlacementLayer;
 }
 
 export interface PlacementPlan extends Plan {
   readonly edits: ReadonlyMap<ApiObject, readonly Edit[]>;
 }
 
-/** Resolves the options for each workload. Those under the same defaults share the result. */
-function resolver(own: PlacementLayer, errors: string[]): (workload: PlacementTarget) => ResolvedPlacement {
-  const results = new Map<PlacementLayer | undefined, Map<unknown, ResolvedPlacement>>();
-  return ({ entry, pods }) => {
-    const inherited = inheritedLayers(entry.holder);
-    const maxUnavailable = pods.controller === 'StatefulSet' ? 1 : '25%';
-    const alike = cached(results, inherited.at(-1), () => new Map());
-    return cached(alike, maxUnavailable, () =>
-      resolvePlacement({ maxUnavailable, defaultVersion: LINE }, inherited, own, errors),
-    );
+function profileOf({ pods, target }: PlacementTarget, fewest: number | undefined, quorum?: boolean): PlacementProfile {
+  return {
+    defaultVersion: LINE,
+    maxUnavailable: pods.controller === 'StatefulSet' || quorum ? 1 : '25%',
+    hardZone: quorum,
+    singlePod: !target.unscalable && (fewest ?? 1) === 1,
+    withoutObjectives: target.unscalable,
   };
 }
 
-/** A node agent with a selector would leave the nodes of every other environment. */
-function withoutNodeSelector(placement: ResolvedPlacement): ResolvedPlacement {
-  return { ...placement, nodeSelector: {}, own: { ...placement.own, nodeSelector: {} } };
+/** Resolves the options for each workload. Those under the same defaults share the result. */
+function resolver(
+  { own, blanket }: PlacementRequest,
+  errors: string[],
+): (entry: AppObject, profile: PlacementProfile) => ResolvedPlacement {
+  const ids = new Map<PlacementLayer, number>();
+  const results = new Map<string, ResolvedPlacement>();
+  return ({ holder, json }, profile) => {
+    const inherited = inheritedLayers(holder, json.metadata?.name).filter((layer) => layer !== blanket);
+    const key = JSON.stringify([profile, inherited.map((layer) => cached(ids, layer, () => ids.size))]);
+    return cached(results, key, () => resolvePlacement(profile, inherited, own, errors));
+  };
 }
 
 /** Decides all that one Placement does in one synth, and changes no construct. */
 export function planPlacement(request: PlacementRequest, survey: Survey, placers: Placers): PlacementPlan {
   const errors: string[] = [];
+  const { blanket, quorum } = request;
   const { workloads, selector, budgets } = survey.viewWith(request.customKinds);
-  const resolve = resolver(request.own, errors);
+  const resolve = resolver(request, errors);
   const edits = new Map<ApiObject, Edit[]>();
   const wishes: BudgetWish[] = [];
-  for (const workload of selector.select(request, errors)) {
+  const isSpared = ({ holder, path, json }: AppObject): boolean =>
+    placers.get(holder)?.has(path.join('.')) === true || isExcepted(blanket!, holder, json.metadata?.name);
+  const selected = blanket
+    ? selector.selectAll(request.targets[0], isSpared, errors)
+    : selector.select(request, errors);
+  for (const workload of selected) {
     const { entry, pods } = workload;
     const placer = cached(
       cached(placers, entry.holder, () => new Map()),
@@ -89,16 +107,26 @@ export function planPlacement(request: PlacementRequest, survey: Survey, placers
       );
       continue;
     }
-    const resolved = resolve(workload);
-    const placement =
-      pods.controller === 'DaemonSet' && request.names === undefined ? withoutNodeSelector(resolved) : resolved;
+    const fewest = budgets.fewestPodsOf(workload);
+    const resolved = resolve(entry, profileOf(workload, fewest, quorum));
+    const placement = pods.controller === 'DaemonSet' ? forNodeAgent(resolved, request.names !== undefined) : resolved;
     const found: string[] = [];
-    const made = fieldEdits(workload, placement, workloads.inventory.siblingsOf(entry), found);
-    cached(edits, entry.holder, () => []).push(
-      ...made.map(({ path, value }) => ({ path: [...entry.path, ...path], value })),
-    );
+    const add = (object: AppObject, made: readonly Edit[]): void => {
+      cached(edits, object.holder, () => []).push(
+        ...made.map(({ path, value }) => ({ path: [...object.path, ...path], value })),
+      );
+    };
+    add(entry, fieldEdits(workload, placement, workloads.inventory.siblingsOf(entry), found));
+    const annotations = annotationEdits(workload, placement, quorum, found);
+    if (annotations.length > 0) add(workload.owner, annotations);
+    if (found.length === 0) checkCount(workload, placement, fewest, quorum, found);
     errors.push(...[...new Set(found)].map((error) => `${describe(entry)}: ${error}`));
-    if (found.length === 0) wishes.push({ workload, budget: placement.budget });
+    // A setting for every workload gives way to a budget that one of them brings, as a default does.
+    const budget = blanket && placement.budget ? { ...placement.budget, requested: false } : placement.budget;
+    if (found.length === 0) wishes.push({ workload, budget });
+  }
+  if (quorum && selected.length > 0 && selected.every(({ target }) => target.unscalable)) {
+    errors.push('quorum is true: Jobs and DaemonSets have no members to count; remove it, or place another workload.');
   }
   const claims = budgets.claim(wishes, errors);
   return { errors, claims, edits };

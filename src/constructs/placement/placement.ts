@@ -2,8 +2,12 @@
 import { Construct, IConstruct } from 'constructs';
 import type * as HelmValues from './helm-values';
 import type * as PlaceAtSynth from './place-at-synth';
-import type { HelmValuesOptions, PlacementProps } from './props';
+import type { HelmValuesOptions, PlaceAllOptions, PlacementProps } from './props';
 import { recordOrigin } from '../../support/origin';
+import { problem } from '../../validation/problems';
+
+/** A key of the props that only `Placement.all` can write. It holds that method's options. */
+const ALL = Symbol('all');
 
 /**
  * Gives workloads that others wrote a node selector, tolerations, spread, a priority class and a budget.
@@ -13,9 +17,27 @@ import { recordOrigin } from '../../support/origin';
  */
 export class Placement extends Construct {
   /**
+   * Places every workload under a scope, whether it is made before this call or after it.
+   *
+   * For the constructs of cdk8s-ha, and for workloads that a nearer `Placement` takes, the options are only defaults.
+   * With `PlacementDefaults.enforce`, no workload escapes the policy but those in `except`.
+   * @param scope An app, a chart or any other construct.
+   * @param options The placement, and the workloads to leave alone. Errors in them fail the synth.
+   */
+  public static all(scope: Construct, options: PlaceAllOptions = {}): Placement {
+    if (!Construct.isConstruct(scope)) {
+      throw new Error(problem('Placement.all: scope', scope, 'pass an app, a chart or another construct first'));
+    }
+    let id = 'PlacementOfAll';
+    for (let count = 2; scope.node.tryFindChild(id); count++) id = `PlacementOfAll${count}`;
+    return new Placement(scope, id, { targets: [scope], [ALL]: options } as PlacementProps);
+  }
+
+  /**
    * Values for a chart that something else renders, such as Argo CD or Flux.
    *
    * Returns those of `nodeSelector`, `tolerations`, `affinity`, `topologySpreadConstraints` and `priorityClassName` that are not empty.
+   * Objectives shape those, but no value carries them to the check: state them in its `objectives` too.
    * @param scope Where `PlacementDefaults` are looked up. They must be set before this call.
    * @param options The placement, and the labels of the chart's pods. Errors in them are thrown at once.
    */
@@ -26,6 +48,7 @@ export class Placement extends Construct {
   public constructor(scope: Construct, id: string, props: PlacementProps) {
     super(scope, id);
     recordOrigin(this, 'Placement', new.target);
-    (require('./place-at-synth') as typeof PlaceAtSynth).placeAtSynth(this, props);
+    const all = ALL in Object(props);
+    (require('./place-at-synth') as typeof PlaceAtSynth).placeAtSynth(this, all ? Reflect.get(props, ALL) : props, all);
   }
 }

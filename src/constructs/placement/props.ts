@@ -118,7 +118,30 @@ export interface PlacementProps extends PlacementOptions {
   readonly names?: string[];
 
   /**
+   * Whether each workload's members need a majority.
+   *
+   * `true` makes the zone spread hard and the budget `maxUnavailable: 1`, and tells the check to fail when a zone holds half of them.
+   * @default - the check decides by the kind
+   */
+  readonly quorum?: boolean;
+
+  /**
    * Kinds besides the built-in ones. One with the group and kind of a built-in one replaces it.
+   * @default - none
+   */
+  readonly customKinds?: WorkloadKind[];
+}
+
+/** Options of `Placement.all`. */
+export interface PlaceAllOptions extends PlacementOptions {
+  /**
+   * The workloads to leave alone: constructs that are or hold them, or their `metadata.name`.
+   * @default - none
+   */
+  readonly except?: (IConstruct | string)[];
+
+  /**
+   * Kinds besides the built-in ones. An object of an unknown kind that has a pod template fails the synth.
    * @default - none
    */
   readonly customKinds?: WorkloadKind[];

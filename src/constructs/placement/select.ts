@@ -27,11 +27,11 @@ function podMakersUnder(scope: IConstruct, workloads: Workloads): AppObject[] {
     );
 }
 
-function unknownKind(entry: AppObject): string {
+function unknownKind(entry: AppObject, leaveOutWith: string): string {
   const description = `{ apiGroup: '${apiGroupOf(entry.json)}', kind: '${entry.json.kind}' }`;
   return (
     `${describe(entry)} has a pod template, but Placement does not know the kind ${entry.json.kind} of ${entry.json.apiVersion}: ` +
-    `describe it in customKinds, starting from ${description}, or leave it out with names.`
+    `describe it in customKinds, starting from ${description}, or leave it out with ${leaveOutWith}.`
   );
 }
 
@@ -81,13 +81,29 @@ export class Selector {
       );
     });
 
+    return this.workloadsOf(
+      candidates.flatMap((each) => withNames(each, names)),
+      'names',
+      errors,
+    );
+  }
+
+  /** Every workload under a scope but those that are spared, which a workload is by either end of its `workloadRef`. */
+  public selectAll(scope: IConstruct, isSpared: (entry: AppObject) => boolean, errors: string[]): PlacementTarget[] {
+    const entries = this.candidatesUnder(scope).entries.filter((entry) => !isSpared(entry));
+    return this.workloadsOf(entries, 'except', errors).filter(
+      ({ entry, owner }) => !isSpared(entry) && !isSpared(owner),
+    );
+  }
+
+  private workloadsOf(entries: readonly AppObject[], leaveOutWith: string, errors: string[]): PlacementTarget[] {
     const selected = new Map<AppObject, PlacementTarget>();
-    for (const entry of new Set(candidates.flatMap((each) => withNames(each, names)))) {
+    for (const entry of new Set(entries)) {
       if (this.workloads.workloadKindOf(entry) === undefined) {
-        errors.push(unknownKind(entry));
+        errors.push(unknownKind(entry, leaveOutWith));
         continue;
       }
-      const workload = this.workloads.of(entry, errors);
+      const workload = this.workloads.of(entry, leaveOutWith, errors);
       if (workload !== undefined) selected.set(workload.entry, workload);
     }
     return [...selected.values()];

@@ -87,8 +87,8 @@ export class Workloads {
     );
   }
 
-  /** The workload of an object of a known kind. */
-  public of(given: AppObject, errors: string[]): PlacementTarget | undefined {
+  /** The workload of an object of a known kind. `leaveOutWith` is the prop that errors point to. */
+  public of(given: AppObject, leaveOutWith: string, errors: string[]): PlacementTarget | undefined {
     const entry = this.sources.get(given) ?? given;
     const owner = this.borrowers.get(entry) ?? entry;
     const pods = this.podsOf(owner);
@@ -102,7 +102,7 @@ export class Workloads {
       const { kind, name } = pods.supersedes;
       errors.push(
         `${describe(owner)} takes its pod template from ${kind} ${name}, which is no workload that others wrote in namespace ` +
-          `${owner.namespace} of this app: add it to the app, or leave the ${owner.json.kind} out with names.`,
+          `${owner.namespace} of this app: add it to the app, or leave the ${owner.json.kind} out with ${leaveOutWith}.`,
       );
       return undefined;
     }

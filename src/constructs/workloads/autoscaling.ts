@@ -1,12 +1,14 @@
 import { ApiObject, Duration } from 'cdk8s';
+import { measuresPods, type ScalingTrigger, trigger } from './triggers';
 import { structFor, valueOfClass } from './value-shapes';
+import { type Utilization, utilizationsOf } from '../../kubernetes/scaling';
 import type { Container, KubeObject, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { tooNew } from '../../policy/version-gate';
 import { refuse } from '../../validation/problems';
 import { enumOf, int32, propsOf, seconds } from '../../validation/props';
-import { checked, listOf, refusal, type Shape, whole } from '../../validation/shape';
+import { checked, FieldError, listOf, refusal, type Shape, whole } from '../../validation/shape';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { isPatched } from '../cdk8s/patched';
 import {
@@ -22,14 +24,14 @@ import {
 import { rendered } from '../cdk8s/rendering';
 import { keepText } from '../cdk8s/yaml-text';
 
-/** A HorizontalPodAutoscaler with the workload's name and namespace. */
+/** A HorizontalPodAutoscaler, or with `triggers` KEDA's ScaledObject, with the workload's name and namespace. */
 export interface AutoscalingOptions {
   /** The most replicas. */
   readonly maxReplicas: number;
 
   /**
-   * The fewest replicas.
-   * @default 3
+   * The fewest replicas. Only `triggers` allow 0.
+   * @default - 3, or 1 in each zone of a `ZonalDeployment`
    */
   readonly minReplicas?: number;
 
@@ -38,6 +40,12 @@ export interface AutoscalingOptions {
    * @default - 70% of the CPU request, which every container must then have
    */
   readonly metrics?: Metric[];
+
+  /**
+   * What the count follows, by KEDA, which must run in the cluster. Not allowed beside `metrics`.
+   * @default - a HorizontalPodAutoscaler follows `metrics`
+   */
+  readonly triggers?: ScalingTrigger[];
 
   /**
    * How fast pods are added.
@@ -52,16 +60,21 @@ export interface AutoscalingOptions {
   readonly scaleDown?: ScalingRules;
 }
 
-const DEFAULT_MIN_REPLICAS = 3;
+export const DEFAULT_MIN_REPLICAS = 3;
 const DEFAULT_METRICS = [Metric.resourceCpu(MetricTarget.averageUtilization(70))];
 
 // A ReplicaSet ranks its pods once for each change of the count, and takes those on the most crowded nodes first.
 // In one step it would take every pod of a zone with few nodes.
 const ONE_POD_AT_A_TIME: ScalingPolicy[] = [{ replicas: Replicas.absolute(1), duration: Duration.seconds(15) }];
 
+export const AUTOSCALER_ID = 'Autoscaler';
+
 const AUTOSCALING_V2_SINCE: MinorVersion = 23;
 const MAX_POLICY_SECONDS = 1800;
 const MAX_WINDOW_SECONDS = 3600;
+
+// KEDA names its autoscaler `keda-hpa-` and the ScaledObject's name, and refuses one of over 63 characters.
+const MAX_NAME_FOR_KEDA = 54;
 
 function nonEmpty<T>(list: Shape<T[]>, fix: string): Shape<T[]> {
   return (value, written, gathered) => {
@@ -95,14 +108,25 @@ export const autoscaling = whole(
     propsOf(
       {
         maxReplicas: int32(1),
-        minReplicas: int32(1),
+        minReplicas: int32(0),
         metrics: nonEmpty(listOf(metric), 'give at least one metric, or leave it out'),
+        triggers: nonEmpty(listOf(trigger), 'give at least one trigger, or leave it out'),
         scaleUp: scalingRules,
         scaleDown: scalingRules,
       },
       { required: ['maxReplicas'] },
     ),
-    ({ minReplicas, maxReplicas = Infinity }) => {
+    ({ minReplicas, maxReplicas = Infinity, metrics, triggers }) => {
+      if (metrics && triggers) {
+        throw new FieldError("is given beside triggers: remove it, and use KEDA's cpu and memory triggers.", 'metrics');
+      }
+      if (minReplicas === 0 && (triggers ?? []).every(measuresPods)) {
+        throw refusal(
+          0,
+          'use a whole number from 1, or add a trigger other than cpu and memory to wake the pods',
+          'minReplicas',
+        );
+      }
       if (maxReplicas >= (minReplicas ?? DEFAULT_MIN_REPLICAS)) return;
       const minimum = minReplicas ?? `${DEFAULT_MIN_REPLICAS} by default`;
       throw refusal(maxReplicas, `minReplicas is ${minimum}; raise one or lower the other`, 'maxReplicas');
@@ -127,19 +151,51 @@ function followPatches(autoscaler: KubeObject, target: ApiObject): KubeObject {
   return { ...autoscaler, metadata, spec: { ...autoscaler.spec, scaleTargetRef } };
 }
 
-/** `options` have passed the shape `autoscaling`. */
-export function addAutoscaler(target: Deployment, options: AutoscalingOptions): HorizontalPodAutoscaler {
-  const autoscaler = new HorizontalPodAutoscaler(target, 'Autoscaler', {
+/** The ScaledObject that takes an autoscaler's place, with its range and its pace. */
+function replaceWithScaledObject(
+  target: Deployment,
+  autoscaler: HorizontalPodAutoscaler,
+  triggers: readonly ScalingTrigger[],
+): ApiObject {
+  const { scaleTargetRef, minReplicas, maxReplicas, behavior } = rendered(autoscaler);
+  const { name } = target;
+  target.node.tryRemoveChild(AUTOSCALER_ID);
+  return new ApiObject(target, AUTOSCALER_ID, {
+    apiVersion: 'keda.sh/v1alpha1',
+    kind: 'ScaledObject',
+    metadata: { name, namespace: target.metadata.namespace },
+    spec: {
+      scaleTargetRef,
+      minReplicaCount: minReplicas,
+      maxReplicaCount: maxReplicas,
+      advanced: {
+        horizontalPodAutoscalerConfig: { behavior, name: name.length > MAX_NAME_FOR_KEDA ? name : undefined },
+      },
+      triggers,
+    },
+  });
+}
+
+/** `options` have passed the shape `autoscaling`, which gave `triggers`. Gives the shares of requests that the count follows. */
+export function addAutoscaler(
+  target: Deployment,
+  options: AutoscalingOptions,
+  triggers: readonly ScalingTrigger[] | undefined,
+): Utilization[] {
+  const metrics = options.metrics ?? DEFAULT_METRICS;
+  const autoscaler = new HorizontalPodAutoscaler(target, AUTOSCALER_ID, {
     metadata: { name: target.name, namespace: target.metadata.namespace },
     target,
     minReplicas: options.minReplicas ?? DEFAULT_MIN_REPLICAS,
     maxReplicas: options.maxReplicas,
-    metrics: options.metrics ?? DEFAULT_METRICS,
+    metrics,
     scaleUp: givenRules(options.scaleUp),
     scaleDown: { policies: ONE_POD_AT_A_TIME, ...givenRules(options.scaleDown) },
   });
-  rewriteJson(ApiObject.of(autoscaler), (json) => keepText(followPatches(json, ApiObject.of(target))));
-  return autoscaler;
+  const object = triggers ? replaceWithScaledObject(target, autoscaler, triggers) : ApiObject.of(autoscaler);
+  rewriteJson(object, (json) => keepText(followPatches(json, ApiObject.of(target))));
+  const { apiVersion, kind } = object;
+  return utilizationsOf({ apiVersion, kind, spec: { triggers, metrics: metrics.map(rendered) } });
 }
 
 export function checkVersion(options: AutoscalingOptions, { version }: ResolvedPlacement, errors: string[]): void {
@@ -152,15 +208,15 @@ function requests({ resources }: Pick<Container, 'resources'>, resource: string)
 }
 
 /** An autoscaler that cannot work out a utilization never scales. It counts sidecars too. */
-export function checkRequests({ metrics = [] }: HorizontalPodAutoscaler, pod: PodSpec, errors: string[]): void {
-  for (const { resource } of metrics.map(rendered)) {
-    if (resource?.target.type !== 'Utilization' || requests(pod, resource.name)) continue;
+export function checkRequests(utilizations: readonly Utilization[], pod: PodSpec, errors: string[]): void {
+  for (const { resource, container: only } of utilizations) {
+    if (only !== undefined || requests(pod, resource)) continue;
     for (const list of ['containers', 'initContainers'] as const) {
       pod[list]?.forEach((container, index) => {
         const keepsRunning = list === 'containers' || container.restartPolicy === 'Always';
-        if (!keepsRunning || requests(container, resource.name)) return;
-        const fix = `autoscaling follows the use of every container's ${resource.name} request; set one, or give other autoscaling.metrics`;
-        refuse(errors, `${list}[${index}].resources.${resource.name}.request`, undefined, fix);
+        if (!keepsRunning || requests(container, resource)) return;
+        const fix = `autoscaling follows the use of every container's ${resource} request; set one, or give other autoscaling.metrics`;
+        refuse(errors, `${list}[${index}].resources.${resource}.request`, undefined, fix);
       });
     }
   }

@@ -6,6 +6,8 @@ import { renderedProbe } from '../cdk8s/rendering';
 
 const DEFAULT_SLEEP_SECONDS = 5;
 const MIN_GRACE_FOR_DEFAULT_SLEEP = 10;
+const DEFAULT_FAILURE_THRESHOLD = 3;
+const DEFAULT_PERIOD_SECONDS = 10;
 
 /** Kubernetes' default, for a pod that states none. */
 export const DEFAULT_GRACE_SECONDS = 30;
@@ -30,6 +32,17 @@ function portToProbe({ portNumber, ports }: Container, defaultReadinessProbe: bo
   if (defaultReadinessProbe === false) return undefined;
   if (portNumber || defaultReadinessProbe === undefined) return portNumber;
   return ports.find(({ protocol }) => (protocol ?? Protocol.TCP) === Protocol.TCP)?.number;
+}
+
+/** A container whose startup probe allows `seconds`, unless it has a threshold of its own. */
+export function withStartupTime(container: k8s.Container, seconds: number): k8s.Container {
+  const { startupProbe, livenessProbe } = container;
+  const probe = startupProbe ?? livenessProbe;
+  if (probe === undefined || (startupProbe && startupProbe.failureThreshold !== DEFAULT_FAILURE_THRESHOLD))
+    return container;
+  const { initialDelaySeconds = 0, periodSeconds = DEFAULT_PERIOD_SECONDS } = probe;
+  const failureThreshold = Math.max(1, Math.ceil((seconds - initialDelaySeconds) / periodSeconds));
+  return { ...container, startupProbe: { ...probe, failureThreshold } };
 }
 
 /** The pod's containers, with a readiness probe and a `preStop` sleep where they serve a port and have none. */

@@ -1,12 +1,22 @@
-import { ApiObject, JsonPatch } from 'cdk8s';
+import { Duration } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { addAutoscaler, autoscaling, type AutoscalingOptions, checkRequests, checkVersion } from './autoscaling';
+import {
+  addAutoscaler,
+  autoscaling,
+  type AutoscalingOptions,
+  checkRequests,
+  checkVersion,
+  DEFAULT_MIN_REPLICAS,
+} from './autoscaling';
+import { exposedIngress, exposedService, type ExposeViaIngressOptions, type ExposeViaServiceOptions } from './expose';
 import { PlacedWorkload, WorkloadDescription } from './placed-workload';
+import type { ScalingTrigger } from './triggers';
 import { orDeferred, sinceLine, valueOfClass } from './value-shapes';
 import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { ReadProps, workloadProps } from './workload-props';
+import { zoneMemberOf } from './zone-member';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
-import { podCount } from '../../policy/layer';
+import { podCount } from '../../policy/pod-count';
 import { recordOrigin } from '../../support/origin';
 import { refuse } from '../../validation/problems';
 import { int32, seconds } from '../../validation/props';
@@ -15,19 +25,19 @@ import {
   Deployment,
   DeploymentProps,
   DeploymentStrategy,
-  ExposeDeploymentViaIngressOptions,
   Ingress,
   k8s,
   LINE,
   PercentOrAbsolute,
   PodSelectorConfig,
+  Service,
 } from '../cdk8s/plus';
 import { rendered } from '../cdk8s/rendering';
 
 /** Props of a `HighlyAvailableDeployment`: those of cdk8s-plus's `Deployment`, but for `spread`, and ours. */
 export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyAvailableWorkloadOptions {
   /**
-   * Adds a HorizontalPodAutoscaler that keeps the pods spread as it scales in. Not allowed beside `replicas`.
+   * Adds a HorizontalPodAutoscaler, or KEDA's ScaledObject, that keeps the pods spread as it scales in. Not allowed beside `replicas`.
    * @default - a fixed count
    */
   readonly autoscaling?: AutoscalingOptions;
@@ -35,6 +45,9 @@ export interface HighlyAvailableDeploymentProps extends DeploymentProps, HighlyA
 
 const DEFAULT_REPLICAS = 3;
 const DEFAULT_PROGRESS_DEADLINE_SECONDS = 600;
+
+/** What a rollout is given beyond `startsWithin`, for a node and the image. */
+const PROGRESS_MARGIN_SECONDS = 300;
 const DEFAULT_STRATEGY = DeploymentStrategy.rollingUpdate({
   maxSurge: PercentOrAbsolute.percent(25),
   maxUnavailable: PercentOrAbsolute.absolute(0),
@@ -45,6 +58,7 @@ const KIND: WorkloadDescription = {
   revisionLabel: POD_TEMPLATE_HASH_LABEL,
   manifest: k8s.KubeDeployment.manifest,
 };
+const KIND_WITH_ONE_POD: WorkloadDescription = { ...KIND, singlePod: true };
 
 const anyStrategy = valueOfClass<DeploymentStrategy>(
   'DeploymentStrategy',
@@ -75,7 +89,9 @@ function readProps(
   subclassed: boolean,
 ): ReadProps<DeploymentProps, typeof FIELDS> {
   const { settings, base, errors } = readFields(props, subclassed);
-  const { minReady = 0, progressDeadline = DEFAULT_PROGRESS_DEADLINE_SECONDS } = settings;
+  const { minReady = 0, startsWithin } = settings;
+  const needed = startsWithin === undefined ? 0 : startsWithin + minReady + PROGRESS_MARGIN_SECONDS;
+  const { progressDeadline = Math.max(DEFAULT_PROGRESS_DEADLINE_SECONDS, needed) } = settings;
   const late = minReady >= progressDeadline;
   if (late) {
     errors.push(
@@ -90,6 +106,7 @@ function readProps(
     base: {
       ...base,
       strategy: base.strategy ?? DEFAULT_STRATEGY,
+      progressDeadline: Duration.seconds(progressDeadline),
       ...(late && { minReady: undefined }),
       ...(contested && { replicas: undefined }),
     },
@@ -109,14 +126,23 @@ export class HighlyAvailableDeployment extends Deployment {
     const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableDeployment);
     super(scope, id, base);
     recordOrigin(this, 'HighlyAvailableDeployment', new.target);
-    const autoscaler = settings.autoscaling && addAutoscaler(this, props.autoscaling!);
+    const { autoscaling: scaling, replicas = DEFAULT_REPLICAS } = settings;
+    const utilizations =
+      scaling && addAutoscaler(this, props.autoscaling!, scaling.triggers as ScalingTrigger[] | undefined);
+    // KEDA's zero is idle, not down: what there is to lose is the first pod.
+    const fewest = scaling ? Math.max(1, scaling.minReplicas ?? DEFAULT_MIN_REPLICAS) : replicas;
     this._placed = new PlacedWorkload(this, {
-      kind: KIND,
+      kind: fewest === 1 ? KIND_WITH_ONE_POD : KIND,
       settings,
       propErrors: errors,
+      member: zoneMemberOf(props),
+      headcount: () => ({
+        replicas: typeof fewest === 'number' && (scaling || !this.hasAutoscaler) ? fewest : undefined,
+        prop: scaling ? 'autoscaling.minReplicas' : 'replicas',
+      }),
       basePodSpec: () => super._toPodSpec(),
-      check: autoscaler && ((placement, found) => checkVersion(props.autoscaling!, placement, found)),
-      checkPod: autoscaler && ((pod, found) => checkRequests(autoscaler, pod, found)),
+      check: scaling && ((placement, found) => checkVersion(props.autoscaling!, placement, found)),
+      checkPod: utilizations && ((pod, found) => checkRequests(utilizations, pod, found)),
     });
     if (settings.isolate) this.connections.isolate();
   }
@@ -127,17 +153,28 @@ export class HighlyAvailableDeployment extends Deployment {
   }
 
   /**
+   * Exposes the pods through a Service. Errors in the options fail the synth.
+   * @param options The Service's ports, name, type and `trafficDistribution`.
+   * @jsii ignore
+   */
+  public exposeViaService(options: ExposeViaServiceOptions = {}): Service {
+    // jsii lets no override take a wider struct, so it knows only the inherited method.
+    return exposedService(
+      this,
+      options,
+      () => this._placed.resolve().placement.version,
+      (base) => super.exposeViaService(base),
+    );
+  }
+
+  /**
    * Exposes the pods through a Service and an Ingress. A new Ingress is in the Deployment's namespace.
    * @param path The path of the Ingress rule.
-   * @param options The Service's ports, name and type, and the Ingress to add to.
+   * @param options The options of the Service, and the Ingress to add to.
+   * @jsii ignore
    */
-  public exposeViaIngress(path: string, options: ExposeDeploymentViaIngressOptions = {}): Ingress {
-    const ingress = super.exposeViaIngress(path, options);
-    const { namespace } = this.metadata;
-    if (!options.ingress && ingress.metadata.namespace !== namespace) {
-      ApiObject.of(ingress).addJsonPatch(JsonPatch.add('/metadata/namespace', namespace));
-    }
-    return ingress;
+  public exposeViaIngress(path: string, options: ExposeViaIngressOptions = {}): Ingress {
+    return exposedIngress(this, path, options);
   }
 
   /** @internal */

@@ -1,9 +1,13 @@
 import { ApiObject, ApiObjectMetadata } from 'cdk8s';
-import { withContainerDefaults } from './container-defaults';
+import type { IConstruct } from 'constructs';
+import { withContainerDefaults, withStartupTime } from './container-defaults';
 import { checkWorkload } from './workload-checks';
 import type { WorkloadSettings } from './workload-props';
+import { pinnedLayer, withZoneVariable, type ZoneMember } from './zone-member';
 import { isEmptySelector } from '../../kubernetes/selectors';
-import type { PodSpec } from '../../kubernetes/types';
+import type { Labels, PodSpec } from '../../kubernetes/types';
+import { withObjectives } from '../../policy/annotations';
+import { checkArithmetic, type Headcount, unlessInGroup } from '../../policy/arithmetic';
 import type { SpreadPods } from '../../policy/constraints';
 import { placementFields } from '../../policy/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
@@ -30,6 +34,13 @@ export interface PlacedWorkloadProps {
   readonly kind: WorkloadDescription;
   readonly settings: WorkloadSettings;
   readonly propErrors: readonly string[];
+  readonly member?: ZoneMember;
+
+  /** Its own pods, at synth. */
+  readonly headcount: () => Headcount;
+
+  /** More labels for the pods, at synth. */
+  readonly podLabels?: () => Labels;
 
   /** A fresh pod spec, as the base class renders it. */
   readonly basePodSpec: (errors: string[]) => k8s.PodSpec;
@@ -47,6 +58,13 @@ interface Resolution {
   readonly errors: readonly string[];
 }
 
+const placed = new WeakMap<IConstruct, PlacedWorkload>();
+
+/** Undefined for a construct that is none of this copy's workloads. */
+export function placedWorkloadOf(construct: IConstruct): PlacedWorkload | undefined {
+  return placed.get(construct);
+}
+
 /** All that our Deployment and StatefulSet share. Each extends a class of cdk8s-plus, so they cannot share a base class. */
 export class PlacedWorkload {
   private readonly object: ApiObject;
@@ -58,7 +76,11 @@ export class PlacedWorkload {
   ) {
     this.object = ApiObject.of(workload);
     markOurs(this.object);
-    recordOwnPlacement(workload, { layer: props.settings });
+    placed.set(workload, this);
+    recordOwnPlacement(workload, {
+      layer: props.settings,
+      ...(props.member && { exemptFrom: ['zoneSpread'], budgetOwner: props.member.group }),
+    });
     replaceJson(this.object, () => keepText(this.toJson()));
 
     const { selectorLabels, disruptionBudget } = props.settings;
@@ -73,10 +95,10 @@ export class PlacedWorkload {
 
     // Made now, so that patches and dependencies can reach it.
     const reserved =
-      disruptionBudget?.enabled === false
+      disruptionBudget?.enabled === false || props.member
         ? []
         : [new BudgetObject(workload, BUDGET_ID, workload.name, workload.metadata.namespace)];
-    planAtSynth(workload, () => this.plan(), reserved);
+    planAtSynth(workload, () => ({ ...this.plan(), quiet: props.member !== undefined }), reserved);
   }
 
   /** How Services, network policies and affinity find the pods. Undefined where the base class knows. */
@@ -93,18 +115,36 @@ export class PlacedWorkload {
 
   /** The pods get the labels that `select()` asks for, or the API server would refuse the workload. */
   public withSelectorLabels(metadata: ApiObjectMetadata | undefined): k8s.ObjectMeta {
-    return { ...metadata, labels: { ...this.workload.matchLabels, ...metadata?.labels } };
+    return { ...metadata, labels: { ...this.workload.matchLabels, ...metadata?.labels, ...this.props.podLabels?.() } };
   }
 
   /** Merges the layers, and does so again only when `PlacementDefaults` have changed. */
   public resolve(): Resolution {
-    const layers = inheritedLayers(this.workload);
+    const layers = inheritedLayers(this.workload, this.workload.name);
     // Layers are only ever added.
     if (this.resolution?.layerCount === layers.length) return this.resolution;
     const errors = [...this.props.propErrors];
-    const placement = resolvePlacement(this.props.kind, layers, this.props.settings, errors);
+    const { kind, settings, member } = this.props;
+    const resolved = resolvePlacement(
+      kind,
+      layers,
+      member ? pinnedLayer(member, layers, settings, errors) : settings,
+      errors,
+    );
+    const placement = member
+      ? { ...resolved, spreads: resolved.spreads.filter(({ role }) => role !== 'zone') }
+      : resolved;
     this.resolution = { layerCount: layers.length, placement, errors };
     return this.resolution;
+  }
+
+  /** The fewest pods that it has, with those of the other zones where it is one zone's. */
+  public headcount(): Headcount {
+    const count = this.props.headcount();
+    const zones = this.props.member?.zoneCount;
+    if (zones === undefined) return count;
+    const prop = count.prop === 'replicas' ? 'replicasPerZone' : count.prop;
+    return { ...count, prop, zones, replicas: count.replicas && count.replicas * zones };
   }
 
   public podSpec(): k8s.PodSpec {
@@ -123,8 +163,17 @@ export class PlacedWorkload {
 
   private unplacedPodSpec({ version }: ResolvedPlacement, errors: string[]): k8s.PodSpec {
     const spec = this.props.basePodSpec(errors);
+    const { settings, member } = this.props;
+    const containers = withContainerDefaults(spec, this.workload.containers, settings, version, errors);
+    const { startsWithin } = settings;
+    if (startsWithin === undefined && member === undefined) return Object.assign(spec, { containers });
+    const complete = (container: k8s.Container): k8s.Container => {
+      const timed = startsWithin === undefined ? container : withStartupTime(container, startsWithin);
+      return member ? withZoneVariable(timed, member) : timed;
+    };
     return Object.assign(spec, {
-      containers: withContainerDefaults(spec, this.workload.containers, this.props.settings, version, errors),
+      containers: containers.map(complete),
+      initContainers: spec.initContainers?.map(complete),
     });
   }
 
@@ -133,7 +182,7 @@ export class PlacedWorkload {
     if (isPatched(this.object)) {
       followPatchedSelector(json, selectorOf(this.workload));
     }
-    return json;
+    return withObjectives(json, this.resolve().placement.objectives, []);
   }
 
   /** The fields that validation reads, without the cost of serializing the rest. */
@@ -156,11 +205,13 @@ export class PlacedWorkload {
     const { placement, errors: known } = this.resolve();
     const errors = [...known];
     this.props.check?.(placement, errors);
-    // Only keys that a user gave can clash with the selector.
-    if (placement.spreads.some((spread) => spread.matchLabelKeys)) placementFields(placement, {}, this.pods(), errors);
     let json: WorkloadJson;
     try {
       const spec = this.unplacedPodSpec(placement, errors);
+      // Only keys and requirements that a user gave can clash with the pod's own.
+      if (placement.nodeAffinity ?? placement.spreads.some((spread) => spread.matchLabelKeys)) {
+        placementFields(placement, spec, this.pods(), errors);
+      }
       json = errors.length === 0 && isPatched(this.object) ? this.toJson() : this.outline(spec);
     } catch (error) {
       // Left to the writer, an error of cdk8s-plus or of a patch would come after other charts' files.
@@ -169,12 +220,24 @@ export class PlacedWorkload {
     checkWorkload(json, placement, errors);
     const { metadata, spec } = json;
     this.props.checkPod?.(spec?.template?.spec ?? {}, errors);
+    this.checkObjectives(json, placement, errors);
     if (!spec?.selector || isEmptySelector(spec.selector)) return { errors, claims: [] };
 
     this.keepSelectorText();
+    if (this.props.member) return { errors, claims: [] };
     const podLabels = spec.template?.metadata?.labels ?? {};
     const claim = { name: metadata!.name!, namespace: metadata!.namespace, selector: spec.selector, podLabels };
     return { errors, claims: [{ ...claim, scope: this.workload, id: BUDGET_ID, budget: placement.budget }] };
+  }
+
+  private checkObjectives(json: WorkloadJson, placement: ResolvedPlacement, errors: string[]): void {
+    const count = this.headcount();
+    if (placement.objectives.length === 0 && !count.quorum) return;
+    withObjectives(json, placement.objectives, errors);
+    const { metadata, spec: unplaced = {} } = json.spec?.template ?? {};
+    const pod = { ...unplaced, ...placementFields(placement, unplaced, undefined, []) };
+    const labels = { ...json.metadata?.labels, ...metadata?.labels };
+    checkArithmetic(placement, this.props.member ? count : unlessInGroup(count, labels, pod), errors);
   }
 
   /** `selectorLabels` are copied into Services and network policies anywhere in the app. */

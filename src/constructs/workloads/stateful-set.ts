@@ -2,9 +2,12 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { claimTemplates, type VolumeClaimOptions, withClaimMounts } from './claim-templates';
 import { PlacedWorkload } from './placed-workload';
+import { checkServiceName } from './service-name';
+import { shareService } from './shared-service';
 import { instanceWith, valueOfClass } from './value-shapes';
 import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { workloadProps } from './workload-props';
+import { zoneMemberOf } from './zone-member';
 import { SINCE } from '../../kubernetes/version';
 import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
 import type { ResolvedPlacement } from '../../policy/resolve';
@@ -13,11 +16,12 @@ import { recordOrigin } from '../../support/origin';
 import { problem, refuse } from '../../validation/problems';
 import { enumOf, readProp } from '../../validation/props';
 import { flag, when } from '../../validation/shape';
-import { dropAddressSelector } from '../cdk8s/address-label';
+import { dropSelector } from '../cdk8s/address-label';
 import {
   k8s,
   LINE,
   PersistentVolumeClaim,
+  Pod,
   PodManagementPolicy,
   PodSelectorConfig,
   StatefulSet,
@@ -45,8 +49,6 @@ export interface HighlyAvailableStatefulSetProps
    */
   readonly quorum?: boolean;
 }
-
-const SERVICE_NAME = /^[a-z](?:[a-z0-9-]{0,61}[a-z0-9])?$/;
 
 // The controller labels each pod with the name and a hash of up to 11 characters, and a label holds 63.
 const MAX_NAME_LENGTH = 52;
@@ -79,22 +81,31 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
     super(scope, id, withoutTemplates);
     recordOrigin(this, 'HighlyAvailableStatefulSet', new.target);
     setClaimTemplates(this, settings.volumeClaimTemplates?.slice());
+    const member = zoneMemberOf(props);
     this._placed = new PlacedWorkload(this, {
       kind: {
         maxUnavailable: 1,
         defaultVersion: LINE,
         hardZone: settings.quorum,
+        singlePod: settings.replicas === 1,
         manifest: k8s.KubeStatefulSet.manifest,
       },
       settings,
       propErrors: errors,
+      member,
+      headcount: () => ({
+        replicas: typeof this.replicas === 'number' ? this.replicas : undefined,
+        prop: 'replicas',
+        quorum: settings.quorum,
+      }),
+      podLabels: base.service && shareService(this, member?.group ?? this),
       basePodSpec: (found) => withClaimMounts(podSpecWithAllVolumes(this), this._claimNames(found)),
       check: (placement, found) => this._check(placement, props?.replicas, found),
     });
 
     if (settings.selectorLabels !== undefined) {
       if (base.service === undefined && base.metadata?.name !== undefined) this._nameService(errors);
-      dropAddressSelector(this.service);
+      dropSelector(this.service, Pod.ADDRESS_LABEL);
       this.service.select(this);
     }
     if (settings.quorum) {
@@ -161,14 +172,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
   /** `serviceName` is immutable, so a workload that is to survive a rename cannot take it from the construct's path. */
   private _nameService(errors: string[]): void {
     const { name, namespace } = this.metadata;
-    if (!SERVICE_NAME.test(this.name)) {
-      refuse(
-        errors,
-        'metadata.name',
-        name,
-        'it names the Service too; start with a letter and use no ".", or pass a service',
-      );
-    }
+    checkServiceName(this.name, errors);
     replaceService(this, { metadata: { name, namespace }, ports: this.service.ports, clusterIP: 'None' });
   }
 

@@ -26,4 +26,13 @@ export interface HighlyAvailableWorkloadOptions extends PlacementOptions {
    * @default - 5 seconds from Kubernetes 1.30, unless the grace period is under 10 seconds
    */
   readonly preStopSleep?: Duration;
+
+  /**
+   * How long a container may take to start before it is killed.
+   *
+   * It sets the `failureThreshold` of each startup probe that has the default one. A container with only a liveness probe gets
+   * that as its startup probe. A Deployment's default `progressDeadline` grows to fit.
+   * @default - 30 seconds, by the startup probe that cdk8s-plus gives a container with a `portNumber`
+   */
+  readonly startsWithin?: Duration;
 }

@@ -11,7 +11,13 @@ import { PLACEMENT_FIELDS } from '../option-shapes';
 const duration = seconds(0);
 const preStopSleep: Shape<number> = (value, written) => (value === 0 ? 0 : duration(value, written));
 
-const OUR_FIELDS = { ...PLACEMENT_FIELDS, selectorLabels, defaultReadinessProbe: flag, preStopSleep };
+const OUR_FIELDS = {
+  ...PLACEMENT_FIELDS,
+  selectorLabels,
+  defaultReadinessProbe: flag,
+  preStopSleep,
+  startsWithin: seconds(1),
+};
 
 /** Stands in for a list that was refused, since cdk8s-plus makes no StatefulSet without a port. */
 const REFUSED_CONTAINERS = [{ image: 'refused', portNumber: 1 }];

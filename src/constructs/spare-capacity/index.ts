@@ -1,0 +1,2 @@
+export * from './props';
+export { SpareCapacity } from './spare-capacity';

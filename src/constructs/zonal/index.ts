@@ -1,0 +1,3 @@
+export * from './deployment';
+export * from './props';
+export * from './stateful-set';

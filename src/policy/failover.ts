@@ -1,0 +1,78 @@
+import { type PlacementLayer, propOf } from './layer';
+import { secondsToNotice } from '../kubernetes/failure-waits';
+import type { ObjectiveSpec } from '../kubernetes/objectives';
+import { NODE_FAILURES, tolerates } from '../kubernetes/tolerations';
+import type { Taint, Toleration } from '../kubernetes/types';
+
+/** What the API server gives a pod that says nothing of failed nodes. */
+const DEFAULT_TOLERATION_SECONDS = 300;
+
+/** Enough for a new node, and for the last nodes of a zone to get their taints. */
+const MAX_RESERVE_SECONDS = 180;
+
+/** How long pods stay on a failed node. */
+export interface Failover {
+  /** They go first in a pod's list, since only the first toleration that matches a taint counts. */
+  readonly tolerations: readonly Toleration[];
+
+  /** The layer that gives it. Undefined where it follows from an objective. */
+  readonly layer?: PlacementLayer;
+}
+
+/** Whether a toleration is meant for this very taint, and not for every one. */
+export function isFor(toleration: Toleration, taint: Pick<Toleration, 'key'>): boolean {
+  return (
+    toleration.key === taint.key && tolerates({ tolerations: [toleration] }, { key: taint.key!, effect: 'NoExecute' })
+  );
+}
+
+/** Whether a toleration would have a pod evicted from a failed node. */
+export function timesNodeFailure(toleration: Toleration): boolean {
+  const covers = (taint: Taint): boolean => tolerates({ tolerations: [toleration] }, taint);
+  return toleration.tolerationSeconds !== undefined && NODE_FAILURES.some(covers);
+}
+
+export function failureTolerations(seconds?: number): Toleration[] {
+  return NODE_FAILURES.map(({ effect, key }) => ({
+    effect,
+    key,
+    operator: 'Exists',
+    ...(seconds !== undefined && { tolerationSeconds: seconds }),
+  }));
+}
+
+/**
+ * The wait on a failed node that leaves time for the tightest `recoverWithin`: half of what is left once the node is marked,
+ * in whole tens of seconds. Undefined where Kubernetes' default does. Spot nodes are deleted, so nothing waits on them.
+ */
+function secondsToMeet(objectives: readonly ObjectiveSpec[]): number | undefined {
+  const limits = objectives.flatMap(({ loss, recoverWithinSeconds }) =>
+    loss === 'spot' ? [] : (recoverWithinSeconds ?? []),
+  );
+  const left = Math.max(0, Math.min(...limits) - secondsToNotice());
+  const seconds = left - Math.min(left / 2, MAX_RESERVE_SECONDS);
+  return seconds < DEFAULT_TOLERATION_SECONDS ? Math.floor(seconds / 10) * 10 : undefined;
+}
+
+/** For each taint, the nearer of `failoverAfter` and an entry of `extraTolerations` wins. `layers` go from far to near. */
+export function resolveFailover(
+  layers: readonly PlacementLayer[],
+  objectives: readonly ObjectiveSpec[],
+  errors: string[],
+): Failover | undefined {
+  const index = layers.map(({ failoverAfter }) => failoverAfter !== undefined).lastIndexOf(true);
+  const layer: PlacementLayer | undefined = layers[index];
+  const seconds = layer?.failoverAfter ?? secondsToMeet(objectives);
+  if (seconds === undefined) return undefined;
+  const speaksOf = (toleration: Toleration, { extraTolerations = [] }: PlacementLayer): boolean =>
+    extraTolerations.some((other) => isFor(other, toleration));
+  const tolerations = failureTolerations(seconds);
+  const repeated = layer && tolerations.find((each) => speaksOf(each, layer));
+  if (repeated) {
+    errors.push(
+      `${propOf(layer, 'failoverAfter')} is ${seconds} seconds: extraTolerations has an entry for ${repeated.key} too; remove one of the two.`,
+    );
+  }
+  const nearer = layers.slice(index + 1);
+  return { layer, tolerations: tolerations.filter((each) => !nearer.some((other) => speaksOf(each, other))) };
+}
