@@ -8,9 +8,10 @@ import { validateOptions } from './validate-options';
 import { watchWrites } from './written-files';
 import { parseObjectId } from '../kubernetes/objects';
 import { InputError } from '../manifests/input-error';
+import { remarksOn } from '../report/overview';
 import type { AvailabilityReport } from '../report/report';
 import { formatText } from '../report/text';
-import { activeFindings, notesOf, summary, uncheckedLines, verdictOf } from '../report/verdict';
+import { activeFindings, summary, verdictOf } from '../report/verdict';
 import { causeOf, printable } from '../report/words';
 
 /** The part of cdk8s-cli's ValidationContext that the plugin uses. */
@@ -93,8 +94,7 @@ export function validate(context: ValidationContext, options: AvailabilityCheckO
       ],
     });
   }
-  const unchecked = uncheckedLines(report).map((line) => `${verdictOf(report)}. Not checked: ${line}`);
-  for (const note of [...unchecked, ...notesOf(report)]) context.logger?.log(`cdk8s-ha: ${printable(note)}`);
+  for (const remark of remarksOn(report)) context.logger?.log(`cdk8s-ha: ${printable(remark)}`);
   context.report.submit(report.passed ? 'success' : 'failure', {
     Findings: summary(report),
     Verdict: verdictOf(report),
