@@ -75,6 +75,7 @@ export class Cluster {
 
   async remove(object) {
     this.applied.delete(idOf(object));
+    this.settler.forget(object);
     await this.plane.api.request('DELETE', objectUrl(object), NOW);
     const { name, namespace, uid } = object.metadata;
     const isGone = () => {

@@ -74,6 +74,11 @@ export class Settler {
     this.written.push(object);
   }
 
+  /** No version of an object that is removed will show. */
+  forget(object) {
+    this.written = this.written.filter((each) => objectUrl(each) !== objectUrl(object));
+  }
+
   list(kind: string) {
     return this.plane.mirror.list(kind, this.namespaces);
   }
