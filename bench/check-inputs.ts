@@ -17,7 +17,8 @@ import {
 
 export const REPLICAS = 10;
 
-const times = <T>(count: number, make: (i: number) => T): T[] => Array.from({ length: count }, (_, i) => make(i));
+export const times = <T>(count: number, make: (i: number) => T): T[] =>
+  Array.from({ length: count }, (_, i) => make(i));
 
 export function benchNodes(count: number): object[] {
   return times(count, (i) =>
@@ -29,7 +30,7 @@ export function benchNodes(count: number): object[] {
   );
 }
 
-function workload(i: number, replicas: number): [deployment: any, budget: any] {
+export function workload(i: number, replicas: number, more: object = {}): [deployment: any, budget: any] {
   const name = `app-${i}`;
   const byRevision = { labelSelector: app(name), matchLabelKeys: ['pod-template-hash'] };
   const preferred = [
@@ -40,44 +41,52 @@ function workload(i: number, replicas: number): [deployment: any, budget: any] {
     containers: [container({ cpu: `${100 + 50 * (i % 9)}m`, memory: `${128 * (1 + (i % 5))}Mi` })],
     affinity: { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: preferred } },
     ...spread(...[ZONE, HOST].map((key) => soft(key, { ...byRevision, nodeTaintsPolicy: 'Honor' }))),
+    ...more,
   };
   return [deployment(replicas, pod, { name }), budget({ selector: app(name), maxUnavailable: '25%' }, name)];
 }
 
-export function benchWorkloads(count: number): object[] {
-  return times(count, (i) => workload(i, REPLICAS)).flat();
+export function benchWorkloads(count: number, replicas = REPLICAS): object[] {
+  return times(count, (i) => workload(i, replicas)).flat();
 }
 
-/** A cluster as kubectl lists it: twenty pods a node, in Deployments of twenty, each with its budget. */
-export function benchCluster(nodes: number): object[] {
-  const replicas = 20;
-  const objects = times(nodes, (i) => {
-    const [owner, itsBudget] = workload(i, replicas);
-    const { name } = owner.metadata;
-    const { metadata, spec } = owner.spec.template;
-    const namespace = `team-${i % 50}`;
-    const labels = { ...metadata.labels, 'pod-template-hash': '5d9c7b' };
-    const ownedBy = (kind: string, ownerName: string): object => ({
-      namespace,
-      labels,
-      ownerReferences: [{ apiVersion: 'apps/v1', kind, name: ownerName, controller: true }],
-    });
-    const replicaSet = {
-      ...owner,
-      kind: 'ReplicaSet',
-      metadata: { name: `${name}-5d9c7b`, ...ownedBy('Deployment', name) },
-      spec: { replicas, selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
-    };
-    const pods = times(replicas, (pod) => ({
-      apiVersion: 'v1',
-      kind: 'Pod',
-      metadata: { name: `${name}-5d9c7b-${pod}`, ...ownedBy('ReplicaSet', replicaSet.metadata.name) },
-      spec: { ...spec, nodeName: `node-${(i * 7 + pod * 13) % nodes}` },
-      status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] },
-    }));
-    const inNamespace = (object: any): object => ({ ...object, metadata: { ...object.metadata, namespace } });
-    return [inNamespace(owner), inNamespace(itsBudget), replicaSet, ...pods];
+/** A Deployment and its budget as kubectl lists them, with the ReplicaSet and the pods. */
+export function asLive(
+  [owner, itsBudget]: ReturnType<typeof workload>,
+  namespace: string,
+  nodeOf: (pod: number) => string,
+): object[] {
+  const { name } = owner.metadata;
+  const { replicas } = owner.spec;
+  const { metadata, spec } = owner.spec.template;
+  const labels = { ...metadata.labels, 'pod-template-hash': '5d9c7b' };
+  const ownedBy = (kind: string, ownerName: string): object => ({
+    namespace,
+    labels,
+    ownerReferences: [{ apiVersion: 'apps/v1', kind, name: ownerName, controller: true }],
   });
+  const replicaSet = {
+    ...owner,
+    kind: 'ReplicaSet',
+    metadata: { name: `${name}-5d9c7b`, ...ownedBy('Deployment', name) },
+    spec: { replicas, selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
+  };
+  const pods = times(replicas, (pod) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: `${name}-5d9c7b-${pod}`, ...ownedBy('ReplicaSet', replicaSet.metadata.name) },
+    spec: { ...spec, nodeName: nodeOf(pod) },
+    status: { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] },
+  }));
+  const inNamespace = (object: any): object => ({ ...object, metadata: { ...object.metadata, namespace } });
+  return [inNamespace(owner), inNamespace(itsBudget), replicaSet, ...pods];
+}
+
+/** Twenty pods a node, in Deployments of twenty, each with its budget. */
+export function benchCluster(nodes: number): object[] {
+  const objects = times(nodes, (i) =>
+    asLive(workload(i, 20), `team-${i % 50}`, (pod) => `node-${(i * 7 + pod * 13) % nodes}`),
+  );
   return [...benchNodes(nodes), ...objects.flat()];
 }
 

@@ -1,49 +1,45 @@
-// Times `cdk8s-ha check`, with every drill, as a whole process: beside a real control plane, an earlier release, its
-// own size, and mere parsing.
+// Times `cdk8s-ha check` as a whole process: beside a real control plane, an earlier release, mere parsing, and itself
+// without the loss of nodes or the search for fixes.
+//
+//   tsx bench/check.ts [TABLE...]
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { CLI, folder, megabytes, ratio, seconds, writeDocuments, writeList } from './check-files';
-import { benchNodes, benchPods, benchWorkloads, REPLICAS } from './check-inputs';
+import {
+  type Args,
+  chosen,
+  CLI,
+  megabytes,
+  memoryRatio,
+  newFolder,
+  ratio,
+  seconds,
+  timeRatio,
+  written,
+} from './check-files';
+import { benchNodes, benchWorkloads, REPLICAS } from './check-inputs';
+import { install, oneChange, SHAPES } from './check-shapes';
 import { measure, printTable } from './measure';
 import { collectionUrl, ControlPlane, until } from '../test/cluster';
 
 const ROOT = path.join(__dirname, '..');
 const PARSE_ONLY = path.join(__dirname, 'parse-only.cjs');
+const ANALYZE_ONLY = path.join(__dirname, 'analyze-only.cjs');
 
-/** A commit or tag. By default it is that of the first release. */
-const EARLIER = process.env.BENCH_EARLIER ?? 'a55e6a6';
+/** A commit or tag. By default it is that of the last release. */
+const EARLIER = process.env.BENCH_EARLIER ?? 'b248226';
 
-function files(nodes: number, workloads: number, format: string, pods = 0): string[] {
-  return [
-    writeDocuments(`app-${workloads}.yaml`, benchWorkloads(workloads)),
-    writeList(`nodes-${nodes}.${format}`, benchNodes(nodes)),
-    ...(pods > 0 ? [writeList(`pods.${format}`, benchPods(pods, nodes))] : []),
-  ];
-}
+const command = (args: Args, cli = CLI): string[] => [cli, ...written(args), '--format', 'json'];
 
 /** Compiles the earlier release's command, on today's dependencies. */
 function earlierCli(): string {
-  const cwd = path.join(folder, 'earlier');
-  fs.mkdirSync(cwd);
-  const archive = [
-    'archive',
-    '--output',
-    path.join(cwd, 'source.tar'),
-    EARLIER,
-    'src',
-    'package.json',
-    'tsconfig.json',
-  ];
-  execFileSync('git', archive, { cwd: ROOT });
+  const cwd = newFolder();
+  const sources = ['src', 'package.json', 'tsconfig.json'];
+  execFileSync('git', ['archive', '--output', path.join(cwd, 'source.tar'), EARLIER, ...sources], { cwd: ROOT });
   execFileSync('tar', ['-xf', 'source.tar'], { cwd });
   fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(cwd, 'node_modules'));
   execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '--noCheck'], { cwd });
   return path.join(cwd, 'lib/check/cli.js');
-}
-
-function checkCommand([app, nodes, pods]: readonly string[], cli = CLI): string[] {
-  return [cli, 'check', app, '--nodes', nodes, ...(pods ? ['--pods', pods] : []), '--format', 'json'];
 }
 
 /** Seconds from the first Deployment's creation until all pods are bound. No kubelet runs, and rate limits are lifted. */
@@ -70,63 +66,122 @@ async function realBinding(nodes: number, workloads: number): Promise<number> {
   }
 }
 
-async function main(): Promise<void> {
-  const sizes = [
-    [500, 100],
-    [500, 1000],
-    [5000, 100],
-  ];
-  const inputs = sizes.map(([nodes, workloads]) => files(nodes, workloads, 'yaml'));
-  const earlier = earlierCli();
-  const all = measure([CLI, earlier].flatMap((cli) => inputs.map((input) => checkCommand(input, cli))));
-  const [costs, earlierCosts] = [all.slice(0, sizes.length), all.slice(sizes.length)];
-  const [base] = costs;
+async function besideControlPlane(): Promise<void> {
+  const [check] = measure([command(SHAPES.install.args(100))]);
   const real = Math.min(await realBinding(500, 100), await realBinding(500, 100));
   printTable(
     ['500 nodes, 100 workloads', 'Seconds', 'Ratio'],
     [
       ['Real control plane, binding only', real.toFixed(2), 1],
-      ['Check, all drills', seconds(base), ratio(base.wallSeconds, real)],
+      ['Check, all drills', seconds(check), ratio(check.wallSeconds, real)],
     ],
   );
-  console.log();
+}
+
+function atTenTimesTheSize(): void {
+  const sizes = [
+    [500, 100],
+    [500, 1000],
+    [5000, 100],
+  ];
+  const costs = measure(
+    sizes.map(([nodes, workloads]) => command(install(benchWorkloads(workloads), benchNodes(nodes)))),
+  );
   printTable(
-    ['Nodes', 'Workloads', 'Seconds', 'Ratio', 'Peak MB', 'Ratio', `Seconds at ${EARLIER}`, 'Ratio to that'],
+    ['Nodes', 'Workloads', 'Seconds', 'Ratio', 'Peak MB', 'Ratio'],
     costs.map((cost, i) => [
       ...sizes[i],
       seconds(cost),
-      ratio(cost.wallSeconds, base.wallSeconds),
+      timeRatio(cost, costs[0]),
       megabytes(cost),
-      ratio(cost.peakMegabytes, base.peakMegabytes),
-      seconds(earlierCosts[i]),
-      ratio(cost.wallSeconds, earlierCosts[i].wallSeconds),
+      memoryRatio(cost, costs[0]),
     ]),
   );
-  console.log();
+}
+
+function withoutNodeLoss(): void {
+  const inputs = {
+    '100 workloads on 500 nodes': SHAPES.install.args(100),
+    '1,000 workloads on 500 nodes': install(benchWorkloads(1000), benchNodes(500)),
+    'An audit of 500 nodes and 10,000 pods': SHAPES.audit.args(500),
+  };
   printTable(
-    [
-      '5,000 nodes, 1,000 workloads, 100,000 pods',
-      'Parsing, seconds',
-      'Check, seconds',
-      'Ratio',
-      'Check, peak MB',
-      `Seconds at ${EARLIER}`,
-    ],
-    ['yaml', 'json'].map((format) => {
-      const input = files(5000, 1000, format, 100_000);
-      const commands = [[PARSE_ONLY, ...input], checkCommand(input), checkCommand(input, earlier)];
-      const [parsing, checking, checkingEarlier] = measure(commands, { runs: 2 });
-      const size = input.reduce((sum, file) => sum + fs.statSync(file).size, 0) / 2 ** 20;
-      return [
-        `Dumps as ${format.toUpperCase()}, ${size.toFixed(0)} MB`,
-        seconds(parsing),
-        seconds(checking),
-        ratio(checking.wallSeconds, parsing.wallSeconds),
-        megabytes(checking),
-        seconds(checkingEarlier),
-      ];
+    ['Of', 'Seconds without the node loss', 'Seconds with it', 'Ratio'],
+    Object.entries(inputs).map(([title, input]) => {
+      const args = written(input);
+      const [without, all] = measure(['nodeLoss', 'none'].map((leftOut) => [ANALYZE_ONLY, leftOut, ...args]));
+      return [title, seconds(without), seconds(all), timeRatio(all, without)];
     }),
   );
+}
+
+function largestAudit(): void {
+  const [audit, cluster] = written(SHAPES.audit.args(5000));
+  const commands = {
+    Audit: command([audit, cluster]),
+    [`Audit at ${EARLIER}`]: command([audit, cluster], earlierCli()),
+    'Audit of a tenth': command(SHAPES.audit.args(500)),
+    'Check of one changed workload': command(['check', oneChange(), '--cluster', cluster]),
+  };
+  const costs = measure(Object.values(commands), { runs: 2, exitCodes: [0, 1] });
+  printTable(
+    ['5,000 nodes, 100,000 pods', 'Seconds', 'Peak MB', 'Time over that of the audit', 'The audit over it'],
+    Object.keys(commands).map((title, i) => [
+      title,
+      seconds(costs[i]),
+      megabytes(costs[i]),
+      timeRatio(costs[i], costs[0]),
+      timeRatio(costs[0], costs[i]),
+    ]),
+  );
+}
+
+function besideParsing(): void {
+  printTable(
+    ['5,000 nodes, 1,000 workloads, 100,000 pods', 'Parsing, seconds', 'Check, seconds', 'Ratio', 'Check, peak MB'],
+    Object.entries({ YAML: SHAPES['yaml-dumps'], JSON: SHAPES['json-dumps'] }).map(([format, shape]) => {
+      const args = written(shape.args(5000));
+      const files = args.filter((arg) => path.isAbsolute(arg));
+      const [parsing, checking] = measure([[PARSE_ONLY, ...files], command(args)], { runs: 2 });
+      const size = files.reduce((sum, file) => sum + fs.statSync(file).size, 0) / 2 ** 20;
+      const title = `Dumps as ${format}, ${size.toFixed(0)} MB`;
+      return [title, seconds(parsing), seconds(checking), timeRatio(checking, parsing), megabytes(checking)];
+    }),
+  );
+}
+
+function withoutFixes(): void {
+  const inputs = {
+    'Ten findings among 10 workloads on 12 nodes': SHAPES['ten-findings'].args(10),
+    'Ten findings among 100 workloads on 500 nodes': SHAPES['ten-findings'].args(100),
+    '400 budgets that each select every pod': SHAPES['wide-budgets'].args(400),
+    'An audit of 100 workloads on nodes too full to lose a zone': SHAPES.priorities.args(100),
+    'One Deployment of 50,000 replicas on three nodes': SHAPES['many-replicas'].args(50_000),
+  };
+  printTable(
+    ['A failing run', 'Seconds with --no-fixes', 'Seconds with fixes', 'Ratio'],
+    Object.entries(inputs).map(([title, input]) => {
+      const args = command(input);
+      const [without, withFixes] = measure([[...args, '--no-fixes'], args], { exitCodes: [1] });
+      return [title, seconds(without), seconds(withFixes), timeRatio(withFixes, without)];
+    }),
+  );
+}
+
+const TABLES: Record<string, () => void | Promise<void>> = {
+  'control-plane': besideControlPlane,
+  sizes: atTenTimesTheSize,
+  'node-loss': withoutNodeLoss,
+  audit: largestAudit,
+  parsing: besideParsing,
+  fixes: withoutFixes,
+};
+
+async function main(): Promise<void> {
+  for (const print of chosen(TABLES)) {
+    await print();
+    console.log();
+  }
 }
 
 void main();

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
-/** What one whole process cost, start-up included. */
+/** What one whole process cost, start-up included. Each figure is infinite for one that ran out of time. */
 export interface Cost {
   readonly cpuSeconds: number;
   readonly wallSeconds: number;
@@ -9,6 +9,8 @@ export interface Cost {
 }
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
+export const LIMIT_SECONDS = Number(process.env.BENCH_LIMIT ?? 90);
+const TOO_SLOW: Cost = { cpuSeconds: Infinity, wallSeconds: Infinity, peakMegabytes: Infinity };
 const REPORTER = join(__dirname, 'report-usage.cjs');
 
 // With this variable set, Node reads every certificate before it runs any program. No measured one uses the network.
@@ -20,8 +22,11 @@ function runOnce(args: readonly string[], exitCodes: readonly number[]): Cost {
     encoding: 'utf8',
     env: ENV,
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+    timeout: 1000 * LIMIT_SECONDS,
+    killSignal: 'SIGKILL',
   });
   const wallSeconds = (performance.now() - start) / 1000;
+  if (wallSeconds >= LIMIT_SECONDS) return TOO_SLOW;
   if (!exitCodes.includes(child.status ?? -1)) {
     throw new Error(
       `node ${args.join(' ')} ended with ${child.error ?? child.status ?? child.signal}:\n${child.stderr}`,
@@ -35,11 +40,19 @@ function runOnce(args: readonly string[], exitCodes: readonly number[]): Cost {
   };
 }
 
-/** The cost of `node ARGS` for each list of arguments. The commands take turns, and since noise only ever adds, the least of each figure counts. */
+/**
+ * The cost of `node ARGS` for each list of arguments. The commands take turns, and since noise only ever adds, the
+ * least of each figure counts. One that has run out of time is not run again.
+ */
 export function measure(commands: readonly (readonly string[])[], { runs = RUNS, exitCodes = [0] } = {}): Cost[] {
-  const rounds = Array.from({ length: Math.min(runs, RUNS) }, () => commands.map((args) => runOnce(args, exitCodes)));
-  return commands.map((_, index) => {
-    const least = (key: keyof Cost): number => Math.min(...rounds.map((round) => round[index][key]));
+  const costs = commands.map((): Cost[] => []);
+  for (let round = 0; round < Math.min(runs, RUNS); round++) {
+    for (const [i, args] of commands.entries()) {
+      if (!costs[i].includes(TOO_SLOW)) costs[i].push(runOnce(args, exitCodes));
+    }
+  }
+  return costs.map((own) => {
+    const least = (key: keyof Cost): number => Math.min(...own.map((cost) => cost[key]));
     return {
       cpuSeconds: least('cpuSeconds'),
       wallSeconds: least('wallSeconds'),
@@ -48,7 +61,11 @@ export function measure(commands: readonly (readonly string[])[], { runs = RUNS,
   });
 }
 
+export function printRow(cells: readonly (string | number)[]): void {
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
 /** Prints a Markdown table, ready for the manual. */
 export function printTable(header: readonly string[], rows: readonly (readonly (string | number)[])[]): void {
-  for (const cells of [header, header.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
+  for (const cells of [header, header.map(() => '---'), ...rows]) printRow(cells);
 }

@@ -1,0 +1,16 @@
+// Reads the files of `check APP --nodes NODES` or `audit CLUSTER`, and runs the rules and every drill but one. No flag
+// of the command leaves a drill out.
+const { analyze } = require('../lib/analysis');
+const { readInputs } = require('../lib/check/inputs');
+const { DRILLS } = require('../lib/simulation');
+
+const [leftOut, command, file, , nodesFile] = process.argv.slice(2);
+const names = Object.keys(DRILLS);
+if (leftOut !== 'none' && !names.includes(leftOut)) throw new Error(`There is no drill ${leftOut}, only ${names}.`);
+
+const reading = { note: () => {} };
+const { input } =
+  command === 'audit'
+    ? readInputs(undefined, { clusterFile: file }, reading)
+    : readInputs([file], { nodesFile }, reading);
+analyze({ ...input, settings: { drills: names.filter((name) => name !== leftOut) } });

@@ -1,0 +1,211 @@
+// Every input on which the check is measured, by name and at any size.
+import { type Args, documents, type InputFile, list, listOf } from './check-files';
+import {
+  asLive,
+  benchCluster,
+  benchNodes,
+  benchPods,
+  benchWorkloads,
+  times,
+  underOneBudget,
+  withTenFindings,
+  workload,
+} from './check-inputs';
+import { node } from '../test/cluster/harness/nodes';
+import { claim, localStorageClass, localVolume } from '../test/cluster/harness/storage';
+import { priorityClass } from '../test/cluster/whole/objects';
+import { app, budget, container, deployment, HOST, soft, spread, statefulSet, ZONE } from '../test/rules/fixtures';
+
+export interface Shape {
+  readonly title: string;
+
+  /** How many there are, at full size, of what the title counts. */
+  readonly size: number;
+  args(size: number): Args;
+}
+
+const PODS = 3;
+const GROUP = 'example.org/group';
+const ZONES = ['a', 'b', 'c'];
+const EVERY_POD = { matchExpressions: [{ key: 'app', operator: 'Exists' }] };
+
+/** Ten pods a node. */
+const nodesFor = (workloads: number): number => Math.ceil((workloads * PODS) / 10);
+
+export const install = (objects: readonly object[], nodes: readonly object[], format = 'yaml'): Args => [
+  'check',
+  documents('app.yaml', objects),
+  '--nodes',
+  list(`nodes.${format}`, nodes),
+];
+
+const json = (name: string, content: object): InputFile => ({ name, text: JSON.stringify(content, undefined, 2) });
+
+/** Each node is 81% full, so some pods of a lost zone find room only by preempting others. */
+function fullCluster(workloads: number): object[] {
+  const classes = ['low', 'standard', 'high'].map((name, i) => priorityClass(name, 10 ** (i + 1)));
+  const nodes = times(nodesFor(workloads), (i) => node(`node-${i}`, { zone: ZONES[i % 3] }));
+  const live = times(workloads, (i) => {
+    const pod = {
+      containers: [container({ cpu: '1300m', memory: '1Gi' })],
+      priorityClassName: classes[i % 3].metadata.name,
+    };
+    return asLive(workload(i, PODS, pod), `team-${i % 50}`, (nth) => `node-${(i * PODS + nth) % nodes.length}`);
+  });
+  return [...classes, ...nodes, ...live.flat()];
+}
+
+/** Each group has a node in each zone, and ten workloads that select it. */
+function inNodeGroups(groups: number): Args {
+  const labelsOf = (group: number): Record<string, string> => ({ [GROUP]: `group-${group}` });
+  const nodes = times(3 * groups, (i) =>
+    node(`node-${i}`, { zone: ZONES[i % 3], labels: labelsOf(Math.floor(i / 3)) }),
+  );
+  const workloads = times(10 * groups, (i) => workload(i, PODS, { nodeSelector: labelsOf(i % groups) }));
+  return install(workloads.flat(), nodes);
+}
+
+const pool = (name: string, maxNodes: number): object => ({
+  name,
+  zones: ZONES,
+  labels: { [GROUP]: name },
+  cpu: '16',
+  memory: '64Gi',
+  maxNodes,
+});
+
+/** Each workload lacks a budget and a spread, and an entry accepts each of the two findings. */
+function withIgnoreEntries(entries: number): Args {
+  const names = times(entries / 2, (i) => `app-${i}`);
+  const accepted = names.flatMap((name) =>
+    ['no-budget', 'no-spread'].map((rule) => ({ rule, object: `Deployment/default/${name}`, reason: 'Known.' })),
+  );
+  const workloads = names.map((name) => deployment(PODS, {}, { name }));
+  const ignoreFile = documents('ignore.yaml', [accepted]);
+  return [...install(workloads, benchNodes(nodesFor(names.length))), '--ignore-file', ignoreFile];
+}
+
+/** A StatefulSet for every four volumes. */
+function onLocalVolumes(volumes: number): Args {
+  const nodes = benchNodes(nodesFor(volumes));
+  const disks = times(volumes, (i) => ({
+    ...localVolume('local', `node-${i % nodes.length}`),
+    metadata: { name: `disk-${i}` },
+    status: { phase: 'Available' },
+  }));
+  const sets = times(volumes / 4, (i) => {
+    const name = `db-${i}`;
+    const pod = spread(...[ZONE, HOST].map((key) => soft(key, { labelSelector: app(name) })));
+    return [
+      statefulSet(PODS, pod, { name, volumeClaimTemplates: [claim('data', 'local')] }),
+      budget({ selector: app(name), maxUnavailable: 1 }, name),
+    ];
+  });
+  const cluster = list('cluster.json', [...nodes, localStorageClass('local'), ...disks]);
+  return ['check', documents('app.yaml', sets.flat()), '--cluster', cluster];
+}
+
+/** The first Deployment of `benchCluster`, with a new image and larger requests. */
+export function oneChange(): InputFile {
+  const [changed] = workload(0, 20, {
+    containers: [container({ cpu: '500m', memory: '512Mi' }, { image: 'example.org/app:2' })],
+  });
+  return documents('change.yaml', [{ ...changed, metadata: { ...changed.metadata, namespace: 'team-0' } }]);
+}
+
+/** The manifests have a workload for every five nodes. */
+const besideDumps = (nodes: number, format: string): Args => [
+  ...install(benchWorkloads(nodes / 5), benchNodes(nodes), format),
+  '--pods',
+  list(`pods.${format}`, benchPods(20 * nodes, nodes)),
+];
+
+/** Those that could cost more than ten times their tenth. */
+export const GROWING = {
+  plain: {
+    title: 'Workloads of no special shape',
+    size: 4000,
+    args: (size) => install(benchWorkloads(size, PODS), benchNodes(nodesFor(size))),
+  },
+  priorities: {
+    title: 'Workloads in an audit with three PriorityClasses, on nodes too full to lose a zone',
+    size: 4000,
+    args: (size) => ['audit', list('cluster.json', fullCluster(size))],
+  },
+  'node-groups': {
+    title: 'Node groups, each with its own label and workloads',
+    size: 400,
+    args: inNodeGroups,
+  },
+  'growing-groups': {
+    title: 'The same, each with a pool that may add nodes',
+    size: 400,
+    args: (size) => {
+      const pools = times(size, (i) => pool(`group-${i}`, 6));
+      return [...inNodeGroups(size), '--node-pools', json('pools.json', pools)];
+    },
+  },
+  'ignore-entries': { title: 'Exact entries in the ignore file', size: 8000, args: withIgnoreEntries },
+  'wide-budgets': {
+    title: 'Budgets that each select every pod',
+    size: 4000,
+    args: (size) => {
+      const objects = times(size, (i) => [
+        workload(i, PODS)[0],
+        budget({ selector: EVERY_POD, maxUnavailable: '25%' }, `app-${i}`),
+      ]);
+      return install(objects.flat(), benchNodes(nodesFor(size)));
+    },
+  },
+  'local-volumes': { title: 'Free local volumes, four for each StatefulSet', size: 4000, args: onLocalVolumes },
+  'empty-pools': {
+    title: 'Workloads of five pods on ten empty pools',
+    size: 500,
+    args: (size) => {
+      const pools = times(10, (i) => pool(`group-${i}`, size));
+      const workloads = times(size, (i) => workload(i, 5, { nodeSelector: { [GROUP]: `group-${i % 10}` } }));
+      return ['check', documents('app.yaml', workloads.flat()), '--node-pools', json('pools.json', pools)];
+    },
+  },
+  'one-budget': {
+    title: 'Workloads of two pods under one budget, on 500 nodes',
+    size: 5000,
+    args: (size) => install(underOneBudget(size), benchNodes(500)),
+  },
+  'nested-lists': {
+    title: 'Deployments in a List inside a List, without a cluster',
+    size: 1000,
+    args: (size) => ['check', list('nested.yaml', [listOf(benchWorkloads(size))])],
+  },
+} satisfies Record<string, Shape>;
+
+export const SHAPES = {
+  ...GROWING,
+  install: {
+    title: 'Workloads of ten pods, on five nodes for each',
+    size: 100,
+    args: (size) => install(benchWorkloads(size), benchNodes(5 * size)),
+  },
+  audit: {
+    title: 'Nodes in an audit, with 20 pods each',
+    size: 5000,
+    args: (size) => ['audit', list('cluster.json', benchCluster(size))],
+  },
+  'one-change': {
+    title: 'Nodes with 20 pods each, on which one workload changes',
+    size: 5000,
+    args: (size) => ['check', oneChange(), '--cluster', list('cluster.json', benchCluster(size))],
+  },
+  'yaml-dumps': { title: 'Nodes with 20 pods each, as YAML', size: 5000, args: (size) => besideDumps(size, 'yaml') },
+  'json-dumps': { title: 'Nodes with 20 pods each, as JSON', size: 5000, args: (size) => besideDumps(size, 'json') },
+  'ten-findings': {
+    title: 'Workloads, of which ten have a fault',
+    size: 100,
+    args: (size) => install(withTenFindings(size), benchNodes(size > 10 ? 5 * size : 12)),
+  },
+  'many-replicas': {
+    title: 'Replicas of one Deployment, on three nodes',
+    size: 50_000,
+    args: (size) => install(workload(0, size), benchNodes(3)),
+  },
+} satisfies Record<string, Shape>;
