@@ -48,7 +48,7 @@ function whyNoFix({ tried, triedNodes, cutShort }: SearchResult, hadLessEffort: 
   ];
   const inVain = `Nothing that was tried ends it without bringing something as bad (${all.join('; ')}).`;
   if (!cutShort) return all.length > 0 ? inVain : "No fix was tried, as the choice is the owner's.";
-  const next = hadLessEffort ? 'With --fail-on warning it goes further.' : 'Mend other findings, and run it again.';
+  const next = hadLessEffort ? 'With --fail-on warning it goes further.' : 'It goes further with fewer findings or pods.';
   return `${all.length > 0 ? `${inVain} ` : ''}The search for a proven fix reached its limit first. ${next}`;
 }
 

@@ -62,7 +62,9 @@ export function applyPlan(plan: Plan, base: Checked): AnalysisInput {
   const patched = patchedObjects(plan, base);
   const replacements = new Map(patched.map(({ subject, object }) => [subject.object, object]));
   const replace = (source: SourcedObject): SourcedObject =>
-    replacements.has(source.object) ? { ...source, object: replacements.get(source.object)! } : source;
+    replacements.has(source.object)
+      ? { ...source, object: replacements.get(source.object)!, unedited: source.unedited ?? source.object }
+      : source;
 
   const created = plan.edits.flatMap(({ object: id, create = [] }) => {
     const { file, line } = analysis.context.catalog.findById(id)!;

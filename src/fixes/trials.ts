@@ -1,22 +1,16 @@
-// Runs the check again for the searches, within a limit on effort that follows from the input alone.
+// Runs the check again for the searches, within the limit on effort.
+import { Effort, workPerOrder } from './effort';
 import { findingKey, isAsBad, Judge } from './judge';
-import { applyPlan, type Checked, keyOf, type Plan } from './plan';
+import { applyPlan, type Checked, keyOf, NO_CHANGE, type Plan } from './plan';
 import { analyze } from '../analysis';
 import type { Analysis } from '../analysis/result';
 import type { Inventory } from '../inventory';
 import type { Offer } from '../rules/edits';
 import { type Finding, Severity } from '../rules/finding';
-import { seedsFor, workOfOneOrder } from '../simulation';
 
-/**
- * The effort for findings that fail the run, and for the others. `work` is in the simulation's units, of which
- * one check of a small cluster takes a million. A large input takes more, and gets that many `checks`.
- */
-const LIMITS = {
-  failing: { work: 40_000_000, checks: 8 },
-  other: { work: 5_000_000, checks: 2 },
-};
-type Priority = keyof typeof LIMITS;
+/** The share of the effort that runs for warnings alone may take, where they do not fail the run, and beside errors. */
+const FOR_MINOR_WARNINGS = 0.3;
+const FOR_WARNINGS_BESIDE_ERRORS = 0.5;
 
 /** Up to this much, each fix gets a run of its own. */
 const CHEAP_WORK = 3_000_000;
@@ -61,6 +55,10 @@ interface Request {
   readonly attempt: Attempt;
 }
 
+function isError({ severity }: Finding): boolean {
+  return severity === Severity.ERROR;
+}
+
 /** For each object, the first of those that it is bound up with: a workload, its budgets and its autoscaler. */
 function familiesOf({ everyBudget, workloadsWithNeighbours }: Inventory): (id: string) => string {
   const parents = new Map<string, string>();
@@ -85,22 +83,25 @@ export class Trials {
   public readonly orders: number;
   private readonly judge: Judge;
   private readonly familyOf: (id: string) => string;
-  private readonly work: number;
-  private readonly hasErrors: boolean;
+  private readonly effort: Effort;
+  private readonly limitForWarnings: number;
 
   private readonly analyses = new Map<string, Analysis>();
-  private readonly spent: Record<Priority, number> = { failing: 0, other: 0 };
+  private keptWork = 0;
+  private spent = 0;
+  private spentOnWarnings = 0;
 
   constructor(
     private readonly base: Checked,
     private readonly options: SearchOptions,
   ) {
-    const { context, drilled } = base.analysis;
-    this.orders = drilled ? seedsFor(context).length : 0;
+    const { context, findings } = base.analysis;
+    this.effort = new Effort(base.analysis);
+    this.orders = this.effort.orders;
     this.judge = new Judge(base.analysis);
     this.familyOf = familiesOf(context);
-    this.work = workOfOneOrder(context);
-    this.hasErrors = base.analysis.findings.some(({ severity }) => severity === Severity.ERROR);
+    const ofThoseThatMatter = findings.some(isError) ? FOR_WARNINGS_BESIDE_ERRORS : 1;
+    this.limitForWarnings = this.effort.limit * (options.warningsMatter ? ofThoseThatMatter : FOR_MINOR_WARNINGS);
   }
 
   /** Takes the searches forward side by side. One that the limit cut short has no result. */
@@ -131,22 +132,12 @@ export class Trials {
     return offer && (this.options.narrow?.(offer) ?? offer);
   }
 
-  private priorityOf({ severity }: Finding): Priority {
-    return severity === Severity.ERROR || this.options.warningsMatter ? 'failing' : 'other';
-  }
-
-  /** Even where warnings matter, half of the effort is kept for errors. A plan that looks good still gets its proof. */
-  private hasEffortLeft({ target, attempt }: Request): boolean {
-    const priority = this.priorityOf(target);
-    const { work, checks } = LIMITS[priority];
-    const share = priority === 'failing' && target.severity === Severity.WARNING && this.hasErrors ? 0.5 : 1;
-    const forProof = attempt.orders === undefined ? this.costOf(undefined) : 0;
-    return this.spent[priority] < share * Math.max(work, checks * this.costOf(undefined)) + forProof;
-  }
-
-  /** Reading the objects costs about as much as one order. */
-  private costOf(orders: number | undefined): number {
-    return ((orders ?? this.orders) + 1) * this.work;
+  /** A quick try leaves enough for a proof, without which it would be of no use. */
+  private hasEffortLeft({ target, attempt: { plan, orders } }: Request): boolean {
+    const forProof = orders === undefined ? 0 : this.effort.foreseen(NO_CHANGE);
+    const needed = this.effort.foreseen(plan, orders) + forProof;
+    const isInShare = isError(target) || this.spentOnWarnings + needed <= this.limitForWarnings;
+    return isInShare && this.spent + needed <= this.effort.limit;
   }
 
   /**
@@ -161,12 +152,12 @@ export class Trials {
     if (quick.length > 0) return quick;
 
     const proofs = open.filter(({ attempt }) => attempt.orders === undefined);
-    const shared = proofs.length * this.costOf(undefined) > CHEAP_WORK ? this.ofDifferentFamilies(proofs) : [];
+    const shared = proofs.length * this.effort.foreseen(NO_CHANGE) > CHEAP_WORK ? this.ofDifferentFamilies(proofs) : [];
     if (shared.length > 0) return shared;
 
     // One search at a time and to its end, or the limit could find them all half done.
     const rank = ({ target, attempt }: Request): number =>
-      Number(target.severity !== Severity.ERROR) * 2 + Number(attempt.orders !== undefined);
+      Number(!isError(target)) * 2 + Number(attempt.orders !== undefined);
     return open.sort((a, b) => rank(a) - rank(b) || this.positionOf(a) - this.positionOf(b)).slice(0, 1);
   }
 
@@ -185,16 +176,23 @@ export class Trials {
     return this.base.analysis.problems.get(target)!.subject.position;
   }
 
-  private analysisWith(plan: Plan, orders: number | undefined, priority: Priority): Analysis {
+  private analysisWith(plan: Plan, orders: number | undefined, forErrors: boolean): Analysis {
     const key = `${orders} ${keyOf(plan, this.base)}`;
     const known = this.analyses.get(key);
     if (known !== undefined) return known;
 
-    this.spent[priority] += this.costOf(orders);
     const seeds = orders === undefined ? undefined : Array.from({ length: orders }, (_, seed) => seed);
-    if (this.analyses.size * this.work > KEPT_WORK) this.analyses.clear();
+    if (this.keptWork > KEPT_WORK) {
+      this.analyses.clear();
+      this.keptWork = 0;
+    }
     const analysis = analyze({ ...applyPlan(plan, this.base), settings: { seeds } });
     this.analyses.set(key, analysis);
+    this.keptWork += workPerOrder(analysis);
+
+    const work = this.effort.taken(analysis, orders);
+    this.spent += work;
+    if (!forErrors) this.spentOnWarnings += work;
     return analysis;
   }
 
@@ -207,8 +205,8 @@ export class Trials {
     };
     const isProof = attempts[0].orders === undefined;
     const orders = isProof ? undefined : attempts.reduce((most, each) => Math.max(most, each.orders!), 0);
-    const priority = batch.some(({ target }) => this.priorityOf(target) === 'failing') ? 'failing' : 'other';
-    const after = this.analysisWith(plan, orders, priority);
+    const forErrors = batch.some(({ target }) => isError(target));
+    const after = this.analysisWith(plan, orders, forErrors);
 
     const brought = this.judge.brought(after);
     const shrunk = this.judge.shrunk(after);
