@@ -1,9 +1,9 @@
 // What AvailabilityCheck and AvailabilityValidation do. They load this file only when they are used.
 import type { App } from 'cdk8s';
+import { withAppContext } from './app-context';
 import { type AvailabilityCheckOptions, ReportFormat } from './options';
 import { render } from './render';
 import { DEFAULT_PATH, fails, runCheck } from './run';
-import { makersIn } from './sources';
 import { validateOptions } from './validate-options';
 import { watchWrites } from './written-files';
 import { parseObjectId } from '../kubernetes/objects';
@@ -59,7 +59,9 @@ export function synth(app: App, options: AvailabilityCheckOptions): Availability
     throw new InputError(`${app.outdir}: the app wrote no manifest, so there is no workload to check.`);
   }
   const notes = stale.length === 0 ? [] : [`Not checked, because this synth did not write them: ${stale.join(', ')}.`];
-  const report = runCheck(written, options, { notes, makerOf: makersIn(app, options.namespace ?? 'default') });
+  const report = withAppContext(app, options.namespace ?? 'default', (context) =>
+    runCheck(written, options, { ...context, notes: [...(context.notes ?? []), ...notes] }),
+  );
 
   const printed = printUnlessText(report, options);
   if (!report.passed) throw new Error(`The availability check failed.\n\n${formatText(report)}`);

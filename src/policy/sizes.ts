@@ -1,4 +1,5 @@
 import { Size, SizeRoundingBehavior } from 'cdk8s';
+import { parseQuantity } from '../kubernetes/quantity';
 import { isRecord } from '../support/values';
 import { refusal, type Shape } from '../validation/shape';
 
@@ -24,4 +25,11 @@ export const sizeQuantity: Shape<string> = (value) => {
     throw refusal(value, 'use a Size above zero, such as Size.gibibytes(10)');
   }
   return binaryQuantity(kibibytes);
+};
+
+/** A cdk8s-plus `Cpu`. */
+export const cpuQuantity: Shape<string> = (value) => {
+  const amount = isRecord(value) ? value.amount : undefined;
+  if (typeof amount === 'string' && (parseQuantity(amount, 3) ?? 0) > 0) return amount;
+  throw refusal(value, 'use a Cpu above zero, such as Cpu.millis(500)');
 };

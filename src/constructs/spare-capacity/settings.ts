@@ -1,20 +1,13 @@
 import type { IConstruct } from 'constructs';
 import type { SpareCapacityProps } from './props';
-import { parseQuantity } from '../../kubernetes/quantity';
-import { sizeQuantity } from '../../policy/sizes';
+import { cpuQuantity, sizeQuantity } from '../../policy/sizes';
 import { dnsLabel, labels, objectName } from '../../policy/syntax';
 import { isRecord } from '../../support/values';
 import { refuse } from '../../validation/problems';
 import { int32, type PropsOf, propsOf, readProp } from '../../validation/props';
-import { mapOf, nonEmptyText, refusal, type Shape, text, when } from '../../validation/shape';
+import { mapOf, nonEmptyText, type Shape, text, when } from '../../validation/shape';
 import { constructOf, nonEmptyListOf } from '../construct-shapes';
 import { PLACEMENT_FIELDS } from '../option-shapes';
-
-const cpu: Shape<string> = (value) => {
-  const amount = isRecord(value) ? value.amount : undefined;
-  if (typeof amount === 'string' && (parseQuantity(amount, 3) ?? 0) > 0) return amount;
-  throw refusal(value, 'use a Cpu above zero, such as Cpu.millis(500)');
-};
 
 function fieldsIn(app: IConstruct) {
   return {
@@ -27,7 +20,7 @@ function fieldsIn(app: IConstruct) {
     workloads: nonEmptyListOf(constructOf(app), 'use an array of at least one workload, or leave it out'),
     zoneCount: int32(2),
     replicas: int32(0),
-    cpu,
+    cpu: cpuQuantity,
     memory: sizeQuantity,
     image: nonEmptyText,
     metadata: propsOf({ name: objectName, namespace: dnsLabel, labels, annotations: mapOf(text) }),
