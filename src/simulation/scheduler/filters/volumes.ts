@@ -21,6 +21,14 @@ function formatReach(reach: Reach): string {
 
 /** `isLost` tells that every node that reaches the disk is unreachable. */
 function reasonOf({ claim, binding, users }: Disk, isLost: boolean): Reason {
+  if (claim.missing) {
+    return {
+      filter: 'volume-binding',
+      state: `of no use without claim ${claim.name}`,
+      cause: `the cluster has no PersistentVolumeClaim ${claim.name}`,
+      remedy: `Name a claim that exists, or add ${claim.name} to the manifests.`,
+    };
+  }
   if (claim.sharing === 'one-pod' && users > 0) {
     return {
       filter: 'volume-single-pod',
