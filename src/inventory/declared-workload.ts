@@ -1,7 +1,10 @@
 // A workload whose object is in the input, and what applying the manifests does to its live pods.
 import { type PodSet, podSetsOf } from '../kinds';
 import { hasLabels } from '../kubernetes/selectors';
+import type { Labels, PodSpec } from '../kubernetes/types';
 import type { Injections } from './admission/injection';
+import type { Lesson } from './admission/learning';
+import { mutate } from './admission/mutations';
 import type { Autoscaler } from './autoscaler';
 import { daemonNodesOf, withDaemonTolerations } from './daemon-nodes';
 import { claimsOfWorkload } from './disks/workload-claims';
@@ -17,6 +20,7 @@ import type { WorkloadContext } from './workload-context';
 interface Declaration extends DeclaredSet {
   readonly pods: readonly DumpedPod[];
   readonly autoscaler?: Autoscaler;
+  readonly lesson: Lesson;
 
   /** Another object's pods take the place of its own. */
   readonly superseded: boolean;
@@ -63,17 +67,23 @@ function changesTemplate(
   admit: (set: PodSet) => PodTemplate,
 ): boolean {
   if (subject.fromCluster) return false;
-  const wanted = admit(set);
-  if (liveSet === undefined) return !newestPods.some((pod) => schedulesAlike(wanted, pod));
-  const before = admit(liveSet);
+  if (liveSet === undefined) return !newestPods.some((pod) => schedulesAlike(admit(set), pod));
+  const [wanted, before] = [admit(set), admit(liveSet)];
   const claimsOf = ({ spec }: PodTemplate): string => claimNamesOf(spec).sort().join();
   return (
     !schedulesAlike(wanted, before) || !hasLabels(wanted.labels, before.labels) || claimsOf(wanted) !== claimsOf(before)
   );
 }
 
+/** The labels that pods have and their template lacks, which the pods of the next template will get too. */
+function labelsAddedTo(dumped: PodSet | undefined, ofPods: Labels): Labels {
+  if (dumped?.update === undefined) return {};
+  const written = dumped.template.metadata?.labels ?? {};
+  return Object.fromEntries(Object.entries(ofPods).filter(([key]) => !(key in written)));
+}
+
 export function declaredWorkload(declaration: Declaration, context: Context): Workload {
-  const { subject, set, autoscaler } = declaration;
+  const { subject, set, autoscaler, lesson } = declaration;
   const { input, admission, revisions, injections } = context;
   const { namespace } = subject;
   const isDaemonSet = set.controller === 'DaemonSet';
@@ -83,11 +93,15 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
   const admittedPods = admission.ofLivePods(declaration.pods);
 
   const injected = injections.into(declaration, liveSet);
-  const admit = ({ template }: PodSet): PodTemplate => {
-    const written = injected.addTo(template.spec ?? {});
+  const mutated = ({ template }: PodSet): PodSpec => mutate(template.spec ?? {}, lesson.mutations).spec;
+  const admit = (each: PodSet): PodTemplate => {
+    const written = injected.addTo(mutated(each));
     const spec = admission.withDefaults(isDaemonSet ? withDaemonTolerations(written) : written, namespace);
-    return { labels: template.metadata?.labels ?? {}, spec };
+    return { labels: each.template.metadata?.labels ?? {}, spec };
   };
+  // Pod Security judges what the mutations leave. An injector is taken to know the level.
+  const rejectionOf = (each: PodSet, pod: PodTemplate): Rejection | undefined =>
+    admission.rejectionOf({ ...each, template: { ...each.template, spec: mutated(each) } }, pod, namespace);
   const template = admit(set);
   const newest = revisions.newest(declaration, pods, (pod) =>
     schedulesAlike(admit(liveSet ?? set), admittedPods.get(pod)!),
@@ -95,7 +109,13 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
   const isNewest = (pod: PodTemplate): boolean => revisions.of(declaration, pod) === newest;
   const newestPods = pods.length === 0 ? [] : [...admittedPods.values()].filter(isNewest);
   const restarted = input.restart?.includes(subject.id) ?? false;
-  const rolls = pods.length > 0 && (restarted || changesTemplate(declaration, liveSet, newestPods, admit));
+  // A paused Deployment holds a change back: its pods still come from the ReplicaSet of the template before it.
+  const heldBack =
+    liveSet?.controller === 'Deployment' &&
+    liveSet.update === undefined &&
+    !newestPods.some((pod) => schedulesAlike(admit(liveSet), pod));
+  const rolls = pods.length > 0 && (restarted || heldBack || changesTemplate(declaration, liveSet, newestPods, admit));
+  const isPaused = rolls && set.controller === 'Deployment' && set.update === undefined;
 
   const ordinals = set.controller === 'StatefulSet' ? ordinalsOf(declaration) : undefined;
   const activePods = pods.filter(isActive).length;
@@ -107,7 +127,7 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
     if (!rolls && isNewest(pod)) continue;
     const current = liveSet ?? set;
     const older = { ...current, template: revisions.templateOf(declaration, pod) ?? current.template };
-    olderRejections.set(pod, admission.rejectionOf(older, admit(older), namespace));
+    olderRejections.set(pod, rejectionOf(older, admit(older)));
   }
   const live = pods.map((pod): LivePod => ({
     name: pod.name,
@@ -123,7 +143,8 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
   // No real label has a value like the stand-in, so no other workload's pods share the revision.
   const revision = pods.length > 0 && !rolls && newest ? newest : `${subject.id}/${set.name}`;
   // Where there are roles, the pods differ in those labels, unless there is only one.
-  const addedLabels = rolls || set.roles ? {} : labelsInCommon(newestPods);
+  const commonLabels = set.roles ? {} : labelsInCommon(newestPods);
+  const addedLabels = rolls ? labelsAddedTo(revisions.dumpedSetOf(declaration), commonLabels) : commonLabels;
   const labels = { ...addedLabels, ...template.labels, ...(set.revisionLabel && { [set.revisionLabel]: revision }) };
   const daemonNodes = isDaemonSet ? daemonNodesOf(template.spec, live, context, true) : undefined;
   const replicas = daemonNodes?.size ?? wanted;
@@ -137,7 +158,13 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
     replicas,
     autoscaler,
     maxReplicas: autoscaler && autoscaler.max > replicas ? autoscaler.max : undefined,
-    rejection: admission.rejectionOf(set, { labels, spec: template.spec }, namespace),
+    rejection: isPaused
+      ? [...olderRejections.values()].find(Boolean)
+      : rejectionOf(set, { labels, spec: template.spec }),
+    admitted: {
+      learnt: lesson.mutations,
+      uncertain: [...lesson.disputed, ...mutate(set.template.spec ?? {}, lesson.mutations).contested],
+    },
     assumedMesh: injected.assumedMesh,
     live,
     applied: isNew || rolls || (!isDaemonSet && countNow !== undefined && replicas !== countNow),

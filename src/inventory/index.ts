@@ -13,7 +13,7 @@ import { listNodes, nodeFacts, type NodeInfo, zoneKeyOf } from './node-info';
 import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
 import { releaseOf } from './release';
-import { unknownOperands } from './unchecked';
+import { uncertainAdmission, unknownOperands } from './unchecked';
 import { isDaemon, isJudged, isMirror, type Workload } from './workload';
 import { workloadsOf } from './workloads';
 import { mayUseNode } from '../kubernetes/node-selection';
@@ -123,7 +123,11 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
     hasPools: pools.any,
     locateNode: (name) => nodeSubject(input, name),
     hasPods: input.pods.length > 0,
-    unchecked: [...unknownOperands(catalog), ...missingClaims.unchecked(reportedWorkloads)],
+    unchecked: [
+      ...unknownOperands(catalog),
+      ...missingClaims.unchecked(reportedWorkloads),
+      ...uncertainAdmission(reportedWorkloads),
+    ],
     notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, workloadsWithNeighbours)],
   };
 }

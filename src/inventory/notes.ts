@@ -1,3 +1,4 @@
+import { namesOfFields } from './admission/mutations';
 import { isDrained } from './drain-plan';
 import type { CheckInput } from './input';
 import { hasFinished } from './live/dumped-pods';
@@ -33,6 +34,14 @@ export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], wor
     notes.push(
       `A drain destroys ${counted(bare.length, 'bare pod')} for good, and kubectl drain needs --force for that: ` +
         `${listed(bare.map(({ subject }) => subject.id))}.`,
+    );
+  }
+
+  const mutated = workloads.filter(({ subject, admitted }) => subject.reported && admitted?.learnt.length);
+  if (mutated.length > 0) {
+    notes.push(
+      `Live pods have ${namesOfFields(mutated.flatMap(({ admitted }) => admitted!.learnt))} that their templates lack, ` +
+        `so admission is taken to give those to new pods of ${listed(mutated.map(({ subject }) => subject.id))}.`,
     );
   }
 

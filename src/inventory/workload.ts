@@ -1,4 +1,5 @@
 import type { PodSet } from '../kinds';
+import type { Mutation } from './admission/mutations';
 import type { Autoscaler } from './autoscaler';
 import type { Subject } from './catalog';
 import type { Explanation } from './explanation';
@@ -13,7 +14,7 @@ export interface Workload extends Labelled {
   readonly subject: Subject;
   readonly set: PodSet;
 
-  /** As the API server admits it, with injected containers. */
+  /** As the API server admits it, with injected containers and whatever else its live pods were given. */
   readonly spec: PodSpec;
 
   /** The count once the manifests are applied. For a DaemonSet, that of its nodes. */
@@ -28,6 +29,9 @@ export interface Workload extends Labelled {
 
   /** The service mesh whose proxy it is taken to get, where no live pod shows what that requests. */
   readonly assumedMesh?: string;
+
+  /** What admission changes in its pods, as the live pods show, and what they leave open. */
+  readonly admitted?: { readonly learnt: readonly Mutation[]; readonly uncertain: readonly Mutation[] };
 
   /** Its pods in the cluster, with which the drills begin. */
   readonly live: readonly LivePod[];

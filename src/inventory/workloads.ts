@@ -1,5 +1,6 @@
 import { type PodSet, podSetsOf, workloadKindOf } from '../kinds';
 import { Injections } from './admission/injection';
+import { Learning } from './admission/learning';
 import type { Autoscaler } from './autoscaler';
 import type { Subject } from './catalog';
 import { declaredWorkload } from './declared-workload';
@@ -40,14 +41,16 @@ export function workloadsOf(context: WorkloadContext, autoscalers: readonly Auto
         supersedes && catalog.find(supersedes.kind, subject.namespace, supersedes.name),
     ),
   );
-  const shared = { revisions: new Revisions(catalog), injections: new Injections(found, catalog) };
+  const revisions = new Revisions(catalog);
+  const learning = new Learning(found, catalog, revisions, context.admission.priorities);
+  const shared = { revisions, injections: new Injections(found, catalog) };
   const workloads: Workload[] = [];
   const notes: string[] = [];
   for (const each of found) {
     const { subject, pods } = each;
     const autoscaler = workloadKindOf(subject.object)?.scalesShards ? undefined : autoscalerOf.get(subject);
     const workload = declaredWorkload(
-      { ...each, autoscaler, superseded: superseded.has(subject) },
+      { ...each, autoscaler, lesson: learning.about(each), superseded: superseded.has(subject) },
       { ...context, ...shared },
     );
     workloads.push(workload);

@@ -1,17 +1,12 @@
-// What webhooks add to new pods, as far as live pods and annotations show it.
+// The containers that webhooks add to new pods, as far as live pods and annotations show it.
 import type { PodSet } from '../../kinds';
-import { parseQuantity } from '../../kubernetes/quantity';
-import type { Container, Labels, PodSpec, ResourceList } from '../../kubernetes/types';
+import type { Container, PodSpec, ResourceRequirements } from '../../kubernetes/types';
 import { cached, groupBy } from '../../support/collections';
 import type { Catalog } from '../catalog';
-import { type Mesh, MESHES, meshOf, optsOut } from './meshes';
-import type { DumpedPod } from '../live/dumped-pods';
+import { annotatedSize, type Mesh, MESHES, meshOf, namespaceMetadata, optsOut } from './meshes';
+import type { DumpedPod, SetWithPods } from '../live/dumped-pods';
 import { isActive } from '../live/live-pod';
-import type { DeclaredSet } from '../live/owners';
-
-interface SetWithPods extends DeclaredSet {
-  readonly pods: readonly DumpedPod[];
-}
+import { canonical } from '../live/scheduling-fields';
 
 interface Added {
   readonly containers: readonly Container[];
@@ -45,23 +40,34 @@ function addedTo(template: PodSpec, pods: readonly DumpedPod[]): Added {
   const [fullest] = specs.sort((a, b) => namesIn(b).length - namesIn(a).length);
   if (fullest === undefined) return NOTHING;
   // Only a known proxy counts when some revision lacks it: the others may be of the older template.
-  const isProxy = ({ name }: Container): boolean => MESHES.some((mesh) => mesh.container === name);
+  const isProxy = ({ name }: Container): boolean => MESHES.some((mesh) => mesh.proxy === name);
   return keeping(
     fullest,
     (each) => isExtra(each) && (isProxy(each) || specs.every((spec) => namesIn(spec).includes(each.name))),
   );
 }
 
-function annotatedRequests({ requestAnnotations }: Mesh, annotations: Labels = {}): ResourceList {
-  const entries = Object.entries(requestAnnotations).map(([resource, key]) => [resource, annotations[key]]);
-  return Object.fromEntries(
-    entries.filter(([, amount]) => amount !== undefined && parseQuantity(amount) !== undefined),
-  );
+function without(added: Added, { proxy, helpers }: Mesh): Added {
+  return keeping(added, ({ name = '' }) => name !== proxy && !helpers.includes(name));
+}
+
+/** The mesh's containers with the size that a pod's annotations give them. */
+function resized(added: Added, mesh: Mesh, size: ResourceRequirements): Added {
+  const resize = (container: Container): Container => {
+    const { name = '', resources: { requests, limits } = {} } = container;
+    if (mesh.annotationsReplace) {
+      return name === mesh.proxy || mesh.helpers.includes(name) ? { ...container, resources: size } : container;
+    }
+    const resources = { requests: { ...requests, ...size.requests }, limits: { ...limits, ...size.limits } };
+    return name === mesh.proxy ? { ...container, resources } : container;
+  };
+  return { containers: added.containers.map(resize), initContainers: added.initContainers.map(resize) };
 }
 
 export class Injections {
   private readonly setsByNamespace: ReadonlyMap<string, SetWithPods[]>;
   private readonly byNamespace = new Map<string, Added>();
+  private readonly proxies = new Map<string, Container[]>();
 
   constructor(
     sets: readonly SetWithPods[],
@@ -81,39 +87,41 @@ export class Injections {
   public into(declared: SetWithPods, liveSet: PodSet | undefined): Injection {
     const { subject, set, pods } = declared;
     const { metadata, spec: written = {} } = set.template;
-    const mesh = meshOf(set.template, this.catalog.findClusterWide('Namespace', subject.namespace));
-    const newlyOptsOut = optsOut(metadata) && !subject.fromCluster;
+    const namespace = this.catalog.findClusterWide('Namespace', subject.namespace);
+    const mesh = meshOf(set.template, namespaceMetadata(subject.namespace, namespace?.live, namespace?.object));
+    const meshBefore =
+      liveSet && meshOf(liveSet.template, namespaceMetadata(subject.namespace, namespace?.live ?? namespace?.object));
+    const hasPods = pods.some(isActive);
     let added = NOTHING;
     // Against a changed template, a container that the change removes would look injected.
-    if (pods.some(isActive)) added = addedTo((liveSet ?? set).template.spec ?? {}, pods);
+    if (hasPods) added = addedTo((liveSet ?? set).template.spec ?? {}, pods);
     else if (!optsOut(metadata) && !written.hostNetwork) added = this.usualIn(subject.namespace);
-    if (newlyOptsOut) added = keeping(added, ({ name }) => !MESHES.some((each) => each.container === name));
+    if (optsOut(metadata) && !subject.fromCluster) added = MESHES.reduce(without, added);
+    if (meshBefore !== undefined && meshBefore !== mesh) added = without(added, meshBefore);
 
-    const isSeen =
-      mesh === undefined || namesIn(added).includes(mesh.container) || namesIn(written).includes(mesh.container);
-    if (mesh !== undefined) {
-      const requests = annotatedRequests(mesh, metadata?.annotations);
-      const resize = (container: Container): Container =>
-        container.name === mesh.container
-          ? {
-              ...container,
-              resources: { ...container.resources, requests: { ...container.resources?.requests, ...requests } },
-            }
-          : container;
-      // Live pods without the proxy show that the mark has no effect, unless the manifests bring it.
-      const isNewMark =
-        liveSet !== undefined && meshOf(liveSet.template, undefined) !== meshOf(set.template, undefined);
-      const isDue = !namesIn(added).includes(mesh.container) && (pods.length === 0 || isNewMark);
-      const proxy = isDue ? [{ name: mesh.container, resources: mesh.defaultResources }] : [];
-      added = {
-        containers: [...added.containers, ...proxy].map(resize),
-        initContainers: added.initContainers.map(resize),
-      };
+    let assumedMesh: string | undefined;
+    if (mesh !== undefined && !namesIn(written).includes(mesh.proxy)) {
+      const size = annotatedSize(mesh, metadata);
+      const isOwnProxy = hasPods && namesIn(added).includes(mesh.proxy);
+      const isResized = !isOwnProxy || canonical(size) !== canonical(annotatedSize(mesh, liveSet?.template.metadata));
+      const seen = isResized ? this.plainProxyIn(subject.namespace, mesh) : undefined;
+      // Live pods without the proxy show that the mark has no effect, unless it is new or works for other pods.
+      const isDue = isOwnProxy || !hasPods || seen !== undefined || (liveSet !== undefined && meshBefore !== mesh);
+      const keepsOwn = isOwnProxy && (!isResized || size !== undefined);
+      if (isDue && !keepsOwn) {
+        const others = without(added, mesh);
+        const proxy = { name: mesh.proxy, resources: seen?.resources ?? mesh.defaultResources };
+        added = { ...others, containers: [...others.containers, proxy] };
+        if (seen === undefined) {
+          assumedMesh = mesh.name;
+        }
+      }
+      if (isResized && size !== undefined) added = resized(added, mesh, size);
     }
 
     const sample = pods.find(isActive)?.template.spec;
     return {
-      assumedMesh: !isSeen && namesIn(added).includes(mesh.container) ? mesh.name : undefined,
+      assumedMesh,
       addTo: (spec) => {
         const { containers, initContainers } = keeping(added, ({ name }) => !namesIn(spec).includes(name));
         const sameRuntime = spec.runtimeClassName !== undefined && spec.runtimeClassName === sample?.runtimeClassName;
@@ -125,6 +133,18 @@ export class Injections {
         };
       },
     };
+  }
+
+  /** The proxy of some pod in a namespace that has the installation's size, as no annotation gives it another. */
+  private plainProxyIn(namespace: string, mesh: Mesh): Container | undefined {
+    return cached(this.proxies, `${namespace} ${mesh.name}`, () =>
+      (this.setsByNamespace.get(namespace) ?? [])
+        .map(({ subject, set, pods }) => ({ template: subject.live?.spec?.template ?? set.template, pods }))
+        .filter(({ template }) => annotatedSize(mesh, template.metadata) === undefined)
+        .flatMap(({ template, pods }) => Object.values(addedTo(template.spec ?? {}, pods)).flat())
+        .filter(({ name }) => name === mesh.proxy)
+        .slice(0, 1),
+    )[0];
   }
 
   /** What was injected into the pods of every workload of a namespace. */

@@ -1,56 +1,93 @@
 // The service meshes whose marks on pods and namespaces say that a proxy is injected.
-import type { Labels, ObjectMeta, PodTemplateSpec, ResourceRequirements } from '../../kubernetes/types';
-import type { Subject } from '../catalog';
+import { parseQuantity } from '../../kubernetes/quantity';
+import type { KubeObject, Labels, ObjectMeta, PodTemplateSpec, ResourceRequirements } from '../../kubernetes/types';
 
 export interface Mesh {
   readonly name: string;
-  readonly container: string;
+  readonly proxy: string;
+
+  /** The init containers that come with the proxy. */
+  readonly helpers: readonly string[];
 
   /** What the proxy has in the mesh's default installation. */
   readonly defaultResources: ResourceRequirements;
 
-  /** By resource, the pod annotation that sets the proxy's request. */
-  readonly requestAnnotations: Labels;
+  /** By resource, the pod annotations that size the proxy. */
+  readonly annotations: { readonly requests: Labels; readonly limits: Labels };
+
+  /** With any of those annotations, the proxy has only what they say. */
+  readonly annotationsReplace: boolean;
 }
 
 const ISTIO: Mesh = {
   name: 'Istio',
-  container: 'istio-proxy',
+  proxy: 'istio-proxy',
+  helpers: ['istio-init', 'istio-validation'],
   defaultResources: { requests: { cpu: '100m', memory: '128Mi' }, limits: { cpu: '2', memory: '1Gi' } },
-  requestAnnotations: { cpu: 'sidecar.istio.io/proxyCPU', memory: 'sidecar.istio.io/proxyMemory' },
+  annotations: {
+    requests: { cpu: 'sidecar.istio.io/proxyCPU', memory: 'sidecar.istio.io/proxyMemory' },
+    limits: { cpu: 'sidecar.istio.io/proxyCPULimit', memory: 'sidecar.istio.io/proxyMemoryLimit' },
+  },
+  annotationsReplace: true,
 };
 
 const LINKERD: Mesh = {
   name: 'Linkerd',
-  container: 'linkerd-proxy',
+  proxy: 'linkerd-proxy',
+  helpers: ['linkerd-init', 'linkerd-network-validator'],
   defaultResources: {},
-  requestAnnotations: { cpu: 'config.linkerd.io/proxy-cpu-request', memory: 'config.linkerd.io/proxy-memory-request' },
+  annotations: {
+    requests: { cpu: 'config.linkerd.io/proxy-cpu-request', memory: 'config.linkerd.io/proxy-memory-request' },
+    limits: { cpu: 'config.linkerd.io/proxy-cpu-limit', memory: 'config.linkerd.io/proxy-memory-limit' },
+  },
+  annotationsReplace: false,
 };
 
 export const MESHES = [ISTIO, LINKERD];
 
 const ISTIO_INJECT = 'sidecar.istio.io/inject';
 const ISTIO_REVISION = 'istio.io/rev';
+const ISTIO_PASSES_OVER = ['kube-system', 'kube-public', 'kube-node-lease', 'local-path-storage'];
 const LINKERD_INJECT = 'linkerd.io/inject';
 
-function marksOf(metadata: ObjectMeta | undefined): Labels {
-  return { ...metadata?.annotations, ...metadata?.labels };
+/** Of Istio's two marks, the label wins. */
+function optsOutOfIstio({ labels, annotations }: ObjectMeta = {}): boolean {
+  return (labels?.[ISTIO_INJECT] ?? annotations?.[ISTIO_INJECT]) === 'false';
 }
 
 export function optsOut(pod: ObjectMeta | undefined): boolean {
-  const marks = marksOf(pod);
-  return marks[ISTIO_INJECT] === 'false' || marks[LINKERD_INJECT] === 'disabled';
+  return optsOutOfIstio(pod) || pod?.annotations?.[LINKERD_INJECT] === 'disabled';
 }
 
-/** A pod's own say overrides its namespace's, unless that has switched Istio off. */
-export function meshOf({ metadata, spec }: PodTemplateSpec, namespace: Subject | undefined): Mesh | undefined {
+/** Its webhooks select by labels, so the annotation can keep the proxy out, and cannot ask for it. */
+function getsIstio(pod: ObjectMeta = {}, { name = '', labels: onNamespace = {} }: ObjectMeta): boolean {
+  if (optsOutOfIstio(pod) || ISTIO_PASSES_OVER.includes(name)) return false;
+  if ('istio-injection' in onNamespace) return onNamespace['istio-injection'] === 'enabled';
+  const { labels: onPod = {} } = pod;
+  return ISTIO_REVISION in onNamespace || ISTIO_REVISION in onPod || onPod[ISTIO_INJECT] === 'true';
+}
+
+/** A namespace's metadata, once each of these versions of it has been applied. */
+export function namespaceMetadata(name: string, ...versions: (KubeObject | undefined)[]): ObjectMeta {
+  const merged = (field: 'labels' | 'annotations'): Labels =>
+    Object.assign({}, ...versions.map((version) => version?.metadata?.[field]));
+  return { name, labels: merged('labels'), annotations: merged('annotations') };
+}
+
+export function meshOf({ metadata, spec }: PodTemplateSpec, namespace: ObjectMeta): Mesh | undefined {
   if (spec?.hostNetwork) return undefined;
-  const onPod = marksOf(metadata);
-  const onNamespace = { ...marksOf(namespace?.live?.metadata), ...marksOf(namespace?.object.metadata) };
-  const injection = onNamespace['istio-injection'];
-  const hasRevision = ISTIO_REVISION in onNamespace || ISTIO_REVISION in (metadata?.labels ?? {});
-  const wantsIstio = onPod[ISTIO_INJECT] === 'true' || injection === 'enabled' || hasRevision;
-  if (wantsIstio && onPod[ISTIO_INJECT] !== 'false' && injection !== 'disabled') return ISTIO;
-  const linkerd = onPod[LINKERD_INJECT] ?? onNamespace[LINKERD_INJECT];
+  if (getsIstio(metadata, namespace)) return ISTIO;
+  const linkerd = metadata?.annotations?.[LINKERD_INJECT] ?? namespace.annotations?.[LINKERD_INJECT];
   return linkerd === 'enabled' || linkerd === 'ingress' ? LINKERD : undefined;
+}
+
+/** The size that a pod's annotations give the proxy. Undefined without any. */
+export function annotatedSize(mesh: Mesh, { annotations = {} }: ObjectMeta = {}): ResourceRequirements | undefined {
+  const [requests, limits] = [mesh.annotations.requests, mesh.annotations.limits].map((keys) =>
+    Object.entries(keys)
+      .map(([resource, key]) => [resource, annotations[key]])
+      .filter(([, amount]) => amount !== undefined && parseQuantity(amount) !== undefined),
+  );
+  if (requests.length + limits.length === 0) return undefined;
+  return { requests: Object.fromEntries(requests), limits: Object.fromEntries(limits) };
 }

@@ -73,7 +73,6 @@ interface SecuredPodSpec extends PodSpec {
   readonly securityContext?: SecurityContext;
   readonly hostPID?: boolean;
   readonly hostIPC?: boolean;
-  readonly hostUsers?: boolean;
   readonly os?: { readonly name?: string };
 }
 

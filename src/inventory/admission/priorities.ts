@@ -18,6 +18,9 @@ export class Priorities {
   private readonly classes = new Map<string, PriorityClass>(BUILT_IN);
   private readonly defaultName?: string;
 
+  /** The default before the manifests are applied. */
+  private readonly liveDefaults = new Set<string>();
+
   /** Every cluster has the built-in classes, so a dump that lists any class lists them all. */
   private readonly complete: boolean;
 
@@ -27,8 +30,9 @@ export class Priorities {
       if (!spec?.priorityClassName || spec.priority === undefined) continue;
       this.classes.set(spec.priorityClassName, { value: spec.priority, preemptionPolicy: spec.preemptionPolicy });
     }
-    for (const { name, object } of catalog.everything('scheduling.k8s.io', 'PriorityClass')) {
+    for (const { name, object, live } of catalog.everything('scheduling.k8s.io', 'PriorityClass')) {
       this.classes.set(name, object as KubeObject & PriorityClass);
+      if ((live as PriorityClass | undefined)?.globalDefault) this.liveDefaults.add(name);
     }
     const defaults = [...this.classes].filter(([, { globalDefault }]) => globalDefault);
     this.defaultName = defaults.sort(([, a], [, b]) => (a.value ?? 0) - (b.value ?? 0))[0]?.[0];
@@ -36,6 +40,11 @@ export class Priorities {
 
   public knows(name: string): boolean {
     return this.classes.has(name);
+  }
+
+  /** Whether a class is still there, and pods have it only where something names it. */
+  public isOnlyByName(name: string): boolean {
+    return !this.liveDefaults.has(name) && (this.knows(name) || !this.complete);
   }
 
   /** A new pod's spec, with the priority and the preemption policy of its class. */

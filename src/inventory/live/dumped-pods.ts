@@ -6,6 +6,7 @@ import { PER_POD_LABELS } from '../../kubernetes/well-known';
 import { cached } from '../../support/collections';
 import type { NodeFacts } from '../node-info';
 import type { PodState, PodTemplate } from './live-pod';
+import type { DeclaredSet } from './owners';
 
 export interface DumpedPod {
   readonly pod: Pod;
@@ -14,6 +15,10 @@ export interface DumpedPod {
   readonly state: PodState;
   readonly nodeName?: string;
   readonly claimNames: readonly string[];
+}
+
+export interface SetWithPods extends DeclaredSet {
+  readonly pods: readonly DumpedPod[];
 }
 
 export function hasFinished({ status }: Pod): boolean {

@@ -1,21 +1,29 @@
 // Which of a workload's live pods have its present template. In the middle of a rollout only some do.
+import { type PodSet, podSetsOf } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
 import { objectId, revisionNumberOf } from '../../kubernetes/objects';
 import { labelValue } from '../../kubernetes/selectors';
-import type { PodTemplateSpec } from '../../kubernetes/types';
+import type { PodSpec, PodTemplateSpec } from '../../kubernetes/types';
 import { groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
-import type { DumpedPod } from './dumped-pods';
+import type { DumpedPod, SetWithPods } from './dumped-pods';
 import type { PodTemplate } from './live-pod';
 import { controllerOf, type DeclaredSet } from './owners';
 
 /** A DaemonSet's pods count its templates in this label. */
 const GENERATION_LABEL = 'pod-template-generation';
 
+/** A live pod, and the template that it was made from. */
+export interface Sample {
+  readonly pod: PodSpec;
+  readonly template: PodSpec;
+  readonly revision: string;
+}
+
 export class Revisions {
   private readonly replicaSetsByOwner: ReadonlyMap<string, Subject[]>;
 
-  constructor(catalog: Catalog) {
+  constructor(private readonly catalog: Catalog) {
     const numbered = catalog.everything('apps', 'ReplicaSet').filter((each) => revisionNumberOf(each.object) > 0);
     this.replicaSetsByOwner = groupBy(numbered, ({ object, namespace }) => {
       const owner = controllerOf(object);
@@ -52,6 +60,32 @@ export class Revisions {
       .get(subject.id)
       ?.map(({ object }): PodTemplateSpec | undefined => object.spec?.template)
       .find((template) => labelValue(template?.metadata?.labels, key) === labelValue(labels, key));
+  }
+
+  /** The set from which the cluster makes pods now: without the manifests, and without any fix. */
+  public dumpedSetOf({ subject, set }: DeclaredSet): PodSet | undefined {
+    if (subject.fromCluster && subject.unedited === undefined) return set;
+    const object = subject.fromCluster ? subject.unedited : subject.live;
+    const sets = object && podSetsOf(object, this.catalog.siblingsIn(subject.namespace));
+    return sets?.find(({ name }) => name === set.name);
+  }
+
+  /** The live pods whose template is known, one of each sort. Those of the newest revision say the most. */
+  public samplesOf(declared: SetWithPods): Sample[] {
+    const pods = [...new Set(declared.pods.map(({ template }) => template))];
+    if (pods.length === 0) return [];
+    const stated = this.stated(declared);
+    const dumped = this.dumpedSetOf(declared);
+    // Where a changed template replaces no pod, the pods may be of any earlier one.
+    const follows = dumped?.update !== undefined || dumped?.controller === 'Job';
+    const samples = pods.flatMap((pod): Sample[] => {
+      const revision = this.of(declared, pod);
+      const isOfDumped = stated === undefined ? follows : revision === stated;
+      const template = this.templateOf(declared, pod) ?? (isOfDumped ? dumped?.template : undefined);
+      return template?.spec === undefined ? [] : [{ pod: pod.spec, template: template.spec, revision }];
+    });
+    const newest = samples.filter(({ revision }) => revision === stated);
+    return newest.length > 0 ? newest : samples;
   }
 
   private stated({ subject, set }: DeclaredSet): string | undefined {

@@ -7,7 +7,7 @@ import type { PodSpec } from '../../kubernetes/types';
 import { isMapping } from '../../support/values';
 
 /** JSON with sorted keys, in which an empty value is the same as none. */
-function canonical(value: unknown): string {
+export function canonical(value: unknown): string {
   if (Array.isArray(value)) return value.map(canonical).filter(Boolean).sort().join();
   if (!isMapping(value)) return value === undefined || value === '' ? '' : JSON.stringify(value);
   const entries = Object.keys(value)

@@ -2,6 +2,7 @@ import { annotations } from './annotations';
 import { nodeLabels, ownerReferences, readyCondition, resourceList, taint } from './common';
 import { KNOWN_KINDS, type KnownKind } from './kinds';
 import { CLAIM_FIELD, CONTAINER_FIELDS, SCHEDULING_FIELDS } from './pod';
+import { containerSecurityContext, podSecurityContext } from './security';
 import type { Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
 import { flag, integer, listOf, nonEmptyText, orEmpty, refine, type Shape, text } from '../../validation/shape';
 import { type Fields, type FieldsOf, struct } from '../../validation/struct';
@@ -46,7 +47,13 @@ function unless<T>(usual: T, shape: Shape<T>): Shape<T | undefined> {
   return refine(shape, (value) => (value === usual ? undefined : value));
 }
 
-const containers = listOf(struct({ ...CONTAINER_FIELDS, readinessProbe: struct({}) }));
+function unlessEmpty<T extends object>(shape: Shape<T>): Shape<T | undefined> {
+  return refine(shape, (value) => (Object.keys(value).length === 0 ? undefined : value));
+}
+
+const containers = listOf(
+  struct({ ...CONTAINER_FIELDS, readinessProbe: struct({}), securityContext: unlessEmpty(containerSecurityContext) }),
+);
 const claims = refine(listOf(struct(CLAIM_FIELD)), (volumes) => {
   const found = volumes.filter((volume) => 'persistentVolumeClaim' in volume);
   return found.length > 0 ? found : undefined;
@@ -60,6 +67,8 @@ const podFields = dumped<Pod>(
       containers,
       initContainers: containers,
       volumes: claims,
+      securityContext: unlessEmpty(podSecurityContext),
+      hostUsers: flag,
       priority: unless(0, integer()),
       preemptionPolicy: unless('PreemptLowerPriority', text),
       restartPolicy: unless('Always', text),

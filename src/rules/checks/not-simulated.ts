@@ -1,4 +1,4 @@
-import { meshOf } from '../../inventory/admission/meshes';
+import { meshOf, namespaceMetadata } from '../../inventory/admission/meshes';
 import type { Subject } from '../../inventory/catalog';
 import { ADMISSION_GROUP } from '../../kubernetes/webhooks';
 import { groupBy } from '../../support/collections';
@@ -30,7 +30,11 @@ function meshes({ judgedWorkloads, catalog }: RuleContext): Problem[] {
   return [...groupBy(meshed, ({ assumedMesh }) => assumedMesh)].map(([mesh, found]) => {
     const namespace = catalog.findClusterWide('Namespace', found[0].namespace);
     return {
-      subject: namespace !== undefined && meshOf({}, namespace) !== undefined ? namespace : found[0].subject,
+      subject:
+        namespace !== undefined &&
+        meshOf({}, namespaceMetadata(namespace.name, namespace.live, namespace.object)) !== undefined
+          ? namespace
+          : found[0].subject,
       message:
         `The check leaves out the real size of the sidecar that ${mesh} injects into ` +
         `${listed(found.map(({ subject }) => subject.id))}. It went by their annotations and the mesh's defaults.`,
