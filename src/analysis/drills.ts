@@ -15,7 +15,7 @@ function drill(input: AnalysisInput): Drilled {
   for (let attempt = 0; ; attempt++) {
     const inventory = inventoryOf(input, attempt);
     if (inventory.nodes.length === 0 && !inventory.hasPools) {
-      return { inventory, byWorkload: new Map(), nodesAdded: {} };
+      return { inventory, byWorkload: new Map(), firstParts: new Map(), nodesAdded: {} };
     }
     const results = simulate(inventory, { ...input.settings, onProgress: input.onProgress });
     if (!results.ranOutOfSpares) return { inventory, ...results };
@@ -35,8 +35,8 @@ function mayHarmNeighbours({ inventory, byWorkload }: Drilled): boolean {
 /** Resolves the input and, where there is a cluster, runs the drills on it. */
 export function runDrills(input: AnalysisInput): { context: RuleContext; nodesAdded: Drilled['nodesAdded'] } {
   const drilled = drill(input);
-  const { inventory, byWorkload, nodesAdded } = drilled;
-  const context = { ...inventory, results: byWorkload };
+  const { inventory, byWorkload, firstParts, nodesAdded } = drilled;
+  const context = { ...inventory, results: byWorkload, firstParts };
   if (!mayHarmNeighbours(drilled)) return { context, nodesAdded };
 
   // The same orders, so that a rare bad tie is as likely to be met without the manifests as with them.

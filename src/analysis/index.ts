@@ -1,7 +1,7 @@
 import { runDrills } from './drills';
 import { findingsOf } from './findings';
 import type { Analysis, AnalysisInput } from './result';
-import { daemonSetResult, workloadResult } from './workload-result';
+import { startResult, workloadResult } from './workload-result';
 import { isPresent } from '../inventory/node-info';
 import { zonesAmong } from '../kubernetes/zones';
 import { RULES } from '../rules/checks';
@@ -18,8 +18,9 @@ export function analyze(input: AnalysisInput): Analysis {
   const problems = findingsOf(context, input.rules ?? RULES, input);
   return {
     context,
-    workloads: judgedWorkloads.map((workload) => workloadResult(workload, results.get(workload), zones)),
-    daemonSets: daemonSets.map((daemonSet) => daemonSetResult(daemonSet, results.get(daemonSet))),
+    workloads: judgedWorkloads.map((workload) => workloadResult(workload, context, zones)),
+    groups: context.groups.map((group) => workloadResult(group, context, zones)),
+    daemonSets: daemonSets.map((daemonSet) => startResult(daemonSet, context)),
     skippedWorkloads: reportedWorkloads.length - judgedWorkloads.length - daemonSets.length,
     findings: [...problems.keys()],
     problems,

@@ -40,6 +40,7 @@ export interface Analysis {
   readonly poolNodes: readonly { readonly name: string; readonly zone?: string }[];
   readonly kubernetesVersion?: MinorVersion;
   readonly daemonSets: readonly WorkloadResult[];
+  readonly groups: readonly WorkloadResult[];
   /** For each drill, the most nodes that pools had to add. Absent without pools. */
   readonly nodesAdded?: Readonly<Record<string, number>>;
   /** What the drills assumed or passed over, for the report's notes. */

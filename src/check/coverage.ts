@@ -7,7 +7,8 @@ import type { Unchecked } from '../kubernetes/unchecked';
 import { displayName } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { ruleWithId } from '../rules/checks';
-import { counted, listed } from '../support/words';
+import { counted } from '../support/words';
+import { notesOnObjectives, uncheckedLosses } from './loss-coverage';
 
 /** Throws when a pass would say nothing at all. */
 export function requireWorkloads(
@@ -40,25 +41,14 @@ export function requireWorkloads(
   );
 }
 
-export function uncheckedDrills(
-  { drilled, context }: Analysis,
-  { drainSelector }: AvailabilityCheckOptions,
-): Unchecked[] {
-  const { nodes, topologyKey, judgedWorkloads, results, drain } = context;
-  if (!drilled) {
+export function uncheckedDrills(analysis: Analysis, options: AvailabilityCheckOptions): Unchecked[] {
+  const { nodes, drain } = analysis.context;
+  const { drainSelector } = options;
+  const unchecked = uncheckedLosses(analysis, options);
+  if (!analysis.drilled) {
     const reason =
       'No nodes or node pools were given, so no drill ran: only the rules that need no cluster did. Give the cluster with --cluster.';
-    return [{ what: 'drills', reason }];
-  }
-  const unchecked: Unchecked[] = [];
-  const used = new Set(judgedWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
-  const zoneless = [...used].filter(({ zone }) => zone === undefined).map(({ name }) => name);
-  if (nodes.length > 0 && nodes.every(({ zone }) => zone === undefined)) {
-    const reason = `No node has the label ${topologyKey}, so no zone was made to fail. Label the nodes, or name their label with --topology-key.`;
-    unchecked.push({ what: 'zone loss', reason });
-  } else if (zoneless.length > 0) {
-    const reason = `Pods run on ${listed(zoneless.sort())}, which no zone's loss takes down, for want of the label ${topologyKey}. Label them.`;
-    unchecked.push({ what: 'zone loss', reason });
+    return [{ what: 'drills', reason }, ...unchecked];
   }
   if (drainSelector !== undefined && !nodes.some((node) => isDrained(node, drain))) {
     unchecked.push({
@@ -83,5 +73,5 @@ export function notesOn(analysis: Analysis, { manifests: { objects, skippedDocum
     skippedDocuments > 0 && `Skipped ${counted(skippedDocuments, 'document')} without a kind.`,
     drilled && 'The drain is that of kubectl drain --ignore-daemonsets --delete-emptydir-data.',
   ];
-  return [...notes.filter((note) => typeof note === 'string'), ...analysis.notes];
+  return [...notes.filter((note) => typeof note === 'string'), ...analysis.notes, ...notesOnObjectives(analysis)];
 }

@@ -15,6 +15,7 @@ import { type Manifests, readManifests } from '../manifests/read-manifests';
 import { type IgnoreEntry, readIgnoreFile } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
 import type { Baseline } from '../report/baseline';
+import { checkObjectiveAnnotations, readObjectivesFile } from '../manifests/read-objectives';
 
 export interface Inputs {
   readonly input: CheckInput;
@@ -33,10 +34,17 @@ export function readInputs(
   cluster?: Dumps,
 ): Inputs {
   const { clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile, baselineFile, namespace = 'default' } = options;
+  const { objectivesFile } = options;
   const podsApart = podsFile === nodesFile ? undefined : podsFile;
-  const otherFiles = [clusterFile, nodesFile, podsApart, nodePoolsFile, ignoreFile, baselineFile].filter(
-    (file) => file !== undefined,
-  );
+  const otherFiles = [
+    clusterFile,
+    nodesFile,
+    podsApart,
+    nodePoolsFile,
+    ignoreFile,
+    baselineFile,
+    objectivesFile,
+  ].filter((file) => file !== undefined);
   if (otherFiles.filter((file) => file === STDIN).length + Number(paths?.includes(STDIN) ?? false) > 1) {
     throw new InputError(
       'Standard input (-) is named twice, but can be read only once. Put one of the inputs in a file.',
@@ -60,6 +68,7 @@ export function readInputs(
     ? manifests.objects
     : (ofCluster.clusterObjects ?? []).filter(({ object }) => object.kind !== 'ReplicaSet');
   const annotations = annotatedEntries(annotated, namespace, RULE_IDS, reading.note);
+  checkObjectiveAnnotations(annotated, reading.note);
   const allowed = options.allowAnnotations !== false;
   if (!allowed && annotations.length > 0) {
     reading.note(
@@ -72,6 +81,12 @@ export function readInputs(
     mayLack: new Set([...manifests.mayLack, ...mayLack]),
     audit: paths === undefined,
     peak: options.peak,
+    losses: options.losses,
+    nodeStartSeconds: options.nodeStartSeconds,
+    objectives: [
+      ...(options.objectives ?? []),
+      ...(objectivesFile === undefined ? [] : readObjectivesFile(objectivesFile, reading)),
+    ],
     drain: {
       parallel: options.drainParallel,
       surge: options.drainSurge,

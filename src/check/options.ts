@@ -1,5 +1,6 @@
 import type { NodePool } from '../kubernetes/node-pool';
 import type { Suppression } from '../report/report';
+import type { ScopedObjective } from '../kubernetes/objectives';
 
 /** The lowest severity that fails the check. */
 export enum FailOn {
@@ -68,6 +69,30 @@ export interface AvailabilityCheckOptions {
    * @default - all nodes
    */
   readonly drainSelector?: string;
+
+  /**
+   * More losses to drill: a node label's key, for each of its values in turn, or `KEY=VALUE`.
+   * @default - each zone, each node, all spot nodes, and those that objectives name
+   */
+  readonly losses?: string[];
+
+  /**
+   * How long a pool's new node takes until pods can go to it.
+   * @default 120
+   */
+  readonly nodeStartSeconds?: number;
+
+  /**
+   * What workloads must survive, beside what they say themselves.
+   * @default - none
+   */
+  readonly objectives?: ScopedObjective[];
+
+  /**
+   * A YAML or JSON list of more objectives.
+   * @default - none
+   */
+  readonly objectivesFile?: string;
 
   /**
    * The cluster's nodes, as `kubectl get nodes -o yaml` or `cdk8s-ha snapshot` prints them.

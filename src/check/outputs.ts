@@ -35,7 +35,7 @@ function takesIn(input: string, file: string): boolean {
 /** Refuses outputs that would overwrite each other, or an input. A baseline may well be brought up to date. */
 export function refuseClashingOutputs(paths: readonly string[], options: AvailabilityCheckOptions): void {
   const { outputs = {}, clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile, baselineFile } = options;
-  const inputs = [...paths, clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile].filter(
+  const inputs = [...paths, clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile, options.objectivesFile].filter(
     (file) => file !== undefined,
   );
   const taken = new Set(inputs.map(identity));

@@ -16,6 +16,7 @@ import { compareWithBaseline, withFingerprints } from '../report/baseline';
 import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from '../report/report';
 import { counts } from '../report/verdict';
 import { Severity } from '../rules/finding';
+import { requireLosses } from './loss-coverage';
 
 export const DEFAULT_PATH = 'dist';
 const MAX_INPUT_NOTES = 20;
@@ -112,6 +113,7 @@ export function runCheck(
   };
   const analysis = analyze({ ...input, onProgress: (done, total) => onProgress?.('Running the drills', done, total) });
   requireWorkloads(paths, inputs, analysis);
+  requireLosses(analysis, options);
   context.onAnalysis?.(analysis);
 
   const { findings: marked, unused, fixed } = mark(analysis, inputs, options);
@@ -145,6 +147,7 @@ export function runCheck(
     unchecked,
     workloads: [...analysis.workloads],
     daemonSets: [...analysis.daemonSets],
+    groups: [...analysis.groups],
     findings,
     ...(fixed && { fixed }),
     unusedSuppressions: unused.filter(({ rule }) => options.rules?.[rule] !== 'off'),

@@ -1,7 +1,5 @@
 import { type AvailabilityCheckOptions, FailOn, ReportFormat } from './options';
 import { RULES } from '../analysis';
-import { DNS_LABEL } from '../kubernetes/names';
-import { parseSelector } from '../kubernetes/parse-selector';
 import { parseVersion } from '../kubernetes/version';
 import { InputError } from '../manifests/input-error';
 import { LIMITS } from '../manifests/limits';
@@ -22,6 +20,7 @@ import {
   text,
 } from '../validation/shape';
 import { struct } from '../validation/struct';
+import { labelSelectorText, lossName, namespaceName, scopedObjective } from '../manifests/read-objectives';
 
 export const RULE_IDS = RULES.map(({ id }) => id);
 
@@ -32,21 +31,8 @@ const kubernetesVersion = checked(text, (version) => {
   }
 });
 
-const namespace = checked(text, (name) => {
-  if (!DNS_LABEL.test(name)) {
-    throw new FieldError(
-      `must be a namespace's name, in lower-case letters, digits and dashes, but is ${quote(name)}.`,
-    );
-  }
-});
-
 const drainParallel = checked(countOrPercent(100), (amount) => {
   if (parseInt(String(amount), 10) === 0) throw new FieldError(`must be at least 1 or 1%, but is ${amount}.`);
-});
-
-const drainSelector = checked(text, (selector) => {
-  if (parseSelector(selector) !== undefined) return;
-  throw new FieldError(`must be a label selector such as pool=general or "pool in (a,b)", but is ${quote(selector)}.`);
 });
 
 const ownerLabel = checked(text, (key) => {
@@ -109,7 +95,11 @@ const optionFields = struct<AvailabilityCheckOptions>(
     peak: flag,
     drainParallel,
     drainSurge: integer(0, LIMITS.nodes),
-    drainSelector,
+    drainSelector: labelSelectorText,
+    losses: listOf(lossName),
+    nodeStartSeconds: integer(0),
+    objectives: listOf(scopedObjective),
+    objectivesFile: nonEmptyText,
     outputs: settings(Object.values(ReportFormat), 'format', outputFile),
     baselineFile: nonEmptyText,
     rules: settings(RULE_IDS, 'rule', ruleSetting),
@@ -121,7 +111,7 @@ const optionFields = struct<AvailabilityCheckOptions>(
     podsFile: nonEmptyText,
     nodePools: listOf(nodePool),
     nodePoolsFile: nonEmptyText,
-    namespace,
+    namespace: namespaceName,
     topologyKey: nonEmptyText,
     ownerLabel,
     kubernetesVersion,

@@ -14,12 +14,16 @@ import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
 import { releaseOf } from './release';
 import { uncertainAdmission, unknownOperands } from './unchecked';
-import { isDaemon, isJudged, isMirror, type Workload } from './workload';
+import { isDaemon, isJudged, isMirror, isPlaceholder, membersOf, type Workload } from './workload';
 import { workloadsOf } from './workloads';
 import { mayUseNode } from '../kubernetes/node-selection';
 import type { Labels } from '../kubernetes/types';
 import type { Unchecked } from '../kubernetes/unchecked';
 import type { MinorVersion } from '../kubernetes/version';
+import { groupsOf } from './groups';
+import { type Loss, lossesNamed } from './losses';
+import { type Objectives, objectivesOf } from './objectives';
+import { DEFAULT_NODE_START_SECONDS } from '../kubernetes/failure-waits';
 
 /** The input, with every reference between its objects resolved. */
 export interface Inventory {
@@ -30,6 +34,16 @@ export interface Inventory {
   /** The workloads that the report is about, but for Jobs, DaemonSets and those of zero replicas. */
   readonly judgedWorkloads: readonly Workload[];
   readonly daemonSets: readonly Workload[];
+
+  /** Those that the report is about, and the group of each of their members. */
+  readonly groups: readonly Workload[];
+  readonly groupOf: ReadonlyMap<Workload, Workload>;
+
+  /** What has to stay up: the groups, and the judged workloads that are in none and are no placeholders. */
+  readonly units: readonly Workload[];
+  readonly objectives: Objectives;
+  readonly losses: readonly Loss[];
+  readonly nodeStartSeconds: number;
 
   /** Every workload that the report is about. */
   readonly reportedWorkloads: readonly Workload[];
@@ -97,12 +111,24 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
     (workload) => workload.subject.reported && !isMirror(workload),
   );
   const everyBudget = budgetsOf(catalog, workloadsWithNeighbours, input.pods, input.namespace);
+  const judgedWorkloads = reportedWorkloads.filter(isJudged);
+  const groups = groupsOf(workloadsWithNeighbours, catalog, topologyKey);
+  const groupOf = new Map(groups.flatMap((group) => membersOf(group).map((member) => [member, group])));
+  const units = [...judgedWorkloads.filter((each) => !groupOf.has(each) && !isPlaceholder(each)), ...groups];
+  const objectives = objectivesOf(units, input.objectives ?? []);
+  const lossNames = [...objectives.byUnit.values()].flat().map(({ loss }) => loss);
   const allNodes = [...given, ...pools.nodes];
   return {
     catalog,
     admission,
     nodes: listNodes([...allNodes, ...replacementNodes(allNodes, drain)], topologyKey),
-    judgedWorkloads: reportedWorkloads.filter(isJudged),
+    judgedWorkloads,
+    groups,
+    groupOf,
+    units,
+    objectives,
+    losses: lossesNamed([...(input.losses ?? []), ...lossNames]),
+    nodeStartSeconds: input.nodeStartSeconds ?? DEFAULT_NODE_START_SECONDS,
     daemonSets: reportedWorkloads.filter(isDaemon),
     reportedWorkloads,
     workloadsWithNeighbours,

@@ -2,6 +2,7 @@ import type { NodePool } from '../kubernetes/node-pool';
 import type { Location, SourcedObject } from '../kubernetes/objects';
 import type { IntOrString, LabelSelector, Node, Pod } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
+import type { ScopedObjective } from '../kubernetes/objectives';
 
 /** How nodes are drained. */
 export interface DrainSettings {
@@ -37,6 +38,12 @@ export interface CheckInput {
   /** Puts every autoscaled workload at its maximum. */
   readonly peak?: boolean;
   readonly drain?: DrainSettings;
+
+  /** The losses to drill, beside those that always are and those of objectives. */
+  readonly losses?: readonly string[];
+  /** The company's, which add to the workloads' own. */
+  readonly objectives?: readonly ScopedObjective[];
+  readonly nodeStartSeconds?: number;
 
   /** The ids of workloads to roll once before the drills, as `kubectl rollout restart` does. */
   readonly restart?: readonly string[];

@@ -7,6 +7,8 @@ import type { PodSpec } from '../kubernetes/types';
 import type { Claim } from './disks/claim';
 import type { Labelled } from '../kubernetes/label-index';
 import type { LivePod } from './live/live-pod';
+import { SPARE_CAPACITY_LABEL } from '../kubernetes/objectives';
+import { labelValue } from '../kubernetes/selectors';
 
 /** A set of pods to run. Its `labels` and `spec` are those of a pod that is made now, with its revision. */
 export interface Workload extends Labelled {
@@ -51,6 +53,9 @@ export interface Workload extends Labelled {
   /** For a DaemonSet, the names of the nodes that should run its pod. */
   readonly daemonNodes?: ReadonlySet<string>;
 
+  /** Set on a group, which has no pods of its own: the workloads that are judged as this one. */
+  readonly members?: readonly Workload[];
+
   /** The claims of one member of a StatefulSet, or of its like, apart from the shared ones. */
   memberClaims(ordinal: number): readonly Claim[];
 }
@@ -87,4 +92,19 @@ export function isIdle({ replicas, autoscaler }: Workload): boolean {
 /** Whether the drills have pods of it. Of a Job they have only those that run in the cluster. */
 export function hasPods(workload: Workload): boolean {
   return workload.live.length > 0 || isDaemon(workload) || isJudged(workload) || isIdle(workload);
+}
+
+/** The workloads of a group, or else the workload itself. */
+export function membersOf(workload: Workload): readonly Workload[] {
+  return workload.members ?? [workload];
+}
+
+/** A label of the object, or else of its pods. */
+export function ownOrPodLabel({ subject, labels }: Workload, key: string): string | undefined {
+  return labelValue(subject.object.metadata?.labels, key) ?? labelValue(labels, key);
+}
+
+/** Its pods only hold room for others, and are meant to give way. */
+export function isPlaceholder(workload: Workload): boolean {
+  return ownOrPodLabel(workload, SPARE_CAPACITY_LABEL) === 'true';
 }

@@ -43,3 +43,26 @@ export interface ScopedObjective extends ObjectiveSpec {
    */
   readonly namespace?: string;
 }
+
+const LABEL_NAME = '[A-Za-z0-9](?:[\\w.-]{0,61}[A-Za-z0-9])?';
+const LOSS = new RegExp(`^(?:[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?/)?${LABEL_NAME}(?:=(?:${LABEL_NAME})?)?$`);
+
+/** Whether some text has the form of a loss: a label's key, with or without a value. `zone`, `node` and `spot` have it. */
+export function isLossName(name: unknown): boolean {
+  return typeof name === 'string' && LOSS.test(name);
+}
+
+/** What the annotation lists, with an objective in place of each bare loss. Undefined for JSON that does not parse. */
+export function entriesOfAnnotation(text: string): unknown[] | undefined {
+  const asObjective = (entry: unknown): unknown => (typeof entry === 'string' ? { loss: entry.trim() } : entry);
+  if (!/^\s*[[{]/.test(text))
+    return text
+      .trim()
+      .split(/\s*[,\n]\s*/)
+      .map(asObjective);
+  try {
+    return [JSON.parse(text)].flat().map(asObjective);
+  } catch {
+    return undefined;
+  }
+}

@@ -46,7 +46,7 @@ export const nodePool = checked(
 );
 
 /** The entries of a document: a list, the same under `key`, or the document itself. */
-function entriesOf(document: ParsedValue, key: string, expected: string): ParsedValue[] {
+export function entriesOf(document: ParsedValue, key: string, expected: string): ParsedValue[] {
   const { value, file, line } = document;
   if (Array.isArray(value)) return elementsOf(document, value).filter((entry) => entry.value !== null);
   if (!isMapping(value) || 'apiVersion' in value) {

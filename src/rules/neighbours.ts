@@ -1,7 +1,7 @@
 // The cluster's other workloads, of which a check tells only where the manifests harm them or they block a drain.
 import { Severity } from './finding';
 import { type Advice, type Problem, problemsOf, type RuleContext } from './rule';
-import { isJudged, type Workload } from '../inventory/workload';
+import { isJudged, isPlaceholder, type Workload } from '../inventory/workload';
 import type { DrillResults } from '../simulation/results';
 
 /** The same for a workload in two analyses of one cluster. */
@@ -20,11 +20,18 @@ export function harmToNeighbours(
 ): Problem[] {
   const { results, resultsBefore } = context;
   if (resultsBefore === undefined) return [];
-  return problemsOf(neighboursIn(context).filter(isJudged), (workload) => {
-    const before = resultsBefore.get(workloadKey(workload));
-    const advice = before && judge(workload, results.get(workload)!, before);
-    return (
-      advice && { ...advice, severity: Severity.WARNING, message: `Once the manifests are applied: ${advice.message}` }
-    );
-  });
+  return problemsOf(
+    neighboursIn(context).filter((each) => isJudged(each) && !isPlaceholder(each)),
+    (workload) => {
+      const before = resultsBefore.get(workloadKey(workload));
+      const advice = before && judge(workload, results.get(workload)!, before);
+      return (
+        advice && {
+          ...advice,
+          severity: Severity.WARNING,
+          message: `Once the manifests are applied: ${advice.message}`,
+        }
+      );
+    },
+  );
 }

@@ -1,7 +1,9 @@
 import type { Workload } from '../inventory/workload';
+import { sumOf } from '../support/collections';
 
 /** The count at which losing pods hurts most. One replica is single-replica's to report. */
-export function fewestReplicas({ replicas, autoscaler }: Workload): number {
+export function fewestReplicas({ replicas, autoscaler, members }: Workload): number {
+  if (members !== undefined) return sumOf(members, fewestReplicas);
   return autoscaler !== undefined && autoscaler.min > 1 ? Math.min(autoscaler.min, replicas) : replicas;
 }
 

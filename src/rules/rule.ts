@@ -4,6 +4,7 @@ import type { Offer } from './edits';
 import type { Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
 import type { DrillResults, Sample } from '../simulation/results';
+import type { Loss } from '../inventory/losses';
 
 export interface Advice {
   readonly message: string;
@@ -29,6 +30,9 @@ export interface Problem extends Advice {
 export interface RuleContext extends Inventory {
   /** What the drills found. Empty when there is no cluster. */
   readonly results: ReadonlyMap<Workload, DrillResults>;
+
+  /** The losses that were drilled, each with the part that was lost first. */
+  readonly firstParts: ReadonlyMap<Loss, string>;
 
   /** By `workloadKey`, what they found without the manifests. It is there when a neighbour may have been harmed. */
   readonly resultsBefore?: ReadonlyMap<string, DrillResults>;
@@ -60,22 +64,25 @@ export interface Rule {
 }
 
 /** The problems that `judge` finds with each of some things. */
-export function problemsOf<T extends { readonly subject: Subject }>(
+export function problemsOf<T extends Pick<Workload, 'subject'> & Partial<Pick<Workload, 'members' | 'set'>>>(
   things: readonly T[],
   judge: (thing: T) => Advice | undefined,
 ): Problem[] {
   return things.flatMap((thing) => {
     const advice = judge(thing);
-    return advice === undefined ? [] : [{ ...advice, subject: thing.subject }];
+    if (advice === undefined) return [];
+    const { subject, members, set } = thing;
+    if (members === undefined) return { ...advice, subject };
+    return { ...advice, subject, group: set!.name, message: `Group ${set!.name}: ${advice.message}` };
   });
 }
 
-/** The problems that `judge` finds with each workload that came up whole, and so went through every drill. */
+/** The problems that `judge` finds with each workload or group that came up whole, and so went through every drill. */
 export function drillProblems(
-  { judgedWorkloads, results }: RuleContext,
+  { units, results }: RuleContext,
   judge: (workload: Workload, result: DrillResults) => Advice | undefined,
 ): Problem[] {
-  return problemsOf(judgedWorkloads, (workload) => {
+  return problemsOf(units, (workload) => {
     const result = results.get(workload);
     return result?.whole ? judge(workload, result) : undefined;
   });

@@ -1,7 +1,7 @@
 // What several rules need to know about how a workload is spread.
 import { diskAdvice } from './held-by-disks';
 import { isPresent, type NodeInfo } from '../inventory/node-info';
-import type { Workload } from '../inventory/workload';
+import { membersOf, type Workload } from '../inventory/workload';
 import { candidatesWanted } from '../kubernetes/node-sampling';
 import { mayUseNode } from '../kubernetes/node-selection';
 import { topologyName } from '../kubernetes/phrases';
@@ -9,10 +9,13 @@ import { matchesSelector, withLabelKeys } from '../kubernetes/selectors';
 import { isHard, termsOf } from '../kubernetes/terms';
 import type { PodAffinityTerm } from '../kubernetes/types';
 import { countBy, maxOf } from '../support/collections';
+import { pinnedZoneOf } from '../inventory/groups';
+import { HOSTNAME_LABEL } from '../kubernetes/well-known';
 
 /** Those of some nodes that a workload's selectors and tolerations allow. */
-export function eligibleAmong(nodes: readonly NodeInfo[], { spec }: Workload): NodeInfo[] {
-  return nodes.filter((node) => node.replaces === undefined && mayUseNode(spec, node));
+export function eligibleAmong(nodes: readonly NodeInfo[], workload: Workload): NodeInfo[] {
+  const members = membersOf(workload);
+  return nodes.filter((node) => node.replaces === undefined && members.some(({ spec }) => mayUseNode(spec, node)));
 }
 
 /**
@@ -42,6 +45,9 @@ export function termsAgainstItself({ spec, labels, namespace }: Workload): PodAf
 
 /** How to make pods that crowd one domain of `key` use the others. */
 export function spreadRemedy(workload: Workload, key: string): string {
+  if (workload.members?.some((member) => pinnedZoneOf(member, key) !== undefined) && key !== HOSTNAME_LABEL) {
+    return `Pin its sets to different values of ${key}, or give the other sets more replicas.`;
+  }
   const disks = diskAdvice(workload, key);
   if (disks?.holdsAll) return disks.remedy;
   if (disks !== undefined) return `${constraintRemedy(workload, key)} ${disks.remedy}`;

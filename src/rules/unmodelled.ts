@@ -75,9 +75,9 @@ function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog
 }
 
 function inDrills({ spec, live }: Workload, result: DrillResults, { admission }: Inventory): Phrase[] {
-  const { start, stuckRollout, blockedDrain, afterLoss } = result;
+  const { start, stuckRollout, blockedDrain, losses } = result;
   const unready = live.filter(({ state, upToDate }) => upToDate && (state === 'unready' || state === 'unstarted'));
-  const lacksRoom = [start, stuckRollout, blockedDrain, ...afterLoss.values()].some(
+  const lacksRoom = [start, stuckRollout, blockedDrain, ...losses.values()].some(
     (each) => each?.diagnosis?.filter === 'resources',
   );
   const expiring = start.nodes

@@ -1,18 +1,22 @@
 import type { WorkloadResult } from './finding';
-import type { DrillResults, ZoneLoss } from '../simulation/results';
+import { ZONE_LOSS } from '../inventory/losses';
+import type { DrillResults, LossResults, Sample } from '../simulation/results';
 import { maxOf } from '../support/collections';
 
-/** The zones whose loss leaves at most that many pods: the worst first, and among those one whose cause is known. */
-export function lossesLeaving({ afterLoss }: DrillResults, atMost: number): [zone: string, loss: ZoneLoss][] {
-  const isExplained = ({ diagnosis }: ZoneLoss): number => Number(diagnosis !== undefined);
-  return [...afterLoss]
-    .filter(([, { nodes }]) => nodes.length <= atMost)
-    .sort(([x, a], [y, b]) => a.nodes.length - b.nodes.length || isExplained(b) - isExplained(a) || (x < y ? -1 : 1));
+/** The zones' losses, if the worst leaves at most that many pods in the end. */
+export function zoneLossLeaving({ losses }: DrillResults, atMost: number): LossResults | undefined {
+  const results = losses.get(ZONE_LOSS);
+  return results !== undefined && results.slowest.recovered <= atMost ? results : undefined;
 }
 
 /** The pods that run after the worst zone's loss. */
 export function fewestRecovered(result: DrillResults): number {
-  return lossesLeaving(result, Infinity)[0]?.[1].nodes.length ?? result.start.nodes.length;
+  return zoneLossLeaving(result, Infinity)?.slowest.recovered ?? result.start.nodes.length;
+}
+
+/** The same, under one order. */
+export function fewestRecoveredIn({ losses, start }: Sample): number {
+  return losses.get(ZONE_LOSS)?.recovered ?? start.pods;
 }
 
 export function missingAfterZoneLoss({ replicas, recovered = {} }: WorkloadResult): number {

@@ -9,6 +9,8 @@ import { TieBreaker } from './scheduler/ties';
 import type { Cluster } from './state/cluster';
 import { NO_NODE, Phase, type Pod, type SavedPod } from './state/pods';
 import { QuotaUsage } from './state/quotas';
+import { overlooksAntiAffinity } from '../kubernetes/failure-waits';
+import type { MinorVersion } from '../kubernetes/version';
 
 /** A control loop: it acts some time after it was woken. */
 export interface Actor {
@@ -44,6 +46,7 @@ export class EventLoop {
     public readonly scheduler: Scheduler,
     public readonly order: Order,
     lowestPriority: number,
+    private readonly version?: MinorVersion,
   ) {
     scheduler.nextStart = order.random.below(cluster.size);
     this.queue = new SchedulingQueue(scheduler, order.random, cluster.size);
@@ -66,7 +69,6 @@ export class EventLoop {
     if (this.quotas.exceededBy(pod.podClass) === undefined) {
       this.enqueue(pod);
     } else {
-      this.scheduler.closeCalls++;
       this.overQuota.push(pod);
     }
   }
@@ -81,6 +83,12 @@ export class EventLoop {
       this.move(pod, Phase.TERMINATING);
       this.finishDeleting(pod);
     }
+  }
+
+  /** Deletes by force, as is done to the pods of a Node that is gone. */
+  public remove(pod: Pod): void {
+    this.delete(pod);
+    this.stop(pod);
   }
 
   public finishDeleting(pod: Pod): void {
@@ -190,6 +198,7 @@ export class EventLoop {
       this.queue.markUnschedulable(pod);
       return;
     }
+    pod.overlooked = overlooksAntiAffinity(this.version) && this.scheduler.isOnlyKeptOut(pod, candidate.node);
     const by = pod.owner!.workload;
     for (const victim of candidate.victims.filter(({ isActive }) => isActive)) {
       const { workload } = victim.owner!;

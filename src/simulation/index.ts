@@ -2,28 +2,15 @@ import type { Inventory } from '../inventory';
 import { hasPods, isDaemon } from '../inventory/workload';
 import { candidatesWanted } from '../kubernetes/node-sampling';
 import { sumOf } from '../support/collections';
-import { drainDrill } from './drills/drain';
-import { maximumDrill } from './drills/maximum';
-import { rolloutDrill } from './drills/rollout';
-import { zoneLossDrill } from './drills/zone-loss';
+import { drillsFor } from './drills';
+import { runDrill } from './drills/drill';
 import { Model } from './model';
 import { orderOf } from './order';
 import { Recorder } from './recorder';
 import type { SimulationResults } from './results';
-import type { DrillName, SimulationSettings } from './settings';
+import type { SimulationSettings } from './settings';
 import { dropWaitingPods, makeStartingState } from './starting-state';
 import { Trial } from './trial';
-
-export const DRILLS: Readonly<Record<DrillName, (trial: Trial, recorder: Recorder, inventory: Inventory) => void>> = {
-  rollout: (trial, recorder) => rolloutDrill(trial, recorder),
-  drain: (trial, recorder, { drain }) => drainDrill(trial, recorder, drain),
-  zoneLoss: (trial, recorder) => zoneLossDrill(trial, recorder),
-  maximum: (trial, recorder) => maximumDrill(trial, recorder),
-};
-const DRILL_NAMES = Object.keys(DRILLS) as DrillName[];
-
-/** These drills turn only on whether pods find a node, and fill in these fields of a sample. */
-const ONLY_NEED_ROOM = { rollout: 'rolloutStuck', drain: 'drainBlocked' } as const;
 
 const MIN_ORDERS = 3;
 const MAX_ORDERS = 400;
@@ -50,18 +37,13 @@ export function seedsFor(inventory: Inventory): number[] {
   return Array.from({ length: orders }, (_, seed) => seed);
 }
 
-/** Gives the latest order the outcome of the one before it, for a drill that was not run again. */
-function repeatOutcome({ results }: Recorder, field: 'rolloutStuck' | 'drainBlocked'): void {
-  for (const { samples } of results.values()) samples.at(-1)![field] ||= samples.at(-2)?.[field];
-}
-
 /** Runs the drills under several orders, and keeps each workload's worst. */
 export function simulate(inventory: Inventory, settings: SimulationSettings = {}): SimulationResults {
-  const { seeds = seedsFor(inventory), drills = DRILL_NAMES, onProgress } = settings;
+  const { seeds = seedsFor(inventory), onProgress } = settings;
+  const drills = drillsFor(inventory).filter(({ name }) => settings.drills?.includes(name) ?? true);
   const model = new Model(inventory);
   const recorder = new Recorder();
   const nodesAdded: Record<string, number> = {};
-  const decided = new Set<DrillName>();
   let done = 0;
   for (const seed of seeds) {
     onProgress?.(done, seeds.length * drills.length);
@@ -73,24 +55,15 @@ export function simulate(inventory: Inventory, settings: SimulationSettings = {}
     const atStart = trial.provisioner.startedNodes;
     nodesAdded.deploy = Math.max(nodesAdded.deploy ?? 0, atStart);
 
-    for (const name of drills) {
-      const field = name === 'rollout' || name === 'drain' ? ONLY_NEED_ROOM[name] : undefined;
-      if (field !== undefined && decided.has(name)) {
-        repeatOutcome(recorder, field);
-      } else {
-        const { closeCalls } = model.scheduler;
-        trial.mostPoolNodes = atStart;
-        DRILLS[name](trial, recorder, inventory);
-        nodesAdded[name] = Math.max(nodesAdded[name] ?? 0, trial.mostPoolNodes - atStart);
-        // Where each pod had a hundred or more nodes to choose from, no other order would differ.
-        const allWhole = [...recorder.results.values()].every(({ whole }) => whole);
-        if (allWhole && model.scheduler.closeCalls === closeCalls) decided.add(name);
-      }
+    for (const drill of drills) {
+      trial.mostPoolNodes = atStart;
+      runDrill(drill, trial, recorder);
+      nodesAdded[drill.name] = Math.max(nodesAdded[drill.name] ?? 0, trial.mostPoolNodes - atStart);
       done++;
       onProgress?.(done, seeds.length * drills.length);
     }
-    if (trial.provisioner.ranOutOfSpares) return { byWorkload: new Map(), nodesAdded, ranOutOfSpares: true };
+    if (trial.provisioner.ranOutOfSpares) return { byWorkload: new Map(), firstParts: new Map(), nodesAdded, ranOutOfSpares: true };
     trial.clear();
   }
-  return { byWorkload: recorder.results, nodesAdded, ranOutOfSpares: false };
+  return { byWorkload: recorder.results, firstParts: recorder.firstParts, nodesAdded, ranOutOfSpares: false };
 }

@@ -35,6 +35,9 @@ export class Model {
   public readonly nodeNumbers: ReadonlyMap<string, number>;
   public readonly lowestPriority: number;
 
+  /** Among the pods of the workloads and groups that the report is about. */
+  public readonly lowestReportedPriority: number;
+
   constructor(public readonly inventory: Inventory) {
     const { nodes, workloadsWithNeighbours, everyBudget, namespaceLabels, version } = inventory;
     this.cluster = new Cluster(nodes);
@@ -48,7 +51,9 @@ export class Model {
     const existing = all.filter((podClass) => podClass.template !== podClass);
     const states = preFilter(scheduled, { cluster: this.cluster, existing, namespaceLabels, version });
     this.scheduler = new Scheduler(this.cluster, states);
-    this.lowestPriority = all.reduce((lowest, { priority }) => Math.min(lowest, priority), Infinity);
+    const reported = [...this.classes].filter(([each]) => each.subject.reported || inventory.groupOf.has(each));
+    this.lowestPriority = lowestPriorityOf(all);
+    this.lowestReportedPriority = lowestPriorityOf(reported.flatMap(([, classes]) => allClassesIn(classes)));
 
     this.budgets = everyBudget.map((budget) => new BudgetCount(budget));
     this.connectBudgets();
@@ -71,6 +76,10 @@ export class Model {
       this.budgetsByRole.set(workload, { primary: inRole('primary'), replica: inRole('replica') });
     }
   }
+}
+
+function lowestPriorityOf(classes: readonly PodClass[]): number {
+  return classes.reduce((lowest, { priority }) => Math.min(lowest, priority), Infinity);
 }
 
 function allClassesIn({ templates, live }: WorkloadClasses): PodClass[] {

@@ -9,6 +9,7 @@ import type { Trial } from './trial';
 /** The node of each pod that is ready. */
 export function runningNodes(trial: Trial, workload: Workload): NodeInfo[] {
   const { nodes } = trial.model.cluster;
+  if (workload.members !== undefined) return workload.members.flatMap((member) => runningNodes(trial, member));
   return trial
     .controllerOf(workload)
     .runningPods()
@@ -23,6 +24,7 @@ function isWaiting(pod: Pod, { model }: Trial): boolean {
 }
 
 export function waitingPods(trial: Trial, workload: Workload): Pod[] {
+  if (workload.members !== undefined) return workload.members.flatMap((member) => waitingPods(trial, member));
   return [...trial.controllerOf(workload).pods].filter((pod) => isWaiting(pod, trial));
 }
 

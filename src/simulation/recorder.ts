@@ -2,8 +2,10 @@ import { diagnosisOf, runningNodes, unfinishedRollout, waitingPods, whyRolloutSt
 import type { DrillResults, Footprint, RunningPods, Sample } from './results';
 import type { Trial } from './trial';
 import type { NodeInfo } from '../inventory/node-info';
-import type { Workload } from '../inventory/workload';
-import { countBy, maxOf } from '../support/collections';
+import { membersOf, type Workload } from '../inventory/workload';
+import { countBy, groupBy, maxOf } from '../support/collections';
+import type { Loss } from '../inventory/losses';
+import { zonesAmong } from '../kubernetes/zones';
 
 export function footprintOf(nodes: readonly NodeInfo[]): Footprint {
   return {
@@ -34,6 +36,7 @@ function isWorse(nodes: readonly NodeInfo[], than: readonly NodeInfo[]): boolean
 /** Keeps each workload's worst results over the orders. */
 export class Recorder {
   public readonly results = new Map<Workload, DrillResults>();
+  public readonly firstParts = new Map<Loss, string>();
 
   public of(workload: Workload): DrillResults {
     return this.results.get(workload)!;
@@ -59,14 +62,7 @@ export class Recorder {
       const faulty = [...trial.controllerOf(workload).pods].filter((pod) => pod.isActive && pod.fault && pod.attached);
       // In a rollout that sticks, the old pods may still make up the count.
       const whole = !waits || nodes.length + faulty.length >= workload.replicas;
-      const before = this.results.get(workload);
-      const turnsShort = !whole && before?.whole === true;
-      const keepsShort = whole && before?.whole === false;
-      const start = keepsShort ? before.start : this.worseOf(turnsShort ? undefined : before?.start, trial, workload);
-      const results: DrillResults = before ?? { start, whole, afterLoss: new Map(), survivors: new Map(), samples: [] };
-      this.results.set(workload, results);
-      results.start = start;
-      results.whole &&= whole;
+      const results = this.begin(trial, workload, nodes, whole);
 
       // A rollout that the cluster is in may only be waiting for a new pod to become ready.
       const isRolledNow = workload.applied && !workload.live.some(({ upToDate }) => upToDate);
@@ -74,13 +70,9 @@ export class Recorder {
       if (rollout !== undefined && !results.stuckRollout?.atStart) {
         results.stuckRollout = { ...rollout, diagnosis: whyRolloutSticks(trial, workload), atStart: true };
       }
-      results.samples.push({
-        seed: trial.loop.order.seed,
-        start: footprintOf(nodes),
-        whole,
-        rolloutStuck: rollout !== undefined,
-      });
+      this.sampleOf(workload).rolloutStuck = rollout !== undefined;
     }
+    for (const group of trial.model.inventory.groups) this.beginGroup(trial, group);
     this.recordPreemptions(trial, () => true);
   }
 
@@ -96,5 +88,31 @@ export class Recorder {
       this.sampleOf(workload).preempts = true;
     }
     loop.preempted.clear();
+  }
+
+  private beginGroup(trial: Trial, group: Workload): void {
+    const members = membersOf(group);
+    const whole = members.every((member) => this.sampleOf(member).whole);
+    const results = this.begin(trial, group, runningNodes(trial, group), whole);
+    const places = members.flatMap((set) => zonesAmong(runningNodes(trial, set)).map((zone) => ({ zone, set })));
+    const byZone = groupBy(places, ({ zone }) => zone);
+    this.sampleOf(group).setsInOneZone = maxOf(byZone.values(), ({ length }) => length);
+    for (const [zone, here] of byZone) {
+      if (here.length > (results.sharedZone?.sets.length ?? 0))
+        results.sharedZone = { zone, sets: here.map(({ set }) => set) };
+    }
+  }
+
+  private begin(trial: Trial, workload: Workload, nodes: readonly NodeInfo[], whole: boolean): DrillResults {
+    const before = this.results.get(workload);
+    const turnsShort = !whole && before?.whole === true;
+    const keepsShort = whole && before?.whole === false;
+    const start = keepsShort ? before.start : this.worseOf(turnsShort ? undefined : before?.start, trial, workload);
+    const results: DrillResults = before ?? { start, whole, losses: new Map(), samples: [] };
+    this.results.set(workload, results);
+    results.start = start;
+    results.whole &&= whole;
+    results.samples.push({ seed: trial.loop.order.seed, start: footprintOf(nodes), whole, losses: new Map() });
+    return results;
   }
 }

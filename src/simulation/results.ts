@@ -2,6 +2,7 @@ import type { Budget, BudgetStatus } from '../inventory/disruption';
 import type { NodeInfo } from '../inventory/node-info';
 import type { Workload } from '../inventory/workload';
 import type { Diagnosis } from './scheduler/diagnosis';
+import type { Loss } from '../inventory/losses';
 
 /** A workload once all has settled. */
 export interface RunningPods {
@@ -12,9 +13,73 @@ export interface RunningPods {
   readonly diagnosis?: Diagnosis;
 }
 
-export interface ZoneLoss extends RunningPods {
-  /** The node controller evicted nothing, as too much of one cloud zone was down. */
+/** The seconds that one pod's way takes, by what it waits for. */
+export interface Waits {
+  /** For its node to be marked, to get the taint, and for its toleration to run out. */
+  readonly notice?: number;
+  readonly taint?: number;
+  readonly toleration?: number;
+
+  /** For the pods of a deleted Node to be removed. */
+  readonly collection?: number;
+
+  /** For the members before it, in an ordered StatefulSet. */
+  readonly turn?: number;
+  readonly newNode?: number;
+
+  /** For the scheduler to try it again. */
+  readonly retry?: number;
+  readonly disk?: number;
+}
+
+/** The pods that are ready at the moment of a loss, and in the end. */
+export interface PodsLeft {
+  readonly survivors: number;
+  readonly recovered: number;
+}
+
+/** What the loss of one part did to a workload under one order. */
+export interface LossOutcome extends PodsLeft {
+  readonly part: string;
+
+  /** Undefined if it stays down. */
+  readonly outageSeconds?: number;
+
+  /** Undefined if not all pods come back. `waits` are those of the last one. */
+  readonly recoverySeconds?: number;
+  readonly waits?: Waits;
+
+  /** The node controller evicted nothing, as too much of one cloud zone or of the cluster was down. */
   readonly evictionsStopped?: boolean;
+}
+
+/** The worst of all parts and orders, by three measures. */
+export interface LossResults {
+  worst: LossOutcome;
+  fewestSurvivors: LossOutcome;
+
+  /** The fewest pods come back, or else they take longest. */
+  slowest: LossOutcome;
+
+  /** Why a pod of `slowest` waits. */
+  diagnosis?: Diagnosis;
+
+  /** For zones, the worst of each. One that is missing holds none of its pods. */
+  byPart?: Map<string, PodsLeft>;
+}
+
+/** Positive if the first takes longer. What never ends takes longest. */
+function longer(a = Number.MAX_SAFE_INTEGER, b = Number.MAX_SAFE_INTEGER): number {
+  return a - b;
+}
+
+export function recoversWorse(a: LossOutcome, b: LossOutcome): boolean {
+  return (b.recovered - a.recovered || longer(a.recoverySeconds, b.recoverySeconds) || Number(a.part < b.part)) > 0;
+}
+
+export function hurtsMore(a: LossOutcome, b: LossOutcome): boolean {
+  const difference = longer(a.outageSeconds, b.outageSeconds) || b.recovered - a.recovered || b.survivors - a.survivors;
+  return difference === 0 ? recoversWorse(a, b) : difference > 0;
 }
 
 export interface StuckRollout {
@@ -65,11 +130,14 @@ export interface Sample {
   drainBlocked?: boolean;
   shortAfterUpgrade?: boolean;
 
-  /** The fewest pods that ran after the loss of any zone. */
-  fewestRecovered?: number;
+  /** The worst of each loss that touched it. `recoverySeconds` is infinite if not all pods came back. */
+  readonly losses: Map<Loss, PodsLeft & { readonly recoverySeconds: number }>;
   shortAtMaximum?: boolean;
   afterScaleIn?: Footprint;
   preempts?: boolean;
+
+  /** For a group, the most members that have pods in one zone. */
+  setsInOneZone?: number;
 }
 
 /** The worst that any order did to a workload. The drills fill it in, and look for a cause only of something worse. */
@@ -85,22 +153,25 @@ export interface DrillResults {
   /** Set when pods are still missing after every drained node has been replaced. */
   afterUpgrade?: RunningPods;
 
-  /** By zone, what runs in the end. A zone that is missing here leaves it as in `start`. */
-  readonly afterLoss: Map<string, ZoneLoss>;
-
-  /** By zone, the fewest pods that are ready at the moment of its loss. A missing zone holds none of its pods. */
-  readonly survivors: Map<string, number>;
+  /** A loss that is missing here leaves it as in `start`. */
+  readonly losses: Map<Loss, LossResults>;
   atMaximum?: RunningPods;
   afterScaleIn?: RunningPods;
   preempted?: Preempted;
+
+  /** For a group, the zone in which the most members have pods, and those members. */
+  sharedZone?: { readonly zone: string; readonly sets: readonly Workload[] };
 
   /** One for each order. */
   readonly samples: Sample[];
 }
 
 export interface SimulationResults {
-  /** For every workload that has pods in the drills, the cluster's too. */
+  /** For every workload that has pods in the drills, the cluster's too, and for every group. */
   readonly byWorkload: ReadonlyMap<Workload, DrillResults>;
+
+  /** The losses that the cluster could show, each with the part that was lost first. */
+  readonly firstParts: ReadonlyMap<Loss, string>;
 
   /** The most nodes that pools had to add: for the starting state, and beyond those for each drill. */
   readonly nodesAdded: Readonly<Record<string, number>>;

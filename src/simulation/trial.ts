@@ -11,6 +11,9 @@ import { NodeProvisioner } from './nodes/provisioner';
 import type { Order } from './order';
 import { Disks } from './state/disks';
 import type { SavedPod } from './state/pods';
+import { NodeState } from './state/node-state';
+import type { LostPart } from '../inventory/losses';
+import type { NodeInfo } from '../inventory/node-info';
 
 /** What a drill starts from, and puts back. */
 interface SavedState {
@@ -34,6 +37,8 @@ export class Trial {
 
   /** Workloads that keep the pods they have, and ask for no more. */
   private readonly capped = new Set<Workload>();
+  /** The nodes whose state a drill has changed, and what it was. */
+  private readonly changedNodes = new Map<number, NodeState>();
   private saved: SavedState = { pods: new Map(), poolNodes: 0, diskBindings: 0 };
 
   constructor(
@@ -41,7 +46,7 @@ export class Trial {
     order: Order,
   ) {
     const { cluster, scheduler, lowestPriority } = model;
-    this.loop = new EventLoop(cluster, scheduler, order, lowestPriority);
+    this.loop = new EventLoop(cluster, scheduler, order, lowestPriority, model.inventory.version);
     this.disks = new Disks(() => cluster.presentNodes(), order.random);
     this.provisioner = new NodeProvisioner({
       cluster,
@@ -85,11 +90,33 @@ export class Trial {
     for (const pod of running) controller.adopt(pod);
   }
 
+  /** For a drill, which need not undo it. A node that was absent starts, with the pods that every node has. */
+  public setNodeState(node: number, nodeState: NodeState): void {
+    const { cluster } = this.model;
+    const before = cluster.nodeStates[node];
+    if (!this.changedNodes.has(node)) this.changedNodes.set(node, before);
+    if (before === NodeState.ABSENT) startNode(this.model, node);
+    else cluster.setNodeState(node, nodeState);
+  }
+
+  /** Takes the nodes of a part down, and lets no pool start another like them. */
+  public lose(lost: LostPart, nodes: readonly NodeInfo[]): void {
+    this.provisioner.lost = lost;
+    const nodeState = lost.loss.deletesNodes ? NodeState.ABSENT : NodeState.UNREACHABLE;
+    for (const { index } of nodes) this.setNodeState(index, nodeState);
+  }
+
   /** Makes the present state the one that drills put back. */
   public save(): void {
-    const pods = new Map(
-      [...this.controllers].map(([workload, { pods: own }]) => [workload, [...own].map((pod) => pod.save())]),
-    );
+    const pods = new Map<Workload, SavedPod[]>();
+    for (const [workload, controller] of this.controllers) {
+      for (const pod of controller.pods) pod.saved = pod.save();
+      pods.set(
+        workload,
+        Array.from(controller.pods, ({ saved }) => saved!),
+      );
+      controller.markSaved();
+    }
     this.saved = { pods, poolNodes: this.provisioner.startedNodes, diskBindings: this.disks.bindings };
     this.changed.clear();
     this.loop.drilling = true;
@@ -97,21 +124,17 @@ export class Trial {
 
   /** Puts one workload's pods back. */
   public restore(workload: Workload): void {
-    const controller = this.resetController(workload);
-    for (const pod of this.saved.pods.get(workload)!) controller.adopt(pod);
-    controller.apply();
+    this.takeBack(workload)();
   }
 
-  /** Puts back every pod, disk and node. `restoreNodes` is called while no moved pod is on any node. */
-  public restoreAll(restoreNodes?: () => void): void {
-    const changed = [...this.changed];
-    for (const workload of changed) this.resetController(workload);
-    restoreNodes?.();
-    this.provisioner.shrinkTo(this.saved.poolNodes);
+  /** Puts back every pod, disk and node that has changed. */
+  public restoreAll(): void {
+    const putBack = [...this.changed].map((workload) => this.takeBack(workload));
+    this.restoreNodes();
     this.disks.unbindAfter(this.saved.diskBindings);
-    for (const workload of changed) this.restore(workload);
-    this.loop.run();
+    for (const each of putBack) each();
     this.changed.clear();
+    this.loop.run();
     this.loop.preempted.clear();
   }
 
@@ -121,6 +144,30 @@ export class Trial {
       for (const pod of controller.pods) this.loop.discard(pod);
     }
     this.provisioner.shrinkTo(0);
+  }
+
+  /** Takes away a workload's pods that have changed. What it returns puts them back as they were. */
+  private takeBack(workload: Workload): () => void {
+    const rewinds = this.controllerOf(workload).canRewind();
+    const controller = rewinds ? this.controllerOf(workload) : this.resetController(workload);
+    const pods = rewinds ? controller.rewind() : this.saved.pods.get(workload)!;
+    return () => {
+      for (const saved of pods) controller.adopt(saved).saved = saved;
+      if (!rewinds) controller.apply();
+      controller.markSaved();
+    };
+  }
+
+  /** To be called while no moved pod is on any node. */
+  private restoreNodes(): void {
+    const { cluster } = this.model;
+    for (const [node, nodeState] of this.changedNodes) {
+      if (nodeState === NodeState.ABSENT) stopNode(this.model, node);
+      else if (cluster.nodeStates[node] !== nodeState) cluster.setNodeState(node, nodeState);
+    }
+    this.changedNodes.clear();
+    this.provisioner.lost = undefined;
+    this.provisioner.shrinkTo(this.saved.poolNodes);
   }
 
   private newController(workload: Workload): Controller {

@@ -43,6 +43,27 @@ const autoscaler = (name, more = {}) =>
     behavior: { scaleDown: { policies: [{ type: 'Pods', value: 1, periodSeconds: 15 }] } },
     ...more,
   });
+const mustSurvive = (objectives, [workload, ...others]) => [
+  { ...workload, metadata: { ...workload.metadata, annotations: { 'cdk8s-ha/must-survive': objectives } } },
+  ...others,
+];
+const SPOT = { 'karpenter.sh/capacity-type': 'spot' };
+const allSpot = healthy.map((each) => ({
+  ...each,
+  metadata: { ...each.metadata, labels: { ...each.metadata.labels, ...SPOT } },
+}));
+const setsIn = (...zones) => [
+  ...zones.map((zone, i) => {
+    const set = statefulSet(
+      1,
+      { nodeSelector: { [ZONE]: zone } },
+      { name: `web-${i}`, updateStrategy: { type: 'OnDelete' } },
+    );
+    Object.assign(set.spec.template.metadata.labels, { 'rollout-group': 'web' });
+    return set;
+  }),
+  budget({ maxUnavailable: 1, selector: { matchLabels: { 'rollout-group': 'web' } } }),
+];
 const quorum = (replicas) => [
   {
     ...statefulSet(replicas, spread(hard(ZONE))),
@@ -111,6 +132,18 @@ export const CASES = {
   'quorum-lost': [
     [healthy, quorum(4)],
     [healthy, quorum(5)],
+  ],
+  'objective-missed': [
+    [healthy, mustSurvive('[{"loss": "zone", "keep": 3}]', sound(3))],
+    [healthy, mustSurvive('[{"loss": "zone", "keep": 2}]', sound(3))],
+  ],
+  'all-on-spot': [
+    [allSpot, sound(3)],
+    [allSpot, sound(3, { nodeSelector: SPOT })],
+  ],
+  'sets-share-zone': [
+    [healthy, setsIn('a', 'a', 'b')],
+    [healthy, setsIn('a', 'b', 'c')],
   ],
   'spread-selector-mismatch': [
     [[], sound(3, spread(soft(ZONE, { labelSelector: app('wep') })))],

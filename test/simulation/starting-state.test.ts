@@ -1,7 +1,8 @@
 import { liveInputOf, placed, sized, small } from './dumps';
 import { analyze } from '../../src/analysis';
 import { inventoryOf } from '../../src/inventory';
-import { DRILLS } from '../../src/simulation';
+import { drillsFor } from '../../src/simulation/drills';
+import { runDrill } from '../../src/simulation/drills/drill';
 import { Model } from '../../src/simulation/model';
 import { orderOf } from '../../src/simulation/order';
 import { Recorder } from '../../src/simulation/recorder';
@@ -85,8 +86,9 @@ test.each([
     dropWaitingPods(trial);
     trial.save();
     const before = countsOf(trial);
-    for (const [name, drill] of Object.entries(DRILLS)) {
-      drill(trial, recorder, inventory);
+    for (const drill of drillsFor(inventory)) {
+      const { name } = drill;
+      runDrill(drill, trial, recorder);
       expect(`${name} ${countsOf(trial)}`).toBe(`${name} ${before}`);
     }
     trial.clear();

@@ -4,6 +4,7 @@ import { InputError } from '../../manifests/input-error';
 import type { FieldError } from '../../validation/shape';
 import { type AvailabilityCheckOptions, FailOn, ReportFormat } from '../options';
 import { validateOptions } from '../validate-options';
+import { DEFAULT_NODE_START_SECONDS } from '../../kubernetes/failure-waits';
 
 type Flags = Partial<Record<keyof AvailabilityCheckOptions, Option>>;
 
@@ -51,6 +52,16 @@ function allFlags(): Flags {
       numberIfDigits,
     ),
     drainSelector: single('--drain-selector <selector>', 'drain only the nodes with these labels'),
+    losses: repeatable('--lose <key[=value]>', 'also lose the nodes of each value of a label in turn, or of one value'),
+    nodeStartSeconds: single(
+      '--node-start-seconds <n>',
+      `how long a pool's new node takes (default: ${DEFAULT_NODE_START_SECONDS})`,
+      numberIfDigits,
+    ),
+    objectivesFile: single(
+      '--objectives <file>',
+      'what workloads must survive, as a list of { loss, keep, recoverWithinSeconds, selector, namespace }',
+    ),
     namespace: single('-n, --namespace <name>', 'the namespace of objects that name none (default: default)'),
     topologyKey: single('--topology-key <key>', `the node label whose values are the zones (default: ${ZONE_LABEL})`),
     kubernetesVersion: single(

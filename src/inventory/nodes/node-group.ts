@@ -41,7 +41,7 @@ export function capacityOf(resources: ResourceList): Amounts {
 /** How many nodes of a group its pool's limits allow, if the pool starts no others. */
 export function roomFor({ pool, capacity }: NodeGroup): number {
   const rooms = Object.entries(pool.limits).map(([resource, limit]) => {
-    const left = limit - (pool.used[resource] ?? 0);
+    const left = limit - (pool.used[resource] ?? 0) + (pool.usedBySpot?.[resource] ?? 0);
     if (left < 0) return 0;
     return capacity[resource] ? Math.floor(left / capacity[resource]) : Infinity;
   });

@@ -9,6 +9,7 @@ import { hasLabels, labelValue } from '../../kubernetes/selectors';
 import type { Labels } from '../../kubernetes/types';
 import type { NodeFacts } from '../node-info';
 import type { Workload } from '../workload';
+import { ZONE_LABEL } from '../../kubernetes/well-known';
 
 /** The kubelet and the cloud set these, so few think of writing them into a pool. */
 const MACHINE_LABELS = [
@@ -57,10 +58,13 @@ export function autoscalerPool(described: NodePool, context: AutoscalerContext):
   const like = members[0]?.allocatable;
   const pods = described.maxPods ?? like?.pods ?? DEFAULT_MAX_PODS;
   const allocatable = { 'ephemeral-storage': AMPLE_STORAGE, ...like, cpu, memory, pods };
-  const groups = (described.zones?.length ? described.zones : [undefined]).map((zone) => ({
+  // A pool's zones are values of the topology key, unless that label says something else of its nodes.
+  const namesZones = !Object.hasOwn(labels, topologyKey) && !MACHINE_LABELS.includes(topologyKey);
+  const labelsIn = (zone: string | undefined): Labels => zone === undefined ? labels : { ...labels, ...zoneLabels(zone, given), ...(namesZones && { [topologyKey]: zone }) };
+  const groups = (described.zones?.length ? described.zones : [undefined]).map(labelsIn).map((own) => ({
     pool,
-    zone,
-    labels: zone === undefined ? labels : { ...labels, ...zoneLabels(zone, given), [topologyKey]: zone },
+    zone: labelValue(own, topologyKey),
+    labels: own,
     taints,
     allocatable,
     capacity: { nodes: 1 },
@@ -78,7 +82,7 @@ function belongsTo({ labels = {}, zones }: NodePool, node: NodeFacts, topologyKe
   return (
     Object.keys(labels).length > 0 &&
     hasLabels(node.labels, labels) &&
-    (!zones?.length || zones.includes(node.labels[topologyKey]))
+    (!zones?.length || [topologyKey, ZONE_LABEL].some((key) => zones.includes(node.labels[key])))
   );
 }
 

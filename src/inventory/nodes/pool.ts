@@ -17,6 +17,9 @@ export interface Pool {
 
   /** What the nodes that it has at the start add up to. */
   readonly used: Amounts;
+
+  /** The part of that which is spot nodes, where the pool could start others in their place. */
+  readonly usedBySpot?: Amounts;
 }
 
 /** Why a pool with a taint is of no use to a pod. The cause goes on from the pool's title. */

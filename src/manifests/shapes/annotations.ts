@@ -3,7 +3,8 @@ import { mapOf, mapping, type Shape, text } from '../../validation/shape';
 /** The annotations that the check reads. Others can hold secrets, so a dump keeps only these. */
 const READ_ANNOTATIONS = [
   /^ignore\.cdk8s-ha\//,
-  /^cdk8s-ha\/quorum$/,
+  /^cdk8s-ha\/(quorum|must-survive)$/,
+  /^argocd\.argoproj\.io\/sync-wave$/,
   /^sidecar\.istio\.io\/(inject|proxy(CPU|Memory)(Limit)?)$/,
   /^(config\.)?linkerd\.io\/(inject|proxy-(cpu|memory)-(request|limit))$/,
   /^autoscaling\.keda\.sh\/paused(-replicas|-scale-in|-scale-out)?$/,

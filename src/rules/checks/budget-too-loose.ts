@@ -1,23 +1,22 @@
-import { type Budget, budgetStatusOf } from '../../inventory/disruption';
+import { type Budget, budgetsByWorkload } from '../../inventory/disruption';
 import { allowOneEviction } from '../edits/budgets';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
-import type { Problem, Rule } from '../rule';
+import { type Advice, type Problem, problemsOf, type Rule } from '../rule';
+import { membersOf, type Workload } from '../../inventory/workload';
+import { sumOf } from '../../support/collections';
+import { listed } from '../../support/words';
+import { evictionsAllowed, evictionsFrom } from '../at-once';
 
-function judge(budget: Budget): Problem[] {
-  const atFewest = budget.covers.map((each) => ({
-    ...each,
-    workload: { ...each.workload, replicas: fewestReplicas(each.workload) },
-  }));
-  const { healthy, needed } = budgetStatusOf({ ...budget, covers: atFewest }, ({ replicas }) => replicas);
-  const allowed = healthy - needed;
+function judge(budget: Budget, units: ReadonlySet<Workload>): Problem[] {
+  const allowed = evictionsAllowed(budget);
   // A budget for one role is half of a pair, and the other half keeps a pod.
-  const exposed = atFewest.find(
+  const exposed = budget.covers.find(
     ({ role, workload }) =>
       role === undefined &&
-      (budget.subject.reported || workload.subject.reported) &&
-      workload.replicas > 1 &&
-      allowed > mostDown(workload, workload.replicas),
+      (workload.subject.reported ? units.has(workload) : budget.subject.reported) &&
+      fewestReplicas(workload) > 1 &&
+      allowed > mostDown(workload, fewestReplicas(workload)),
   )?.workload;
   if (exposed === undefined) return [];
   const instead = budget.spec.minAvailable === undefined ? '' : ' in place of minAvailable';
@@ -26,16 +25,49 @@ function judge(budget: Budget): Problem[] {
       subject: budget.subject.reported ? budget.subject : exposed.subject,
       message:
         `Budget ${budget.name} allows ${allowed} evictions at a time, so drains may take ` +
-        `${describeOutage(allowed, exposed.replicas)} from ${exposed.subject.id} at once.`,
+        `${describeOutage(allowed, fewestReplicas(exposed))} from ${exposed.subject.id} at once.`,
       remedy: `Set maxUnavailable: 1${instead}.`,
       offer: () => ({ edits: allowOneEviction(budget) }),
     },
   ];
 }
 
+/** Each budget counts by itself, so with one for each set, a pod of every set may go at once. */
+function judgeGroup(group: Workload, budgets: readonly Budget[]): Advice | undefined {
+  const replicas = fewestReplicas(group);
+  const allowed = Math.min(
+    replicas,
+    sumOf(budgets, (budget) => evictionsFrom(group, budget)),
+  );
+  if (allowed <= mostDown(group, replicas)) return undefined;
+  const names = listed(budgets.map(({ name }) => name));
+  const taken = `so drains may take ${describeOutage(allowed, replicas)} at once.`;
+  if (budgets.length > 1) {
+    return {
+      message: `Budgets ${names} each count by themselves, ${taken}`,
+      remedy: 'Replace them with one budget that selects the pods of all its sets, with maxUnavailable: 1.',
+    };
+  }
+  return {
+    message: `Budget ${names} allows ${allowed} evictions at a time, ${taken}`,
+    remedy: `Set maxUnavailable: 1 on budget ${names}.`,
+    offer: () => ({ edits: allowOneEviction(budgets[0]) }),
+  };
+}
+
 export const budgetTooLoose: Rule = {
   id: 'budget-too-loose',
   severity: Severity.WARNING,
   summary: "A disruption budget lets all pods, or a quorum's majority, be evicted at once.",
-  check: ({ everyBudget }) => everyBudget.flatMap(judge),
+  check({ everyBudget, units, groups }) {
+    const alone = new Set(units);
+    const byWorkload = budgetsByWorkload(groups.length > 0 ? everyBudget : []);
+    const budgetsOf = (group: Workload): Budget[] => [
+      ...new Set(membersOf(group).flatMap((member) => byWorkload.get(member)?.replica ?? [])),
+    ];
+    return [
+      ...everyBudget.flatMap((budget) => judge(budget, alone)),
+      ...problemsOf(groups, (group) => judgeGroup(group, budgetsOf(group))),
+    ];
+  },
 };

@@ -31,6 +31,9 @@ import { topologyKeyMissing } from './topology-key-missing';
 import { webhookBlocksRecovery } from './webhook-blocks-recovery';
 import { zoneLossUnrecovered } from './zone-loss-unrecovered';
 import type { Rule } from '../rule';
+import { allOnSpot } from './all-on-spot';
+import { objectiveMissed } from './objective-missed';
+import { setsShareZone } from './sets-share-zone';
 
 /** In the order in which they run, and in which one object's findings are reported. */
 export const RULES: readonly Rule[] = [
@@ -40,6 +43,7 @@ export const RULES: readonly Rule[] = [
   drainBlocked,
   singleNode,
   quorumLost,
+  objectiveMissed,
   spreadSelectorMismatch,
   budgetAllowsNoEviction,
   budgetsOverlap,
@@ -48,6 +52,8 @@ export const RULES: readonly Rule[] = [
   noSpread,
   noBudget,
   singleZone,
+  setsShareZone,
+  allOnSpot,
   toleratesNodeFailure,
   zoneLossUnrecovered,
   scaleInUnspreads,

@@ -3,21 +3,30 @@ import { addSpread } from '../edits/spread';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { termsAgainstItself } from '../spreading';
+import type { Workload } from '../../inventory/workload';
+import { nodeSelectionOf } from '../../kubernetes/node-selection';
+import { termsOf } from '../../kubernetes/terms';
+
+/** The sets of a group are apart if they select different nodes, or have any anti-affinity, which may be for each other. */
+function isKeptApart(workload: Workload): boolean {
+  const { set, members } = workload;
+  if (members === undefined) {
+    return Boolean(set.template.spec?.topologySpreadConstraints?.length) || termsAgainstItself(workload).length > 0;
+  }
+  return (
+    new Set(members.map(({ spec }) => JSON.stringify(nodeSelectionOf(spec)))).size > 1 ||
+    members.some((member) => isKeptApart(member) || termsOf(member.spec.affinity?.podAntiAffinity).length > 0)
+  );
+}
 
 export const noSpread: Rule = {
   id: 'no-spread',
   severity: Severity.WARNING,
   summary: 'Nothing in the manifest keeps the replicas apart.',
   check: (context) =>
-    problemsOf(context.judgedWorkloads, (workload) => {
-      const { replicas, set } = workload;
-      if (
-        replicas === 1 ||
-        set.template.spec?.topologySpreadConstraints?.length ||
-        termsAgainstItself(workload).length > 0
-      ) {
-        return undefined;
-      }
+    problemsOf(context.units, (workload) => {
+      const { replicas } = workload;
+      if (replicas === 1 || isKeptApart(workload)) return undefined;
       return {
         message:
           `Its ${replicas} pods have no spread constraint and no anti-affinity against each other; ` +
@@ -25,7 +34,7 @@ export const noSpread: Rule = {
         remedy:
           `Add topologySpreadConstraints on ${context.topologyKey} and ${HOSTNAME_LABEL}, ` +
           `as HighlyAvailableDeployment and Placement do.`,
-        offer: () => ({ edits: addSpread(workload, context) }),
+        offer: () => ({ edits: workload.members ? [] : addSpread(workload, context) }),
       };
     }),
 };

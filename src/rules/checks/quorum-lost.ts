@@ -5,7 +5,8 @@ import { raiseReplicas } from '../edits/replicas';
 import { Severity } from '../finding';
 import { drillProblems, oddsOf, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
-import { lossesLeaving, missingAfterZoneLoss } from '../zone-losses';
+import { fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
+import { ZONE_LOSS } from '../../inventory/losses';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',
@@ -18,12 +19,15 @@ export const quorumLost: Rule = {
   check: (context) =>
     drillProblems(context, (workload, result) => {
       const { replicas, set } = workload;
-      const [worst] = set.quorum && replicas > 1 ? lossesLeaving(result, replicas / 2) : [];
+      const worst = set.quorum && replicas > 1 ? zoneLossLeaving(result, replicas / 2)?.slowest : undefined;
       if (worst === undefined) return undefined;
-      const [zone, { nodes }] = worst;
+      const { part: zone, recovered } = worst;
       const zones = zonesAmong(eligibleAmong(context.nodes, workload)).length;
       const evenSpreadHelps = Math.ceil(replicas / zones) < replicas / 2;
       const remedy = (): string => {
+        if (workload.members !== undefined) {
+          return 'Give it sets in three or more zones, so that no zone holds half the members.';
+        }
         if (zones < 3) {
           return 'Give it nodes in three zones: with fewer, one zone always holds at least half the members.';
         }
@@ -33,13 +37,14 @@ export const quorumLost: Rule = {
       };
       return {
         message:
-          `Losing zone ${zone} leaves ${nodes.length} of ${replicas} members, ` +
+          `Losing zone ${zone} leaves ${recovered} of ${replicas} members, ` +
           `and a majority is ${Math.floor(replicas / 2) + 1}.`,
         remedy: remedy(),
-        missingPods: replicas - nodes.length,
-        odds: oddsOf(result, ({ fewestRecovered = replicas }) => fewestRecovered <= replicas / 2),
+        loss: ZONE_LOSS.name,
+        missingPods: replicas - recovered,
+        odds: oddsOf(result, (sample) => fewestRecoveredIn(sample) <= replicas / 2),
         offer:
-          zones < 3
+          zones < 3 || workload.members !== undefined
             ? undefined
             : () =>
                 withEdits(

@@ -1,12 +1,34 @@
-import { rollingLimits } from '../../inventory/rolling-update';
-import type { Workload } from '../../inventory/workload';
+import { membersOf, type Workload } from '../../inventory/workload';
 import { Size } from '../edits/edit';
 import { setRollingLimits } from '../edits/strategy';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
 import { type Advice, problemsOf, type Rule } from '../rule';
+import { rolloutWavesOf, SYNC_WAVE_ANNOTATION } from '../../inventory/groups';
+import { sumOf } from '../../support/collections';
+import { listed } from '../../support/words';
+import { downInRollout } from '../at-once';
+
+/** One apply changes every set, and each then rolls by its own strategy, with no regard to the others. */
+function judgeGroup(group: Workload): Advice | undefined {
+  const replicas = fewestReplicas(group);
+  const wave = rolloutWavesOf(membersOf(group)).find((each) => sumOf(each, downInRollout) > mostDown(group, replicas));
+  if (wave === undefined) return undefined;
+  const taken = `takes ${describeOutage(sumOf(wave, downInRollout), replicas)} down at once. No budget holds a rollout back.`;
+  const names = listed(wave.map(({ set }) => set.name));
+  if (wave.length === 1) {
+    return { message: `A rollout of ${names} ${taken}`, remedy: 'Let it replace one pod at a time.' };
+  }
+  return {
+    message: `One apply rolls ${names} together, which ${taken}`,
+    remedy:
+      `Roll them in turn: give each its own ${SYNC_WAVE_ANNOTATION}, or use the strategy OnDelete with a rollout operator. ` +
+      'Deployments can instead surge, with maxUnavailable: 0.',
+  };
+}
 
 function judge(workload: Workload): Advice | undefined {
+  if (workload.members !== undefined) return judgeGroup(workload);
   const { set, sharedClaims } = workload;
   const { update } = set;
   const replicas = fewestReplicas(workload);
@@ -20,7 +42,7 @@ function judge(workload: Workload): Advice | undefined {
         'Use the strategy RollingUpdate. If two versions must never run together, suppress this finding with that reason.',
     };
   }
-  const { maxUnavailable } = rollingLimits(update, replicas);
+  const maxUnavailable = downInRollout(workload);
   if (maxUnavailable <= mostDown(workload, replicas)) return undefined;
   return {
     message:
@@ -35,5 +57,5 @@ export const rolloutOutage: Rule = {
   id: 'rollout-outage',
   severity: Severity.WARNING,
   summary: "The update strategy lets all pods, or a quorum's majority, go at once.",
-  check: ({ judgedWorkloads }) => problemsOf(judgedWorkloads, judge),
+  check: ({ units }) => problemsOf(units, judge),
 };

@@ -1,7 +1,10 @@
-import { isJudged, type Workload } from '../../inventory/workload';
+import { isJudged, isPlaceholder, type Workload } from '../../inventory/workload';
 import { raiseReplicas } from '../edits/replicas';
 import { Severity } from '../finding';
-import { problemsOf, type Rule } from '../rule';
+import { problemsOf, type Rule, type RuleContext } from '../rule';
+import { ZONE_LOSS } from '../../inventory/losses';
+import { sumOf } from '../../support/collections';
+import { whyNotBack } from '../loss-causes';
 
 function remedyFor({ autoscaler, sharedClaims }: Workload): string {
   const exclusive = sharedClaims.find(({ sharing }) => sharing !== 'many');
@@ -25,8 +28,23 @@ function messageFor({ autoscaler, replicas }: Workload): string {
   return `Autoscaler ${subject.name} lets it go down to zero, and starts it again with a single pod, ${exposed}.${undrilled}`;
 }
 
-function mayRunAlone(workload: Workload): boolean {
+/** What a zone's loss adds to that, where the pod does not come back from it. */
+function afterZoneLoss(workload: Workload, { results }: RuleContext): string {
+  const losses = results.get(workload)?.losses.get(ZONE_LOSS);
+  if (losses === undefined || losses.slowest.recovered > 0 || workload.replicas !== 1) return '';
+  const staysDown = ` After the loss of zone ${losses.slowest.part} it stays down until`;
+  const claims = [...workload.sharedClaims, ...workload.memberClaims(0)];
+  const tying = claims.find(({ bound, provisioning }) =>
+    bound ? bound.reach !== undefined : ['zone', 'node'].includes(provisioning?.scope ?? ''),
+  );
+  if (tying !== undefined) return `${staysDown} that zone returns, since the volume of claim ${tying.name} is there.`;
+  return `${staysDown} the zone returns or someone acts: ${whyNotBack(workload, ZONE_LOSS, losses, '').cause}.`;
+}
+
+function mayRunAlone(workload: Workload, group: Workload | undefined): boolean {
   const { replicas, autoscaler } = workload;
+  const fewestInGroup = sumOf(group?.members ?? [], (member) => member.autoscaler?.min ?? member.replicas);
+  if (fewestInGroup > 1 || isPlaceholder(workload)) return false;
   if (autoscaler?.min === 0) return autoscaler.max > 0;
   return isJudged(workload) && (replicas === 1 || autoscaler?.min === 1);
 }
@@ -36,10 +54,13 @@ export const singleReplica: Rule = {
   severity: Severity.WARNING,
   tellsOf: 'loss',
   summary: 'The workload has one replica.',
-  check: ({ reportedWorkloads }) =>
-    problemsOf(reportedWorkloads.filter(mayRunAlone), (workload) => ({
-      message: messageFor(workload),
-      remedy: remedyFor(workload),
-      offer: () => ({ edits: workload.autoscaler?.min === 0 ? [] : raiseReplicas(workload, 2) }),
-    })),
+  check: (context) =>
+    problemsOf(
+      context.reportedWorkloads.filter((each) => mayRunAlone(each, context.groupOf.get(each))),
+      (workload) => ({
+        message: messageFor(workload) + afterZoneLoss(workload, context),
+        remedy: remedyFor(workload),
+        offer: () => ({ edits: workload.autoscaler?.min === 0 ? [] : raiseReplicas(workload, 2) }),
+      }),
+    ),
 };

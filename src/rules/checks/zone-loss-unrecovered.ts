@@ -1,6 +1,5 @@
-import type { Explanation } from '../../inventory/explanation';
 import type { Workload } from '../../inventory/workload';
-import type { DrillResults, ZoneLoss } from '../../simulation/results';
+import type { DrillResults } from '../../simulation/results';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { harmToNeighbours } from '../neighbours';
@@ -10,54 +9,45 @@ import { singleNode } from './single-node';
 import { singleReplica } from './single-replica';
 import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
-import { offerToPlace, offerToSpread } from '../edits';
+import { afterLossOf, offerToPlace, offerToSpread } from '../edits';
 import { spreadRemedy } from '../spreading';
-import { fewestRecovered, lossesLeaving, missingAfterZoneLoss } from '../zone-losses';
+import { fewestRecovered, fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
+import { pinnedZoneOf } from '../../inventory/groups';
+import { ZONE_LOSS } from '../../inventory/losses';
+import { whyNotBack } from '../loss-causes';
 
-function causeOf(workload: Workload, { diagnosis, evictionsStopped }: ZoneLoss, topologyKey: string): Explanation {
-  if (diagnosis !== undefined) return diagnosis;
-  if (evictionsStopped) {
-    return {
-      cause: 'the node controller evicts nothing while most of a small zone is down, but not all of it',
-      remedy: `Spread the zone's nodes over more values of ${topologyKey}, so that none has 55% of them.`,
-    };
-  }
-  if (workload.set.controller === 'StatefulSet') {
-    return { cause: 'members on an unreachable node are not replaced', remedy: spreadRemedy(workload, topologyKey) };
-  }
-  if (workload.inferred && workload.live.some(({ claims }) => claims.length > 0)) {
-    return {
-      cause: 'pods with disks on an unreachable node are not replaced',
-      remedy: spreadRemedy(workload, topologyKey),
-    };
-  }
-  return {
-    cause: 'their replacements are bound to the unreachable nodes',
-    remedy: 'Remove nodeName, or the toleration that allows it.',
-  };
+/** No StatefulSet's pod is replaced while its node is unreachable, and a group's set for a zone is meant to go with it. */
+function countsOnSurvivors({ set, members }: Workload, topologyKey: string): boolean {
+  const isZonal = members?.some((member) => pinnedZoneOf(member, topologyKey) !== undefined) ?? false;
+  return isZonal || set.controller === 'StatefulSet';
 }
 
 function judge(workload: Workload, result: DrillResults, context: RuleContext): Advice | undefined {
   const { topologyKey } = context;
-  const { replicas, set } = workload;
+  const { replicas } = workload;
   const before = Math.min(replicas, result.start.nodes.length);
-  // No StatefulSet's pod is replaced while its node is unreachable, so there only the survivors count.
-  const atMost = Math.min(set.controller === 'StatefulSet' ? 0 : Infinity, before - 1);
-  const [worst, ...others] = lossesLeaving(result, atMost);
-  if (worst === undefined) return undefined;
-  const [zone, loss] = worst;
-  const { cause, remedy } = causeOf(workload, loss, topologyKey);
-  const left = `${loss.nodes.length} of ${replicas} pods ${loss.nodes.length === 1 ? 'runs' : 'run'}`;
-  const alike = others.length > 0 ? ` It also stays short without ${listed(others.map(([name]) => name))}.` : '';
+  const atMost = Math.min(countsOnSurvivors(workload, topologyKey) ? 0 : Infinity, before - 1);
+  const results = zoneLossLeaving(result, atMost);
+  if (results === undefined) return undefined;
+
+  const { part: zone, recovered } = results.slowest;
+  const others = [...results.byPart!]
+    .filter(([name, left]) => name !== zone && left.recovered <= atMost)
+    .map(([name]) => name)
+    .sort();
+  const { cause, remedy } = whyNotBack(workload, ZONE_LOSS, results, spreadRemedy(workload, topologyKey));
+  const left = `${recovered} of ${replicas} pods ${recovered === 1 ? 'runs' : 'run'}`;
+  const alike = others.length > 0 ? ` It also stays short without ${listed(others)}.` : '';
   return {
     message: `After the loss of zone ${zone}, ${left}: ${cause}.${alike}`,
     remedy,
-    missingPods: replicas - loss.nodes.length,
-    odds: oddsOf(result, (sample) => (sample.fewestRecovered ?? before) <= atMost),
+    loss: ZONE_LOSS.name,
+    missingPods: replicas - recovered,
+    odds: oddsOf(result, (sample) => fewestRecoveredIn(sample) <= atMost),
     offer: () =>
-      loss.diagnosis
-        ? offerToPlace(workload, context, loss.diagnosis)
-        : { edits: offerToSpread(workload, context, [topologyKey]).edits },
+      results.diagnosis
+        ? afterLossOf([zone, ...others], offerToPlace(workload, context, results.diagnosis))
+        : { ...offerToSpread(workload, context, [topologyKey]), nodesFor: undefined },
   };
 }
 

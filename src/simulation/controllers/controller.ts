@@ -29,6 +29,12 @@ export abstract class Controller implements Actor, PodOwner {
   /** All that are not gone. */
   public readonly pods = new Set<Pod>();
   public readonly workload: Workload;
+
+  /** The pods that were made or have changed since `markSaved`, those that are gone too. */
+  public touched: Pod[] = [];
+
+  /** Its count or its template has changed since then. */
+  protected retargeted = false;
   protected readonly loop: EventLoop;
   protected replicas = 0;
 
@@ -58,12 +64,14 @@ export abstract class Controller implements Actor, PodOwner {
 
   public scale(replicas: number): void {
     this.replicas = replicas;
+    this.retargeted = true;
     this.context.onChange();
     this.loop.wake(this);
   }
 
   public changeTemplate(): void {
     this.current = this.context.templates.next;
+    this.retargeted = true;
     this.context.onChange();
     this.loop.wake(this);
   }
@@ -81,9 +89,36 @@ export abstract class Controller implements Actor, PodOwner {
 
   public phaseChanged(pod: Pod, _from: Phase): void {
     if (pod.phase === Phase.GONE) this.pods.delete(pod);
-    this.context.onChange();
+    this.touch(pod);
     this.loop.wake(this);
   }
+
+  /** Takes what it has now for the starting state. */
+  public markSaved(): void {
+    for (const pod of this.touched) pod.touched = false;
+    this.touched = [];
+    this.retargeted = false;
+  }
+
+  /** Whether it is as it was once `touched` are put back. Otherwise it takes a new controller. */
+  public canRewind(): boolean {
+    return !this.retargeted;
+  }
+
+  /** Takes the `touched` pods away, and gives what they were in the starting state. */
+  public rewind(): SavedPod[] {
+    const saved: SavedPod[] = [];
+    for (const pod of this.touched) {
+      if (pod.saved !== undefined) saved.push(pod.saved);
+      const { phase } = pod;
+      if (this.pods.delete(pod)) this.loop.discard(pod);
+      this.unregister(pod, phase);
+    }
+    return saved;
+  }
+
+  /** Takes a pod that was in a phase out of its books. */
+  protected unregister(_pod: Pod, _phase: Phase): void {}
 
   /** Books a pod, new or adopted, that is about to be in a phase. */
   protected abstract register(pod: Pod, phase: Phase): void;
@@ -104,7 +139,14 @@ export abstract class Controller implements Actor, PodOwner {
   private newPod(props: PodProps): Pod {
     const pod = new Pod(props, this);
     this.pods.add(pod);
-    this.context.onChange();
+    this.touch(pod);
     return pod;
+  }
+
+  private touch(pod: Pod): void {
+    if (pod.touched) return;
+    pod.touched = true;
+    this.touched.push(pod);
+    this.context.onChange();
   }
 }

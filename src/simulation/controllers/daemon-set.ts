@@ -73,6 +73,10 @@ export class DaemonSetController extends Controller {
     this.context.onChange();
   }
 
+  public canRewind(): boolean {
+    return false;
+  }
+
   protected register(pod: Pod): void {
     this.podsOn(pod.onlyNode!).push(pod);
   }

@@ -46,6 +46,18 @@ export class DeploymentController extends Controller {
     this.setOf(pod.podClass).phaseChanged(pod, from);
   }
 
+  public rewind(): SavedPod[] {
+    const saved = super.rewind();
+    for (const set of this.sets.values()) set.wantWhatItHas();
+    return saved;
+  }
+
+  protected unregister(pod: Pod, phase: Phase): void {
+    const set = this.setOf(pod.podClass);
+    set.active.delete(pod);
+    if (phase === Phase.READY) set.ready--;
+  }
+
   protected register(pod: Pod, phase: Phase): void {
     if (phase < Phase.TERMINATING) this.setOf(pod.podClass).active.add(pod);
   }

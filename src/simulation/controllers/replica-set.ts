@@ -30,6 +30,11 @@ export class ReplicaSet implements Actor {
     this.loop.wake(this);
   }
 
+  public wantWhatItHas(): void {
+    this.wanted = this.active.size;
+    this.inherited.length = 0;
+  }
+
   public sync(): void {
     while (this.active.size < this.wanted) this.create(this.inherited.pop());
     const excess = this.active.size - this.wanted;

@@ -32,6 +32,10 @@ export class SamePodsController extends Controller {
     this.lost.push(pod);
   }
 
+  protected unregister(pod: Pod): void {
+    this.replaceable.delete(pod);
+  }
+
   /** A Deployment's pod that was found terminating has been replaced already. */
   protected register(pod: Pod, phase: Phase): void {
     if (phase < Phase.TERMINATING || this.workload.set.controller === 'StatefulSet') this.replaceable.add(pod);

@@ -19,6 +19,9 @@ export class StatefulSetController extends Controller {
   private updatedFrom = 0;
   private primary = 0;
 
+  /** Every pod of the starting state has the present template. */
+  private wasUpdated?: boolean;
+
   public scale(replicas: number): void {
     super.scale(replicas);
     this.unready.clear();
@@ -57,8 +60,24 @@ export class StatefulSetController extends Controller {
     if (successor !== undefined) this.promote(successor.ordinal);
   }
 
+  /** A switchover changes the budgets of pods that stay, and an update moves on with each pod. */
+  public canRewind(): boolean {
+    const { roles, update } = this.workload.set;
+    return super.canRewind() && roles === undefined && (update === undefined || this.wasUpdated === true);
+  }
+
+  public markSaved(): void {
+    super.markSaved();
+    this.wasUpdated ??= [...this.pods].every((pod) => this.isUpToDate(pod));
+  }
+
+  protected unregister(pod: Pod): void {
+    if (pod.ordinal < this.replicas) this.track(pod.ordinal);
+  }
+
   protected register(pod: Pod): void {
     this.members[pod.ordinal] = pod;
+    this.missing.delete(pod.ordinal);
     const { roles } = this.workload.set;
     if (roles === undefined) return;
     if (hasLabels(pod.podClass.labels, roles.primary)) this.promote(pod.ordinal);

@@ -1,10 +1,8 @@
 import { batchSize, isDrained } from '../../inventory/drain-plan';
-import type { DrainSettings } from '../../inventory/input';
 import type { NodeInfo } from '../../inventory/node-info';
 import { isBarePod, isDaemon } from '../../inventory/workload';
 import { sumOf } from '../../support/collections';
 import { DaemonSetController } from '../controllers/daemon-set';
-import { startNode, stopNode } from '../nodes/new-nodes';
 import { diagnosisOf, runningNodes, waitingPods } from '../observe';
 import type { Recorder } from '../recorder';
 import type { BlockedDrain } from '../results';
@@ -12,12 +10,12 @@ import { NodeState } from '../state/node-state';
 import type { Pod } from '../state/pods';
 import type { Trial } from '../trial';
 import { evictAll } from './eviction';
+import type { Drill } from './drill';
 
 /** Starts new nodes ahead of a drain, and removes the drained ones. Without a surge it has none. */
 class Replacements {
   private readonly byName: ReadonlyMap<string | undefined, NodeInfo>;
   private readonly started = new Set<NodeInfo>();
-  private readonly removed: NodeInfo[] = [];
 
   constructor(private readonly trial: Trial) {
     const { nodes } = trial.model.cluster;
@@ -28,7 +26,7 @@ class Replacements {
     const replacement = this.byName.get(name);
     if (replacement === undefined || this.started.has(replacement)) return;
     this.started.add(replacement);
-    startNode(this.trial.model, replacement.index);
+    this.trial.setNodeState(replacement.index, NodeState.UP);
   }
 
   /** Removes an empty node, if it has a replacement. */
@@ -39,14 +37,8 @@ class Replacements {
     // A pod that tolerates the cordon may have come back. It goes with the node.
     for (const pod of cluster.podsOn[node.index].filter(isEvicted)) trial.loop.delete(pod);
     for (const daemon of inventory.everyDaemon) (trial.controllerOf(daemon) as DaemonSetController).forget(node.index);
-    cluster.setNodeState(node.index, NodeState.ABSENT);
-    this.removed.push(node);
+    trial.setNodeState(node.index, NodeState.ABSENT);
     this.startFor(node);
-  }
-
-  public undo(): void {
-    for (const { index } of this.removed) this.trial.model.cluster.setNodeState(index, NodeState.UP);
-    for (const { index } of this.started) stopNode(this.trial.model, index);
   }
 }
 
@@ -85,36 +77,46 @@ function recordShortages(trial: Trial, recorder: Recorder): void {
   }
 }
 
+/** A pod that no eviction gets rid of, or the end of a drain that has replaced its nodes. */
+type Moment = Pod | 'upgraded';
+
 /** Cordons the nodes a few at a time and evicts their pods. Each is then uncordoned or, with a surge, replaced. */
-export function drainDrill(trial: Trial, recorder: Recorder, settings: DrainSettings): void {
-  const { cluster } = trial.model;
+function* drain(trial: Trial): Iterable<Moment> {
+  const { cluster, inventory } = trial.model;
+  const settings = inventory.drain;
   const { surge = 0 } = settings;
   const nodes = cluster.presentNodes().filter((node) => isDrained(node, settings));
   const size = batchSize(settings, nodes.length);
   const replacements = new Replacements(trial);
   // A fresh install must not pass only because the drain destroys somebody's bare pod, and so frees its room.
   const mayFreeItsRoom = ({ owner }: Pod): boolean =>
-    trial.model.inventory.start === 'live' || !isBarePod(owner!.workload);
+    inventory.start === 'live' || !isBarePod(owner!.workload);
   for (let from = 0; from < nodes.length; from += size) {
     const batch = nodes.slice(from, from + size);
     for (const node of nodes.slice(from, from + surge)) replacements.startFor(node);
     const found = batch.flatMap(({ index }) => cluster.podsOn[index].filter(isEvicted)).filter(mayFreeItsRoom);
     if (found.length === 0 && surge === 0) continue;
 
-    for (const { index } of batch) cluster.setNodeState(index, NodeState.CORDONED);
+    for (const { index } of batch) trial.setNodeState(index, NodeState.CORDONED);
     const left = evictAll(trial, found);
-    for (const pod of left) {
-      const { workload } = pod.owner!;
-      recorder.of(workload).blockedDrain ??= blockageOf(trial, pod);
-      recorder.sampleOf(workload).drainBlocked = true;
-    }
+    yield* left;
     const blocked = new Set(left.map(({ node }) => node));
     for (const node of batch) {
-      cluster.setNodeState(node.index, NodeState.UP);
+      trial.setNodeState(node.index, NodeState.UP);
       if (!blocked.has(node.index)) replacements.replace(node);
     }
     trial.settle();
   }
-  if (surge > 0) recordShortages(trial, recorder);
-  trial.restoreAll(() => replacements.undo());
+  if (surge > 0) yield 'upgraded';
 }
+
+export const drainDrill: Drill<Moment> = {
+  name: 'drain',
+  act: drain,
+  record(moment, trial, recorder) {
+    if (moment === 'upgraded') return recordShortages(trial, recorder);
+    const { workload } = moment.owner!;
+    recorder.of(workload).blockedDrain ??= blockageOf(trial, moment);
+    recorder.sampleOf(workload).drainBlocked = true;
+  },
+};

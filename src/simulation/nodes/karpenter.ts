@@ -9,6 +9,10 @@ import { labelValue, matchesSelector } from '../../kubernetes/selectors';
 import { isHard } from '../../kubernetes/terms';
 import { cached, sumOf } from '../../support/collections';
 import { Pod, type PodClass } from '../state/pods';
+import { CAPACITY_TYPE_LABEL } from '../../kubernetes/karpenter';
+
+/** Reserved capacity would come first, but the input does not say whether there is any. */
+const CHEAPEST_FIRST = ['spot', 'on-demand', 'reserved'];
 
 /** A node that is planned, on the largest machine that it may get. */
 interface NodeClaim {
@@ -115,7 +119,7 @@ export class Karpenter {
     return undefined;
   }
 
-  /** Those that meet the pod's preferred node affinity come first, then by NodePool, then by the emptiest domain. */
+  /** Those that meet the pod's preferred node affinity come first, then by NodePool, then by the emptiest domain, and spot before on-demand. */
   private offersFor({ owner, podClass }: Pod): Offer[] {
     const { pools, random } = this.host;
     const spreads = this.spreadsOf(podClass);
@@ -123,8 +127,11 @@ export class Karpenter {
       const node = this.spares.next(sizes[0]);
       return node === undefined ? 0 : sumOf(spreads, (spread) => spread.podsBeside(node));
     };
+    const price = ({ sizes }: Offer): number => CHEAPEST_FIRST.indexOf(sizes[0].labels[CAPACITY_TYPE_LABEL]);
     const offers = pools.karpenter.flatMap(({ answers }) =>
-      random.shuffled(answers.get(owner!.workload)?.offers ?? []).sort((a, b) => crowding(a) - crowding(b)),
+      random
+        .shuffled(answers.get(owner!.workload)?.offers ?? [])
+        .sort((a, b) => crowding(a) - crowding(b) || price(a) - price(b)),
     );
     return offers.sort((a, b) => Number(b.preferred) - Number(a.preferred));
   }

@@ -8,6 +8,7 @@ import { repellingTaint } from '../../kubernetes/tolerations';
 import { counted } from '../../support/words';
 import type { Diagnosis } from '../scheduler/diagnosis';
 import type { Pod } from '../state/pods';
+import type { LostPart } from '../../inventory/losses';
 
 const REFUSALS_SHOWN = 4;
 
@@ -23,9 +24,9 @@ export class NodeProvisioner {
     this.karpenter = new Karpenter(host, this.spares);
   }
 
-  /** A zone in which no node can start. */
-  public set lostZone(zone: string | undefined) {
-    this.spares.lostZone = zone;
+  /** No node can start that would be among these. */
+  public set lost(lost: LostPart | undefined) {
+    this.spares.lost = lost;
   }
 
   /** A pool could have grown, but has no spare node left. The drills are then run again with more. */

@@ -16,6 +16,7 @@ import { counted, listed } from '../../support/words';
 import type { Diagnosis } from '../scheduler/diagnosis';
 import type { Reason } from '../scheduler/filters/filter';
 import type { Pod } from '../state/pods';
+import { ZONE_LOSS } from '../../inventory/losses';
 
 /** How near a pool came to starting a node. The nearest miss is the one to tell. */
 export enum Progress {
@@ -24,7 +25,7 @@ export enum Progress {
 
   /** Its volumes, or other pods, keep it off the node. */
   WRONG_PLACE,
-  ZONE_LOST,
+  LOST,
   TOO_SMALL,
   KARPENTER_SPREAD,
   AT_LIMIT,
@@ -50,7 +51,7 @@ export interface RefusalContext {
 
 /** Undefined when the group could start a node for the pod. */
 export function refusalOf(group: NodeGroup, pod: Pod, { host, spares, spreads }: RefusalContext): Refusal | undefined {
-  const { pool, labels, taints, zone } = group;
+  const { pool, labels, taints } = group;
   if (!mayUseNode(pod.podClass.spec, { name: '', labels, taints, unschedulable: false })) {
     return wrongLabels(group, pod.podClass.spec);
   }
@@ -59,15 +60,19 @@ export function refusalOf(group: NodeGroup, pod: Pod, { host, spares, spreads }:
   const heldBack = node && spreads?.find((each) => isHard(each.spread.constraint) && !each.allows(node));
   if (reason && !(heldBack && reason.filter === 'topology-spread')) return unsuited(pool, reason);
   if (spares.isLost(group)) {
-    const remedy = 'Let the pods run in another zone.';
-    return { pool, progress: Progress.ZONE_LOST, cause: `can start none in zone ${zone}, which is lost`, remedy };
+    const { loss, part } = spares.lost!;
+    const [cause, remedy] =
+      loss === ZONE_LOSS
+        ? [`can start none in zone ${part}, which is lost`, 'Let the pods run in another zone.']
+        : [`can start none after the loss of ${loss.describe(part)}`, 'Let the pods run on other nodes too.'];
+    return { pool, progress: Progress.LOST, cause, remedy };
   }
   if (heldBack) {
     return {
       pool,
       progress: Progress.KARPENTER_SPREAD,
       filter: 'topology-spread',
-      ...skewOf(heldBack, spares.lostZone),
+      ...skewOf(heldBack, spares.lost?.part),
     };
   }
   const resource = spares.exceededLimit(group);

@@ -2,12 +2,13 @@ import type { ProvisionerHost } from './host';
 import type { NodeInfo } from '../../inventory/node-info';
 import { type NodeGroup, roomFor } from '../../inventory/nodes/node-group';
 import type { Pool } from '../../inventory/nodes/pool';
-import { cached } from '../../support/collections';
+import { cached, sumOf } from '../../support/collections';
+import { type LostPart, SPOT_LOSS } from '../../inventory/losses';
 
 /** Starts and stops the pools' spare nodes, and counts them against the pools' limits. */
 export class SpareNodes {
-  /** A zone in which no node can start. */
-  public lostZone?: string;
+  /** No node can start that would be among these. */
+  public lost?: LostPart;
 
   /** A group has started its last spare node, and its limits would allow more. */
   public ranOut = false;
@@ -27,8 +28,8 @@ export class SpareNodes {
     return this.counts.get(group) ?? 0;
   }
 
-  public isLost({ zone }: NodeGroup): boolean {
-    return zone !== undefined && zone === this.lostZone;
+  public isLost(group: NodeGroup): boolean {
+    return this.lost !== undefined && this.lost.loss.partOf(group) === this.lost.part;
   }
 
   /** The node that a group would start next. */
@@ -42,7 +43,7 @@ export class SpareNodes {
   public exceededLimit({ pool, capacity }: NodeGroup): string | undefined {
     const used = this.usedBy(pool);
     return Object.keys(pool.limits).find(
-      (resource) => used[resource] + (capacity[resource] ?? 0) > pool.limits[resource],
+      (resource) => used[resource] - this.freedIn(pool, resource) + (capacity[resource] ?? 0) > pool.limits[resource],
     );
   }
 
@@ -73,6 +74,13 @@ export class SpareNodes {
       this.count(group, -1);
       this.host.stopNode(this.next(group)!.index);
     }
+  }
+
+  /** Spot nodes that are gone no longer count against their pool's limits. */
+  private freedIn(pool: Pool, resource: string): number {
+    if (this.lost?.loss !== SPOT_LOSS) return 0;
+    const started = [...this.counts].filter(([group]) => group.pool === pool && this.isLost(group));
+    return (pool.usedBySpot?.[resource] ?? 0) + sumOf(started, ([{ capacity }, count]) => count * (capacity[resource] ?? 0));
   }
 
   private usedBy(pool: Pool): Record<string, number> {

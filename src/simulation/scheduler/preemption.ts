@@ -3,7 +3,7 @@ import type { Random } from '../random';
 import type { Scheduler } from './scheduler';
 import type { BudgetCount } from '../state/budgets';
 import type { Cluster } from '../state/cluster';
-import { Phase, type Pod } from '../state/pods';
+import type { Pod } from '../state/pods';
 
 /** A node on which a pod fits once these are gone. */
 export interface Candidate {
@@ -98,7 +98,8 @@ export class Preemption {
     const byImportance = this.random
       .shuffled(lower)
       .sort((a, b) => b.podClass.priority - a.podClass.priority || Number(a.young) - Number(b.young));
-    const overBudget = violating(byImportance.filter(({ phase }) => phase !== Phase.TERMINATING));
+    // A terminating pod counts against its budget too, so a second preemptor has no reason to choose the first one's victim.
+    const overBudget = violating(byImportance);
     const victims: Pod[] = [];
     for (const other of [...overBudget, ...byImportance.filter((each) => !overBudget.has(each))]) {
       cluster.bind(other, node);

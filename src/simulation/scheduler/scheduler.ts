@@ -10,11 +10,6 @@ export class Scheduler {
   /** The node at which the next search starts: where the last one ended. */
   public nextStart = 0;
 
-  /**
-   * How many searches could have ended otherwise under another order: they found fewer nodes than they looked for,
-   * or their pod has a disk or a hard rule that ties it to some domains.
-   */
-  public closeCalls = 0;
 
   private readonly candidates: Int32Array;
   private readonly ranking: Ranking;
@@ -45,13 +40,17 @@ export class Scheduler {
     return this.isEligible(pod.podClass, node) && this.filter(pod, this.preFilterStateOf(pod.podClass), 0, 1) === 1;
   }
 
+  /** Whether nothing but other pods' required anti-affinity keeps a pod off a node. */
+  public isOnlyKeptOut(pod: Pod, node: number): boolean {
+    this.candidates[0] = node;
+    return this.preFilterStateOf(pod.podClass).filters.every(
+      (filter) => filter.isOthersAntiAffinity || filter.keep(this.candidates, 0, 1, pod) === 1,
+    );
+  }
+
   /** The nodes that tie for the best score; none when the pod fits nowhere. The next call overwrites them. */
   public bestNodes(pod: Pod): Int32Array {
-    if (pod.onlyNode !== undefined) {
-      const fits = this.fits(pod, pod.onlyNode);
-      if (!fits) this.closeCalls++;
-      return this.candidates.subarray(0, Number(fits));
-    }
+    if (pod.onlyNode !== undefined) return this.candidates.subarray(0, Number(this.fits(pod, pod.onlyNode)));
     const state = this.preFilterStateOf(pod.podClass);
     const count = this.findCandidates(pod, state);
     return this.candidates.subarray(
@@ -75,7 +74,6 @@ export class Scheduler {
       at += batch;
       left -= batch;
     }
-    if (found < wanted || state.tiedToDomains || pod.disks.length > 0) this.closeCalls++;
     if (found < wanted) return found;
     this.nextStart = nodes[wanted - 1] + 1;
     return wanted;

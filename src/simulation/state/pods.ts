@@ -121,6 +121,15 @@ export class Pod implements SavedPod {
   /** Its disks are attached to its node. */
   public attached = false;
 
+  /** The scheduler does not notice when its victims have gone, and tries it again only after a time. */
+  public overlooked = false;
+
+  /** What it was in the starting state, if it was there. */
+  public saved?: SavedPod = undefined;
+
+  /** It is among its controller's `touched`. */
+  public touched = false;
+
   constructor(
     { podClass, disks = NO_DISKS, ordinal = 0, onlyNode, fault }: PodProps,
     public readonly owner?: PodOwner,

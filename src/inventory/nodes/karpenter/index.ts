@@ -1,6 +1,6 @@
 import { type NodePoolFacts, nodePoolFacts } from './node-pool';
 import { type Answer, type KarpenterPool, Offers } from './offers';
-import { KARPENTER_GROUP } from '../../../kubernetes/karpenter';
+import { CAPACITY_TYPE_LABEL, KARPENTER_GROUP } from '../../../kubernetes/karpenter';
 import { cached, groupBy } from '../../../support/collections';
 import { listed } from '../../../support/words';
 import type { Catalog } from '../../catalog';
@@ -8,6 +8,8 @@ import type { CheckInput } from '../../input';
 import type { NodeFacts } from '../../node-info';
 import type { Workload } from '../../workload';
 import type { NodeGroup, NodeMaker } from '../node-group';
+import { lossesNamed } from '../../losses';
+import { ownObjectives } from '../../objectives';
 
 const OPEN_SIZES = 'the size of the machines is left open, so a node that fits the pods is assumed';
 
@@ -46,7 +48,10 @@ export function notesOn(pools: readonly KarpenterPool[]): string[] {
 function karpenterPool(facts: NodePoolFacts, context: KarpenterContext): KarpenterPool {
   const { input, given, users, daemons, maker } = context;
   const { pool, taints, replicas, members, unusable } = facts;
-  const offers = new Offers(facts, { given, daemons, topologyKey: input.topologyKey });
+  const objectives = [...(input.objectives ?? []), ...users.flatMap(ownObjectives)];
+  const losses = lossesNamed([...(input.losses ?? []), ...objectives.map(({ loss }) => loss)]);
+  const lossKeys = [CAPACITY_TYPE_LABEL, ...losses.flatMap(({ key }) => key ?? [])];
+  const offers = new Offers(facts, { given, daemons, topologyKey: input.topologyKey, lossKeys });
   const answers = new Map(users.map((workload) => [workload, offers.answerFor(workload.spec)]));
   const assumptions = [...facts.assumptions, ...(offers.assumesSizes ? [OPEN_SIZES] : [])];
   const domains = new Map<string, string[]>();

@@ -16,7 +16,8 @@ import { listed } from '../../../support/words';
 import type { Catalog, Subject } from '../../catalog';
 import type { Explanation } from '../../explanation';
 import { capacityOf } from '../node-group';
-import type { Pool } from '../pool';
+import type { Amounts, Pool } from '../pool';
+import { isSpot } from '../../../kubernetes/spot';
 
 /** For a NodePool that names no zones, in a cluster that has no nodes. */
 const ASSUMED_ZONES = ['zone-1', 'zone-2', 'zone-3'];
@@ -89,8 +90,10 @@ export function nodePoolFacts(subject: Subject, catalog: Catalog, nodes: readonl
     .everything(KARPENTER_AWS_GROUP, 'EC2NodeClass')
     .find((each) => each.name === nodeClassRef?.name);
   const members = nodes.filter(({ metadata }) => labelValue(metadata?.labels, NODE_POOL_LABEL) === name);
-  const capacities = members.map(({ status }) => capacityOf(status?.capacity ?? status?.allocatable ?? {}));
-  const used = (resource: string): number => sumOf(capacities, (capacity) => capacity[resource] ?? 0);
+  const usedBy = (some: readonly Node[]): Amounts => {
+    const capacities = some.map(({ status }) => capacityOf(status?.capacity ?? status?.allocatable ?? {}));
+    return Object.fromEntries(Object.keys(limits).map((key) => [key, sumOf(capacities, (each) => each[key] ?? 0)]));
+  };
 
   const written = new Requirements([
     ...requirementsFor({ ...template?.metadata?.labels, ...ownLabels(name, nodeClassRef) }),
@@ -103,7 +106,8 @@ export function nodePoolFacts(subject: Subject, catalog: Catalog, nodes: readonl
       name,
       title: `NodePool ${name}`,
       limits: Object.fromEntries(Object.entries(limits).map(([key, limit]) => [key, amountOf(key, limit)])),
-      used: Object.fromEntries(Object.keys(limits).map((resource) => [resource, used(resource)])),
+      used: usedBy(members),
+      usedBySpot: usedBy(members.filter(({ metadata }) => isSpot({ labels: metadata?.labels ?? {} }))),
     },
     weight,
     replicas,

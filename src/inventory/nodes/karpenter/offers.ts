@@ -52,6 +52,9 @@ export interface OfferContext {
   readonly given: readonly NodeFacts[];
   readonly daemons: readonly Workload[];
   readonly topologyKey: string;
+
+  /** The labels that losses go by. A NodePool needs nodes of their other values to start in place of the lost ones. */
+  readonly lossKeys: readonly string[];
 }
 
 /** Works out the nodes that one NodePool could start for each workload. */
@@ -115,7 +118,9 @@ export class Offers {
   /** The sizes on offer, for each combination of the zones and other domains that the pod tells apart. */
   private sizesByDomain(selection: Requirements, spec: PodSpec): NodeGroup[][] {
     const need = totalOf([requestsOf(spec), ...this.daemonRequests(selection)]);
-    const keys = [ZONE_LABEL, this.context.topologyKey, ...topologyKeysOf(spec)].map(normalizedKey);
+    const keys = [ZONE_LABEL, this.context.topologyKey, ...this.context.lossKeys, ...topologyKeysOf(spec)].map(
+      normalizedKey,
+    );
     let choices = [this.facts.requirements.and(selection.list)];
     for (const key of new Set(keys)) {
       choices = choices.flatMap((choice) => this.choicesOf(key, choice));

@@ -57,6 +57,9 @@ export interface Filter extends Explains {
   /** The counts that it reads. A refused pod is tried again when one changes, a pod leaves or a node changes. */
   readonly counters?: readonly DomainCounts[];
 
+  /** It stands for the required anti-affinity of other pods, where the pod has no such term against them. */
+  readonly isOthersAntiAffinity?: boolean;
+
   /** Moves the nodes that pass to the front of `nodes[from..to)`, and returns where they end. */
   keep(nodes: Int32Array, from: number, to: number, pod: Pod): number;
 }

@@ -30,6 +30,7 @@ export function podAffinityFilter({ needs, matchesItself }: AffinityState): Filt
 export function podAntiAffinityFilter(counter: DomainCounts, own: boolean): Filter {
   const { domainOf, key } = counter.topology;
   return {
+    isOthersAntiAffinity: !own,
     keep(nodes, from, to) {
       const { counts } = counter;
       let end = from;

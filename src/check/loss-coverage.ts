@@ -1,0 +1,88 @@
+// Which losses and objectives a run could not check.
+import type { AvailabilityCheckOptions } from './options';
+import type { Analysis } from '../analysis/result';
+import { canShow, type Loss, ZONE_LOSS } from '../inventory/losses';
+import { ownObjectives } from '../inventory/objectives';
+import { isDaemon, isJudged, isPlaceholder, type Workload } from '../inventory/workload';
+import { MUST_SURVIVE_ANNOTATION } from '../kubernetes/objectives';
+import type { Unchecked } from '../kubernetes/unchecked';
+import { InputError } from '../manifests/input-error';
+import type { RuleContext } from '../rules/rule';
+import { listed } from '../support/words';
+import { quote } from '../validation/shape';
+
+/** A loss that takes no node would pass whatever the workloads are like. */
+export function requireLosses({ drilled, context }: Analysis, { losses = [] }: AvailabilityCheckOptions): void {
+  const lacking = context.losses.find((loss) => losses.includes(loss.name) && !canShow(loss, context.nodes));
+  if (!drilled || lacking === undefined) return;
+  const label = lacking === ZONE_LOSS ? context.topologyKey : lacking.name;
+  throw new InputError(
+    `--lose (losses) is ${quote(lacking.name)}, but no node has the label ${label}. ` +
+      'Give zone, node, spot, or a label that kubectl get nodes --show-labels shows.',
+  );
+}
+
+/** The nodes on which some workloads have pods, and which no part of a loss holds. */
+function gapsIn(loss: Loss, workloads: readonly Workload[], { results }: RuleContext): string[] {
+  const used = new Set(workloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
+  return [...used].flatMap((node) => (loss.partOf(node) === undefined ? node.name : [])).sort();
+}
+
+function uncheckedZones(context: RuleContext): Unchecked[] {
+  const { nodes, topologyKey, judgedWorkloads } = context;
+  const zoneless = gapsIn(ZONE_LOSS, judgedWorkloads, context);
+  if (nodes.length > 0 && !canShow(ZONE_LOSS, nodes)) {
+    const reason = `No node has the label ${topologyKey}, so no zone was made to fail. Label the nodes, or name their label with --topology-key.`;
+    return [{ what: 'zone loss', reason }];
+  }
+  const reason = `Pods run on ${listed(zoneless)}, which no zone's loss takes down, for want of the label ${topologyKey}. Label them.`;
+  return zoneless.length > 0 ? [{ what: 'zone loss', reason }] : [];
+}
+
+function uncheckedLabel(loss: Loss, context: RuleContext, { losses = [] }: AvailabilityCheckOptions): Unchecked[] {
+  if (loss.key === undefined || !loss.coversAll || !canShow(loss, context.nodes)) return [];
+  const concerned = losses.includes(loss.name)
+    ? context.judgedWorkloads
+    : context.units.filter((unit) => context.objectives.byUnit.get(unit)?.some((each) => each.loss === loss.name));
+  const unlabelled = gapsIn(loss, concerned, context);
+  const reason = `Pods run on ${listed(unlabelled)}, which this loss never takes down, for want of the label. Label them.`;
+  return unlabelled.length > 0 ? [{ what: `loss of ${loss.name}`, reason }] : [];
+}
+
+/** Workloads that state objectives, and have no replicas to judge them by. */
+function unjudged({ reportedWorkloads }: RuleContext): Workload[] {
+  return reportedWorkloads.filter((each) => (!isJudged(each) || isPlaceholder(each)) && ownObjectives(each).length > 0);
+}
+
+function isMeantToHaveReplicas(workload: Workload): boolean {
+  return !isDaemon(workload) && workload.set.controller !== 'Job' && !isPlaceholder(workload);
+}
+
+export function uncheckedLosses({ drilled, context }: Analysis, options: AvailabilityCheckOptions): Unchecked[] {
+  const ofEach = (workloads: readonly Workload[], reason: string): Unchecked[] =>
+    workloads.map(({ subject }) => ({ what: `objectives of ${subject.id}`, reason }));
+  if (!drilled)
+    return ofEach([...context.objectives.byUnit.keys()], 'Only a drill on a cluster can show that they hold.');
+  return [
+    ...uncheckedZones(context),
+    ...context.losses.flatMap((loss) => uncheckedLabel(loss, context, options)),
+    ...ofEach(
+      unjudged(context).filter(isMeantToHaveReplicas),
+      'It has no replicas now, so no loss was tried on it. With an autoscaler, --peak gives it some.',
+    ),
+  ];
+}
+
+export function notesOnObjectives({ context }: Analysis): string[] {
+  const passedOver = unjudged(context).filter((each) => !isMeantToHaveReplicas(each));
+  const ids = listed(passedOver.map(({ subject }) => subject.id));
+  return [
+    ...(passedOver.length > 0
+      ? [`${MUST_SURVIVE_ANNOTATION} has no effect on ${ids}: DaemonSets, Jobs and placeholders have no objectives.`]
+      : []),
+    ...context.objectives.unused.map(({ loss, selector, namespace }) => {
+      const scope = [selector && ` with the labels ${selector}`, namespace && ` in namespace ${namespace}`].join('');
+      return `The objective for the loss "${loss}" was not used, as there is no workload${scope}.`;
+    }),
+  ];
+}

@@ -1,0 +1,101 @@
+// Workloads that are one service split over zones, and are judged as one.
+import type { Catalog } from './catalog';
+import { isZoneAlias } from './nodes/zone-labels';
+import { isJudged, ownOrPodLabel, type Workload } from './workload';
+import { LabelIndex } from '../kubernetes/label-index';
+import { requiredNodeTerms } from '../kubernetes/node-selection';
+import { GROUP_LABEL, ROLLOUT_GROUP_LABEL } from '../kubernetes/objectives';
+import type { Labels } from '../kubernetes/types';
+import { cached, groupBy, sumOf } from '../support/collections';
+
+export const SYNC_WAVE_ANNOTATION = 'argocd.argoproj.io/sync-wave';
+
+/** The one zone in which a workload's selectors let its pods run, if there is only one. */
+export function pinnedZoneOf({ spec }: Workload, topologyKey: string): string | undefined {
+  const isZoneKey = (key: string): boolean => key === topologyKey || isZoneAlias(key);
+  const selected = Object.entries(spec.nodeSelector ?? {}).find(([key]) => isZoneKey(key));
+  if (selected !== undefined) return selected[1];
+  const zones = (requiredNodeTerms(spec) ?? []).map(({ matchExpressions = [] }) => {
+    const only = matchExpressions.find(
+      ({ key, operator, values }) => isZoneKey(key) && operator === 'In' && values?.length === 1,
+    );
+    return only?.values![0];
+  });
+  return zones.every((zone) => zone === zones[0]) ? zones[0] : undefined;
+}
+
+interface Candidate {
+  readonly name: string;
+  readonly members: readonly Workload[];
+}
+
+function byLabel(workloads: readonly Workload[]): Candidate[] {
+  const found = new Map<string, { name: string; members: Workload[] }>();
+  for (const workload of workloads) {
+    const name = ownOrPodLabel(workload, GROUP_LABEL) || ownOrPodLabel(workload, ROLLOUT_GROUP_LABEL);
+    if (name) cached(found, `${workload.namespace}/${name}`, () => ({ name, members: [] })).members.push(workload);
+  }
+  return [...found.values()];
+}
+
+/** Of several Services, the one that spans the most zones with the fewest workloads shows what belongs together. */
+function byService(workloads: readonly Workload[], catalog: Catalog, topologyKey: string): Candidate[] {
+  const pinned = new LabelIndex(workloads.filter((workload) => pinnedZoneOf(workload, topologyKey) !== undefined));
+  if (pinned.namespaces.length === 0) return [];
+  const candidates = catalog.everything('', 'Service').flatMap(({ name, namespace, object }) => {
+    const matchLabels: Labels = object.spec?.selector ?? {};
+    const selected = Object.keys(matchLabels).length === 0 ? [] : pinned.select(namespace, { matchLabels });
+    return [...groupBy(selected, ({ subject }) => subject.object.kind).values()].map((members) => ({
+      name,
+      members,
+      zones: new Set(members.map((member) => pinnedZoneOf(member, topologyKey))).size,
+    }));
+  });
+  return candidates.sort((a, b) => b.zones - a.zones || a.members.length - b.members.length || (a.name < b.name ? -1 : 1));
+}
+
+/** It stands in the rules as a workload does, under the subject of its first member that the report is about. */
+function asWorkload({ name, members: unsorted }: Candidate): Workload | undefined {
+  const members = [...unsorted].sort(
+    (a, b) =>
+      Number(b.subject.reported) - Number(a.subject.reported) ||
+      (`${a.subject.id} ${a.set.name}` < `${b.subject.id} ${b.set.name}` ? -1 : 1),
+  );
+  const [first] = members;
+  if (!first.subject.reported) return undefined;
+  return {
+    ...first,
+    members,
+    set: { ...first.set, name, quorum: members.some(({ set }) => set.quorum) },
+    replicas: sumOf(members, ({ replicas }) => replicas),
+    autoscaler: undefined,
+    maxReplicas: undefined,
+    live: members.flatMap(({ live }) => live),
+    applied: members.some(({ applied }) => applied),
+    sharedClaims: [],
+  };
+}
+
+/** The groups that the report is about. Their members may be the cluster's, and no workload is in two. */
+export function groupsOf(workloads: readonly Workload[], catalog: Catalog, topologyKey: string): Workload[] {
+  const judged = workloads.filter(isJudged);
+  const taken = new Set<Workload>();
+  const groups: Workload[] = [];
+  for (const candidate of [...byLabel(judged), ...byService(judged, catalog, topologyKey)]) {
+    const { members } = candidate;
+    if (members.length < 2 || members.some((member) => taken.has(member))) continue;
+    for (const member of members) taken.add(member);
+    const group = asWorkload(candidate);
+    if (group !== undefined) groups.push(group);
+  }
+  return groups.sort((a, b) => a.subject.position - b.subject.position);
+}
+
+/** The members that one apply rolls at once, wave by wave. One that waits for its pods to be deleted is in none. */
+export function rolloutWavesOf(members: readonly Workload[]): Workload[][] {
+  const waves = groupBy(
+    members.filter(({ set }) => set.update !== undefined),
+    ({ subject }) => Number(subject.object.metadata?.annotations?.[SYNC_WAVE_ANNOTATION]) || 0,
+  );
+  return [...waves].sort(([a], [b]) => a - b).map(([, wave]) => wave);
+}

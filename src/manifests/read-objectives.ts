@@ -1,0 +1,96 @@
+// Objectives as people write them: in a file, in options, and in a workload's annotation.
+import { displayName } from './files';
+import { readDocuments, type ReadOptions } from './syntax/documents';
+import { InputError } from './input-error';
+import { entriesOf } from './read-settings';
+import { countOrPercent } from './shapes/common';
+import { fit } from './shapes/fit';
+import { layoutOf } from '../kinds';
+import { nameOf } from '../kinds/kind-info';
+import { valueAt } from '../kinds/layout';
+import type { SourcedObject } from '../kubernetes/objects';
+import { DNS_LABEL } from '../kubernetes/names';
+import {
+  entriesOfAnnotation,
+  isLossName,
+  MUST_SURVIVE_ANNOTATION,
+  type ObjectiveSpec,
+  type ScopedObjective,
+} from '../kubernetes/objectives';
+import { parseSelector } from '../kubernetes/parse-selector';
+import { checked, FieldError, integer, listOf, quote, text } from '../validation/shape';
+import { struct } from '../validation/struct';
+
+export const lossName = checked(text, (name) => {
+  if (isLossName(name)) return;
+  const hint = name.includes(',') ? ' Give each loss by itself.' : '';
+  throw new FieldError(`must be zone, node, spot, a node label's key or KEY=VALUE, but is ${quote(name)}.${hint}`);
+});
+
+export const labelSelectorText = checked(text, (selector) => {
+  if (parseSelector(selector) !== undefined) return;
+  throw new FieldError(`must be a label selector such as pool=general or "pool in (a,b)", but is ${quote(selector)}.`);
+});
+
+export const namespaceName = checked(text, (name) => {
+  if (DNS_LABEL.test(name)) return;
+  throw new FieldError(`must be a namespace's name, in lower-case letters, digits and dashes, but is ${quote(name)}.`);
+});
+
+const FIELDS = { loss: lossName, keep: countOrPercent(100), recoverWithinSeconds: integer(0) };
+const objective = struct<ObjectiveSpec>(FIELDS, { required: ['loss'], closed: true });
+
+export const scopedObjective = struct<ScopedObjective>(
+  { ...FIELDS, selector: labelSelectorText, namespace: namespaceName },
+  { required: ['loss'], closed: true },
+);
+
+export function readObjectivesFile(path: string, options: ReadOptions): ScopedObjective[] {
+  const expected = '{ loss, keep, recoverWithinSeconds, selector, namespace }';
+  const objectives = [...readDocuments(path, options)]
+    .flatMap((document) => entriesOf(document, 'objectives', expected))
+    .map((entry) => fit(entry, scopedObjective, true, () => 'objective'));
+  if (objectives.length === 0) options.note(`${displayName(path)} holds no objective.`);
+  return objectives;
+}
+
+function faultIn(annotation: string): string | undefined {
+  const entries = entriesOfAnnotation(annotation);
+  const example = `Write losses, as in "zone, node", or a list such as [{"loss": "zone", "keep": 2}].`;
+  if (entries === undefined) return `is ${quote(annotation)}, which is no JSON. ${example}`;
+  if (annotation.trim() === '') return `is empty. ${example}`;
+  try {
+    listOf(objective)(entries, true);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof FieldError)) throw error;
+    return `is ${quote(annotation)}, and in it ${error.path.slice(1).join('.') || 'an entry'} ${error.message}`;
+  }
+}
+
+/** Refuses a malformed annotation, and tells of one that stands where it has no effect. */
+export function checkObjectiveAnnotations(objects: readonly SourcedObject[], note: (text: string) => void): void {
+  for (const { object, file, line } of objects) {
+    const annotation = object.metadata?.annotations?.[MUST_SURVIVE_ANNOTATION];
+    const subject = `${object.kind} ${nameOf(object)}`;
+    const layout = layoutOf(object);
+    if (annotation === undefined) {
+      const podMetadata = layout?.podLabels?.slice(0, -1) ?? [];
+      if (podMetadata.length < 2 || !valueAt(object, [...podMetadata, 'annotations', MUST_SURVIVE_ANNOTATION]))
+        continue;
+      throw InputError.at(
+        file,
+        line,
+        `${MUST_SURVIVE_ANNOTATION} has no effect on the pod template. Move it to the metadata of ${subject}.`,
+      );
+    }
+    const fault = faultIn(annotation);
+    if (fault !== undefined) {
+      throw InputError.at(file, line, `${subject}: the annotation ${MUST_SURVIVE_ANNOTATION} ${fault}`);
+    }
+    if (layout === undefined)
+      note(
+        `${file}:${line}: ${MUST_SURVIVE_ANNOTATION} has no effect on ${subject}, which is no workload that the check knows.`,
+      );
+  }
+}

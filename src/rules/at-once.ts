@@ -1,0 +1,33 @@
+// How many pods budgets and update strategies let go at once.
+import { budgetStatusOf, type Budget } from '../inventory/disruption';
+import { rollingLimits } from '../inventory/rolling-update';
+import { membersOf, type Workload } from '../inventory/workload';
+import { sumOf } from '../support/collections';
+import { fewestReplicas } from './outage';
+
+/** How many pods a budget lets go at a time, while its workloads are at their fewest replicas. */
+export function evictionsAllowed(budget: Budget): number {
+  const covers = budget.covers.map((each) => ({
+    ...each,
+    workload: { ...each.workload, replicas: fewestReplicas(each.workload) },
+  }));
+  const { healthy, needed } = budgetStatusOf({ ...budget, covers }, ({ replicas }) => replicas);
+  return Math.max(0, healthy - needed);
+}
+
+/** The most of a group's pods that one of its budgets lets go at a time. */
+export function evictionsFrom(group: Workload, budget: Budget): number {
+  const covered = budget.covers.filter(({ workload }) => membersOf(group).includes(workload));
+  return Math.min(
+    evictionsAllowed(budget),
+    sumOf(covered, ({ workload }) => fewestReplicas(workload)),
+  );
+}
+
+/** The most pods that a workload's own rollout takes down at a time. */
+export function downInRollout(workload: Workload): number {
+  const { update } = workload.set;
+  const replicas = fewestReplicas(workload);
+  if (update === undefined) return 0;
+  return update.type === 'Recreate' ? replicas : rollingLimits(update, replicas).maxUnavailable;
+}

@@ -1,0 +1,122 @@
+import { BUILT_IN_LOSSES, canShow, type Loss, NODE_LOSS, SPOT_LOSS } from '../../inventory/losses';
+import type { Objective } from '../../inventory/objectives';
+import type { Workload } from '../../inventory/workload';
+import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
+import type { DrillResults } from '../../simulation/results';
+import { groupBy, maxOf } from '../../support/collections';
+import { counted, isNear } from '../../support/words';
+import { objectiveOffer } from '../edits/objectives';
+import { Severity } from '../finding';
+import { whyNotBack, whySoLong } from '../loss-causes';
+import { lossOf, missIn, missOf } from '../objectives';
+import { type Advice, oddsOf, type Problem, problemsOf, type Rule, type RuleContext } from '../rule';
+import { spreadRemedy } from '../spreading';
+
+/** The label whose values a loss takes one by one. The loss of all spot nodes has none. */
+function keyOf(loss: Loss, { topologyKey }: RuleContext): string | undefined {
+  if (loss === SPOT_LOSS) return undefined;
+  return loss === NODE_LOSS ? HOSTNAME_LABEL : (loss.key ?? topologyKey);
+}
+
+function unshown(loss: Loss, context: RuleContext): Advice {
+  const label = loss.key === undefined ? context.topologyKey : loss.name;
+  const lacking = canShow(loss, context.nodes) ? 'none of the nodes of its pods has' : 'no node has';
+  const meant = BUILT_IN_LOSSES.find(({ name }) => name !== loss.name && isNear(loss.name, name, 1));
+  const otherwise = loss.key === undefined ? 'name their zone label with --topology-key' : 'correct the loss';
+  return {
+    message: `It must survive the loss "${loss.name}", which this cluster cannot show: ${lacking} the label ${label}.`,
+    remedy: meant ? `Write the loss as "${meant.name}".` : `Label the nodes, or ${otherwise}.`,
+  };
+}
+
+function adviceToKeep(unit: Workload, { keep }: Objective, loss: Loss, context: RuleContext): string {
+  if (loss === SPOT_LOSS) return `Keep at least ${counted(keep, 'pod')} off spot nodes.`;
+  if (keep >= unit.replicas) return `Run more than ${counted(keep, 'replica')}, and spread them.`;
+  if (!loss.coversAll && loss !== NODE_LOSS)
+    return `Keep at least ${counted(keep, 'pod')} off the nodes with ${loss.name}.`;
+  return spreadRemedy(unit, keyOf(loss, context)!);
+}
+
+function judge(unit: Workload, objective: Objective, result: DrillResults, context: RuleContext): Advice | undefined {
+  const miss = missOf(unit, objective, result, context);
+  const loss = lossOf(objective, context);
+  if (miss === undefined) return undefined;
+  if (miss === 'unshown') return unshown(loss, context);
+
+  const { keep, recoverWithinSeconds } = objective;
+  const { replicas } = unit;
+  const results = result.losses.get(loss);
+  const running = result.start.nodes.length;
+  const odds = oddsOf(result, (sample) => missIn(sample, unit, objective, loss) !== undefined);
+  const offer: Advice['offer'] = () =>
+    objectiveOffer(unit, context, { objective, loss, key: keyOf(loss, context), miss, results });
+  if (results === undefined || running < keep) {
+    return {
+      message: `It must keep ${counted(keep, 'pod')} through the loss "${loss.name}", and only ${running} of ${replicas} run before any loss.`,
+      remedy: running < replicas ? 'Get all of its pods to run first.' : adviceToKeep(unit, objective, loss, context),
+      missingPods: Math.max(1, keep - running),
+      odds,
+      offer,
+    };
+  }
+  if (miss === 'keeps-too-few') {
+    const { part, survivors } = results.fewestSurvivors;
+    return {
+      message: `It must keep ${counted(keep, 'pod')}, and the loss of ${loss.describe(part)} leaves ${survivors} of ${replicas}.`,
+      remedy: adviceToKeep(unit, objective, loss, context),
+      missingPods: keep - survivors,
+      odds,
+      offer,
+    };
+  }
+  const { part, recovered, recoverySeconds, waits = {} } = results.slowest;
+  const within = recoverWithinSeconds === undefined ? '' : ` within ${recoverWithinSeconds} s`;
+  const after = `It must recover${within}, and after the loss of ${loss.describe(part)}`;
+  if (miss === 'too-slow') {
+    const { cause, remedy } = whySoLong(waits);
+    return { message: `${after} that takes ${recoverySeconds} s: ${cause}.`, remedy, odds, offer };
+  }
+  const { cause, remedy } = whyNotBack(
+    unit,
+    loss,
+    results,
+    'Only a person or an operator can replace them. Ask for pods to keep in place of a recovery, and spread them.',
+  );
+  return {
+    message: `${after} only ${recovered} of ${replicas} pods ${recovered === 1 ? 'runs' : 'run'} until someone acts: ${cause}.`,
+    remedy,
+    missingPods: replicas - recovered,
+    odds,
+    offer,
+  };
+}
+
+/** Several objectives for one loss come to the most pods and the shortest time. */
+function strictest(objectives: readonly Objective[]): Objective {
+  const times = objectives.flatMap(({ recoverWithinSeconds }) => recoverWithinSeconds ?? []);
+  return {
+    loss: objectives[0].loss,
+    keep: maxOf(objectives, ({ keep }) => keep),
+    recoverWithinSeconds: times.length > 0 ? Math.min(...times) : undefined,
+  };
+}
+
+export const objectiveMissed: Rule = {
+  id: 'objective-missed',
+  severity: Severity.ERROR,
+  summary: 'A workload does not survive a loss that it must survive.',
+  needsDrills: true,
+  tellsOf: 'objective',
+  check: (context) =>
+    [...context.objectives.byUnit].flatMap(([unit, objectives]): Problem[] => {
+      const result = context.results.get(unit);
+      if (result === undefined) return [];
+      const missed = objectives.filter((objective) => missOf(unit, objective, result, context) !== undefined);
+      return [...groupBy(missed, ({ loss }) => loss)].flatMap(([loss, ofLoss]) =>
+        problemsOf([unit], () => {
+          const advice = judge(unit, strictest(ofLoss), result, context) ?? judge(unit, ofLoss[0], result, context);
+          return advice && { ...advice, loss };
+        }),
+      );
+    }),
+};

@@ -1,0 +1,72 @@
+// Why pods do not come back after a loss, and why they take as long as they do.
+import type { Explanation } from '../inventory/explanation';
+import type { Loss } from '../inventory/losses';
+import { membersOf, type Workload } from '../inventory/workload';
+import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../kubernetes/tolerations';
+import type { LossResults, Waits } from '../simulation/results';
+import { listed } from '../support/words';
+
+/** `spread` is the advice to keep the pods apart. */
+export function whyNotBack(
+  unit: Workload,
+  loss: Loss,
+  { diagnosis, slowest }: LossResults,
+  spread: string,
+): Explanation {
+  if (diagnosis !== undefined) return diagnosis;
+  const some = (test: (member: Workload) => boolean): boolean => membersOf(unit).some(test);
+  if (slowest.evictionsStopped) {
+    return {
+      cause:
+        'the node controller evicts nothing while most of a small zone is down but not all of it, or while every node is',
+      remedy: 'Add nodes that fail apart from these, so that one loss takes under 55% of a zone.',
+    };
+  }
+  if (loss.deletesNodes) return { cause: 'nothing replaces them', remedy: spread };
+  if (some(({ set }) => set.controller === 'StatefulSet')) {
+    return { cause: 'members on an unreachable node are not replaced', remedy: spread };
+  }
+  if (some(({ inferred, live }) => inferred && live.some(({ claims }) => claims.length > 0))) {
+    return { cause: 'pods with disks on an unreachable node are not replaced', remedy: spread };
+  }
+  if (some(({ spec }) => toleratesForever(spec, UNREACHABLE_NO_EXECUTE))) {
+    return {
+      cause: 'they tolerate an unreachable node for ever',
+      remedy: `Give the toleration that covers ${UNREACHABLE_NO_EXECUTE.key} tolerationSeconds.`,
+    };
+  }
+  return {
+    cause: 'their replacements are bound to the unreachable nodes',
+    remedy: 'Remove nodeName, or the toleration that allows it.',
+  };
+}
+
+const WAITS: Readonly<Record<keyof Waits, { readonly what: string; readonly remedy?: string }>> = {
+  notice: { what: 'until the node is marked' },
+  taint: { what: "while the zone's other nodes get their taints" },
+  toleration: {
+    what: 'of tolerationSeconds',
+    remedy: `Shorten tolerationSeconds for ${UNREACHABLE_NO_EXECUTE.key}, as failoverAfter does.`,
+  },
+  collection: { what: 'until the pods of the deleted Node are removed' },
+  turn: { what: 'for the members before it', remedy: 'Use podManagementPolicy: Parallel, or keep spare room.' },
+  newNode: { what: 'for a new node', remedy: 'Keep spare room on the other nodes, as SpareCapacity does.' },
+  retry: {
+    what: "until the scheduler tries again a pod that another's required anti-affinity kept out",
+    remedy: "Add nodes, or make the other workload's anti-affinity preferred.",
+  },
+  disk: { what: 'until its disk is detached by force', remedy: 'Keep pods with disks off spot nodes.' },
+};
+
+/** The waits in words, and what shortens the longest of those that a user can shorten. */
+export function whySoLong(waits: Waits): Explanation {
+  const parts = (Object.entries(waits) as [keyof Waits, number][]).filter(([, seconds]) => seconds > 0);
+  const longestFirst = [...parts].sort(([, a], [, b]) => b - a);
+  const clauses = parts.map(([wait, seconds]) => `${seconds} s ${WAITS[wait].what}`);
+  return {
+    cause: clauses.length > 4 ? clauses.join(', ') : listed(clauses),
+    remedy:
+      longestFirst.map(([wait]) => WAITS[wait].remedy).find(Boolean) ??
+      'No setting of the workload shortens these waits: allow more time, and keep enough pods elsewhere.',
+  };
+}

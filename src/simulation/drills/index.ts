@@ -1,0 +1,12 @@
+import { drainDrill } from './drain';
+import type { Drill } from './drill';
+import { lossDrill } from './loss';
+import { maximumDrill } from './maximum';
+import { rolloutDrill } from './rollout';
+import type { Inventory } from '../../inventory';
+
+/** In the order in which they run. */
+export function drillsFor({ losses }: Inventory): Drill[] {
+  const [zoneLoss, ...otherLosses] = losses.map(lossDrill);
+  return [rolloutDrill, drainDrill, zoneLoss, maximumDrill, ...otherLosses];
+}

@@ -1,0 +1,81 @@
+import type { Drill } from './drill';
+import { evictionDelayOf, type Failure } from './failure';
+import { recordFailure } from './loss-results';
+import { NodeController } from './node-controller';
+import { type Loss, ZONE_LOSS } from '../../inventory/losses';
+import type { NodeInfo } from '../../inventory/node-info';
+import { isDaemon } from '../../inventory/workload';
+import { groupBy, maxOf } from '../../support/collections';
+import { NodeState } from '../state/node-state';
+import { Phase, type Pod } from '../state/pods';
+import type { Trial } from '../trial';
+
+function podsOn({ model }: Trial, nodes: readonly NodeInfo[]): Pod[] {
+  const pods: Pod[] = [];
+  for (const { index } of nodes) {
+    for (const pod of model.cluster.podsOn[index]) {
+      if (pod.owner !== undefined && !isDaemon(pod.owner.workload)) pods.push(pod);
+    }
+  }
+  return pods;
+}
+
+/** Pods whose tolerations run out while those of others have not even begun to are replaced first, and get the room. */
+function evict(trial: Trial, pods: readonly Pod[], { queues }: Failure): void {
+  const evicted = pods.filter(({ isActive, node }) => isActive && queues.has(node));
+  const byDelay = [...groupBy(evicted, ({ podClass }) => evictionDelayOf(podClass))].sort(([a], [b]) => a - b);
+  const taintsTake = maxOf(queues.values(), ({ nodes, interval }) => nodes * interval);
+  let last = Infinity;
+  for (const [delay, due] of byDelay) {
+    if (delay === Infinity) break;
+    if (delay > last + taintsTake) trial.settle();
+    for (const pod of due) trial.loop.delete(pod);
+    last = delay;
+  }
+}
+
+/** Loses each part in turn, and waits until all that can come back has. */
+export function lossDrill(loss: Loss): Drill<Failure> {
+  return {
+    name: `${loss.name}Loss`,
+
+    *act(trial) {
+      const { cluster, inventory, lowestReportedPriority } = trial.model;
+      const present = cluster.presentNodes();
+      const wasPresent = cluster.nodeStates.slice();
+      const hasAllNodes = present.some(({ spareOf }) => spareOf === undefined);
+      const nodeController = new NodeController(present, hasAllNodes, inventory.version);
+      // Another team's pod can take a pod from a workload of the report only by preempting it.
+      const matters = ({ owner, podClass }: Pod): boolean =>
+        inventory.groupOf.has(owner!.workload) ||
+        owner!.workload.subject.reported ||
+        podClass.template.priority > lowestReportedPriority;
+
+      for (const [part, nodes] of groupBy(present, (node) => loss.partOf(node))) {
+        if (part === undefined) continue;
+        const pods = podsOn(trial, nodes);
+        const failure: Failure = {
+          loss,
+          part,
+          nodes: new Set(nodes.map(({ index }) => index)),
+          readyPods: pods.filter(({ phase, node }) => phase === Phase.READY && cluster.isReachable(node)),
+          queues: loss.deletesNodes ? new Map() : nodeController.queuesFor(nodes),
+          isNew: (node) => wasPresent[node] === NodeState.ABSENT,
+        };
+        // Harm to other teams is looked for in the loss of a zone.
+        if (loss === ZONE_LOSS || pods.some(matters)) {
+          trial.lose(failure, nodes);
+          if (loss.deletesNodes) for (const pod of pods) trial.loop.remove(pod);
+          else evict(trial, pods, failure);
+          trial.settle();
+          yield failure;
+          trial.restoreAll();
+        } else {
+          yield { ...failure, readyPods: [] };
+        }
+      }
+    },
+
+    record: recordFailure,
+  };
+}
