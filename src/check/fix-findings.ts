@@ -18,6 +18,8 @@ import { ruleWithId } from '../rules/checks';
 import { type Finding, Severity } from '../rules/finding';
 import { counted, listed } from '../support/words';
 
+const MAY_NOT_BE_LEAST = 'The search reached its limit, so a smaller change may do.';
+
 export interface FixRequest extends SearchOptions {
   readonly base: Checked;
 
@@ -52,14 +54,14 @@ function amendmentOf(
   result: SearchResult,
   request: FixRequest,
 ): Pick<ReportedFinding, 'remedy' | 'fix'> {
-  const { plan } = result;
+  const { plan, cutShort } = result;
   if (plan === undefined) {
     const hadLessEffort = finding.severity === Severity.WARNING && !request.warningsMatter;
     return { remedy: adviceWithoutFix(finding, result, hadLessEffort) };
   }
   const props = propsFor(plan, finding, request);
   return {
-    remedy: planInWords(plan, finding, request.base),
+    remedy: `${planInWords(plan, finding, request.base)}${cutShort ? ` ${MAY_NOT_BE_LEAST}` : ''}`,
     fix: { ...fixOf(plan, request.base), ...(props && { props }) },
   };
 }

@@ -14,6 +14,19 @@ export function searchFixes(
     const offer = trials.offerFor(target, base.analysis) ?? { edits: [] };
     return { target, search: new FixSearch(target, offer, base, trials.orders) };
   });
-  const finished = trials.run(new Map(searches.map(({ target, search }) => [target, search.run()])));
-  return new Map(searches.map(({ target, search }) => [target, finished.get(target) ?? search.soFar()]));
+  const finished = trials.run(
+    new Map(searches.map(({ target, search }) => [target, search.run()])),
+    options.onProgress,
+  );
+  const results = (): [Finding, SearchResult][] =>
+    searches.map(({ target, search }) => [target, finished.get(target) ?? search.soFar()]);
+
+  // One at a time, since the nodes that are proven for one finding often serve the next.
+  const provenNodes = results().flatMap(([, { plan }]) => (plan?.edits.length === 0 ? plan : []));
+  for (const { target, search } of searches.filter((each) => !finished.has(each.target))) {
+    trials.run(new Map([[target, search.settle(provenNodes)]]));
+    const { plan } = search.soFar();
+    if (plan?.edits.length === 0 && provenNodes.length === 0) provenNodes.push(plan);
+  }
+  return new Map(results());
 }

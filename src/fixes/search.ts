@@ -1,6 +1,7 @@
 // The search for one finding's fix: its rule's edits alone, then combined, and last of all more nodes.
 import { fewestNodes, plentyOfNodes } from './fewest-nodes';
 import type { NodesToAdd } from './fix';
+import { findingKey } from './judge';
 import { domainsFor } from './more-nodes';
 import { type Checked, keyOf, NO_CHANGE, type Plan } from './plan';
 import type { Outcome, Search } from './trials';
@@ -13,6 +14,7 @@ import { sumOf } from '../support/collections';
 const PLANS_BY_LENGTH = [14, 10, 6, 3];
 const PLANS_WITH_NODES = [5, 3];
 const FEWEST_QUICK_ORDERS = 4;
+const MOST_WATCHED = 3;
 
 export interface SearchResult {
   /** Absent when nothing that was tried helps. */
@@ -22,7 +24,7 @@ export interface SearchResult {
   readonly tried: readonly string[];
   readonly triedNodes: boolean;
 
-  /** The limit on effort ended the search. */
+  /** The limit on effort ended the search, so a plan may not be the smallest. */
   readonly cutShort: boolean;
   readonly offer: Offer;
 }
@@ -49,7 +51,11 @@ export class FixSearch {
   private readonly tried: string[] = [];
   private readonly leads: Lead[] = [];
   private readonly seen = new Set<string>();
+  private readonly watched = new Set<string>();
   private triedNodes = false;
+
+  /** On the way to the smallest plan, the latest plan that worked in a quick try, and the latest that did in a proof. */
+  private readonly working: { quick?: Plan; proof?: Plan } = {};
   private quickOrders: number;
 
   constructor(
@@ -80,12 +86,30 @@ export class FixSearch {
 
   /** The result, if the search goes no further. */
   public soFar(): SearchResult {
-    return { tried: this.tried, triedNodes: this.triedNodes, cutShort: true, offer: this.offer };
+    const { tried, triedNodes, offer, working } = this;
+    return { plan: working.proof, tried, triedNodes, cutShort: true, offer };
+  }
+
+  /** Once the limit is reached, one last proof: of another finding's nodes, or else of the fewest that looked good. */
+  public *settle(ofOthers: readonly Plan[]): Search<void> {
+    const { nodesFor, lost } = this.offer;
+    if (this.working.proof !== undefined || nodesFor === undefined) return;
+    const isLost = ({ like }: NodesToAdd): boolean =>
+      lost !== undefined && lost(this.base.analysis.context.nodes.find(({ name }) => name === like)!);
+    const plan = ofOthers.find(({ addNodes }) => !addNodes.some(isLost)) ?? this.working.quick;
+    if (plan !== undefined) yield* this.attemptNodes(plan, 'proof');
   }
 
   private *attempt(plan: Plan, depth: 'quick' | 'proof'): Search<Outcome> {
     const orders = depth === 'quick' && this.quickOrders < this.allOrders ? this.quickOrders : undefined;
-    return yield { plan, orders, alone: this.offer.competes || plan.addNodes.length > 0 };
+    return yield { plan, orders, alone: this.offer.competes || plan.addNodes.length > 0, watched: this.watched };
+  }
+
+  private *attemptNodes(plan: Plan, depth: 'quick' | 'proof'): Search<Outcome> {
+    const isProof = depth === 'proof' || this.quickOrders >= this.allOrders;
+    const outcome = yield* this.attempt(plan, depth);
+    if (outcome.works) this.working[isProof ? 'proof' : 'quick'] = plan;
+    return outcome;
   }
 
   private *prove(plan: Plan): Search<Outcome> {
@@ -130,6 +154,7 @@ export class FixSearch {
   /** An edit may have done no more than show the way to the next. */
   private *withoutNeedlessEdits(found: Plan): Search<Plan> {
     let plan = found;
+    if (found.addNodes.length === 0) this.working.proof = found;
     for (const edit of found.edits.slice(0, -1).filter((each) => !shiftsItems(each))) {
       const shorter = { ...plan, edits: plan.edits.filter((each) => each !== edit) };
       const isSame = keyOf(shorter, this.base) === keyOf(plan, this.base);
@@ -158,7 +183,7 @@ export class FixSearch {
     const withNodes = (addNodes: readonly NodesToAdd[]): Plan => ({ ...found, addNodes });
     for (;;) {
       const wasWhole = this.quickOrders >= this.allOrders;
-      const fewest = yield* fewestNodes(plenty, (nodes) => this.attempt(withNodes(nodes), 'quick'));
+      const fewest = yield* fewestNodes(plenty, (nodes) => this.attemptNodes(withNodes(nodes), 'quick'));
       const plan = withNodes(fewest);
       const proof = yield* this.attempt(plan, 'proof');
       if (proof.works) return plan;
@@ -169,7 +194,11 @@ export class FixSearch {
         ? yield* this.editsFrom({ plan, offer: obstacle, inVain: false }, PLANS_WITH_NODES)
         : undefined;
       if (mended !== undefined || wasWhole) return mended;
-      this.quickOrders *= 8;
+
+      // More orders are needed only where the quick tries looked for what the proof met, and missed it.
+      const key = proof.left === undefined && proof.obstacle ? findingKey(proof.obstacle) : undefined;
+      if (key === undefined || this.watched.has(key) || this.watched.size >= MOST_WATCHED) this.quickOrders *= 8;
+      if (key !== undefined) this.watched.add(key);
     }
   }
 }

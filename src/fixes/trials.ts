@@ -35,6 +35,9 @@ export interface Attempt {
 
   /** It must have a run of its own. */
   readonly alone?: boolean;
+
+  /** The keys of other workloads' findings that an earlier proof brought, which a quick try then looks for too. */
+  readonly watched?: ReadonlySet<string>;
 }
 
 export interface Outcome {
@@ -42,6 +45,9 @@ export interface Outcome {
 
   /** What is left of the finding. */
   readonly left?: Finding;
+
+  /** What is left of the finding, or else the first that the plan brought and that is as bad. */
+  readonly obstacle?: Finding;
 
   /** What is in the way now, as its rule offers to deal with it. Absent where that is the owner's choice. */
   readonly next?: Offer;
@@ -105,7 +111,7 @@ export class Trials {
   }
 
   /** Takes the searches forward side by side. One that the limit cut short has no result. */
-  public run<T>(searches: ReadonlyMap<Finding, Search<T>>): Map<Finding, T> {
+  public run<T>(searches: ReadonlyMap<Finding, Search<T>>, onProgress?: SearchOptions['onProgress']): Map<Finding, T> {
     const results = new Map<Finding, T>();
     const waiting = new Map<Finding, Attempt>();
     const advance = (target: Finding, outcome?: Outcome): void => {
@@ -122,7 +128,7 @@ export class Trials {
         if (outcomes.has(target)) advance(target, outcomes.get(target));
         else waiting.set(target, { ...attempt, alone: true });
       }
-      this.options.onProgress?.(results.size, searches.size);
+      onProgress?.(results.size, searches.size);
     }
     return results;
   }
@@ -137,7 +143,9 @@ export class Trials {
     const forProof = orders === undefined ? 0 : this.effort.foreseen(NO_CHANGE);
     const needed = this.effort.foreseen(plan, orders) + forProof;
     const isInShare = isError(target) || this.spentOnWarnings + needed <= this.limitForWarnings;
-    return isInShare && this.spent + needed <= this.effort.limit;
+    if (isInShare && this.spent + needed <= this.effort.limit) return true;
+    // Nodes that were tried for one finding cost nothing for the next.
+    return plan.addNodes.length > 0 && this.analyses.has(this.runKey(plan, orders));
   }
 
   /**
@@ -176,8 +184,12 @@ export class Trials {
     return this.base.analysis.problems.get(target)!.subject.position;
   }
 
+  private runKey(plan: Plan, orders: number | undefined): string {
+    return `${orders} ${keyOf(plan, this.base)}`;
+  }
+
   private analysisWith(plan: Plan, orders: number | undefined, forErrors: boolean): Analysis {
-    const key = `${orders} ${keyOf(plan, this.base)}`;
+    const key = this.runKey(plan, orders);
     const known = this.analyses.get(key);
     if (known !== undefined) return known;
 
@@ -215,7 +227,7 @@ export class Trials {
     const ofOthers = brought.filter(({ object }) => !families.has(this.familyOf(object)));
 
     const outcomes = new Map<Finding, Outcome>();
-    for (const { target } of batch) {
+    for (const { target, attempt } of batch) {
       const isShared = batch.length > 1;
       if (isShared && isProof && ofOthers.some((each) => isAsBad(each, target.severity))) continue;
 
@@ -223,10 +235,11 @@ export class Trials {
       const counts = (id: string): boolean =>
         (isProof && !isShared) || this.familyOf(id) === this.familyOf(target.object);
       const rest = left.get(findingKey(target));
-      const obstacle = rest ?? brought.find((each) => counts(each.object) && isAsBad(each, target.severity));
+      const isSeen = (each: Finding): boolean => counts(each.object) || attempt.watched?.has(findingKey(each)) === true;
+      const obstacle = rest ?? brought.find((each) => isSeen(each) && isAsBad(each, target.severity));
       const next = obstacle && this.offerFor(obstacle, after);
       if (isShared && next?.competes) continue;
-      outcomes.set(target, { works: obstacle === undefined && !shrunk.some(counts), left: rest, next });
+      outcomes.set(target, { works: obstacle === undefined && !shrunk.some(counts), left: rest, obstacle, next });
     }
     return outcomes;
   }
