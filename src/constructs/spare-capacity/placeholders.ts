@@ -128,7 +128,7 @@ class Placeholders {
     return new SpareObject(this.self, 'PriorityClass', {
       apiVersion: 'scheduling.k8s.io/v1',
       kind: 'PriorityClass',
-      metadata: { name, labels },
+      metadata: { ...(name && { name }), labels },
       description: 'Placeholder pods, which give way to all others.',
       preemptionPolicy: 'Never',
       value: PRIORITY,
@@ -161,7 +161,7 @@ class Placeholders {
     const deployment: ApiObject = new SpareObject(this.self, id, {
       apiVersion: 'apps/v1',
       kind: 'Deployment',
-      metadata: { ...metadata, name, labels: { ...metadata?.labels, [SPARE_CAPACITY_LABEL]: 'true' } },
+      metadata: { ...metadata, ...(name && { name }), labels: { ...metadata?.labels, [SPARE_CAPACITY_LABEL]: 'true' } },
       spec: Lazy.any({ produce: () => this.specOf(deployment, room([])) }),
     });
   }

@@ -123,7 +123,10 @@ export class HighlyAvailableDeployment extends Deployment {
   private readonly _placed: PlacedWorkload;
 
   public constructor(scope: Construct, id: string, props: HighlyAvailableDeploymentProps = {}) {
-    const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableDeployment);
+    const { settings, base, errors } = readProps(
+      props,
+      zoneMemberOf(props)?.subclassed ?? new.target !== HighlyAvailableDeployment,
+    );
     super(scope, id, base);
     recordOrigin(this, 'HighlyAvailableDeployment', new.target);
     const { autoscaling: scaling, replicas = DEFAULT_REPLICAS } = settings;

@@ -76,12 +76,15 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
   private readonly _placed?: PlacedWorkload;
 
   public constructor(scope: Construct, id: string, props: HighlyAvailableStatefulSetProps) {
-    const { settings, base, errors } = readProps(props, new.target !== HighlyAvailableStatefulSet);
+    const member = zoneMemberOf(props);
+    const { settings, base, errors } = readProps(
+      props,
+      member?.subclassed ?? new.target !== HighlyAvailableStatefulSet,
+    );
     const withoutTemplates = { ...base, volumeClaimTemplates: undefined };
     super(scope, id, withoutTemplates);
     recordOrigin(this, 'HighlyAvailableStatefulSet', new.target);
     setClaimTemplates(this, settings.volumeClaimTemplates?.slice());
-    const member = zoneMemberOf(props);
     this._placed = new PlacedWorkload(this, {
       kind: {
         maxUnavailable: 1,

@@ -17,6 +17,9 @@ export interface ZoneMember {
 
   /** The environment variable that holds the zone. */
   readonly variable: string;
+
+  /** The zonal construct is a user's subclass, which may hand on props of its own. */
+  readonly subclassed: boolean;
 }
 
 export function zoneMemberOf(props: unknown): ZoneMember | undefined {

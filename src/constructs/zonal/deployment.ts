@@ -45,7 +45,7 @@ export class ZonalDeployment extends Construct implements IPodSelector, INetwork
     super(scope, id);
     recordOrigin(this, 'ZonalDeployment', new.target);
     const errors: string[] = [];
-    const settings = readSettings(props, ['zones'], errors);
+    const settings = readSettings(props, ['zones'], new.target !== ZonalDeployment, errors);
     if (needsOnDelete(settings.rollout)) {
       errors.push(
         `rollout is ${nameOfRollout(settings.rollout!)}: only a StatefulSet waits for its pods to be deleted; ` +
@@ -116,7 +116,7 @@ export class ZonalDeployment extends Construct implements IPodSelector, INetwork
     const [first] = this._group.workloads;
     const { node, ports, type } = first.exposeViaService({ ...options, name: 'draft' });
     first.node.tryRemoveChild(node.id);
-    const metadata = { name: options.name, namespace: this._group.namespace };
+    const metadata = { ...(options.name && { name: options.name }), namespace: this._group.namespace };
     return new Service(this, `${options.name ?? ''}Service`, { metadata, selector: this, ports, type });
   }
 }

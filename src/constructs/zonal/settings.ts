@@ -5,6 +5,7 @@ import { isRecord } from '../../support/values';
 import { refuse } from '../../validation/problems';
 import { enumOf, int32, propsOf, readProp } from '../../validation/props';
 import { checked, listOf, refusal, type Shape, when } from '../../validation/shape';
+import { closestProp } from '../../validation/spelling';
 
 /** The props of a zonal construct, parted into its own and those that each zone's workload checks. */
 export interface ZonalSettings {
@@ -15,6 +16,7 @@ export interface ZonalSettings {
   readonly name?: string;
   readonly namespace?: string;
   readonly selectorLabels?: Labels;
+  readonly subclassed: boolean;
   readonly workloadProps: Readonly<Record<string, any>>;
 }
 
@@ -50,11 +52,22 @@ const FIELDS = {
   replicas: when(() => false, 'each zone has a workload of its own; set replicasPerZone instead'),
 };
 
+/** A slip for one of these is reported here too. */
+function isOurs(prop: string): boolean {
+  return closestProp(prop, Object.keys(FIELDS), true) !== undefined;
+}
+
 /** What each zone's workload makes of its props is left to it. */
-export function readSettings(props: unknown, required: readonly string[], errors: string[]): ZonalSettings {
+export function readSettings(
+  props: unknown,
+  required: readonly string[],
+  subclassed: boolean,
+  errors: string[],
+): ZonalSettings {
   const given = isRecord(props) ? props : {};
-  const shape = propsOf(FIELDS, { required, closed: false });
-  const read = readProp(shape, props ?? {}, '', errors) ?? {};
+  const own = Object.fromEntries(Object.entries(given).filter(([key]) => isOurs(key)));
+  const shape = propsOf(FIELDS, { required, closed: !subclassed });
+  const read = readProp(shape, isRecord(props) ? own : (props ?? {}), '', errors) ?? {};
   const { topologyKey: _key, ...spread } = isRecord(given.zoneSpread) ? given.zoneSpread : { topologyKey: undefined };
   if (Object.values(spread).some((value) => value != null)) {
     refuse(
@@ -78,6 +91,7 @@ export function readSettings(props: unknown, required: readonly string[], errors
       given.selectorLabels == null
         ? undefined
         : readProp(selectorLabels, given.selectorLabels, 'selectorLabels', errors),
-    workloadProps: Object.fromEntries(Object.entries(given).filter(([key]) => !Object.hasOwn(FIELDS, key))),
+    subclassed,
+    workloadProps: Object.fromEntries(Object.entries(given).filter(([key]) => !isOurs(key))),
   };
 }

@@ -48,11 +48,12 @@ export class ZonalStatefulSet extends Construct implements IPodSelector, INetwor
     super(scope, id);
     recordOrigin(this, 'ZonalStatefulSet', new.target);
     const errors: string[] = [];
-    const settings = readSettings(props, ['zones', 'rollout'], errors);
+    const settings = readSettings(props, ['zones', 'rollout'], new.target !== ZonalStatefulSet, errors);
     checkRollout(settings, errors);
     const { name, namespace, rollout, replicasPerZone = 1, workloadProps } = settings;
     const given: Service | undefined = workloadProps.service ?? undefined;
-    const service = given ?? new Service(this, 'Service', { metadata: { name, namespace }, clusterIP: 'None' });
+    const service =
+      given ?? new Service(this, 'Service', { metadata: { ...(name && { name }), namespace }, clusterIP: 'None' });
     const own = {
       service,
       replicas: replicasPerZone,

@@ -80,12 +80,12 @@ export class ZoneGroup<W extends Deployment | StatefulSet> {
   }
 
   private propsFor(zone: string): object {
-    const { name, zones, zoneVariable, workloadProps } = this.settings;
+    const { name, zones, zoneVariable, workloadProps, subclassed } = this.settings;
     const props = copyOf(workloadProps);
-    const member: ZoneMember = { group: this.owner, zone, zoneCount: zones.length, variable: zoneVariable };
+    const member: ZoneMember = { group: this.owner, zone, zoneCount: zones.length, variable: zoneVariable, subclassed };
     return {
       ...props,
-      ...(isRecord(props.metadata) && { metadata: { ...props.metadata, name: name && `${name}-${suffixOf(zone)}` } }),
+      ...(name !== undefined && { metadata: { ...props.metadata, name: `${name}-${suffixOf(zone)}` } }),
       selectorLabels: { ...this.selectorLabels, [POD_ZONE_LABEL]: zone },
       [ZONE_MEMBER]: member,
     };
