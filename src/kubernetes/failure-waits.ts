@@ -14,6 +14,9 @@ export const SECONDS_BETWEEN_TAINTS = 10;
 /** The same in a large zone of which most nodes are down, but not all. */
 export const SECONDS_BETWEEN_SLOWED_TAINTS = 100;
 
+/** How long the API server lets a pod stay on a failed node, unless the pod says otherwise. */
+export const DEFAULT_TOLERATION_SECONDS = 300;
+
 /** Until the pods of a deleted Node are removed: the pod collector's quarantine of 40, and the 20 between its rounds. */
 export const SECONDS_TO_COLLECT_PODS = 60;
 

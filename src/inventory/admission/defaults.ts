@@ -10,6 +10,7 @@ import type {
   Toleration,
 } from '../../kubernetes/types';
 import { type MinorVersion, SINCE } from '../../kubernetes/version';
+import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 
 export interface RuntimeClass extends KubeObject {
   readonly overhead?: { readonly podFixed?: ResourceList };
@@ -34,8 +35,6 @@ export interface AdmissionContext {
   /** Those of the pod's namespace. */
   readonly limitRanges: readonly LimitRange[];
 }
-
-const DEFAULT_TOLERATION_SECONDS = 300;
 
 /** A pod's spec as the API server stores it: without the fields that its version lacks, and with what it adds. */
 export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: AdmissionContext): PodSpec {

@@ -2,7 +2,12 @@
 import type { TaintQueue } from './node-controller';
 import type { LostPart } from '../../inventory/losses';
 import type { Workload } from '../../inventory/workload';
-import { SECONDS_TO_COLLECT_PODS, SECONDS_TO_DETACH, SECONDS_TO_RETRY } from '../../kubernetes/failure-waits';
+import {
+  DEFAULT_TOLERATION_SECONDS,
+  SECONDS_TO_COLLECT_PODS,
+  SECONDS_TO_DETACH,
+  SECONDS_TO_RETRY,
+} from '../../kubernetes/failure-waits';
 import { tolerationFor, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
 import { groupBy } from '../../support/collections';
 import type { Waits } from '../results';
@@ -25,7 +30,8 @@ export interface Failure extends LostPart {
 /** How long a pod stays on a node that has the taint. */
 export function evictionDelayOf({ spec }: PodClass): number {
   const toleration = tolerationFor(spec, UNREACHABLE_NO_EXECUTE);
-  return toleration === undefined ? 0 : Math.max(0, toleration.tolerationSeconds ?? Infinity);
+  // The API server gives every pod one, so only a dump that was cut down or written by hand lacks it.
+  return toleration === undefined ? DEFAULT_TOLERATION_SECONDS : Math.max(0, toleration.tolerationSeconds ?? Infinity);
 }
 
 export function secondsOf(waits: Waits): number {
