@@ -1,3 +1,4 @@
+import type { Before } from './before';
 import type { Severity, WorkloadResult } from './finding';
 import type { Inventory } from '../inventory';
 import type { Offer } from './edits';
@@ -34,6 +35,9 @@ export interface RuleContext extends Inventory {
   /** The losses that were drilled, each with the part that was lost first. */
   readonly firstParts: ReadonlyMap<Loss, string>;
 
+  /** What the manifests are applied to. Absent for an audit, and for a new install without a base. */
+  readonly before?: Before;
+
   /** By `workloadKey`, what they found without the manifests. It is there when a neighbour may have been harmed. */
   readonly resultsBefore?: ReadonlyMap<string, DrillResults>;
 }
@@ -58,9 +62,15 @@ export interface Rule {
   /** It tells of a limit of the check, and of no fault. No fix is looked for. */
   readonly tellsOfLimits?: boolean;
 
+  /** Its message names all that is wrong, so a known finding in other words is another fault. */
+  readonly differsByMessage?: boolean;
+
   /** How many pods a report's row lacks in the drill that the rule reads. */
   missingIn?(row: WorkloadResult): number;
   check(context: RuleContext): readonly Problem[];
+
+  /** What is wrong with a workload that the report is not about. It is told only where the manifests are the cause. */
+  judgeNeighbour?(workload: Workload, context: RuleContext): Advice | undefined;
 }
 
 /** The problems that `judge` finds with each of some things. */
