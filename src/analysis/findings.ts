@@ -1,7 +1,8 @@
 import type { AnalysisInput } from './result';
 import type { Subject } from '../inventory/catalog';
+import { isMirror, isPlaceholder } from '../inventory/workload';
 import type { Finding, Severity } from '../rules/finding';
-import type { Problem, Rule, RuleContext } from '../rules/rule';
+import { type Problem, problemsOf, type Rule, type RuleContext } from '../rules/rule';
 import { cached } from '../support/collections';
 
 function findingOf(rule: Rule, problem: Problem, severities: NonNullable<AnalysisInput['severities']>): Finding {
@@ -21,7 +22,7 @@ function findingOf(rule: Rule, problem: Problem, severities: NonNullable<Analysi
   };
 }
 
-/** By object, in input order. A rule that says the same of two pod sets of one object says it once. */
+/** By object. A rule that says the same of two pod sets of one object says it once. */
 export function findingsOf(
   context: RuleContext,
   rules: readonly Rule[],
@@ -40,6 +41,27 @@ export function findingsOf(
       if (!said) earlier.push({ rule, problem });
     }
   }
-  const inInputOrder = [...bySubject].sort(([a], [b]) => a.position - b.position).flatMap(([, found]) => found);
-  return new Map(inInputOrder.map(({ rule, problem }) => [findingOf(rule, problem, severities), problem]));
+  const found = [...bySubject.values()].flat();
+  return new Map(found.map(({ rule, problem }) => [findingOf(rule, problem, severities), problem]));
+}
+
+/** All that is wrong with the cluster's other workloads, in the words that it gets if the manifests are the cause. */
+export function findingsOnNeighbours(
+  context: RuleContext,
+  rules: readonly Rule[],
+  { severities = {} }: AnalysisInput,
+): Map<Finding, Problem> {
+  const neighbours = context.workloadsWithNeighbours.filter(
+    (workload) => !workload.subject.reported && !isMirror(workload) && !isPlaceholder(workload),
+  );
+  return new Map(
+    rules
+      .filter((rule) => rule.judgeNeighbour !== undefined && severities[rule.id] !== 'off')
+      .flatMap((rule) =>
+        problemsOf(neighbours, (workload) => rule.judgeNeighbour!(workload, context)).map((problem) => {
+          const message = `Once the manifests are applied: ${problem.message}`;
+          return [findingOf(rule, { ...problem, message }, severities), problem] as const;
+        }),
+      ),
+  );
 }

@@ -1,11 +1,17 @@
+import type { Standing } from './comparison';
 import type { CheckInput } from '../inventory/input';
+import type { SourcedObject } from '../kubernetes/objects';
 import type { MinorVersion } from '../kubernetes/version';
 import type { Finding, WorkloadResult } from '../rules/finding';
 import type { Problem, Rule, RuleContext } from '../rules/rule';
 import type { SimulationSettings } from '../simulation/settings';
 
 export interface AnalysisInput extends CheckInput {
-  /** Which drills and orders to run, in place of the usual ones. */
+  /** The manifests before the change, and what may be missing from those and the cluster. */
+  readonly base?: readonly SourcedObject[];
+  readonly baseMayLack?: CheckInput['mayLack'];
+
+  /** Which drills and orders to run, in place of the usual ones. With `seeds`, no difference gets further orders. */
   readonly settings?: Omit<SimulationSettings, 'onProgress'>;
 
   /** The rules to run, in their order. The default is all. */
@@ -14,6 +20,17 @@ export interface AnalysisInput extends CheckInput {
   /** For a rule's id, `error` or `warning` in place of its own severity, or `off`. */
   readonly severities?: Readonly<Record<string, string>>;
   readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** How the findings stand to those of the base. */
+export interface AgainstBase {
+  readonly standings: ReadonlyMap<Finding, Standing>;
+
+  /** The base's findings that are gone, on objects that stay. */
+  readonly fixed: readonly Finding[];
+
+  /** The findings that stand as known because chance explains how they differ. */
+  readonly byChance: readonly Finding[];
 }
 
 export interface Analysis {
@@ -29,6 +46,12 @@ export interface Analysis {
 
   /** For each finding, what its rule saw. */
   readonly problems: ReadonlyMap<Finding, Problem>;
+
+  /** The objects of the base that the change prunes. */
+  readonly removed: readonly SourcedObject[];
+
+  /** Set with a base. The first call runs the drills and the rules on that too. */
+  readonly againstBase?: () => AgainstBase;
 
   /** Whether nodes or pools were given, so that the drills ran. */
   readonly drilled: boolean;

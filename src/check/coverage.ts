@@ -1,14 +1,16 @@
 // What a run did not check, and what it assumed.
 import type { Inputs } from './inputs';
+import { notesOnObjectives, uncheckedLosses } from './loss-coverage';
 import type { AvailabilityCheckOptions } from './options';
+import { isPolicy } from '../analysis/change';
 import type { Analysis } from '../analysis/result';
 import { isDrained } from '../inventory/drain-plan';
+import { nameOf } from '../kinds/kind-info';
 import type { Unchecked } from '../kubernetes/unchecked';
 import { displayName } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { ruleWithId } from '../rules/checks';
-import { counted } from '../support/words';
-import { notesOnObjectives, uncheckedLosses } from './loss-coverage';
+import { counted, listed } from '../support/words';
 
 /** Throws when a pass would say nothing at all. */
 export function requireWorkloads(
@@ -34,6 +36,11 @@ export function requireWorkloads(
       'here is a Node, and there is no workload. Are the files given the wrong way round? A dump goes with --cluster or clusterFile.',
     );
   }
+  // Policy and Services bear on the cluster's workloads, and a change may remove the last of its own.
+  const bearsOnOthers = objects.some(({ object }) => isPolicy(object) || object.kind === 'Service');
+  const { before, workloadsWithNeighbours } = analysis.context;
+  if (before !== undefined && bearsOnOthers && workloadsWithNeighbours.length > 0) return;
+  if (objects.length > 0 && analysis.removed.length > 0) return;
   const skipped = skippedDocuments > 0 ? ` and ${counted(skippedDocuments, 'document')} without a kind` : '';
   throw new InputError(
     `${paths.map(displayName).join(', ')}: no workload to check; found ${counted(objects.length, 'other object')}${skipped}. ` +
@@ -59,7 +66,18 @@ export function uncheckedDrills(analysis: Analysis, options: AvailabilityCheckOp
   return unchecked;
 }
 
-export function notesOn(analysis: Analysis, { manifests: { objects, skippedDocuments } }: Inputs): string[] {
+function notesOnChange({ removed, context }: Analysis, { input: { base, audit } }: Inputs): string[] {
+  if (base === undefined) {
+    const note = 'No base was given, so what the change removes was not seen. Give the earlier manifests with --base.';
+    return context.start === 'live' && !audit ? [note] : [];
+  }
+  if (base.length === 0) return ['The base holds no objects, so all the manifests are new.'];
+  const names = removed.map(({ object }) => `${object.kind} ${nameOf(object)}`);
+  return names.length > 0 ? [`The change removes ${counted(names.length, 'object')}: ${listed(names)}.`] : [];
+}
+
+export function notesOn(analysis: Analysis, inputs: Inputs): string[] {
+  const { objects, skippedDocuments } = inputs.manifests;
   const { drilled, kubernetesVersion, skippedWorkloads } = analysis;
   const node = objects.find(({ object }) => object.kind === 'Node' && object.apiVersion === 'v1');
   const notes = [
@@ -73,5 +91,10 @@ export function notesOn(analysis: Analysis, { manifests: { objects, skippedDocum
     skippedDocuments > 0 && `Skipped ${counted(skippedDocuments, 'document')} without a kind.`,
     drilled && 'The drain is that of kubectl drain --ignore-daemonsets --delete-emptydir-data.',
   ];
-  return [...notes.filter((note) => typeof note === 'string'), ...analysis.notes, ...notesOnObjectives(analysis)];
+  return [
+    ...notes.filter((note) => typeof note === 'string'),
+    ...notesOnChange(analysis, inputs),
+    ...analysis.notes,
+    ...notesOnObjectives(analysis),
+  ];
 }

@@ -1,29 +1,48 @@
 // Reads all that the options name.
+import { join, sep } from 'node:path';
 import { type Dumps, readCluster } from './cluster-input';
 import type { AvailabilityCheckOptions } from './options';
 import { annotatedEntries } from './suppress';
 import { RULE_IDS } from './validate-options';
-import type { CheckInput } from '../inventory/input';
+import type { Results } from '../analysis/comparison';
+import type { AnalysisInput } from '../analysis/result';
+import { COMPONENT_FILE, NEW_OBJECTS_FILE } from '../fixes/component-files';
 import { parseSelector } from '../kubernetes/parse-selector';
 import type { Unchecked } from '../kubernetes/unchecked';
 import { parsePatch, parseVersion } from '../kubernetes/version';
 import { ZONE_LABEL } from '../kubernetes/well-known';
-import { STDIN } from '../manifests/files';
+import { identity, STDIN } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { readBaseline } from '../manifests/read-baseline';
 import { type Manifests, readManifests } from '../manifests/read-manifests';
+import { checkObjectiveAnnotations, readObjectivesFile } from '../manifests/read-objectives';
 import { type IgnoreEntry, readIgnoreFile } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
-import type { Baseline } from '../report/baseline';
-import { checkObjectiveAnnotations, readObjectivesFile } from '../manifests/read-objectives';
+import type { ReportedFinding } from '../report/report';
+
+/** What a comparison reads of an earlier JSON report. */
+type Baseline = Results<ReportedFinding>;
 
 export interface Inputs {
-  readonly input: CheckInput;
+  readonly input: AnalysisInput;
   readonly manifests: Manifests;
   readonly entries: readonly IgnoreEntry[];
   readonly annotations: readonly IgnoreEntry[];
+  readonly baseAnnotations: readonly IgnoreEntry[];
   readonly baseline?: Baseline;
   readonly unchecked: readonly Unchecked[];
+}
+
+/** Those of some paths that neither are nor hold one of `inner`. One side's folder may lie within the other's. */
+function notHolding(paths: readonly string[], inner: readonly string[]): string[] {
+  return paths.filter((path) => !inner.some((each) => `${identity(each)}${sep}`.startsWith(identity(path) + sep)));
+}
+
+/** What could not be read of the base, where the manifests do not say the same. Its removal would not be seen. */
+function uncheckedInBase(base: Manifests | undefined, { unchecked }: Manifests): Unchecked[] {
+  const told = new Set(unchecked.map(({ what }) => what));
+  const own = base?.unchecked.filter(({ what }) => !told.has(what)) ?? [];
+  return own.map(({ what, reason }) => ({ what: `${what} of the base`, reason }));
 }
 
 /** Without `paths` it is an audit. `cluster` stands in for the files that would hold it. */
@@ -34,7 +53,10 @@ export function readInputs(
   cluster?: Dumps,
 ): Inputs {
   const { clusterFile, nodesFile, podsFile, nodePoolsFile, ignoreFile, baselineFile, namespace = 'default' } = options;
-  const { objectivesFile } = options;
+  const { objectivesFile, basePaths, fixesDir } = options;
+  if (paths === undefined && basePaths !== undefined) {
+    throw new InputError('An audit judges the cluster as it is, so it takes no --base. Check the manifests instead.');
+  }
   const podsApart = podsFile === nodesFile ? undefined : podsFile;
   const otherFiles = [
     clusterFile,
@@ -45,7 +67,7 @@ export function readInputs(
     baselineFile,
     objectivesFile,
   ].filter((file) => file !== undefined);
-  if (otherFiles.filter((file) => file === STDIN).length + Number(paths?.includes(STDIN) ?? false) > 1) {
+  if ([...otherFiles, ...new Set(paths), ...new Set(basePaths)].filter((file) => file === STDIN).length > 1) {
     throw new InputError(
       'Standard input (-) is named twice, but can be read only once. Put one of the inputs in a file.',
     );
@@ -58,9 +80,12 @@ export function readInputs(
   const baseline = baselineFile === undefined ? undefined : readBaseline<Baseline>(baselineFile, reading);
   const written = [
     ...Object.values(options.outputs ?? {}),
-    ...(options.fixesDir === undefined ? [] : [options.fixesDir]),
+    ...(fixesDir === undefined ? [] : [COMPONENT_FILE, NEW_OBJECTS_FILE].map((name) => join(fixesDir, name))),
   ];
-  const manifests = readManifests(paths ?? [], { ...reading, namespace, except: [...otherFiles, ...written] });
+  const readSide = (own: readonly string[], other: readonly string[] = []): Manifests =>
+    readManifests(own, { ...reading, namespace, except: [...otherFiles, ...written, ...notHolding(other, own)] });
+  const manifests = readSide(paths ?? [], basePaths);
+  const base = basePaths && readSide(basePaths, paths);
   const { input: ofCluster, unchecked, mayLack } = readCluster(options, reading, paths === undefined, cluster);
 
   // A Deployment copies its annotations to its ReplicaSets.
@@ -75,10 +100,12 @@ export function readInputs(
       `Annotations suppress nothing in this run, so ${annotations.length} went unused. Only the ignore file does.`,
     );
   }
-  const input: CheckInput = {
+  const input: AnalysisInput = {
     ...ofCluster,
     objects: manifests.objects,
     mayLack: new Set([...manifests.mayLack, ...mayLack]),
+    base: base?.objects,
+    baseMayLack: base && new Set([...base.mayLack, ...mayLack]),
     audit: paths === undefined,
     peak: options.peak,
     losses: options.losses,
@@ -102,7 +129,8 @@ export function readInputs(
     manifests,
     entries,
     annotations: allowed ? annotations : [],
+    baseAnnotations: allowed && base ? annotatedEntries(base.objects, namespace, RULE_IDS, () => {}) : [],
     baseline,
-    unchecked: [...manifests.unchecked, ...unchecked],
+    unchecked: [...manifests.unchecked, ...uncheckedInBase(base, manifests), ...unchecked],
   };
 }

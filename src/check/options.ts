@@ -173,6 +173,12 @@ export interface AvailabilityCheckOptions {
   readonly outputs?: { [format: string]: string };
 
   /**
+   * Files and folders with the manifests before the change. What they have and the manifests lack is pruned, and only findings that are new or worse than theirs count.
+   * @default - nothing is removed from the cluster
+   */
+  readonly basePaths?: string[];
+
+  /**
    * An earlier JSON report. Only findings that are new or worse than there count.
    * @default - every finding counts
    */

@@ -3,20 +3,19 @@ import type { Dumps } from './cluster-input';
 import { notesOn, requireWorkloads, uncheckedDrills } from './coverage';
 import { withDetails } from './details';
 import type * as Fixing from './fix-findings';
-import { type Inputs, readInputs } from './inputs';
+import { readInputs } from './inputs';
+import { requireLosses } from './loss-coverage';
+import { mark } from './mark';
 import { type AvailabilityCheckOptions, FailOn } from './options';
 import { refuseClashingOutputs, writeOutputs } from './outputs';
 import { packageVersion } from './package-version';
 import type { Maker } from './sources';
-import { suppress } from './suppress';
 import type { Analysis, AnalysisInput } from '../analysis/result';
 import { releaseOf } from '../inventory/release';
 import type { MinorVersion } from '../kubernetes/version';
-import { compareWithBaseline, withFingerprints } from '../report/baseline';
-import type { AvailabilityReport, ReportedFinding, UnusedSuppression } from '../report/report';
+import type { AvailabilityReport, ReportedFinding } from '../report/report';
 import { counts } from '../report/verdict';
 import { Severity } from '../rules/finding';
-import { requireLosses } from './loss-coverage';
 
 export const DEFAULT_PATH = 'dist';
 const MAX_INPUT_NOTES = 20;
@@ -66,24 +65,6 @@ function fixIfWanted(
   return { amendments: new Map(), notes: worthASearch ? [hint] : [] };
 }
 
-interface Marked {
-  /** In the order of the analysis. */
-  readonly findings: ReportedFinding[];
-  readonly unused: UnusedSuppression[];
-  readonly fixed?: ReportedFinding[];
-}
-
-/** Says of each finding whether it is suppressed, and whether the baseline knows it. */
-function mark(
-  analysis: Analysis,
-  { annotations, entries, baseline }: Inputs,
-  { rules }: AvailabilityCheckOptions,
-): Marked {
-  const { workloads, drilled } = analysis;
-  const { findings, unused } = suppress(withFingerprints(analysis.findings), annotations, entries);
-  return { findings, unused, ...(baseline && compareWithBaseline(findings, baseline, { workloads, drilled, rules })) };
-}
-
 /**
  * Reads, simulates and judges, and writes the files that the options ask for. Without `paths` it is an audit.
  * The options are valid; bad input is an InputError.
@@ -104,7 +85,7 @@ export function runCheck(
     inMemory: context.inMemory,
     onProgress: (file: string, done: number, total: number) => onProgress?.(`Reading ${file}`, done, total),
   };
-  refuseClashingOutputs(paths ?? [], options);
+  refuseClashingOutputs([...(paths ?? []), ...(options.basePaths ?? [])], options);
   const inputs = readInputs(paths, options, reading, cluster);
   const input: AnalysisInput = {
     ...inputs.input,
@@ -116,7 +97,7 @@ export function runCheck(
   requireLosses(analysis, options);
   context.onAnalysis?.(analysis);
 
-  const { findings: marked, unused, fixed } = mark(analysis, inputs, options);
+  const { findings: marked, unused, fixed, notes: markNotes } = mark(analysis, inputs, options);
   const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked, ...analysis.context.unchecked];
   const findingFails = marked.some((finding) => counts(finding) && fails(finding.severity, failOn));
 
@@ -152,7 +133,7 @@ export function runCheck(
     ...(fixed && { fixed }),
     unusedSuppressions: unused.filter(({ rule }) => options.rules?.[rule] !== 'off'),
     skippedDocuments: inputs.manifests.skippedDocuments,
-    notes: [...notesOn(analysis, inputs), ...inputNotes, ...fixNotes],
+    notes: [...notesOn(analysis, inputs), ...markNotes, ...inputNotes, ...fixNotes],
     nodes: [...analysis.nodes],
     ...(analysis.nodesAdded && { poolNodes: [...analysis.poolNodes], nodesAdded: analysis.nodesAdded }),
   };

@@ -64,6 +64,10 @@ function settings(keys: readonly string[], what: string, value: Shape<string>): 
   };
 }
 
+const basePaths = checked(listOf(nonEmptyText), (paths) => {
+  if (paths.length === 0) throw new FieldError('must name a file or folder. For a first deploy, name an empty folder.');
+});
+
 const outputFile = checked(nonEmptyText, (file) => {
   if (file === '-') throw new FieldError('must be a file, but is "-". Use --format for standard output.');
 });
@@ -101,6 +105,7 @@ const optionFields = struct<AvailabilityCheckOptions>(
     objectives: listOf(scopedObjective),
     objectivesFile: nonEmptyText,
     outputs: settings(Object.values(ReportFormat), 'format', outputFile),
+    basePaths,
     baselineFile: nonEmptyText,
     rules: settings(RULE_IDS, 'rule', ruleSetting),
     allowAnnotations: flag,

@@ -24,16 +24,50 @@ const finding = struct(
     missingPods: integer(0),
     odds: share,
     suppressed: flag,
+    loss: text,
+    group: text,
   },
   { required: ['rule', 'severity', 'object'] },
 );
 
-const workload = struct(
-  { kind: text, namespace: text, name: text, replicas: integer(0), running: integer(0), recovered: mapOf(integer(0)) },
-  { required: ['kind', 'namespace', 'name', 'replicas'] },
+const loss = struct(
+  {
+    loss: text,
+    worst: text,
+    survivors: integer(0),
+    recovered: integer(0),
+    outageSeconds: integer(0),
+    recoverySeconds: integer(0),
+  },
+  { required: ['loss', 'survivors', 'recovered'] },
 );
 
-const report = struct({ findings: listOf(finding), workloads: listOf(workload) }, { required: ['findings'] });
+const objective = struct(
+  { loss: text, keep: integer(0), recoverWithinSeconds: integer(0) },
+  { required: ['loss', 'keep'] },
+);
+
+const rows = listOf(
+  struct(
+    {
+      kind: text,
+      namespace: text,
+      name: text,
+      replicas: integer(0),
+      running: integer(0),
+      recovered: mapOf(integer(0)),
+      losses: listOf(loss),
+      objectives: listOf(objective),
+      members: listOf(text),
+    },
+    { required: ['kind', 'namespace', 'name', 'replicas'] },
+  ),
+);
+
+const report = struct(
+  { findings: listOf(finding), workloads: rows, daemonSets: rows, groups: rows },
+  { required: ['findings'] },
+);
 
 /** What a comparison reads of an earlier JSON report. The caller has its type. */
 export function readBaseline<T>(path: string, options: ReadOptions): T {

@@ -44,15 +44,13 @@ function adoptLivePods(trial: Trial, workload: Workload): void {
 }
 
 /**
- * Workloads in the sequence in which they are applied, DaemonSets first. Within a file that is as written.
- * A GitOps controller takes files in no fixed sequence, so that differs by order, and their names play no part.
+ * Workloads in the sequence in which they are applied, DaemonSets first. Helm, kustomize and GitOps controllers each
+ * sort objects their own way, and controllers race each other, so that differs by order and not by place in a file.
  */
-export function inApplySequence(workloads: readonly Workload[], { seed, random }: Order): Workload[] {
-  const firstId = ([{ subject }]: Workload[]): string => subject.id;
-  const files = [...groupBy(workloads, ({ subject }) => subject.file).values()];
-  files.sort((a, b) => (firstId(a) < firstId(b) ? -1 : 1));
-  if (seed === 1) files.reverse();
-  const sequence = (seed > 1 && files.length > 1 ? random.shuffled(files) : files).flat();
+function inApplySequence(workloads: readonly Workload[], { seed, random }: Order): Workload[] {
+  const objects = [...groupBy(workloads, ({ subject }) => subject).values()];
+  if (seed === 1) objects.reverse();
+  const sequence = (seed > 1 && objects.length > 1 ? random.shuffled(objects) : objects).flat();
   return [...sequence.filter(isDaemon), ...sequence.filter((workload) => !isDaemon(workload))];
 }
 

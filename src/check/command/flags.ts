@@ -69,6 +69,10 @@ function allFlags(): Flags {
       'the version of the cluster (default: that of the oldest kubelet)',
     ),
     ownerLabel: single('--owner-label <key>', 'count and group by this label of an object, or else of its namespace'),
+    basePaths: repeatable(
+      '--base <path>',
+      'the manifests before the change, so that only the change can fail the check',
+    ),
     baselineFile: single('--baseline <report.json>', 'count only findings that are new or worse than in this report'),
     ignoreFile: single('--ignore-file <file>', 'findings to accept, as a list of { rule, object, reason }'),
     allowAnnotations: new Option('--no-annotations', 'let only the ignore file suppress findings'),

@@ -1,9 +1,12 @@
-import { isIdle, type Workload } from '../../inventory/workload';
+import { isPresent } from '../../inventory/node-info';
+import { isDaemon, isIdle, isJudged, type Workload } from '../../inventory/workload';
+import { mayUseNode } from '../../kubernetes/node-selection';
 import type { DrillResults } from '../../simulation/results';
+import { counted } from '../../support/words';
+import { inBase } from '../before';
 import { offerToPlace } from '../edits';
 import { dropRepeatedLabelKeys } from '../edits/spread';
 import { Severity } from '../finding';
-import { harmToNeighbours } from '../neighbours';
 import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 import { missingAtStart, shortAtMaximum, shortAtStart, shortfall } from '../shortfall';
 
@@ -22,6 +25,40 @@ function afterUpgrade(workload: Workload, result: DrillResults, context: RuleCon
   };
 }
 
+/** A DaemonSet that matches no node wants no pod, so Kubernetes calls it healthy. */
+function leavesAllNodes(workload: Workload, { before, nodes }: RuleContext): Advice | undefined {
+  const { subject, replicas, applied, live } = workload;
+  if (before === undefined || !isDaemon(workload) || replicas > 0 || !applied) return undefined;
+  const earlier = inBase(before, subject)?.spec.template.spec;
+  const nodesInBase = earlier && before.pods.length === 0 ? nodes.filter((node) => mayUseNode(earlier, node)) : [];
+  const pods = live.length || nodesInBase.filter(isPresent).length;
+  if (pods === 0) return undefined;
+  return {
+    message: `It goes from ${counted(pods, 'pod')} to none: no node fits its nodeSelector, node affinity and tolerations.`,
+    remedy: 'Have it select the nodes that it is for. If it is meant to end, remove it.',
+    missingPods: pods,
+  };
+}
+
+function judge(workload: Workload, context: RuleContext): Advice | undefined {
+  const { rejection } = workload;
+  if (rejection?.by === 'validation') {
+    return {
+      message: `No pod is ever created: ${rejection.cause}.`,
+      remedy: rejection.remedy,
+      offer: () => ({ edits: dropRepeatedLabelKeys(workload, context) }),
+    };
+  }
+  const result = context.results.get(workload);
+  if (result === undefined) return undefined;
+  if (!result.whole) return shortAtStart(workload, result, context, 'pending');
+  return (
+    leavesAllNodes(workload, context) ??
+    afterUpgrade(workload, result, context) ??
+    shortAtMaximum(workload, result, context, 'pending')
+  );
+}
+
 export const podsPending: Rule = {
   id: 'pods-pending',
   severity: Severity.ERROR,
@@ -29,28 +66,14 @@ export const podsPending: Rule = {
   summary: 'Some pods find no node, or cannot get their disk.',
   needsDrills: true,
   missingIn: missingAtStart,
-  check: (context) => [
-    ...problemsOf(
+  check: (context) =>
+    problemsOf(
       [...context.judgedWorkloads, ...context.reportedWorkloads.filter(isIdle), ...context.daemonSets],
-      (workload) => {
-        const { rejection } = workload;
-        if (rejection?.by === 'validation') {
-          return {
-            message: `No pod is ever created: ${rejection.cause}.`,
-            remedy: rejection.remedy,
-            offer: () => ({ edits: dropRepeatedLabelKeys(workload, context) }),
-          };
-        }
-        const result = context.results.get(workload);
-        if (result === undefined) return undefined;
-        if (!result.whole) return shortAtStart(workload, result, context, 'pending');
-        return afterUpgrade(workload, result, context) ?? shortAtMaximum(workload, result, context, 'pending');
-      },
+      (workload) => judge(workload, context),
     ),
-    ...harmToNeighbours(context, (workload, after, before) =>
-      after.start.nodes.length < before.start.nodes.length
-        ? shortAtStart(workload, after, context, 'pending')
-        : undefined,
-    ),
-  ],
+  judgeNeighbour(workload, context) {
+    const result = isJudged(workload) ? context.results.get(workload) : undefined;
+    const advice = result && shortAtStart(workload, result, context, 'pending');
+    return advice && { ...advice, severity: Severity.WARNING };
+  },
 };

@@ -4,6 +4,7 @@ import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
 import { type Offer, offerToPlace, withEdits } from '../edits';
 import { makeRoomInRollout, recreate } from '../edits/strategy';
 import { Severity } from '../finding';
+import { quotaAgainst } from '../quota-use';
 import { oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 import { isRefusal } from '../shortfall';
 
@@ -75,4 +76,16 @@ export const rolloutStuck: Rule = {
         offer: () => offerFor(workload, context, diagnosis),
       };
     }),
+  // The drill rolls no neighbour, but a quota's arithmetic needs none.
+  judgeNeighbour(workload, context) {
+    const reason = workload.replicas > 0 && workload.set.controller === 'Deployment' ? whyAllStay(workload) : undefined;
+    const quota = reason === undefined ? undefined : quotaAgainst(workload, context, 'surge');
+    return (
+      quota && {
+        severity: Severity.WARNING,
+        message: `A rollout cannot start, as its first pod is refused: ${quota.cause}. No old pod may go first, since ${reason}.`,
+        remedy: quota.remedy,
+      }
+    );
+  },
 };

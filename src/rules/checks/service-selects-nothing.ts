@@ -1,3 +1,4 @@
+import { serviceGoesDark } from './service-goes-dark';
 import { workloadKindOf } from '../../kinds';
 import { apiGroupOf } from '../../kinds/kind-info';
 import { formatSelector } from '../../kubernetes/selectors';
@@ -44,6 +45,7 @@ export const serviceSelectsNothing: Rule = {
   severity: Severity.WARNING,
   summary: 'A Service selects no pod.',
   reportsAbsence: 'workloads',
+  yieldsTo: [serviceGoesDark],
   check(context) {
     const unsure = namespacesWithUnseenPods(context.catalog);
     const services = servicesWithTraffic(context).filter(({ subject }) => !unsure.has(subject.namespace));

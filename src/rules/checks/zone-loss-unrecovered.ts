@@ -1,8 +1,7 @@
-import type { Workload } from '../../inventory/workload';
+import { isJudged, type Workload } from '../../inventory/workload';
 import type { DrillResults } from '../../simulation/results';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
-import { harmToNeighbours } from '../neighbours';
 import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
 import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
@@ -11,7 +10,7 @@ import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
 import { afterLossOf, offerToPlace, offerToSpread } from '../edits';
 import { spreadRemedy } from '../spreading';
-import { fewestRecovered, fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
+import { fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
 import { pinnedZoneOf } from '../../inventory/groups';
 import { ZONE_LOSS } from '../../inventory/losses';
 import { whyNotBack } from '../loss-causes';
@@ -59,10 +58,9 @@ export const zoneLossUnrecovered: Rule = {
   needsDrills: true,
   missingIn: missingAfterZoneLoss,
   yieldsTo: [singleNode, quorumLost, singleReplica, singleZone, toleratesNodeFailure],
-  check: (context) => [
-    ...drillProblems(context, (workload, result) => judge(workload, result, context)),
-    ...harmToNeighbours(context, (workload, after, before) =>
-      after.whole && fewestRecovered(after) < fewestRecovered(before) ? judge(workload, after, context) : undefined,
-    ),
-  ],
+  check: (context) => drillProblems(context, (workload, result) => judge(workload, result, context)),
+  judgeNeighbour(workload, context) {
+    const result = context.results.get(workload);
+    return isJudged(workload) && result?.whole ? judge(workload, result, context) : undefined;
+  },
 };

@@ -1,0 +1,132 @@
+// Compares the findings of a run with those of an earlier one: of the base, or of a baseline.
+import { worseningOf } from './worsening';
+import { objectId } from '../kubernetes/objects';
+import { ruleWithId } from '../rules/checks';
+import { type Finding, Severity, type WorkloadResult } from '../rules/finding';
+import { groupBy } from '../support/collections';
+
+/** What a comparison reads of an analysis, or of a report. */
+export interface Results<T extends Finding = Finding> {
+  readonly findings: readonly T[];
+  readonly workloads?: readonly WorkloadResult[];
+  readonly daemonSets?: readonly WorkloadResult[];
+  readonly groups?: readonly WorkloadResult[];
+}
+
+export interface Standing<T extends Finding = Finding> {
+  readonly state: 'new' | 'worse' | 'known';
+
+  /** The same finding in the earlier run. */
+  readonly earlier?: T;
+
+  /** A result that has got worse behind the finding, as a sentence. */
+  readonly worsening?: string;
+}
+
+export interface Comparison<T extends Finding = Finding> {
+  readonly standings: ReadonlyMap<Finding, Standing<T>>;
+
+  /** The earlier findings that have no like now. */
+  readonly gone: readonly T[];
+}
+
+/** A finding, with the row of its workload or group if it has one. */
+interface Judged {
+  readonly finding: Finding;
+  readonly row?: WorkloadResult;
+}
+
+/** Odds are counted from a sample of orders, so only a large rise means anything. */
+const WORSE_ODDS = 0.25;
+
+export function keyOf({ rule, object }: Pick<Finding, 'rule' | 'object'>): string {
+  return `${rule}\n${object}`;
+}
+
+/** Finds the row that a finding is about. */
+export function rowsIn({ workloads = [], daemonSets = [], groups = [] }: Results): (finding: Finding) => Judged {
+  const rows = new Map([...workloads, ...daemonSets].map((row) => [objectId(row.kind, row.namespace, row.name), row]));
+  const byFirstMember = new Map(groups.map((row) => [row.members?.[0], row]));
+  return (finding) => ({ finding, row: (finding.group === undefined ? rows : byFirstMember).get(finding.object) });
+}
+
+/** How many pods the row lacks in the drill that the finding is about. At an autoscaler's maximum that is none. */
+function missingInRow({ finding: { rule }, row }: Judged): number | undefined {
+  return row?.running === undefined ? undefined : ruleWithId(rule)?.missingIn?.(row);
+}
+
+function missingShare(judged: Judged): number | undefined {
+  const missing = missingInRow(judged);
+  return missing === undefined ? undefined : missing / judged.row!.replicas;
+}
+
+/** The count alone would let 9 missing at a maximum of 12 hide 0 of 3 running, so the share counts too. */
+function missesMorePods(now: Judged, before: Judged): boolean {
+  const missingBefore = before.finding.missingPods ?? (missingInRow(before) || Infinity);
+  return (now.finding.missingPods ?? 0) > missingBefore || (missingShare(now) ?? 0) > (missingShare(before) ?? 1);
+}
+
+function isWorse(now: Judged, before: Judged): boolean {
+  const { rule, severity, message, odds = 0 } = now.finding;
+  if (severity !== before.finding.severity && severity === Severity.ERROR) return true;
+  if (severity !== before.finding.severity) return (missingShare(now) ?? 0) > (missingShare(before) ?? 1);
+  if (ruleWithId(rule)?.differsByMessage) return message !== before.finding.message;
+  return missesMorePods(now, before) || odds >= (before.finding.odds ?? 1) + WORSE_ODDS;
+}
+
+/** A rule can say several things of one object. Those in the same words are paired first, and then the rest. */
+function pairUp<T extends Finding>(
+  findings: readonly Finding[],
+  earlier: readonly T[],
+): { pairs: Map<Finding, T>; gone: T[] } {
+  const unpaired = groupBy(earlier, keyOf);
+  const pairs = new Map<Finding, T>();
+  const sameWords = (a: Finding, b: Finding): boolean => a.message === b.message;
+  // Earlier releases named no loss.
+  const sameLoss = (a: Finding, b: Finding): boolean => b.loss === undefined || a.loss === b.loss;
+  for (const isAlike of [sameWords, sameLoss]) {
+    for (const finding of findings.filter((each) => !pairs.has(each))) {
+      const candidates = unpaired.get(keyOf(finding)) ?? [];
+      const at = candidates.findIndex((candidate) => isAlike(finding, candidate));
+      if (at >= 0) pairs.set(finding, candidates.splice(at, 1)[0]);
+    }
+  }
+  return { pairs, gone: [...unpaired.values()].flat() };
+}
+
+/** Says of each finding whether it is new, worse or known. */
+export function compare<T extends Finding>(present: Results, past: Results<T>): Comparison<T> {
+  const { pairs, gone } = pairUp(present.findings, past.findings);
+  const [judgeNow, judgeThen] = [rowsIn(present), rowsIn(past)];
+  const standingOf = (finding: Finding): Standing<T> => {
+    const earlier = pairs.get(finding);
+    if (earlier === undefined) return { state: 'new' };
+    const [now, then] = [judgeNow(finding), judgeThen(earlier)];
+    if (isWorse(now, then)) return { state: 'worse', earlier };
+    const worsening = now.row && then.row && worseningOf(finding, now.row, then.row);
+    return { state: worsening === undefined ? 'known' : 'worse', earlier, worsening };
+  };
+  return { standings: new Map(present.findings.map((finding) => [finding, standingOf(finding)])), gone };
+}
+
+/** Of findings that are gone, those that the present run looked for. A graver finding may speak for one instead. */
+export function fixedAmong<T extends Finding>(
+  gone: readonly T[],
+  present: Results & { readonly drilled: boolean },
+  severities: Readonly<Record<string, string>> = {},
+): T[] {
+  const presentKeys = new Set(present.findings.map(keyOf));
+  const judge = rowsIn(present);
+  return gone.filter((finding) => {
+    const { rule, object, odds } = finding;
+    const { yieldsTo = [], needsDrills } = ruleWithId(rule) ?? {};
+    if (severities[rule] === 'off' || yieldsTo.some(({ id }) => presentKeys.has(keyOf({ rule: id, object })))) {
+      return false;
+    }
+    // The first release wrote no `odds`, by which a drill's finding is otherwise known.
+    if (odds === undefined && !needsDrills) return true;
+    const { row } = judge(finding);
+    const isDrilled = row?.kind === 'DaemonSet' ? row.running === row.replicas : row?.drain !== undefined;
+    return present.drilled && (row === undefined || isDrilled);
+  });
+}

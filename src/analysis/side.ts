@@ -1,0 +1,75 @@
+// One run of the drills and the rules: on the manifests, or on what there is before them.
+import { runDrills } from './drills';
+import { findingsOf, findingsOnNeighbours } from './findings';
+import type { Analysis, AnalysisInput } from './result';
+import { startResult, workloadResult } from './workload-result';
+import { objectKey, type Subject } from '../inventory/catalog';
+import { isPresent } from '../inventory/node-info';
+import type { Workload } from '../inventory/workload';
+import type { SourcedObject } from '../kubernetes/objects';
+import { zonesAmong } from '../kubernetes/zones';
+import type { Before } from '../rules/before';
+import { RULES } from '../rules/checks';
+import { changeRefused } from '../rules/checks/change-refused';
+import type { Finding, WorkloadResult } from '../rules/finding';
+import type { Problem } from '../rules/rule';
+
+export interface Side extends Omit<Analysis, 'againstBase' | 'removed'> {
+  /** Those of the findings that are on the cluster's other workloads, whatever their cause. */
+  readonly onNeighbours: ReadonlySet<Finding>;
+}
+
+/** The drills get the objects in a sequence of their own, so that their places in the files decide nothing. */
+function sortedByKey({ objects, namespace }: AnalysisInput): SourcedObject[] {
+  const keyed = objects.map((source) => ({ source, key: objectKey(source.object, namespace) }));
+  const text = ({ source }: (typeof keyed)[number]): string => JSON.stringify(source.object);
+  // Objects with a `generateName` may share their key.
+  keyed.sort((a, b) => ((a.key === b.key ? text(a) < text(b) : a.key < b.key) ? -1 : 1));
+  return keyed.map(({ source }) => source);
+}
+
+export function analyzeSide(input: AnalysisInput, before: Before | undefined): Side {
+  const { context: drilled, nodesAdded } = runDrills({ ...input, objects: sortedByKey(input) });
+  const context = { ...drilled, before };
+  const { judgedWorkloads, groups, daemonSets, reportedWorkloads, nodes, results } = context;
+  const places = new Map(input.objects.map(({ object }, index) => [object, index]));
+  const placeOf = ({ object, position }: Subject): number => places.get(object) ?? position;
+
+  const rules = input.rules ?? RULES;
+  const onNeighbours = before ? findingsOnNeighbours(context, rules, input) : new Map<Finding, Problem>();
+  const found = [...findingsOf(context, rules, input), ...onNeighbours];
+  const problems = new Map(found.sort(([, a], [, b]) => placeOf(a.subject) - placeOf(b.subject)));
+
+  // A change that is refused starts no rollout.
+  const refused = new Set(found.flatMap(([{ rule }, { subject }]) => (rule === changeRefused.id ? subject : [])));
+  const rowsOf = (workloads: readonly Workload[], rowOf: (workload: Workload) => WorkloadResult): WorkloadResult[] =>
+    [...workloads]
+      .sort((a, b) => placeOf(a.subject) - placeOf(b.subject))
+      .map((workload) => {
+        const row = rowOf(workload);
+        const { rollout, ...unrolled } = row;
+        return rollout === 'completes' && refused.has(workload.subject) ? unrolled : row;
+      });
+
+  const zones = zonesAmong(nodes);
+  const inInputOrder = [...nodes].sort((a, b) => a.position - b.position);
+  const used = new Set(reportedWorkloads.flatMap((workload) => results.get(workload)?.start.nodes ?? []));
+  return {
+    context,
+    workloads: rowsOf(judgedWorkloads, (workload) => workloadResult(workload, context, zones)),
+    groups: rowsOf(groups, (group) => workloadResult(group, context, zones)),
+    daemonSets: rowsOf(daemonSets, (daemonSet) => startResult(daemonSet, context)),
+    skippedWorkloads: reportedWorkloads.length - judgedWorkloads.length - daemonSets.length,
+    findings: [...problems.keys()],
+    problems,
+    onNeighbours: new Set(onNeighbours.keys()),
+    drilled: nodes.length > 0 || context.hasPools,
+    nodes: inInputOrder.filter(isPresent).map(({ name, zone }) => ({ name, ...(zone !== undefined && { zone }) })),
+    poolNodes: inInputOrder
+      .filter((node) => !isPresent(node) && used.has(node))
+      .map(({ name, zone }) => ({ name, zone })),
+    nodesAdded: context.hasPools ? nodesAdded : undefined,
+    kubernetesVersion: context.version,
+    notes: context.notes,
+  };
+}

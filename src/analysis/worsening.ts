@@ -1,0 +1,81 @@
+// A finding on a loss speaks for all that the loss does. This finds what has got worse while its words stayed the same.
+import { ruleWithId } from '../rules/checks';
+import type { Finding, LossResult, WorkloadResult } from '../rules/finding';
+import { maxOf, sumOf } from '../support/collections';
+
+/** A row, and one of its losses. */
+interface Side {
+  readonly row: WorkloadResult;
+  readonly loss: LossResult;
+}
+
+function lossIn({ loss, worst }: LossResult): string {
+  if (loss === 'spot') return 'the spot nodes';
+  return loss.includes('=') ? `the nodes with ${loss}` : `${loss} ${worst}`;
+}
+
+/** A change of the count alone moves one of the two figures, and is no harm. */
+function recoversFewer(now: WorkloadResult, pods: number, then: WorkloadResult, podsThen: number): boolean {
+  return pods < podsThen && (pods === 0 || now.replicas - pods > then.replicas - podsThen);
+}
+
+function comingBack(lost: string, now: WorkloadResult, pods: number, then: WorkloadResult, podsThen: number): string {
+  return `After the loss of ${lost}, it is left with ${pods} of ${now.replicas} pods, and was with ${podsThen} of ${then.replicas}.`;
+}
+
+/** Pods that only move to another zone make one zone worse and one better. */
+function inZones(now: WorkloadResult, then: WorkloadResult): string | undefined {
+  const { recovered = {} } = now;
+  const { recovered: earlier = {} } = then;
+  const zones = Object.keys(recovered).filter((zone) => zone in earlier);
+  const inAll = (byZone: Record<string, number>): number => sumOf(zones, (zone) => byZone[zone]);
+  const zone = zones.find((each) => recoversFewer(now, recovered[each], then, earlier[each]));
+  if (zone === undefined || inAll(recovered) >= inAll(earlier)) return undefined;
+  return comingBack(`zone ${zone}`, now, recovered[zone], then, earlier[zone]);
+}
+
+function inRecovered({ row, loss }: Side, then: Side): string | undefined {
+  if (!recoversFewer(row, loss.recovered, then.row, then.loss.recovered)) return undefined;
+  return comingBack(lossIn(loss), row, loss.recovered, then.row, then.loss.recovered);
+}
+
+function inOutage({ loss }: Side, then: Side): string | undefined {
+  const [seconds = Infinity, earlier = Infinity] = [loss.outageSeconds, then.loss.outageSeconds];
+  if (seconds <= earlier) return undefined;
+  const lasts = seconds === Infinity ? 'until someone acts' : `for ${seconds} s`;
+  return `The loss of ${lossIn(loss)} takes it down ${lasts}, and ${earlier === 0 ? 'did not' : `did for ${earlier} s`}.`;
+}
+
+/** By how many pods and seconds the objectives on a loss are missed. */
+function missOf({ row, loss }: Side): { pods: number; seconds: number } {
+  const objectives = row.objectives?.filter((objective) => objective.loss === loss.loss) ?? [];
+  const { survivors, recoverySeconds = Infinity } = loss;
+  return {
+    pods: maxOf(objectives, ({ keep }) => keep - survivors),
+    seconds: maxOf(objectives, ({ recoverWithinSeconds: limit }) =>
+      limit === undefined ? 0 : recoverySeconds - limit,
+    ),
+  };
+}
+
+function inObjectives(now: Side, then: Side): string | undefined {
+  const [miss, earlier] = [missOf(now), missOf(then)];
+  if (miss.pods > earlier.pods) return `The objective is missed by more pods: ${miss.pods}, up from ${earlier.pods}.`;
+  if (miss.seconds <= earlier.seconds) return undefined;
+  return miss.seconds === Infinity
+    ? 'Not all its pods come back, and they did.'
+    : `The objective is missed by more time: ${miss.seconds} s, up from ${earlier.seconds} s.`;
+}
+
+/** What has got worse among the results that a finding speaks for. */
+export function worseningOf(finding: Finding, now: WorkloadResult, then: WorkloadResult): string | undefined {
+  const tellsOf = ruleWithId(finding.rule)?.tellsOf;
+  if (tellsOf !== 'loss' && tellsOf !== 'objective') return undefined;
+  const isOfFinding = (loss: string): boolean => tellsOf === 'loss' || loss === finding.loss;
+  const measures = [...(tellsOf === 'objective' ? [inObjectives] : []), inRecovered, inOutage];
+  const inLosses = (now.losses ?? []).flatMap((loss) => {
+    const earlier = isOfFinding(loss.loss) ? then.losses?.find((each) => each.loss === loss.loss) : undefined;
+    return earlier ? measures.map((measure) => measure({ row: now, loss }, { row: then, loss: earlier })) : [];
+  });
+  return inLosses.find(Boolean) ?? (isOfFinding('zone') ? inZones(now, then) : undefined);
+}

@@ -1,0 +1,92 @@
+// Says of each finding whether it is suppressed, and whether the base or a baseline knows it.
+import type { Inputs } from './inputs';
+import type { AvailabilityCheckOptions } from './options';
+import { suppress } from './suppress';
+import { compare, fixedAmong, keyOf, type Standing } from '../analysis/comparison';
+import type { Analysis } from '../analysis/result';
+import { objectId, namespaceOf } from '../kubernetes/objects';
+import { nameOf } from '../kinds/kind-info';
+import { withFingerprints } from '../report/fingerprints';
+import type { ReportedFinding, UnusedSuppression } from '../report/report';
+import type { Finding } from '../rules/finding';
+import { counted, listed } from '../support/words';
+
+export interface Marked {
+  /** In the order of the analysis. */
+  readonly findings: ReportedFinding[];
+  readonly unused: UnusedSuppression[];
+  readonly fixed?: ReportedFinding[];
+  readonly notes: string[];
+}
+
+/** What an earlier run says of the present one. */
+interface Witness {
+  readonly standings: ReadonlyMap<Finding, Standing>;
+  readonly fixed: readonly ReportedFinding[];
+  readonly wasSuppressed: (earlier: ReportedFinding) => boolean | undefined;
+  readonly notes: readonly string[];
+}
+
+function baseOf({ againstBase }: Analysis, { baseAnnotations, entries }: Inputs): Witness | undefined {
+  if (againstBase === undefined) return undefined;
+  const { standings, fixed, byChance } = againstBase();
+  const names = listed(byChance.map(({ rule, object }) => `${rule} on ${object}`));
+  const note =
+    `${counted(byChance.length, 'finding')} came out worse with the change than with the base, and not in further ` +
+    `orders. That is chance, and counts as known: ${names}.`;
+  const earlier = [...standings.values()].flatMap((standing) => standing.earlier ?? []);
+  const marked = suppress(earlier, baseAnnotations, entries).findings;
+  const suppressed = new Set(earlier.filter((_, index) => marked[index].suppressed));
+  return {
+    standings,
+    fixed: withFingerprints(fixed),
+    wasSuppressed: (finding) => suppressed.has(finding),
+    notes: byChance.length > 0 ? [note] : [],
+  };
+}
+
+function baselineOf(
+  analysis: Analysis,
+  { baseline, input }: Inputs,
+  options: AvailabilityCheckOptions,
+): Witness | undefined {
+  if (baseline === undefined) return undefined;
+  const { standings, gone } = compare(analysis, { ...baseline, findings: withFingerprints(baseline.findings) });
+  const removed = new Set(
+    analysis.removed.map(({ object }) => objectId(object.kind, namespaceOf(object, input.namespace), nameOf(object))),
+  );
+  const fixed = fixedAmong(gone, analysis, options.rules).filter(({ object }) => !removed.has(object));
+  return { standings, fixed, wasSuppressed: ({ suppressed }) => suppressed, notes: [] };
+}
+
+/** It is known if the base or the baseline knows it. */
+function withStanding(finding: ReportedFinding, found: Finding, witnesses: readonly Witness[]): ReportedFinding {
+  const standings = witnesses.map(({ standings: all, wasSuppressed }): Standing => {
+    const standing = all.get(found)!;
+    // What was accepted then, and is no longer, has not been counted before.
+    const isUnveiled = standing.earlier !== undefined && wasSuppressed(standing.earlier) && !finding.suppressed;
+    return isUnveiled ? { ...standing, state: 'worse' } : standing;
+  });
+  const [{ state, worsening }] = ['known', 'worse', 'new'].flatMap((mildest) =>
+    standings.filter((each) => each.state === mildest),
+  );
+  const message = worsening === undefined ? finding.message : `${finding.message} It has got worse. ${worsening}`;
+  return { ...finding, message, baseline: state };
+}
+
+export function mark(analysis: Analysis, inputs: Inputs, options: AvailabilityCheckOptions): Marked {
+  const { findings, unused } = suppress(withFingerprints(analysis.findings), inputs.annotations, inputs.entries);
+  const witnesses = [baseOf(analysis, inputs), baselineOf(analysis, inputs, options)].filter(
+    (each) => each !== undefined,
+  );
+  if (witnesses.length === 0) return { findings, unused, notes: [] };
+
+  const [first, second] = witnesses;
+  const told = new Set(first.fixed.map(keyOf));
+  return {
+    findings: findings.map((finding, index) => withStanding(finding, analysis.findings[index], witnesses)),
+    unused,
+    fixed: [...first.fixed, ...(second?.fixed.filter((finding) => !told.has(keyOf(finding))) ?? [])],
+    notes: witnesses.flatMap(({ notes }) => notes),
+  };
+}

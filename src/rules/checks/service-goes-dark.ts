@@ -1,0 +1,178 @@
+import type { Subject } from '../../inventory/catalog';
+import { describePods } from '../../inventory/live/dumped-pods';
+import { hasPods, isDaemon, type Workload } from '../../inventory/workload';
+import { podSetsOf } from '../../kinds';
+import { LabelIndex } from '../../kubernetes/label-index';
+import { formatSelector, hasLabels } from '../../kubernetes/selectors';
+import type { Labels } from '../../kubernetes/types';
+import { PER_POD_LABELS } from '../../kubernetes/well-known';
+import { cached, groupBy } from '../../support/collections';
+import { counted, listed } from '../../support/words';
+import { type Before, inBase } from '../before';
+import { Severity } from '../finding';
+import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
+import { Backends, type Service, serviceOf } from '../services';
+import { namespacesWithUnseenPods } from '../unmodelled';
+
+/** A workload as it is before the change. */
+interface Maker {
+  readonly id: string;
+  readonly labels: Labels;
+  readonly replicas: number;
+}
+
+/** What is behind a Service now. */
+interface Served {
+  /** The labels of each ready pod. Without a dump of pods, the base's templates stand in. */
+  readonly pods: readonly Labels[];
+  readonly makers: readonly Maker[];
+}
+
+function ofTemplates(selector: Labels, isLeftOut: (key: string) => boolean = () => false): Labels {
+  return Object.fromEntries(
+    Object.entries(selector).filter(([key]) => !PER_POD_LABELS.includes(key) && !isLeftOut(key)),
+  );
+}
+
+function servedBefore(before: Before, { nodes }: RuleContext): (service: Service) => Served {
+  const { catalog, pods } = before;
+  const byName = new Map(nodes.map((node) => [node.name, node]));
+  const index = new LabelIndex(
+    pods.map((pod) => ({
+      pod,
+      namespace: pod.metadata?.namespace || before.namespace,
+      labels: pod.metadata?.labels ?? {},
+    })),
+  );
+  const subjects = groupBy(catalog.everySubject, ({ namespace }) => namespace);
+  const makersByNamespace = new Map<string, Maker[]>();
+  const makersOf = ({ id, object, live, namespace }: Subject): Maker[] =>
+    (podSetsOf(live ?? object, catalog.siblingsIn(namespace)) ?? [])
+      .filter(({ controller }) => controller !== 'Job' && !live?.metadata?.ownerReferences?.length)
+      .map(({ template, replicas = 1 }) => ({ id, labels: template.metadata?.labels ?? {}, replicas }));
+
+  return ({ subject: { namespace }, selector }) => {
+    const all = cached(makersByNamespace, namespace, () => (subjects.get(namespace) ?? []).flatMap(makersOf));
+    if (pods.length === 0) {
+      const makers = all.filter(({ labels, replicas }) => replicas > 0 && hasLabels(labels, ofTemplates(selector)));
+      return { pods: makers.map(({ labels }) => labels), makers };
+    }
+    const selected = index.select(namespace, { matchLabels: selector }).map(({ pod }) => pod);
+    const ready = describePods(selected, byName, false)
+      .filter(({ state }) => state === 'ready')
+      .map(({ pod }) => pod.metadata!.labels!);
+    return { pods: ready, makers: all.filter(({ labels }) => ready.some((each) => hasLabels(each, labels))) };
+  };
+}
+
+/** The Service as it is now. Undefined for one that the change adds. */
+function earlierService({ subject }: Service, before: Before): Service | undefined {
+  const isListed = before.catalog.clusterLists('Service');
+  const object = subject.live ?? (isListed ? undefined : inBase(before, subject));
+  return object && serviceOf({ ...subject, object });
+}
+
+/** Patroni, Vault and Argo Rollouts select by labels that pods get as they run. New pods will get them too. */
+function withoutRunTimeLabels({ subject, selector }: Service, now: Served, context: RuleContext): Labels {
+  const templates =
+    now.makers.length > 0
+      ? now.makers
+      : context.workloadsWithNeighbours.filter(({ namespace }) => namespace === subject.namespace);
+  const isSetAtRunTime = (key: string): boolean =>
+    now.pods.some((labels) => key in labels) && !templates.some(({ labels }) => key in labels);
+  const rest = ofTemplates(selector, isSetAtRunTime);
+  return Object.keys(rest).length > 0 ? rest : selector;
+}
+
+/** Whether pods of an older template stay, since nothing replaces them or their rollout sticks. */
+function keepsOldPods(workload: Workload, { results }: RuleContext): boolean {
+  return workload.set.update === undefined || results.get(workload)?.stuckRollout?.atStart === true;
+}
+
+/** Whether some of its pods are ready under every order. Without a dump of pods, only its count is judged. */
+function serves(workload: Workload, before: Before, { results, nodes }: RuleContext): boolean {
+  if (before.pods.length === 0 || workload.replicas === 0) {
+    return workload.replicas > 0 || workload.maxReplicas !== undefined || (isDaemon(workload) && nodes.length === 0);
+  }
+  return hasPods(workload) && (results.get(workload)?.start.nodes.length ?? 1) > 0;
+}
+
+function explain(service: Service, now: Served, backends: readonly Workload[], context: RuleContext): Advice {
+  const orRemove = 'If the service is meant to end, remove the Service too.';
+  const ids = (workloads: readonly Workload[]): string => listed(workloads.map(({ subject }) => subject.id));
+  const short = backends.filter((workload) => workload.replicas > 0 && context.results.has(workload));
+  if (short.length > 0) {
+    const results = short.map((workload) => context.results.get(workload)!);
+    const cause = results.map(({ start }) => start.diagnosis).find(Boolean);
+    const isDark = (order: number): boolean => results.every(({ samples }) => samples[order].start.pods === 0);
+    return {
+      message: `no pod of ${ids(short)} runs${cause ? `, as ${cause.cause}` : ''}`,
+      remedy: cause?.remedy ?? `Mend ${ids(short)}.`,
+      odds: oddsOf(results[0], (sample) => isDark(results[0].samples.indexOf(sample))),
+    };
+  }
+  if (backends.length > 0) {
+    return { message: `${ids(backends)} goes to zero pods`, remedy: `Keep at least one pod. ${orRemove}` };
+  }
+  const removed = now.makers.map(({ id }) => id).filter((id) => context.catalog.findById(id) === undefined);
+  if (removed.length > 0) {
+    return {
+      message: `the change removes ${listed(removed)}`,
+      remedy: `Keep ${listed(removed)}, or have the Service select the pods that take over. ${orRemove}`,
+    };
+  }
+  return {
+    message: `no pod has the labels that it selects, ${formatSelector({ matchLabels: service.selector })}`,
+    remedy: "Make the Service's selector and the labels of its workload's pods agree.",
+  };
+}
+
+export const serviceGoesDark: Rule = {
+  id: 'service-goes-dark',
+  severity: Severity.ERROR,
+  tellsOf: 'outage',
+  summary: 'A Service has ready pods now, and none after the change.',
+  check(context) {
+    const { before, catalog, results, workloadsWithNeighbours } = context;
+    const services = catalog.everything('', 'Service').flatMap((subject) => serviceOf(subject) ?? []);
+    if (before === undefined || services.length === 0) return [];
+    const index = new Backends(context);
+    const isServing = (workload: Workload): boolean => serves(workload, before, context);
+    const idle = services.filter(({ subject, selector }) => !index.select(subject.namespace, selector).some(isServing));
+    if (idle.length === 0) return [];
+
+    const servedBy = servedBefore(before, context);
+    const unseen = namespacesWithUnseenPods(catalog);
+    const lagging = workloadsWithNeighbours.filter((each) => each.applied && keepsOldPods(each, context));
+    return problemsOf(idle, (service) => {
+      const { namespace } = service.subject;
+      const earlier = earlierService(service, before);
+      const now = earlier && servedBy(earlier);
+      if (now === undefined || now.pods.length === 0) return undefined;
+
+      const selector = withoutRunTimeLabels(service, now, context);
+      const withOldPods = lagging.filter(
+        (each) =>
+          each.namespace === namespace && each.live.some(({ template }) => hasLabels(template.labels, selector)),
+      );
+      const backends = [...new Set([...index.select(namespace, selector), ...withOldPods])];
+      const hasPodIn = (order: number): boolean =>
+        backends.some((workload) => results.get(workload)?.samples[order].start.pods);
+      const samples = backends.map((workload) => results.get(workload)?.samples).find(Boolean);
+      // Each of two workloads may have its bad order, and the Service none.
+      if (backends.some(isServing) || (before.pods.length > 0 && samples?.every((_, order) => hasPodIn(order)))) {
+        return undefined;
+      }
+
+      const advice = explain(service, now, backends, context);
+      const has = before.pods.length > 0 ? `${counted(now.pods.length, 'ready pod')} now` : 'pods in the base';
+      const isUnsure = backends.length === 0 && (before.mayLackWorkloads || unseen.has(namespace));
+      const doubt = isUnsure ? ' What the check could not read may make others.' : '';
+      return {
+        ...advice,
+        message: `It has ${has}, and none after the change: ${advice.message}.${doubt}`,
+        ...(isUnsure && { severity: Severity.WARNING }),
+      };
+    });
+  },
+};
