@@ -6,7 +6,7 @@ import { guarantees, prefers, requiredNodeLabel } from './node-affinity';
 import { objectiveIdentity, objectivesIn } from './objectives';
 import { NodeInclusionPolicy, SpotUse, UnhealthyPodEvictionPolicy, WhenUnsatisfiable } from './options';
 import { layersInForce } from './resolve';
-import { providerIn, spotFields } from './spot';
+import { spotFields } from './spot';
 import { builtInKeyOf } from './spread';
 import { tolerationIdentity } from './tolerations';
 import { MUST_SURVIVE_ANNOTATION } from '../kubernetes/objectives';
@@ -58,8 +58,7 @@ function requirementsBreach(pod: PodSpec, requirements: readonly Requirement[] =
 }
 
 function spotBreach(pod: PodSpec, use: SpotUse, layers: readonly PlacementLayer[]): string | undefined {
-  const provider = providerIn(layersInForce(layers));
-  const { required, preferred, toleration, spreadKey } = spotFields(use, provider);
+  const { required, preferred, toleration, spreadKey } = spotFields(use, layersInForce(layers));
   if (spreadKey !== undefined) {
     // A single pod is kept off spot nodes instead.
     if (spotBreach(pod, SpotUse.NEVER, layers) === undefined) return undefined;

@@ -35,13 +35,25 @@ export function nameOfUse(use: SpotUse): string {
 }
 
 /** The provider in force. `layers` go from far to near. */
-export function providerIn(layers: readonly PlacementLayer[]): SpotProvider | undefined {
+function providerIn(layers: readonly PlacementLayer[]): SpotProvider | undefined {
   const name = layers.flatMap(({ spot }) => spot?.provider ?? []).at(-1);
   return name && SPOT_PROVIDERS[name];
 }
 
-export function spotFields(use: SpotUse, provider: SpotProvider | undefined): SpotFields {
-  if (use === SpotUse.NEVER) return { required: offSpotNodes(provider) };
+/** The nodes that an enforced layer rules out stay so, whichever provider a nearer one names. */
+function offAllSpotNodes(layers: readonly PlacementLayer[]): Requirement[] {
+  const requirements = layers.flatMap(({ enforced, spot }, index) =>
+    (enforced && spot?.use === SpotUse.NEVER) || index === layers.length - 1
+      ? offSpotNodes(providerIn(layers.slice(0, index + 1)))
+      : [],
+  );
+  return [...new Map(requirements.map((each) => [each.key, each])).values()];
+}
+
+/** `layers` are those in force, from far to near. */
+export function spotFields(use: SpotUse, layers: readonly PlacementLayer[]): SpotFields {
+  if (use === SpotUse.NEVER) return { required: offAllSpotNodes(layers) };
+  const provider = providerIn(layers);
   if (provider === undefined) return {};
   const taint = spotTaintOf(provider);
   return {
@@ -88,8 +100,7 @@ export function resolveSpot(
   const mustOutliveThem = objectives.some((each) => each.loss === 'spot' && keepsPods(each));
   const given = layer?.spot!.use ?? (mustOutliveThem ? SpotUse.NEVER : undefined);
   if (given === undefined) return undefined;
-  const provider = providerIn(layers);
-  checkUse(given, propOf(layer, 'spot.use'), provider, version, errors);
+  checkUse(given, propOf(layer, 'spot.use'), providerIn(layers), version, errors);
   const use = given === SpotUse.MIXED && singlePod ? SpotUse.NEVER : given;
-  return { use, layer, ...spotFields(use, provider) };
+  return { use, layer, ...spotFields(use, layers) };
 }

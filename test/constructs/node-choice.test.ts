@@ -93,6 +93,11 @@ describe('spot', () => {
     expect(errorsOf(web(props).chart)).toEqual([expect.stringContaining(message)]);
   });
 
+  test('naming another provider is no way round a locked NEVER', () => {
+    const { pod } = output(web({ spot: { provider: AKS } }, under({ spot: { use: SpotUse.NEVER } }, 'enforce')).chart);
+    expect(takes(pod, { [CAPACITY]: 'spot' })).toBe(false);
+  });
+
   test('a node agent still runs on every node, and tolerates the taint', () => {
     const agentUnder = (use: SpotUse) =>
       podSpecOf(place([workload('DaemonSet', 'agent')], {}, under({ spot: { use, provider: AKS } }, 'enforce'))[0]);
