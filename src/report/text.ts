@@ -102,3 +102,8 @@ export function formatText(report: AvailabilityReport, colour = false): string {
     .map((block) => block.join('\n'))
     .join('\n\n')}\n`;
 }
+
+/** One finding with its fix, as the report prints it. */
+export function formatFinding(finding: ReportedFinding): string {
+  return findingLines(finding, createColors(false)).join('\n');
+}
