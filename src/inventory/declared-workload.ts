@@ -1,5 +1,6 @@
 // A workload whose object is in the input, and what applying the manifests does to its live pods.
 import { type PodSet, podSetsOf } from '../kinds';
+import { valueAt } from '../kinds/layout';
 import { hasLabels } from '../kubernetes/selectors';
 import type { Labels, PodSpec } from '../kubernetes/types';
 import type { Injections } from './admission/injection';
@@ -8,7 +9,8 @@ import { mutate } from './admission/mutations';
 import type { Autoscaler } from './autoscaler';
 import { daemonNodesOf, withDaemonTolerations } from './daemon-nodes';
 import { claimsOfWorkload } from './disks/workload-claims';
-import { claimNamesOf, type DumpedPod } from './live/dumped-pods';
+import { claimNamesOf, type DumpedPod, podsWanted } from './live/dumped-pods';
+import { type Health, healthOf } from './live/health';
 import { labelsInCommon } from './live/inferred-workloads';
 import { isActive, type LivePod, type PodTemplate } from './live/live-pod';
 import type { DeclaredSet } from './live/owners';
@@ -21,6 +23,9 @@ interface Declaration extends DeclaredSet {
   readonly pods: readonly DumpedPod[];
   readonly autoscaler?: Autoscaler;
   readonly lesson: Lesson;
+
+  /** The dump may not have all its pods, or has some on nodes that it lacks. */
+  readonly mayLackPods: boolean;
 
   /** Another object's pods take the place of its own. */
   readonly superseded: boolean;
@@ -73,6 +78,23 @@ function changesTemplate(
   return (
     !schedulesAlike(wanted, before) || !hasLabels(wanted.labels, before.labels) || claimsOf(wanted) !== claimsOf(before)
   );
+}
+
+function healthInDump(declaration: Declaration, newest: string, { revisions, nodes }: Context): Health | undefined {
+  const { subject, set, pods, superseded, mayLackPods } = declaration;
+  const dumped = revisions.dumpedSetOf(declaration);
+  if ((dumped === undefined && pods.length === 0) || superseded || set.controller === 'Job') return undefined;
+  const isDaemon = set.controller === 'DaemonSet';
+  const wanted = dumped === undefined || isDaemon ? undefined : (dumped.replicas ?? 1);
+  const seen = isDaemon ? undefined : podsWanted(pods, set.controller);
+  const isRolling =
+    pods.some((pod) => pod.state !== 'lingering' && revisions.of(declaration, pod.template) !== newest) ||
+    (valueAt(subject.live, ['status', 'currentRevision']) ?? newest) !== newest;
+  return healthOf(pods, nodes, {
+    replicas: wanted === undefined || seen === undefined ? seen : Math.min(wanted, mayLackPods ? seen : wanted),
+    update: isRolling ? (dumped ?? set).update : undefined,
+    isDaemon,
+  });
 }
 
 /** The labels that pods have and their template lacks, which the pods of the next template will get too. */
@@ -167,6 +189,7 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
     },
     assumedMesh: injected.assumedMesh,
     live,
+    health: isFresh ? undefined : healthInDump(declaration, newest, context),
     applied: isNew || rolls || (!isDaemonSet && countNow !== undefined && replicas !== countNow),
     inferred: false,
     sharedClaims: claims.shared,

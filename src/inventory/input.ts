@@ -19,6 +19,8 @@ export interface CheckInput {
   /** The manifests. An audit has none. */
   readonly objects: readonly SourcedObject[];
   readonly nodes: readonly Node[];
+  /** The names of those that a fix adds, and that the cluster's scheduler has therefore never seen. */
+  readonly addedNodes?: readonly string[];
   /** As dumped: finished and unbound pods, and those of checked workloads, may be among them. */
   readonly pods: readonly Pod[];
   /** The cluster's objects of every other kind, and Karpenter's NodePools from the node pools' file. */

@@ -21,6 +21,13 @@ export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], wor
     notes.push(`No node has the label ${ZONE_LABEL}, so the zones are those of ${OLDER_ZONE_LABEL}.`);
   }
 
+  const down = nodes.filter((node) => node.down).map(({ name }) => name);
+  const cordoned = nodes.filter((node) => node.unschedulable && !node.down).map(({ name }) => name);
+  if (down.length > 0) notes.push(`The drills begin with ${counted(down.length, 'node')} down: ${listed(down)}.`);
+  if (cordoned.length > 0) {
+    notes.push(`The drills begin with ${counted(cordoned.length, 'node')} cordoned: ${listed(cordoned)}.`);
+  }
+
   const homeless = input.pods.filter((pod) => pod.spec?.nodeName && !names.has(pod.spec.nodeName) && !hasFinished(pod));
   if (homeless.length > 0) {
     const missing = [...new Set(homeless.map(({ spec }) => spec!.nodeName!))];

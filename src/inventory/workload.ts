@@ -6,6 +6,7 @@ import type { Explanation } from './explanation';
 import type { PodSpec } from '../kubernetes/types';
 import type { Claim } from './disks/claim';
 import type { Labelled } from '../kubernetes/label-index';
+import type { Health } from './live/health';
 import type { LivePod } from './live/live-pod';
 import { SPARE_CAPACITY_LABEL } from '../kubernetes/objectives';
 import { labelValue } from '../kubernetes/selectors';
@@ -37,6 +38,9 @@ export interface Workload extends Labelled {
 
   /** Its pods in the cluster, with which the drills begin. */
   readonly live: readonly LivePod[];
+
+  /** Absent where the drills do not begin from the cluster, and for a workload that is not in it. */
+  readonly health?: Health;
 
   /** The manifests deploy, roll or scale it. Otherwise it stays as the cluster has it. */
   readonly applied: boolean;

@@ -5,12 +5,13 @@ import type { Autoscaler } from './autoscaler';
 import type { Subject } from './catalog';
 import { declaredWorkload } from './declared-workload';
 import { noteOnDroppedPods } from './live/dropped-pods';
-import { describePods } from './live/dumped-pods';
+import { describePods, hasFinished } from './live/dumped-pods';
 import { inferredWorkload } from './live/inferred-workloads';
 import { resolveOwners } from './live/owners';
 import { Revisions } from './live/revisions';
 import type { Workload } from './workload';
 import type { WorkloadContext } from './workload-context';
+import type { Pod } from '../kubernetes/types';
 
 export interface Workloads {
   /** Those of the manifests in input order, then the cluster's. */
@@ -44,13 +45,17 @@ export function workloadsOf(context: WorkloadContext, autoscalers: readonly Auto
   const revisions = new Revisions(catalog);
   const learning = new Learning(found, catalog, revisions, context.admission.priorities);
   const shared = { revisions, injections: new Injections(found, catalog) };
+  const isHomeless = (pod: Pod): boolean =>
+    Boolean(pod.spec?.nodeName) && !nodes.has(pod.spec!.nodeName!) && !hasFinished(pod);
+  const lacksPods = input.pods.length === 0 || input.mayLack?.has('workloads') === true;
   const workloads: Workload[] = [];
   const notes: string[] = [];
   for (const each of found) {
     const { subject, pods } = each;
     const autoscaler = workloadKindOf(subject.object)?.scalesShards ? undefined : autoscalerOf.get(subject);
+    const mayLackPods = lacksPods || podsOf.get(each.set)!.some(isHomeless);
     const workload = declaredWorkload(
-      { ...each, autoscaler, lesson: learning.about(each), superseded: superseded.has(subject) },
+      { ...each, autoscaler, mayLackPods, lesson: learning.about(each), superseded: superseded.has(subject) },
       { ...context, ...shared },
     );
     workloads.push(workload);

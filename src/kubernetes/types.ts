@@ -171,6 +171,8 @@ export interface PodTemplateSpec {
 export interface Condition {
   readonly type: string;
   readonly status: string;
+  readonly reason?: string;
+  readonly message?: string;
 }
 
 export interface Pod extends KubeObject<PodSpec> {

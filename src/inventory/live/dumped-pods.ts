@@ -1,4 +1,5 @@
 // Pods as a dump has them, sorted into few templates.
+import type { ControllerKind } from '../../kinds';
 import { mapAffinityTerms } from '../../kubernetes/terms';
 import { NODE_FAILURES, toleratesForever } from '../../kubernetes/tolerations';
 import type { Labels, LabelSelector, Pod, PodSpec } from '../../kubernetes/types';
@@ -42,6 +43,18 @@ function stateOf({ metadata, spec = {}, status }: Pod, node: NodeFacts | undefin
   // Older snapshots have no conditions.
   const ready = status?.conditions?.find(({ type }) => type === 'Ready')?.status ?? 'True';
   return ready === 'True' ? 'ready' : 'unready';
+}
+
+/**
+ * How many pods their owner wants, by the pods alone. One that is being deleted has a successor among them, unless it is
+ * a StatefulSet's. The last one on a node that is down stands for its workload even so.
+ */
+export function podsWanted(pods: readonly DumpedPod[], controller: ControllerKind): number {
+  const staying = pods.filter(
+    ({ pod, state }) =>
+      pod.metadata?.deletionTimestamp === undefined || (controller === 'StatefulSet' && state === 'lingering'),
+  );
+  return staying.length || Number(pods.some(({ state }) => state === 'lingering'));
 }
 
 /** The DaemonSet controller ties each pod to its node with an affinity on the node's name. */

@@ -1,14 +1,18 @@
 // Workloads for pods whose owner the input lacks, and for bare pods and mirror pods.
-import type { ControllerKind } from '../../kinds';
+import type { ControllerKind, UpdateStrategy } from '../../kinds';
+import { STATEFUL_REVISION_LABEL } from '../../kinds/known/stateful-set';
+import { ONE_AT_A_TIME } from '../../kinds/update';
 import { objectId } from '../../kubernetes/objects';
 import { labelValue } from '../../kubernetes/selectors';
 import type { Labels } from '../../kubernetes/types';
+import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import { countBy } from '../../support/collections';
 import { locationOf, type Subject } from '../catalog';
 import { daemonNodesOf } from '../daemon-nodes';
 import type { Workload } from '../workload';
 import type { WorkloadContext } from '../workload-context';
-import { describePods } from './dumped-pods';
+import { describePods, podsWanted } from './dumped-pods';
+import { healthOf } from './health';
 import { isActive, type LivePod, type PodTemplate } from './live-pod';
 import type { OrphanGroup } from './owners';
 
@@ -21,6 +25,15 @@ const CONTROLLERS = new Map<string, ControllerKind>([
   ['Job', 'Job'],
   ['Pod', 'Job'],
 ]);
+
+const REVISION_LABELS = [POD_TEMPLATE_HASH_LABEL, 'rollouts-pod-template-hash', STATEFUL_REVISION_LABEL];
+
+/** Counted with its surge, a Deployment by default has a quarter more and a quarter fewer ready. */
+const USUAL_UPDATES: Partial<Record<ControllerKind, UpdateStrategy>> = {
+  Deployment: { type: 'RollingUpdate', maxSurge: 0, maxUnavailable: '40%' },
+  StatefulSet: ONE_AT_A_TIME,
+  DaemonSet: ONE_AT_A_TIME,
+};
 
 function controllerFor({ owner, pods }: OrphanGroup): ControllerKind {
   const runsToAnEnd = (pods[0].spec?.restartPolicy ?? 'Always') !== 'Always';
@@ -72,6 +85,14 @@ export function inferredWorkload(group: OrphanGroup, position: number, context: 
     reported: input.audit === true,
   };
   const daemonNodes = controller === 'DaemonSet' ? daemonNodesOf(commonest.spec, live, context, false) : undefined;
+  const isDaemon = daemonNodes !== undefined;
+  const wanted = controller === 'Job' ? live.filter(isActive).length : podsWanted(pods, controller);
+  // Pods of two revisions are in a rollout, of which the input does not have the strategy.
+  const revisions = new Set(
+    pods.filter(isActive).map(({ template }) => REVISION_LABELS.map((key) => labelValue(template.labels, key)).join()),
+  );
+  const update = revisions.size > 1 ? USUAL_UPDATES[controller] : undefined;
+  const health = healthOf(pods, nodes, { replicas: isDaemon ? undefined : wanted, update, isDaemon });
   return {
     subject,
     namespace,
@@ -86,8 +107,9 @@ export function inferredWorkload(group: OrphanGroup, position: number, context: 
     },
     labels: commonest.labels,
     spec: commonest.spec,
-    replicas: daemonNodes?.size ?? live.filter(isActive).length,
+    replicas: daemonNodes?.size ?? wanted,
     live,
+    health: isFresh || controller === 'Job' ? undefined : health,
     applied: false,
     inferred: true,
     sharedClaims: [],

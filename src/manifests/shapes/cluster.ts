@@ -1,9 +1,9 @@
 import { annotations } from './annotations';
-import { nodeLabels, ownerReferences, readyCondition, resourceList, taint } from './common';
+import { conditionStatus, nodeLabels, ownerReferences, readyCondition, resourceList, taint } from './common';
 import { KNOWN_KINDS, type KnownKind } from './kinds';
 import { CLAIM_FIELD, CONTAINER_FIELDS, SCHEDULING_FIELDS } from './pod';
 import { containerSecurityContext, podSecurityContext } from './security';
-import type { Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
+import type { Condition, Container, KubeObject, Node, Pod, PodSpec } from '../../kubernetes/types';
 import { flag, integer, listOf, nonEmptyText, orEmpty, refine, type Shape, text } from '../../validation/shape';
 import { type Fields, type FieldsOf, struct } from '../../validation/struct';
 
@@ -59,6 +59,22 @@ const claims = refine(listOf(struct(CLAIM_FIELD)), (volumes) => {
   return found.length > 0 ? found : undefined;
 });
 
+const MAX_REASON_LENGTH = 400;
+
+const podConditions = listOf(
+  struct<Condition>(
+    { type: text, status: conditionStatus, reason: orEmpty(text), message: orEmpty(text) },
+    { required: ['type', 'status'] },
+  ),
+);
+
+/** The scheduler's count of nodes by what refused them. Any other message, such as an extender's error, may hold a secret. */
+function schedulersWords({ type, status, reason, message }: Condition): Condition {
+  const words =
+    reason === 'Unschedulable' ? message?.split(/,? preemption: /)[0].slice(0, MAX_REASON_LENGTH) : undefined;
+  return { type, status, ...(reason && { reason }), ...(words && { message: words }) };
+}
+
 const podFields = dumped<Pod>(
   { namespace: orEmpty(text), annotations, ownerReferences, deletionTimestamp: text },
   {
@@ -73,7 +89,7 @@ const podFields = dumped<Pod>(
       preemptionPolicy: unless('PreemptLowerPriority', text),
       restartPolicy: unless('Always', text),
     }),
-    status: struct({ phase: text, conditions: readyCondition }),
+    status: struct({ phase: text, conditions: podConditions }),
   },
 );
 
@@ -86,27 +102,23 @@ function keepHostPorts(container: { ports?: Container['ports'] }): void {
 const pod = refine(podFields, ({ metadata, spec = {} as PodSpec, status = {} }): Pod => {
   if (!spec.hostNetwork) [...(spec.containers ?? []), ...(spec.initContainers ?? [])].forEach(keepHostPorts);
   const { phase, conditions = [] } = status;
-  const isUnready = phase === 'Running' && conditions.some((condition) => condition.status !== 'True');
+  const failing = (wanted: string): Condition[] =>
+    conditions.filter((each) => each.type === wanted && each.status !== 'True');
+  const kept = [
+    ...(phase === 'Running' ? failing('Ready').map((each) => ({ type: each.type, status: each.status })) : []),
+    ...(spec.nodeName ? [] : failing('PodScheduled').map(schedulersWords)),
+  ];
   return {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata,
     spec,
-    status: { ...(phase && { phase }), ...(isUnready && { conditions }) },
+    status: { ...(phase && { phase }), ...(kept.length > 0 && { conditions: kept }) },
   };
 });
-
-/** In a snapshot, stands for a kind that its maker was not allowed to list. It is named after the resource. */
-export const UNLISTED = { apiVersion: 'cdk8s-ha/v1', kind: 'Unlisted' } as const;
 
 export const DUMPED_KINDS: readonly KnownKind[] = [
   { group: '', kind: 'Node', shape: node as Shape<KubeObject> },
   { group: '', kind: 'Pod', shape: pod as Shape<KubeObject> },
   ...KNOWN_KINDS.filter(({ kind }) => kind !== 'Pod'),
 ];
-
-export const UNLISTED_KIND: KnownKind = {
-  group: 'cdk8s-ha',
-  kind: UNLISTED.kind,
-  shape: dumped({}, { apiVersion: text, kind: text }),
-};

@@ -131,6 +131,11 @@ export const conditionStatus: Shape<string> = (value, written) => {
 };
 
 export const readyCondition = refine(
-  listOf(struct<Condition>({ type: text, status: conditionStatus }, { required: ['type', 'status'] })),
+  listOf(
+    struct<Pick<Condition, 'type' | 'status'>>(
+      { type: text, status: conditionStatus },
+      { required: ['type', 'status'] },
+    ),
+  ),
   (conditions) => conditions.filter(({ type }) => type === 'Ready'),
 );

@@ -89,7 +89,7 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('Deployment', withSpec(deploymentSpec), 'apps/v1'),
   builtIn(
     'StatefulSet',
-    object({ spec: statefulSetSpec, status: struct({ updateRevision: text }) }, ['spec']),
+    object({ spec: statefulSetSpec, status: struct({ currentRevision: text, updateRevision: text }) }, ['spec']),
     'apps/v1',
   ),
   builtIn('DaemonSet', withSpec(daemonSetSpec), 'apps/v1'),

@@ -1,0 +1,58 @@
+// How a workload is doing in the dump, before any manifest is applied.
+import type { DumpedPod } from './dumped-pods';
+import type { PodState } from './live-pod';
+import type { PodSet } from '../../kinds';
+import type { NodeFacts } from '../node-info';
+import { rollingLimits } from '../rolling-update';
+
+/** A pod that is not ready. */
+export interface Trouble {
+  readonly state: Exclude<PodState, 'ready'>;
+
+  /** Its node, if that is down. */
+  readonly deadNode?: string;
+
+  /** For one without a node, why, in the scheduler's words. */
+  readonly reason?: string;
+}
+
+export interface Health {
+  readonly wanted: number;
+  readonly ready: number;
+  readonly troubles: readonly Trouble[];
+
+  /** How many pods the rollout that is under way may take down. */
+  readonly rollingOut: number;
+}
+
+export interface HealthFacts {
+  /** Undefined where only the pods tell. */
+  readonly replicas?: number;
+
+  /** The strategy of a rollout that is under way. */
+  readonly update?: PodSet['update'];
+  readonly isDaemon: boolean;
+}
+
+function troubleOf({ state, nodeName, pod }: DumpedPod, nodes: ReadonlyMap<string, NodeFacts>): Trouble[] {
+  if (state === 'ready') return [];
+  const { message, reason } = pod.status?.conditions?.find(({ type }) => type === 'PodScheduled') ?? {};
+  const deadNode = nodes.get(nodeName ?? '')?.down ? nodeName : undefined;
+  return [{ state, deadNode, reason: state === 'unscheduled' ? (message ?? reason) : undefined }];
+}
+
+export function healthOf(
+  pods: readonly DumpedPod[],
+  nodes: ReadonlyMap<string, NodeFacts>,
+  { replicas, update, isDaemon }: HealthFacts,
+): Health {
+  const ready = pods.filter(({ state }) => state === 'ready').length;
+  // A node that is down needs no agent, and one with a pod that is on its way out is about to get the next.
+  const troubles = pods
+    .flatMap((pod) => troubleOf(pod, nodes))
+    .filter(({ deadNode, state }) => !isDaemon || (deadNode === undefined && state !== 'terminating'));
+  const wanted = replicas ?? ready + troubles.length;
+  if (update === undefined) return { wanted, ready, troubles, rollingOut: 0 };
+  if (update.type === 'Recreate') return { wanted, ready, troubles, rollingOut: wanted };
+  return { wanted, ready, troubles, rollingOut: rollingLimits(update, wanted).maxUnavailable };
+}
