@@ -16,6 +16,7 @@ import { isActive, type LivePod, type PodTemplate } from './live/live-pod';
 import type { DeclaredSet } from './live/owners';
 import type { Revisions } from './live/revisions';
 import { schedulesAlike } from './live/scheduling-fields';
+import { isStillRefused } from './live/waiting-pods';
 import type { Rejection, Workload } from './workload';
 import type { WorkloadContext } from './workload-context';
 
@@ -112,13 +113,16 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
   const isFresh = input.start !== 'live' && subject.reported;
   const pods = isFresh ? [] : declaration.pods;
   const liveSet = liveSetOf(declaration, context);
-  const admittedPods = admission.ofLivePods(declaration.pods);
+  const admittedPods = admission.ofLivePods(declaration.pods, isDaemonSet);
 
   const injected = injections.into(declaration, liveSet);
   const mutated = ({ template }: PodSet): PodSpec => mutate(template.spec ?? {}, lesson.mutations).spec;
   const admit = (each: PodSet): PodTemplate => {
     const written = injected.addTo(mutated(each));
-    const spec = admission.withDefaults(isDaemonSet ? withDaemonTolerations(written) : written, namespace);
+    const spec = admission.withDefaults(
+      isDaemonSet ? withDaemonTolerations(written) : admission.asScheduled(written),
+      namespace,
+    );
     return { labels: each.template.metadata?.labels ?? {}, spec };
   };
   // Pod Security judges what the mutations leave. An injector is taken to know the level.
@@ -157,6 +161,7 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
     state: pod.state,
     nodeName: pod.nodeName,
     claims: claims.ofPod(pod),
+    refused: isStillRefused(pod, context),
     ordinal: ordinals?.get(pod) ?? 0,
     upToDate: !rolls && isNewest(pod.template),
     rejection: olderRejections.get(pod.template),

@@ -13,10 +13,12 @@ import { listNodes, nodeFacts, type NodeInfo, zoneKeyOf } from './node-info';
 import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
 import { releaseOf } from './release';
-import { uncertainAdmission, unknownOperands } from './unchecked';
+import { otherSchedulers, uncertainAdmission, uncheckedDrains, unknownOperands } from './unchecked';
 import { isDaemon, isJudged, isMirror, isPlaceholder, membersOf, type Workload } from './workload';
 import { workloadsOf } from './workloads';
+import { KARPENTER_GROUP } from '../kubernetes/karpenter';
 import { mayUseNode } from '../kubernetes/node-selection';
+import { FARGATE } from '../kubernetes/providers';
 import type { Labels } from '../kubernetes/types';
 import type { Unchecked } from '../kubernetes/unchecked';
 import type { MinorVersion } from '../kubernetes/version';
@@ -66,6 +68,9 @@ export interface Inventory {
   readonly pools: Pools;
   readonly hasPools: boolean;
 
+  /** Whether a node is one that the cluster's scheduler has seen, and not one that a fix or a pool adds. */
+  isDumped(node: NodeInfo): boolean;
+
   /** Whether the dump has pods. */
   readonly hasPods: boolean;
 
@@ -86,7 +91,9 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
   const catalog = new Catalog(input);
   const { version, patch } = releaseOf(input);
   const nodes = new Map(given.map((node) => [node.name, node]));
-  const admission = new Admission(catalog, version, input.pods);
+  const hasOtherPools = input.nodePools.length + catalog.everything(KARPENTER_GROUP, 'NodePool').length > 0;
+  const isAllFargate = given.length > 0 && !hasOtherPools && given.every(({ provider }) => provider === FARGATE);
+  const admission = new Admission(catalog, version, input.pods, isAllFargate);
   const autoscalers = autoscalersOf(catalog, given);
   const missingClaims = new MissingClaims(catalog, input);
   const found = workloadsOf(
@@ -148,11 +155,14 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
     pools,
     hasPools: pools.any,
     locateNode: (name) => nodeSubject(input, name),
+    isDumped: ({ name }) => nodes.has(name) && !input.addedNodes?.includes(name),
     hasPods: input.pods.length > 0,
     unchecked: [
       ...unknownOperands(catalog),
       ...missingClaims.unchecked(reportedWorkloads),
       ...uncertainAdmission(reportedWorkloads),
+      ...otherSchedulers(judgedWorkloads),
+      ...uncheckedDrains(given, judgedWorkloads, drain),
     ],
     notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, workloadsWithNeighbours)],
   };

@@ -1,4 +1,5 @@
 import type { Pool } from './nodes/pool';
+import { type Provider, providerOf } from '../kubernetes/providers';
 import { labelValue } from '../kubernetes/selectors';
 import type { Labels, Node, ResourceList, Taint } from '../kubernetes/types';
 import { HOSTNAME_LABEL, NOT_READY_TAINT, UNREACHABLE_TAINT, ZONE_LABEL } from '../kubernetes/well-known';
@@ -18,6 +19,9 @@ export interface NodeFacts {
   /** Set on a node that an upgrade starts: the name of the one whose place it takes. */
   readonly replaces?: string;
 
+  /** Set on a node that comes on demand. */
+  readonly provider?: Provider;
+
   /** It is not ready, so no pod starts or stops on it. */
   readonly down?: boolean;
 }
@@ -33,6 +37,9 @@ export interface NodeInfo extends NodeFacts {
   /** The zone of a volume made for a pod on it. */
   readonly volumeZone?: string;
 }
+
+/** What a virtual node states as its size is a setting, and not that of any machine. */
+const NO_LIMIT: ResourceList = { cpu: '1M', memory: '1Pi', pods: '1M' };
 
 function isNodeFailure({ key, effect }: Taint): boolean {
   return effect === 'NoExecute' && (key === NOT_READY_TAINT || key === UNREACHABLE_TAINT);
@@ -50,6 +57,8 @@ export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
   const ready = status?.conditions?.find(({ type }) => type === 'Ready')?.status ?? 'True';
   const key = ready === 'False' ? NOT_READY_TAINT : UNREACHABLE_TAINT;
   const untainted = ready !== 'True' && !taints.some((taint) => taint.key === key);
+  const provider = providerOf(name, metadata?.labels ?? {}, taints);
+  const allocatable = status?.allocatable ?? status?.capacity ?? {};
   return {
     name,
     // Every kubelet sets it, so only a list written by hand lacks it.
@@ -57,7 +66,8 @@ export function nodeFacts({ metadata, spec, status }: Node): NodeFacts {
     taints: untainted ? [...taints, { key, effect: 'NoSchedule' }, { key, effect: 'NoExecute' }] : taints,
     unschedulable: spec?.unschedulable ?? false,
     down: ready !== 'True' || taints.some(isNodeFailure),
-    allocatable: status?.allocatable ?? status?.capacity ?? {},
+    allocatable: provider?.supplies === 'virtual-node' ? { ...allocatable, ...NO_LIMIT } : allocatable,
+    provider,
   };
 }
 
@@ -89,7 +99,11 @@ export function listNodes(facts: readonly NodeFacts[], topologyKey: string): Nod
     ),
   ].map(
     (
-      { node: { name, labels, taints, unschedulable, allocatable, spareOf, replaces, down }, position, cloudZone },
+      {
+        node: { name, labels, taints, unschedulable, allocatable, spareOf, replaces, provider, down },
+        position,
+        cloudZone,
+      },
       index,
     ) => {
       const zone = ZONE_LABELS.includes(topologyKey)
@@ -104,6 +118,7 @@ export function listNodes(facts: readonly NodeFacts[], topologyKey: string): Nod
         allocatable,
         spareOf,
         replaces,
+        provider,
         down,
         index,
         position,

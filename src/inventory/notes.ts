@@ -1,9 +1,9 @@
 import { namesOfFields } from './admission/mutations';
-import { isDrained } from './drain-plan';
+import { isDrained, notesOnSurge } from './drain-plan';
 import type { CheckInput } from './input';
 import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
-import type { NodeFacts } from './node-info';
+import { isPresent, type NodeFacts } from './node-info';
 import { isBarePod, isJudged, type Workload } from './workload';
 import { ZONE_LABEL } from '../kubernetes/well-known';
 import { OLDER_ZONE_LABEL } from '../kubernetes/zones';
@@ -13,7 +13,7 @@ import { counted, listed } from '../support/words';
 export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], workloads: readonly Workload[]): string[] {
   const { drain = {} } = input;
   if (nodes.length === 0) return [];
-  const notes: string[] = [];
+  const notes = notesOnSurge(nodes.filter(isPresent), drain);
   const names = new Set(nodes.map(({ name }) => name));
   const drained = new Set(nodes.filter((node) => isDrained(node, drain)).map(({ name }) => name));
 

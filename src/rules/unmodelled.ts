@@ -4,6 +4,7 @@ import type { Catalog, Subject } from '../inventory/catalog';
 import type { Workload } from '../inventory/workload';
 import { hasPodTemplate, isUnknownKind, signOfPods, workloadKindOf } from '../kinds';
 import { gatedFieldsOf } from '../kinds/gated-fields';
+import { FARGATE_SCHEDULER } from '../kubernetes/providers';
 import { keysOf, matchesSelector } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
@@ -47,8 +48,9 @@ function behindGates({ subject, set }: Workload, { version = Infinity }: Invento
     .map(({ field, gate, leftOut }) => `${leftOut} (${field} needs the feature gate ${gate})`);
 }
 
-function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog }: Inventory): Phrase[] {
-  const { runtimeClassName, schedulerName } = spec;
+function inPodSpec({ spec, set, unknownClaims }: Workload, { namespaceLabels, catalog }: Inventory): Phrase[] {
+  const { runtimeClassName } = spec;
+  const schedulerName = set.template.spec?.schedulerName;
   const terms = affinityTermsOf(spec);
   const perPod = [...terms, ...(spec.topologySpreadConstraints ?? [])]
     .map(({ labelSelector }) => perPodLabelIn(labelSelector))
@@ -58,7 +60,7 @@ function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog
     .find((key) => key !== NAMESPACE_NAME_LABEL);
   return [
     schedulerName &&
-      schedulerName !== 'default-scheduler' &&
+      !['default-scheduler', FARGATE_SCHEDULER].includes(schedulerName) &&
       `the scheduler ${schedulerName} (the default one stands in)`,
     spec.schedulingGates?.length && 'schedulingGates (they are taken to be lifted)',
     spec.resourceClaims?.length && 'resourceClaims',
@@ -74,8 +76,10 @@ function inPodSpec({ spec, unknownClaims }: Workload, { namespaceLabels, catalog
   ];
 }
 
-function inDrills({ spec, live }: Workload, result: DrillResults, { admission }: Inventory): Phrase[] {
+function inDrills({ spec, live, health }: Workload, result: DrillResults, { admission }: Inventory): Phrase[] {
   const { start, stuckRollout, blockedDrain, losses } = result;
+  // Where pods are missing, down-now tells of them.
+  const isUp = health === undefined || health.ready >= health.wanted - health.rollingOut;
   const unready = live.filter(({ state, upToDate }) => upToDate && (state === 'unready' || state === 'unstarted'));
   const lacksRoom = [start, stuckRollout, blockedDrain, ...losses.values()].some(
     (each) => each?.diagnosis?.filter === 'resources',
@@ -88,7 +92,8 @@ function inDrills({ spec, live }: Workload, result: DrillResults, { admission }:
       spec.priorityClassName &&
       !admission.priorities.knows(spec.priorityClassName) &&
       `preemption, since the input lacks PriorityClass ${spec.priorityClassName}`,
-    unready.length &&
+    isUp &&
+      unready.length &&
       `what keeps ${counted(unready.length, 'pod')} in the cluster from being ready (it is taken to last)`,
     expiring &&
       `that its pods are evicted again and again, since they tolerate ${formatTaint(expiring)} only for a time`,

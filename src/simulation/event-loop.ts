@@ -175,7 +175,7 @@ export class EventLoop {
   private enqueue(pod: Pod): void {
     pod.phase = Phase.PENDING;
     this.quotas.charge(pod);
-    this.queue.add(pod);
+    if (pod.fault !== 'unscheduled') this.queue.add(pod);
   }
 
   private schedule(pod: Pod): void {

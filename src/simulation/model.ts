@@ -1,6 +1,6 @@
 import type { Inventory } from '../inventory';
 import { budgetsByWorkload, type Role } from '../inventory/disruption';
-import type { PodTemplate } from '../inventory/live/live-pod';
+import type { LivePod, PodTemplate } from '../inventory/live/live-pod';
 import { hasPods, isDaemon, type Workload } from '../inventory/workload';
 import { LabelIndex } from '../kubernetes/label-index';
 import { labelValue, withLabelKeys } from '../kubernetes/selectors';
@@ -37,6 +37,9 @@ export class Model {
 
   /** Among the pods of the workloads and groups that the report is about. */
   public readonly lowestReportedPriority: number;
+
+  /** The pods that are Pending in the dump although the model has a node for them. Found as the first order starts. */
+  public heldPods?: ReadonlySet<LivePod>;
 
   constructor(public readonly inventory: Inventory) {
     const { nodes, workloadsWithNeighbours, everyBudget, namespaceLabels, version } = inventory;

@@ -18,7 +18,7 @@ export function runningNodes(trial: Trial, workload: Workload): NodeInfo[] {
 
 /** A pod that is refused, has no node, or cannot start on its node. One that has a fault of its own is none of these. */
 function isWaiting(pod: Pod, { model }: Trial): boolean {
-  if (pod.phase !== Phase.STARTING) return pod.phase <= Phase.PENDING;
+  if (pod.phase !== Phase.STARTING) return pod.phase <= Phase.PENDING && pod.fault !== 'unscheduled';
   if (model.cluster.nodes[pod.node].down) return pod.fault === undefined;
   return !pod.attached && diskHeldElsewhere(pod) !== undefined;
 }
@@ -61,10 +61,21 @@ export function diagnosisOf(trial: Trial, workload: Workload): Diagnosis | undef
   };
 }
 
+function heldInDump(trial: Trial, workload: Workload): Diagnosis | undefined {
+  if (![...trial.controllerOf(workload).pods].some(({ fault }) => fault === 'unscheduled')) return undefined;
+  const reason = workload.health?.troubles.find((trouble) => trouble.reason !== undefined)?.reason?.replace(/\.$/, '');
+  return {
+    filter: 'not-ready',
+    cause: `a pod is Pending in the cluster${reason === undefined ? '' : `, and the scheduler says "${reason}"`}`,
+    remedy: 'Remove what keeps the Pending pod off the nodes: kubectl describe pod shows its events.',
+  };
+}
+
 /** If no pod waits, the controller does. */
 export function whyRolloutSticks(trial: Trial, workload: Workload): Diagnosis {
   return (
-    diagnosisOf(trial, workload) ?? {
+    diagnosisOf(trial, workload) ??
+    heldInDump(trial, workload) ?? {
       filter: 'not-ready',
       cause: 'its controller waits for a pod that is not ready, or that cannot stop on a node that is down',
       remedy: 'Mend or delete that pod, or repair or remove that node, so that the rollout can go on.',

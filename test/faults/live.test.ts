@@ -22,6 +22,36 @@ describe.each(['dump', 'snapshot'])('from the %s', (source) => {
     };
   }
 
+  test('pending-now: the Pending pods stay so, with the reason that the scheduler gave', () => {
+    const { web, finding, verdict } = judge('pending-now');
+    expect(web).toMatchObject({ replicas: 3, running: 1, drain: 'blocked' });
+    expect(finding('down-now')).toMatchObject({
+      severity: 'warning',
+      missingPods: 2,
+      message: containing('3 node(s) exceed max volume count'),
+    });
+    expect(verdict).toBe('Failed');
+  });
+
+  test('only-pod-on-a-dead-node: the workload is down, and the node is named', () => {
+    const { workloads, finding, notes } = judge('only-pod-on-a-dead-node');
+    expect(workloads).toContainEqual(expect.objectContaining({ name: 'billing', replicas: 1, running: 0 }));
+    expect(finding('down-now')).toMatchObject({
+      object: 'StatefulSet/default/billing',
+      severity: 'error',
+      message: containing('node c1, which is down'),
+    });
+    expect(notes).toContainEqual(containing('1 node down: c1'));
+  });
+
+  test('one-node-a-pod: Fargate has a node for each new pod', () => {
+    const { found, web, unchecked } = judge('one-node-a-pod');
+    expect(found).toEqual([]);
+    expect(web).toMatchObject({ running: 3, rollout: 'completes', recovered: { a: 3, b: 3, c: 3 } });
+    expect(web.losses).toContainEqual(expect.objectContaining({ loss: 'node', survivors: 2, recovered: 3 }));
+    expect(unchecked).toEqual([{ what: 'drain', reason: containing('Fargate') }]);
+  });
+
   test.each(['toleration-added', 'security-context-added'])('%s: new pods get it too', (name) => {
     const { found, web, notes } = judge(name);
     expect(found).toEqual([]);

@@ -5,6 +5,7 @@ import type { MinorVersion } from '../../kubernetes/version';
 import type { Catalog } from '../catalog';
 import type { DumpedPod } from '../live/dumped-pods';
 import type { PodTemplate } from '../live/live-pod';
+import { forFargate } from '../nodes/on-demand';
 import type { Rejection } from '../workload';
 import { admit } from './defaults';
 import { claimOutsideLimitRange, podOutsideLimitRange } from './limit-ranges';
@@ -22,6 +23,7 @@ export class Admission {
     private readonly catalog: Catalog,
     private readonly version: MinorVersion | undefined,
     pods: readonly Pod[],
+    private readonly isAllFargate = false,
   ) {
     this.priorities = new Priorities(catalog, pods);
     this.quotas = new Quotas(catalog);
@@ -36,12 +38,16 @@ export class Admission {
     return this.priorities.resolve(spec);
   }
 
+  /** A pod's spec as its scheduler reads it. */
+  public asScheduled(spec: PodSpec): PodSpec {
+    return forFargate(spec, this.isAllFargate);
+  }
+
   /** Each template of some live pods, completed. They were admitted once, but an older snapshot lacks their priority. */
-  public ofLivePods(pods: readonly DumpedPod[]): Map<PodTemplate, PodTemplate> {
+  public ofLivePods(pods: readonly DumpedPod[], isDaemon: boolean): Map<PodTemplate, PodTemplate> {
     const templates = [...new Set(pods.map(({ template }) => template))];
-    return new Map(
-      templates.map((each) => [each, { labels: each.labels, spec: this.priorities.ofLivePod(each.spec) }]),
-    );
+    const complete = (spec: PodSpec): PodSpec => this.priorities.ofLivePod(isDaemon ? spec : this.asScheduled(spec));
+    return new Map(templates.map((each) => [each, { labels: each.labels, spec: complete(each.spec) }]));
   }
 
   public rejectionOf(set: PodSet, { labels, spec }: PodTemplate, namespace: string): Rejection | undefined {

@@ -15,6 +15,7 @@ import { describePods, podsWanted } from './dumped-pods';
 import { healthOf } from './health';
 import { isActive, type LivePod, type PodTemplate } from './live-pod';
 import type { OrphanGroup } from './owners';
+import { isStillRefused } from './waiting-pods';
 
 const CONTROLLERS = new Map<string, ControllerKind>([
   ['Deployment', 'Deployment'],
@@ -59,7 +60,7 @@ export function inferredWorkload(group: OrphanGroup, position: number, context: 
   );
   if (pods.length === 0) return undefined;
 
-  const admitted = admission.ofLivePods(pods);
+  const admitted = admission.ofLivePods(pods, controller === 'DaemonSet');
   const mounts = countBy(
     pods.flatMap(({ claimNames }) => claimNames),
     (claim) => claim,
@@ -70,6 +71,7 @@ export function inferredWorkload(group: OrphanGroup, position: number, context: 
     state: isFresh && state === 'terminating' ? 'lingering' : state,
     nodeName,
     claims: claimNames.flatMap((claim) => claims.named(namespace, claim, mounts.get(claim)! > 1) ?? []),
+    refused: isStillRefused(pods[ordinal], context),
     ordinal,
     upToDate: true,
   }));

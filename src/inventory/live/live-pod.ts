@@ -29,6 +29,9 @@ export interface LivePod {
   readonly nodeName?: string;
   readonly claims: readonly Claim[];
 
+  /** The scheduler has found no node for it, and the manifests bring no disk and remove no pod that may change that. */
+  readonly refused?: boolean;
+
   /** From 0, among the members of a StatefulSet or its like. */
   readonly ordinal: number;
 

@@ -2,7 +2,9 @@ import { karpenterPools, notesOn } from './karpenter';
 import type { KarpenterPool } from './karpenter/offers';
 import { type NodeGroup, NodeMaker } from './node-group';
 import { type AutoscalerPool, autoscalerPool } from './node-pools';
-import type { Catalog } from '../catalog';
+import { onDemandPools } from './on-demand';
+import { KARPENTER_GROUP } from '../../kubernetes/karpenter';
+import type { Catalog, Subject } from '../catalog';
 import type { CheckInput } from '../input';
 import type { NodeFacts } from '../node-info';
 import { hasPods, isDaemon, type Workload } from '../workload';
@@ -22,6 +24,9 @@ export interface PoolContext {
 export interface Pools {
   readonly any: boolean;
 
+  /** They all work in the cluster as they are here, and so have had their chance to start a node for a Pending pod. */
+  readonly areLive: boolean;
+
   /** In the order in which they are tried. */
   readonly autoscaler: readonly AutoscalerPool[];
   readonly karpenter: readonly KarpenterPool[];
@@ -32,12 +37,19 @@ export interface Pools {
   readonly notes: readonly string[];
 }
 
+/** One from the file of node pools has no status. */
+function isAsDumped({ fromCluster, unedited, live }: Subject): boolean {
+  return fromCluster && unedited === undefined && live !== undefined && 'status' in live;
+}
+
 export function poolsOf({ input, catalog, given, workloads, attempt }: PoolContext): Pools {
   const { nodePools, topologyKey } = input;
   const maker = new NodeMaker(given);
   const users = workloads.filter((workload) => hasPods(workload) && !isDaemon(workload));
   const daemons = workloads.filter(isDaemon);
-  const autoscaler = nodePools.map((pool) => autoscalerPool(pool, { given, users, topologyKey, maker }));
+  const described = nodePools.map((pool) => autoscalerPool(pool, { given, users, topologyKey, maker }));
+  const onDemand = onDemandPools({ catalog, given, users, daemons, topologyKey });
+  const autoscaler = [...described, ...onDemand];
   const karpenter = karpenterPools({ input, catalog, given, users, daemons, maker });
 
   const all = [...autoscaler, ...karpenter];
@@ -48,6 +60,7 @@ export function poolsOf({ input, catalog, given, workloads, attempt }: PoolConte
     karpenter,
     groups,
     nodes: [...all.flatMap(({ nodes }) => nodes), ...maker.spares(groups, attempt)],
-    notes: notesOn(karpenter),
+    notes: [...notesOn(karpenter), ...new Set(onDemand.map(({ note }) => note))],
+    areLive: described.length === 0 && catalog.everything(KARPENTER_GROUP, 'NodePool').every(isAsDumped),
   };
 }

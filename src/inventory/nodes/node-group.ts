@@ -1,5 +1,6 @@
 import type { Amounts, Pool } from './pool';
 import { amountOf } from '../../kubernetes/pod-requests';
+import type { Provider } from '../../kubernetes/providers';
 import type { Labels, ResourceList, Taint } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { maxOf } from '../../support/collections';
@@ -18,6 +19,7 @@ const GROWTH_PER_ATTEMPT = 4;
 /** Nodes that a pool can start, and that differ in their names alone. */
 export interface NodeGroup {
   readonly pool: Pool;
+  readonly provider?: Provider;
   readonly zone?: string;
   readonly labels: Labels;
   readonly taints: readonly Taint[];
@@ -57,9 +59,9 @@ export class NodeMaker {
     this.taken = new Set(given.map(({ name }) => name));
   }
 
-  public node({ pool, zone, labels, taints, allocatable }: NodeGroup): NodeFacts {
+  public node({ pool, provider, zone, labels, taints, allocatable }: NodeGroup): NodeFacts {
     const name = this.freeName(zone === undefined ? pool.name : `${pool.name}-${zone}`);
-    return { name, labels: { ...labels, [HOSTNAME_LABEL]: name }, taints, unschedulable: false, allocatable };
+    return { name, labels: { ...labels, [HOSTNAME_LABEL]: name }, taints, unschedulable: false, allocatable, provider };
   }
 
   /**

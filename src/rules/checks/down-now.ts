@@ -1,9 +1,9 @@
 import type { Health, Trouble } from '../../inventory/live/health';
-import type { Workload } from '../../inventory/workload';
-import { groupBy } from '../../support/collections';
+import { isPlaceholder, membersOf, type Workload } from '../../inventory/workload';
+import { groupBy, sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
-import { type Advice, problemsOf, type Rule } from '../rule';
+import { type Advice, problemsOf, type Rule, type RuleContext } from '../rule';
 
 interface Cause {
   readonly clause: string;
@@ -64,15 +64,24 @@ function causesOf(workload: Workload, { wanted, ready, troubles }: Health): Caus
   return [...causes, missing];
 }
 
-function judge(workload: Workload, audit: boolean): Advice | undefined {
+/** Whether the group that a workload is one of still serves, by its ready pods. */
+function stillServes(group: Workload): boolean {
+  const healths = membersOf(group).flatMap(({ health }) => health ?? []);
+  const ready = sumOf(healths, (health) => health.ready);
+  return group.set.quorum ? 2 * ready > sumOf(healths, ({ wanted }) => wanted) : ready > 0;
+}
+
+function judge(workload: Workload, { audit, groupOf }: RuleContext): Advice | undefined {
   const { health, set } = workload;
   if (health === undefined || health.ready >= health.wanted - health.rollingOut) return undefined;
   const { wanted, ready } = health;
   const majority = Math.floor(wanted / 2) + 1;
-  const lacksQuorum = set.quorum === true && ready < majority;
+  const group = groupOf.get(workload);
+  const lacksQuorum = group === undefined && set.quorum === true && ready < majority;
+  const isOut = group === undefined ? ready === 0 || lacksQuorum : !stillServes(group);
   const causes = causesOf(workload, health);
   return {
-    severity: audit && (ready === 0 || lacksQuorum) ? Severity.ERROR : Severity.WARNING,
+    severity: audit && isOut ? Severity.ERROR : Severity.WARNING,
     message:
       `In the cluster, ${ready} of ${wanted} ${wanted === 1 ? 'pod' : 'pods'} ${ready === 1 || wanted === 1 ? 'is' : 'are'} ready` +
       `${lacksQuorum ? `, and a quorum needs ${majority}` : ''}: ${causes.map(({ clause }) => clause).join('; ')}.`,
@@ -85,5 +94,11 @@ export const downNow: Rule = {
   id: 'down-now',
   severity: Severity.ERROR,
   summary: 'The cluster has fewer ready pods than it wants, and no rollout explains it.',
-  check: ({ reportedWorkloads, audit }) => problemsOf(reportedWorkloads, (workload) => judge(workload, audit)),
+  tellsOf: 'missing-pods',
+  needsDrills: true,
+  check: (context) =>
+    problemsOf(
+      context.reportedWorkloads.filter((each) => !isPlaceholder(each)),
+      (workload) => judge(workload, context),
+    ),
 };

@@ -3,6 +3,7 @@ import { addSpread } from '../edits/spread';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { termsAgainstItself } from '../spreading';
+import { isOnFargate } from '../../inventory/nodes/on-demand';
 import type { Workload } from '../../inventory/workload';
 import { nodeSelectionOf } from '../../kubernetes/node-selection';
 import { termsOf } from '../../kubernetes/terms';
@@ -26,7 +27,8 @@ export const noSpread: Rule = {
   check: (context) =>
     problemsOf(context.units, (workload) => {
       const { replicas } = workload;
-      if (replicas === 1 || isKeptApart(workload)) return undefined;
+      // Fargate gives each pod a node of its own, and reads no constraint.
+      if (replicas === 1 || isKeptApart(workload) || isOnFargate(workload)) return undefined;
       return {
         message:
           `Its ${replicas} pods have no spread constraint and no anti-affinity against each other; ` +

@@ -12,8 +12,11 @@ const TRY_IT = 'Try it on a real cluster, then suppress this finding with the re
 const KARPENTER_LABELS = ['karpenter.sh/nodepool', 'karpenter.sh/provisioner-name'];
 
 /** The cause is the cluster's, so the finding is on the first node that Karpenter made. */
-function karpenter({ nodes, hasPools, judgedWorkloads, locateNode }: RuleContext): Problem[] {
-  const made = hasPools ? [] : nodes.filter(({ labels }) => KARPENTER_LABELS.some((key) => key in labels));
+function karpenter({ nodes, pools, judgedWorkloads, locateNode }: RuleContext): Problem[] {
+  const hasPools = pools.karpenter.length > 0 || pools.groups.some(({ provider }) => provider === undefined);
+  const made = hasPools
+    ? []
+    : nodes.filter(({ labels, provider }) => !provider && KARPENTER_LABELS.some((key) => key in labels));
   if (!judgedWorkloads.some((workload) => eligibleAmong(made, workload).length > 0)) return [];
   return [
     {

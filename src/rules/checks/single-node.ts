@@ -32,6 +32,8 @@ export const singleNode: Rule = {
     drillProblems(context, (workload, result) => {
       const { nodes } = result.start;
       if (nodes.length < 2 || nodes.some((node) => node !== nodes[0])) return undefined;
+      // A virtual node is no machine.
+      if (nodes[0].provider?.supplies === 'virtual-node') return undefined;
       const crowded = `All ${nodes.length} pods ${verbFor(workload)} on node ${nodes[0].name}`;
       const advice = heldByDisk(workload, crowded) ?? adviceOn(workload, crowded, context);
       return { ...advice, odds: oddsOf(result, ({ start }) => start.pods > 1 && start.nodes === 1) };

@@ -8,6 +8,14 @@ export class SamePodsController extends Controller {
   private readonly replaceable = new Set<Pod>();
   private lost: Pod[] = [];
 
+  /** A pod on a node that is down is replaced once its toleration runs out, unless the dump has its successor. */
+  public apply(): void {
+    super.apply();
+    if (this.workload.set.controller === 'Job') return;
+    const due = [...this.pods].filter((pod) => !pod.isActive && !this.waitsForEnd(pod));
+    this.lost.push(...due.slice(0, Math.max(0, this.workload.replicas - this.replaceable.size)));
+  }
+
   public sync(): void {
     const { lost } = this;
     this.lost = [];
@@ -23,11 +31,7 @@ export class SamePodsController extends Controller {
   public phaseChanged(pod: Pod, from: Phase): void {
     super.phaseChanged(pod, from);
     if (isBarePod(this.workload) || !this.replaceable.has(pod)) return;
-    // A pod with an identity, or with a disk of its own, is replaced only once it is gone.
-    const waitsForEnd =
-      this.workload.set.controller === 'StatefulSet' ||
-      (this.workload.set.controller === 'ReplicaSet' && pod.disks.length > 0);
-    if (pod.phase < (waitsForEnd ? Phase.GONE : Phase.TERMINATING)) return;
+    if (pod.phase < (this.waitsForEnd(pod) ? Phase.GONE : Phase.TERMINATING)) return;
     this.replaceable.delete(pod);
     this.lost.push(pod);
   }
@@ -39,5 +43,11 @@ export class SamePodsController extends Controller {
   /** A Deployment's pod that was found terminating has been replaced already. */
   protected register(pod: Pod, phase: Phase): void {
     if (phase < Phase.TERMINATING || this.workload.set.controller === 'StatefulSet') this.replaceable.add(pod);
+  }
+
+  /** A pod with an identity, or with a disk of its own, is replaced only once it is gone. */
+  private waitsForEnd({ disks }: Pod): boolean {
+    const { controller } = this.workload.set;
+    return controller === 'StatefulSet' || (controller === 'ReplicaSet' && disks.length > 0);
   }
 }

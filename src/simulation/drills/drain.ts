@@ -1,4 +1,4 @@
-import { batchSize, isDrained } from '../../inventory/drain-plan';
+import { type DrainRound, drainRounds } from '../../inventory/drain-plan';
 import type { NodeInfo } from '../../inventory/node-info';
 import { isBarePod, isDaemon } from '../../inventory/workload';
 import { sumOf } from '../../support/collections';
@@ -47,6 +47,10 @@ function isEvicted({ owner, isActive }: Pod): boolean {
   return owner !== undefined && isActive && !isDaemon(owner.workload);
 }
 
+function isFaulty({ isActive, fault }: Pod): boolean {
+  return isActive && fault !== undefined;
+}
+
 function blockageOf(trial: Trial, pod: Pod): BlockedDrain {
   const status = pod.budgets[0].status();
   const { covers } = pod.budgets[0].budget;
@@ -58,10 +62,7 @@ function blockageOf(trial: Trial, pod: Pod): BlockedDrain {
     budgets: pod.budgets.map(({ budget }) => budget),
     status,
     diagnosis: waiting && diagnosisOf(trial, waiting),
-    unready: sumOf(
-      workloads,
-      ({ live }) => live.filter(({ state }) => state === 'unready' || state === 'unstarted').length,
-    ),
+    unready: sumOf(workloads, (workload) => [...trial.controllerOf(workload).pods].filter(isFaulty).length),
   };
 }
 
@@ -81,21 +82,18 @@ function recordShortages(trial: Trial, recorder: Recorder): void {
 type Moment = Pod | 'upgraded';
 
 /** Cordons the nodes a few at a time and evicts their pods. Each is then uncordoned or, with a surge, replaced. */
-function* drain(trial: Trial): Iterable<Moment> {
+function* drainRound(trial: Trial, round: DrainRound<NodeInfo>, replacements: Replacements): Iterable<Pod> {
   const { cluster, inventory } = trial.model;
-  const settings = inventory.drain;
-  const { surge = 0 } = settings;
-  const nodes = cluster.presentNodes().filter((node) => isDrained(node, settings));
-  const size = batchSize(settings, nodes.length);
-  const replacements = new Replacements(trial);
+  const { batchSize, ahead, cordonsAll } = round;
+  const nodes = cordonsAll ? trial.loop.order.random.shuffled(round.nodes) : round.nodes;
   // A fresh install must not pass only because the drain destroys somebody's bare pod, and so frees its room.
-  const mayFreeItsRoom = ({ owner }: Pod): boolean =>
-    inventory.start === 'live' || !isBarePod(owner!.workload);
-  for (let from = 0; from < nodes.length; from += size) {
-    const batch = nodes.slice(from, from + size);
-    for (const node of nodes.slice(from, from + surge)) replacements.startFor(node);
+  const mayFreeItsRoom = ({ owner }: Pod): boolean => inventory.start === 'live' || !isBarePod(owner!.workload);
+  for (const { index } of cordonsAll ? nodes : []) trial.setNodeState(index, NodeState.CORDONED);
+  for (let from = 0; from < nodes.length; from += batchSize) {
+    const batch = nodes.slice(from, from + batchSize);
+    for (const node of nodes.slice(from, from + ahead)) replacements.startFor(node);
     const found = batch.flatMap(({ index }) => cluster.podsOn[index].filter(isEvicted)).filter(mayFreeItsRoom);
-    if (found.length === 0 && surge === 0) continue;
+    if (found.length === 0 && ahead === 0) continue;
 
     for (const { index } of batch) trial.setNodeState(index, NodeState.CORDONED);
     const left = evictAll(trial, found);
@@ -107,7 +105,14 @@ function* drain(trial: Trial): Iterable<Moment> {
     }
     trial.settle();
   }
-  if (surge > 0) yield 'upgraded';
+}
+
+function* drain(trial: Trial): Iterable<Moment> {
+  const { cluster, inventory } = trial.model;
+  const replacements = new Replacements(trial);
+  for (const round of drainRounds(cluster.presentNodes(), inventory.drain))
+    yield* drainRound(trial, round, replacements);
+  if (inventory.drain.surge) yield 'upgraded';
 }
 
 export const drainDrill: Drill<Moment> = {

@@ -5,7 +5,8 @@ import { Phase, Pod } from '../state/pods';
 
 /** The DaemonSets and mirror pods of a node that is added. An upgrade's node gets those of the one that it replaces. */
 function daemonsFor({ cluster, inventory }: Model, node: number): readonly Workload[] {
-  const { replaces } = cluster.nodes[node];
+  const { replaces, provider } = cluster.nodes[node];
+  if (provider?.supplies === 'node-per-pod') return [];
   if (replaces === undefined) return inventory.poolDaemons;
   return inventory.everyDaemon.filter((daemon) => !daemon.inferred || daemon.daemonNodes?.has(replaces));
 }

@@ -76,7 +76,7 @@ export enum Phase {
 }
 
 /** What is wrong with a pod of the dump. It never becomes ready, and neither does its replacement. */
-export type Fault = 'unready' | 'unstarted';
+export type Fault = 'unready' | 'unstarted' | 'unscheduled';
 
 export interface PodOwner {
   readonly workload: Workload;
