@@ -7,7 +7,7 @@ import { searchFixes } from '../fixes';
 import { COMPONENT_FILE, componentFiles, NEW_OBJECTS_FILE, whereToList, WRITTEN_BY } from '../fixes/component';
 import { adviceWithoutFix, cautionsOf, fixOf, planInWords } from '../fixes/describe';
 import { findingKey } from '../fixes/judge';
-import { type Checked, isOnlyEdits, type Plan } from '../fixes/plan';
+import { type Checked, isOnlyEdits, objectsOf, type Plan } from '../fixes/plan';
 import { propsOf } from '../fixes/props';
 import type { SearchResult } from '../fixes/search';
 import { fixTogether } from '../fixes/together';
@@ -38,10 +38,10 @@ export interface Fixed {
 /** Props are of use only where one construct of ours made all that the plan changes. */
 function propsFor(plan: Plan, { object }: Finding, { base, makerOf }: FixRequest): string | undefined {
   const { type, source } = makerOf?.(object) ?? {};
-  if (type === undefined || plan.edits.some((edit) => makerOf!(edit.object)?.source.path !== source!.path)) {
+  if (type === undefined || objectsOf(plan).some((id) => makerOf!(id)?.source.path !== source!.path)) {
     return undefined;
   }
-  const objects = [object, ...plan.edits.map((edit) => edit.object)];
+  const objects = [object, ...objectsOf(plan)];
   return propsOf(
     plan,
     type,

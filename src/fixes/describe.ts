@@ -2,7 +2,7 @@
 import { structuredPatch } from 'diff';
 import { dump } from 'js-yaml';
 import type { Fix } from './fix';
-import { type Checked, type PatchedObject, patchedObjects, type Plan } from './plan';
+import { type Checked, type PatchedObject, patchedObjects, type Plan, restartedBy } from './plan';
 import type { SearchResult } from './search';
 import { objectId } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
@@ -22,7 +22,7 @@ export function cautionsOf(edits: readonly Edit[]): string[] {
   return [...new Set(edits.flatMap(({ caution }) => caution ?? []))];
 }
 
-export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { analysis }: Checked): string {
+export function planInWords({ edits, addNodes }: Plan, { object, group }: Finding, { analysis }: Checked): string {
   const zoneOf = (like: string): string | undefined => analysis.nodes.find(({ name }) => name === like)?.zone;
   const nodes = addNodes.map(({ like, count }) => {
     const zone = zoneOf(like);
@@ -30,11 +30,14 @@ export function planInWords({ edits, addNodes }: Plan, { object }: Finding, { an
   });
   const isWorkload = (id: string): boolean =>
     analysis.context.workloadsWithNeighbours.some(({ subject }) => subject.id === id);
+  const needsName = (edit: Edit): boolean =>
+    edit.others === undefined &&
+    (edit.object !== object || group !== undefined) &&
+    isWorkload(edit.object) &&
+    !edit.create;
   const text = inSeries([
     ...(nodes.length > 0 ? [`add ${nodes.join(', ').replace(/, (?=[^,]*$)/, ' and ')}`] : []),
-    ...edits.map((edit) =>
-      edit.object !== object && isWorkload(edit.object) ? `in ${edit.object}, ${edit.words}` : edit.words,
-    ),
+    ...edits.map((edit) => (needsName(edit) ? `in ${edit.object}, ${edit.words}` : edit.words)),
   ]);
   return [`${text[0].toUpperCase()}${text.slice(1)}.`, ...cautionsOf(edits)].join(' ');
 }
@@ -48,7 +51,9 @@ function whyNoFix({ tried, triedNodes, cutShort }: SearchResult, hadLessEffort: 
   ];
   const inVain = `Nothing that was tried ends it without bringing something as bad (${all.join('; ')}).`;
   if (!cutShort) return all.length > 0 ? inVain : "No fix was tried, as the choice is the owner's.";
-  const next = hadLessEffort ? 'With --fail-on warning it goes further.' : 'It goes further with fewer findings or pods.';
+  const next = hadLessEffort
+    ? 'With --fail-on warning it goes further.'
+    : 'It goes further with fewer findings or pods.';
   return `${all.length > 0 ? `${inVain} ` : ''}The search for a proven fix reached its limit first. ${next}`;
 }
 
@@ -92,7 +97,7 @@ function diffOfPatch({ subject, object, changes }: PatchedObject): string {
 export function fixOf(plan: Plan, base: Checked): Fix {
   const patched = patchedObjects(plan, base);
   const create = plan.edits.flatMap((edit) => edit.create ?? []);
-  const restart = plan.edits.filter((edit) => edit.restart).map(({ object }) => object);
+  const restart = restartedBy(plan);
   const idOf = ({ kind, metadata }: KubeObject): string =>
     objectId(kind, metadata?.namespace ?? base.input.namespace, metadata?.name ?? '');
   const diffs = [...patched.map(diffOfPatch), ...create.map((object) => diffOf(idOf(object), '', yamlOf(object)))];

@@ -25,7 +25,11 @@ export interface Domain {
 }
 
 /** A model for new nodes in each domain that a workload's rules tell apart. None where no node could hold its pod. */
-export function domainsFor(workload: Workload, { lost, apartBy }: Offer, { nodes, topologyKey }: Inventory): Domain[] {
+export function domainsFor(
+  workload: Workload,
+  { lost, apartBy }: Pick<Offer, 'lost' | 'apartBy'>,
+  { nodes, topologyKey }: Inventory,
+): Domain[] {
   const { spec } = workload;
   const { cpu, memory, others } = podRequestsOf(spec);
   const needs = [['cpu', cpu], ['memory', memory], ['pods', 1], ...others] as const;
@@ -36,7 +40,9 @@ export function domainsFor(workload: Workload, { lost, apartBy }: Offer, { nodes
     .map((rule) => rule.topologyKey)
     .concat(apartBy ?? [])
     .filter((key) => key !== HOSTNAME_LABEL);
-  const usable = eligibleAmong(nodes, workload).filter((node) => isPresent(node) && !node.down && !lost?.(node) && holds(node) >= 1);
+  const usable = eligibleAmong(nodes, workload).filter(
+    (node) => isPresent(node) && !node.down && !lost?.(node) && holds(node) >= 1,
+  );
   const groups = groupBy(usable, ({ labels }) =>
     JSON.stringify([topologyKey, ...keys].map((key) => labelValue(labels, key))),
   );

@@ -7,7 +7,7 @@ import type { Subject } from '../inventory/catalog';
 import { layoutOf } from '../kinds';
 import type { SourcedObject } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
-import type { Change, Edit } from '../rules/edits/edit';
+import { type Change, type Edit, partsOf } from '../rules/edits/edit';
 import { groupBy } from '../support/collections';
 
 export interface Plan {
@@ -21,6 +21,15 @@ export const NO_CHANGE: Plan = { edits: [], addNodes: [] };
 /** Whether manifests can say all of it. */
 export function isOnlyEdits({ edits, addNodes }: Plan): boolean {
   return addNodes.length === 0 && !edits.some(({ restart }) => restart);
+}
+
+export function restartedBy({ edits }: Plan): string[] {
+  return partsOf(edits).flatMap(({ restart, object }) => (restart ? object : []));
+}
+
+/** The ids of the objects that it changes or restarts, or makes new ones for. */
+export function objectsOf({ edits }: Pick<Plan, 'edits'>): string[] {
+  return partsOf(edits).map(({ object }) => object);
 }
 
 /** An input, and what the check found in it. */
@@ -47,7 +56,7 @@ function changesPods({ object }: Subject, changes: readonly Change[]): boolean {
 
 /** The objects of an input that a plan changes. */
 export function patchedObjects({ edits }: Plan, { analysis }: Checked): PatchedObject[] {
-  const changing = edits.filter(({ changes }) => changes !== undefined);
+  const changing = partsOf(edits).filter(({ changes }) => changes !== undefined);
   return [...groupBy(changing, ({ object }) => object)].flatMap(([id, own]) => {
     const subject = analysis.context.catalog.findById(id);
     if (subject === undefined) return [];
@@ -72,7 +81,7 @@ export function applyPlan(plan: Plan, base: Checked): AnalysisInput {
   });
   const restart = [
     ...(input.restart ?? []),
-    ...plan.edits.filter((edit) => edit.restart).map(({ object }) => object),
+    ...restartedBy(plan),
     ...patched.filter(({ rolls }) => rolls).map(({ subject }) => subject.id),
   ];
   const edited = {

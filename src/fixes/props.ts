@@ -1,6 +1,8 @@
 // A plan as the props of the construct that made the objects, in TypeScript.
+import { isDeepStrictEqual } from 'node:util';
 import type { Plan } from './plan';
 import type { Workload } from '../inventory/workload';
+import { NODE_FAILURES } from '../kubernetes/tolerations';
 import type { IntOrString, Toleration, TopologySpreadConstraint } from '../kubernetes/types';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
 import type { ConstructSettings } from '../rules/edits/edit';
@@ -8,11 +10,13 @@ import type { ConstructType } from '../support/origin';
 
 type Constraints = readonly TopologySpreadConstraint[];
 
+const ZONAL: readonly ConstructType[] = ['ZonalDeployment', 'ZonalStatefulSet'];
+
 /** The settings that only some constructs have. */
 const ONLY_ON: Partial<Record<keyof ConstructSettings, readonly ConstructType[]>> = {
-  strategy: ['HighlyAvailableDeployment'],
-  replicas: ['HighlyAvailableDeployment', 'HighlyAvailableStatefulSet', 'CoreDnsDeployment'],
-  minReplicas: ['HighlyAvailableDeployment'],
+  strategy: ['HighlyAvailableDeployment', 'ZonalDeployment'],
+  replicas: ['HighlyAvailableDeployment', 'HighlyAvailableStatefulSet', 'CoreDnsDeployment', ...ZONAL],
+  minReplicas: ['HighlyAvailableDeployment', 'ZonalDeployment'],
 };
 
 function quoted(text: string): string {
@@ -53,8 +57,12 @@ function spread(constraint: TopologySpreadConstraint, changed: ReadonlySet<strin
   });
 }
 
-/** The constructs write the zone's constraint first, whatever its key, then the hostname's, then the extra ones. */
-function spreadProps(written: Constraints, all: readonly ConstructSettings[]): Record<string, string | undefined> {
+/** The constructs write the zone's constraint first, whatever its key, then the hostname's, then the extra ones. A zonal one has no such first. */
+function spreadProps(
+  written: Constraints,
+  all: readonly ConstructSettings[],
+  isZonal: boolean,
+): Record<string, string | undefined> {
   const now = new Map(written.map((each) => [each.topologyKey, each]));
   const changes = new Map<string, Set<string>>();
   for (const { spreads = [], spreadFields = [] } of all) {
@@ -64,7 +72,8 @@ function spreadProps(written: Constraints, all: readonly ConstructSettings[]): R
     }
   }
   const first = written[0]?.topologyKey;
-  const zoneKey = now.has(ZONE_LABEL) || first === HOSTNAME_LABEL ? ZONE_LABEL : first;
+  const zoneKey =
+    now.has(ZONE_LABEL) || first === HOSTNAME_LABEL || first === undefined || isZonal ? ZONE_LABEL : first;
   const valueFor = (key: string, usualKey?: string): string =>
     spread(now.get(key)!, changes.get(key) ?? new Set(), usualKey);
   const extraKeys = [...now.keys()].filter((key) => key !== zoneKey && key !== HOSTNAME_LABEL);
@@ -87,6 +96,31 @@ function toleration({ key, operator, value, effect, tolerationSeconds }: Tolerat
   });
 }
 
+/** The tolerations that `failoverAfter` writes, if a list has both, and the rest. */
+function splitFailover(tolerations: readonly Toleration[]): { seconds?: number; rest: readonly Toleration[] } {
+  const pair = NODE_FAILURES.map(({ key, effect }) =>
+    tolerations.find((each) => each.key === key && each.effect === effect),
+  );
+  const seconds = pair[0]?.tolerationSeconds;
+  if (seconds === undefined || pair[1]?.tolerationSeconds !== seconds) return { rest: tolerations };
+  return { seconds, rest: tolerations.filter((each) => !pair.includes(each)) };
+}
+
+function tolerationProps(written: readonly Toleration[], tolerations = written): Record<string, string | undefined> {
+  const [before, after] = [written, tolerations].map(splitFailover);
+  const isSame = isDeepStrictEqual(before.rest, after.rest);
+  return {
+    failoverAfter: after.seconds === before.seconds ? undefined : `Duration.seconds(${after.seconds})`,
+    extraTolerations: isSame ? undefined : `[${after.rest.map(toleration).join(', ')}]`,
+  };
+}
+
+/** It would stand in place of the prop that is written, so it says that KEDA's triggers stay. */
+function autoscalingOf(minReplicas: number, autoscaler: Workload['autoscaler']): string {
+  const triggers = autoscaler?.subject.object.kind === 'ScaledObject' ? ' /* beside its triggers */' : '';
+  return `${struct({ minReplicas, maxReplicas: autoscaler?.max })}${triggers}`;
+}
+
 function strategyOf(strategy: NonNullable<ConstructSettings['strategy']>): string {
   if (strategy === 'Recreate') return 'DeploymentStrategy.recreate()';
   const limits = { maxSurge: amount(strategy.maxSurge), maxUnavailable: amount(strategy.maxUnavailable) };
@@ -98,18 +132,23 @@ export function propsOf({ edits }: Plan, type: ConstructType, workload: Workload
   const all = edits.flatMap(({ settings }) => settings ?? []);
   const last: ConstructSettings = Object.assign({}, ...all);
   const lacking = Object.entries(ONLY_ON).some(([setting, types]) => setting in last && !types.includes(type));
-  if (edits.length === 0 || all.length < edits.length || lacking) return undefined;
+  if (edits.length === 0 || all.length < edits.length || lacking || type === 'SpareCapacity') return undefined;
 
-  const { tolerations, strategy, budget, replicas, minReplicas, kubernetesVersion } = last;
+  const { tolerations, strategy, budget, replicas, minReplicas, kubernetesVersion, spot, avoidNodes } = last;
+  const written = workload?.set.template.spec;
+  const isZonal = ZONAL.includes(type);
   const props = {
-    ...spreadProps(workload?.set.template.spec?.topologySpreadConstraints ?? [], all),
-    extraTolerations: tolerations && `[${tolerations.map(toleration).join(', ')}]`,
+    ...spreadProps(written?.topologySpreadConstraints ?? [], all, isZonal),
+    ...tolerationProps(written?.tolerations ?? [], tolerations),
+    spot: spot && struct({ use: `SpotUse.${spot.use}`, provider: member('NodeProvider', spot.provider) }),
+    requireNodes: avoidNodes && `[NodeLabelQuery.notIn(${quoted(avoidNodes[0])}, [${quoted(avoidNodes[1])}])]`,
     strategy: strategy && strategyOf(strategy),
     disruptionBudget: budget && struct({ enabled: 'true', maxUnavailable: amount(budget.maxUnavailable) }),
-    replicas,
-    autoscaling: minReplicas && struct({ minReplicas, maxReplicas: workload?.autoscaler?.max }),
+    [isZonal ? 'replicasPerZone' : 'replicas']: replicas,
+    autoscaling: minReplicas && autoscalingOf(minReplicas, workload?.autoscaler),
     kubernetesVersion: kubernetesVersion && quoted(kubernetesVersion),
   };
+  if (isZonal && 'zoneSpread' in props) return undefined;
   return Object.entries(props)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}: ${value}`)

@@ -5,6 +5,7 @@ import { findingKey } from './judge';
 import { domainsFor } from './more-nodes';
 import { type Checked, keyOf, NO_CHANGE, type Plan } from './plan';
 import type { Outcome, Search } from './trials';
+import { membersOf } from '../inventory/workload';
 import type { Offer } from '../rules/edits';
 import { type Edit, Size } from '../rules/edits/edit';
 import type { Finding } from '../rules/finding';
@@ -44,7 +45,7 @@ function rankOf(edits: readonly Edit[], inVain: boolean): number {
 
 /** Whether later edits could point into a list whose length it changes. */
 function shiftsItems({ changes = [] }: Edit): boolean {
-  return changes.some(({ path, value }) => path.at(-1) === '-' || value === undefined);
+  return changes.some(({ path, value }) => path.at(-1) === '-' || value === undefined || path.at(-1) === 'tolerations');
 }
 
 export class FixSearch {
@@ -167,7 +168,9 @@ export class FixSearch {
     const { context } = this.base.analysis;
     const { nodesFor } = offer;
     // Whatever an edit has uncovered, the loss is still that of the finding.
-    const domains = nodesFor ? domainsFor(nodesFor, { ...offer, lost: this.offer.lost }, context) : [];
+    const { lost, apartBy } = this.offer;
+    const all = nodesFor ? membersOf(nodesFor).flatMap((each) => domainsFor(each, { lost, apartBy }, context)) : [];
+    const domains = [...new Map(all.map((domain) => [domain.like, domain])).values()];
     return domains.length > 0 ? plentyOfNodes(nodesFor!, domains) : undefined;
   }
 

@@ -1,7 +1,7 @@
 // Fixes that are proven one by one may clash, or make one another needless. This finds a set that works as a whole.
 import { searchFixes } from './index';
 import { findingKey, isAsBad, Judge } from './judge';
-import { applyPlan, type Checked, isOnlyEdits, NO_CHANGE, type Plan } from './plan';
+import { applyPlan, type Checked, isOnlyEdits, NO_CHANGE, objectsOf, type Plan } from './plan';
 import type { SearchResult } from './search';
 import { analyze } from '../analysis';
 import type { Offer } from '../rules/edits';
@@ -31,7 +31,7 @@ function stepsAmong(results: ReadonlyMap<Finding, SearchResult>): Step[] {
     .sort((a, b) => isError(b) - isError(a))
     .flatMap(([target, { plan }]) => {
       if (plan === undefined || !isOnlyEdits(plan)) return [];
-      const objects = [target.object, ...plan.edits.map(({ object }) => object)];
+      const objects = [target.object, ...objectsOf(plan)];
       if (objects.some((id) => taken.has(id))) return [];
       for (const id of objects) taken.add(id);
       return { target, edits: plan.edits };

@@ -1,7 +1,7 @@
 // Runs the check again for the searches, within the limit on effort.
 import { Effort, workPerOrder } from './effort';
 import { findingKey, isAsBad, Judge } from './judge';
-import { applyPlan, type Checked, keyOf, NO_CHANGE, type Plan } from './plan';
+import { applyPlan, type Checked, keyOf, NO_CHANGE, objectsOf, type Plan } from './plan';
 import { analyze } from '../analysis';
 import type { Analysis } from '../analysis/result';
 import type { Inventory } from '../inventory';
@@ -65,8 +65,8 @@ function isError({ severity }: Finding): boolean {
   return severity === Severity.ERROR;
 }
 
-/** For each object, the first of those that it is bound up with: a workload, its budgets and its autoscaler. */
-function familiesOf({ everyBudget, workloadsWithNeighbours }: Inventory): (id: string) => string {
+/** For each object, the first of those that it is bound up with: a workload, its group, its budgets and its autoscaler. */
+function familiesOf({ everyBudget, workloadsWithNeighbours, groups }: Inventory): (id: string) => string {
   const parents = new Map<string, string>();
   const headOf = (id: string): string => {
     let head = id;
@@ -81,6 +81,7 @@ function familiesOf({ everyBudget, workloadsWithNeighbours }: Inventory): (id: s
   }
   for (const { subject, autoscaler } of workloadsWithNeighbours)
     if (autoscaler) join(subject.id, autoscaler.subject.id);
+  for (const { subject, members = [] } of groups) for (const member of members) join(subject.id, member.subject.id);
   return headOf;
 }
 
@@ -174,7 +175,7 @@ export class Trials {
     for (const request of requests) {
       const { alone, plan } = request.attempt;
       const family = this.familyOf(request.target.object);
-      const staysWithin = plan.edits.every(({ object }) => this.familyOf(object) === family);
+      const staysWithin = objectsOf(plan).every((id) => this.familyOf(id) === family);
       if (!alone && staysWithin && !byFamily.has(family)) byFamily.set(family, request);
     }
     return [...byFamily.values()];

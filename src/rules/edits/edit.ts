@@ -37,7 +37,11 @@ export interface ConstructSettings {
 
   /** The fields of those that it changes. */
   readonly spreadFields?: readonly string[];
+
+  /** All of them, as they are after the edit. */
   readonly tolerations?: readonly Toleration[];
+  readonly spot?: { readonly use: 'NEVER' | 'MIXED'; readonly provider?: string };
+  readonly avoidNodes?: readonly [key: string, value: string];
   readonly strategy?: 'Recreate' | { readonly maxSurge: IntOrString; readonly maxUnavailable: IntOrString };
   readonly budget?: { readonly maxUnavailable: number };
   readonly replicas?: number;
@@ -63,6 +67,14 @@ export interface Edit {
 
   /** Absent where no prop can say it. */
   readonly settings?: ConstructSettings;
+
+  /** The same edit to the other sets of a group. `words` then names the objects, and `settings` stands for all. */
+  readonly others?: readonly Edit[];
+}
+
+/** One for each object that an edit is made to. */
+export function partsOf(edits: readonly Edit[]): Edit[] {
+  return edits.flatMap((edit) => [edit, ...(edit.others ?? [])]);
 }
 
 /** Whether a change to the object is the reader's to make, and would last. */

@@ -1,6 +1,7 @@
 // What may help against the causes that several rules share.
 import { loosenAntiAffinity, loosenPodAffinity } from './affinity';
-import type { Edit } from './edit';
+import { type Edit, partsOf } from './edit';
+import { forEachMember } from './groups';
 import { restart } from './pod-fields';
 import { loosenSpread, softenSpread, tightenSpread } from './spread';
 import { tolerateSelectedNodes } from './tolerations';
@@ -45,16 +46,18 @@ export function offerToPlace(workload: Workload, inventory: Inventory, diagnosis
   // A pool's reason for starting no node may lie in any filter.
   const filters = inventory.hasPools ? undefined : diagnosis?.filters;
   const refusedBy = (...causes: Cause[]): boolean => filters?.some((each) => causes.includes(each)) ?? true;
-  const looserAffinity = refusedBy('pod-anti-affinity') ? loosenAntiAffinity(workload, inventory) : [];
+  const offered = (causes: Cause[], editsOf: (member: Workload, inventory: Inventory) => Edit[]): Edit[] =>
+    refusedBy(...causes) ? forEachMember(workload, (member) => editsOf(member, inventory)) : [];
+  const looserAffinity = offered(['pod-anti-affinity'], loosenAntiAffinity);
   const keepsOnlyFromItself =
-    looserAffinity.length > 0 && looserAffinity.every(({ object }) => object === workload.subject.id);
+    looserAffinity.length > 0 && partsOf(looserAffinity).every(({ object }) => object === workload.subject.id);
   return {
     edits: [
-      ...(refusedBy('taints') ? tolerateSelectedNodes(workload, inventory) : []),
-      ...(refusedBy('topology-spread') ? loosenSpread(workload, inventory) : []),
-      ...(refusedBy('topology-label', 'topology-spread') ? softenSpread(workload, inventory) : []),
+      ...offered(['taints'], tolerateSelectedNodes),
+      ...offered(['topology-spread'], loosenSpread),
+      ...offered(['topology-label', 'topology-spread'], softenSpread),
       ...looserAffinity,
-      ...(refusedBy('pod-affinity') ? loosenPodAffinity(workload, inventory) : []),
+      ...offered(['pod-affinity'], loosenPodAffinity),
     ],
     nodesFor: isDaemon(workload) ? undefined : workload,
     otherwise,
@@ -65,7 +68,7 @@ export function offerToPlace(workload: Workload, inventory: Inventory, diagnosis
 /** For pods that crowd one domain of some of the keys. */
 export function offerToSpread(workload: Workload, inventory: Inventory, keys: readonly string[]): Offer {
   return {
-    edits: [...restart(workload), ...tightenSpread(workload, inventory, keys)],
+    edits: [...forEachMember(workload, restart), ...tightenSpread(workload, inventory, keys)],
     nodesFor: workload,
     otherwise: keys.map((key) => diskAdvice(workload, key)?.remedy).find((remedy) => remedy !== undefined),
   };

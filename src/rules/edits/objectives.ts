@@ -1,10 +1,20 @@
 // What may help a workload or a group to survive a loss.
-import { type Offer, offerToSpread } from '.';
-import type { Inventory } from '../../inventory';
-import type { Loss } from '../../inventory/losses';
+import { type Offer, offerToPlace, offerToSpread, withEdits } from '.';
+import { loosenAntiAffinity } from './affinity';
+import type { Edit } from './edit';
+import { asOneEdit, forEachMember } from './groups';
+import { keepOffLabel, keepOffSpot, mixWithSpot } from './node-choice';
+import { addReplicas } from './replicas';
+import { failOverAfter, SECONDS_ON_A_FAILED_NODE } from './tolerations';
+import { type Loss, NODE_LOSS, SPOT_LOSS } from '../../inventory/losses';
 import type { Objective } from '../../inventory/objectives';
-import type { Workload } from '../../inventory/workload';
-import type { LossResults } from '../../simulation/results';
+import { membersOf, type Workload } from '../../inventory/workload';
+import { secondsToNotice } from '../../kubernetes/failure-waits';
+import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
+import type { LossResults, PodsLeft } from '../../simulation/results';
+import { counted } from '../../support/words';
+import type { RuleContext } from '../rule';
+import { eligibleAmong } from '../spreading';
 
 export interface MissedObjective {
   readonly objective: Objective;
@@ -18,10 +28,118 @@ export interface MissedObjective {
   readonly results?: LossResults;
 }
 
-export function objectiveOffer(unit: Workload, inventory: Inventory, { key }: MissedObjective): Offer {
-  return offerToSpread(unit, inventory, key === undefined ? [] : [key]);
+/** It takes the same nodes every time, so pods can simply stay off them. */
+function hasOnePart(loss: Loss): boolean {
+  return loss !== NODE_LOSS && !loss.coversAll;
 }
 
-export function offSpotOffer(unit: Workload, inventory: Inventory): Offer {
-  return offerToSpread(unit, inventory, []);
+function partsOpenTo(unit: Workload, loss: Loss, { nodes }: RuleContext): number {
+  return new Set(eligibleAmong(nodes, unit).flatMap((node) => loss.partOf(node) ?? [])).size;
+}
+
+function keepOff(unit: Workload, loss: Loss, context: RuleContext): Edit[] {
+  if (loss === SPOT_LOSS) return forEachMember(unit, (member) => keepOffSpot(member, context));
+  const [key, value] = loss.name.split('=');
+  return hasOnePart(loss) ? forEachMember(unit, (member) => keepOffLabel(member, context, key, value)) : [];
+}
+
+/** The fewest of which an even spread leaves enough, and one more than there are, which an uneven one may need. */
+function moreReplicas(unit: Workload, keep: number, parts: number): Edit[] {
+  if (parts < 2) return [];
+  const members = membersOf(unit);
+  const even = Math.ceil(Math.ceil((keep * parts) / (parts - 1)) / members.length);
+  const oneMore = Math.floor(unit.replicas / members.length) + 1;
+  const counts = even > oneMore ? [even, even + 1] : [oneMore];
+  return counts.flatMap((count) => asOneEdit(members.flatMap((member) => addReplicas(member, count))));
+}
+
+function offerToKeep(unit: Workload, context: RuleContext, { objective, loss, key }: MissedObjective): Offer {
+  const spread = offerToSpread(unit, context, key === undefined ? [] : [key]);
+  const mixes = loss === SPOT_LOSS ? mixWithSpot(unit, context) : [];
+  const parts = hasOnePart(loss) ? 2 : partsOpenTo(unit, loss, context);
+  const off = keepOff(unit, loss, context);
+  const pods = counted(objective.keep, 'pod');
+  return {
+    ...spread,
+    edits: [
+      // To bar a whole zone or rack is the last resort, and to bar spot nodes the usual way.
+      ...(loss === SPOT_LOSS ? [...off, ...mixes, ...spread.edits] : [...spread.edits, ...off]),
+      ...moreReplicas(unit, objective.keep, parts),
+    ],
+    otherwise: spread.otherwise ?? `Give it nodes for ${pods} that this loss does not take, or ask it to keep fewer.`,
+  };
+}
+
+/** The longest toleration that leaves time for the other waits, and one that does if no pod has to wait for room. */
+function shorterTolerations(unit: Workload, context: RuleContext, { objective, results }: MissedObjective): Edit[] {
+  const { recoverWithinSeconds = Infinity } = objective;
+  const { notice = secondsToNotice(context.version), taint = 0, toleration, ...others } = results?.slowest.waits ?? {};
+  const isEndless = membersOf(unit).some(({ spec }) => toleratesForever(spec, UNREACHABLE_NO_EXECUTE));
+  if (!toleration && !isEndless) return [];
+
+  const withRoom = Math.min(recoverWithinSeconds - notice - taint, toleration ?? SECONDS_ON_A_FAILED_NODE);
+  const asItIs = Object.values(others).reduce(
+    (left, seconds = 0) => left - seconds,
+    recoverWithinSeconds - notice - taint,
+  );
+  const choices = [Math.min(asItIs, withRoom), withRoom].map((seconds) => Math.floor(seconds / 10) * 10);
+  return [...new Set(choices)]
+    .filter((seconds) => seconds >= 0 && seconds !== toleration)
+    .flatMap((seconds) => forEachMember(unit, (member) => failOverAfter(member, context, seconds)));
+}
+
+function offerToRecover(unit: Workload, context: RuleContext, missed: MissedObjective): Offer {
+  const { loss, results } = missed;
+  const { waits = {}, evictionsStopped } = results?.slowest ?? {};
+  const off = keepOff(unit, loss, context);
+  if (results?.diagnosis !== undefined) {
+    const offer = offerToPlace(unit, context, results.diagnosis);
+    return { ...offer, edits: [...offer.edits, ...off] };
+  }
+  const needsRoom = Boolean(waits.newNode || waits.retry || evictionsStopped);
+  const looser = waits.retry ? forEachMember(unit, (member) => loosenAntiAffinity(member, context)) : [];
+  return {
+    edits: [...shorterTolerations(unit, context, missed), ...looser, ...off],
+    nodesFor: needsRoom ? unit : undefined,
+    competes: needsRoom,
+    otherwise: 'Allow it more time, or ask for pods to keep in place of a recovery.',
+  };
+}
+
+/**
+ * The nodes like which none is added: those of the part that the finding names.
+ * Of two parts that both fail, each needs room for the pods of the other.
+ */
+function lostNodes(unit: Workload, context: RuleContext, missed: MissedObjective): Offer['lost'] {
+  const { objective, loss, miss, results } = missed;
+  if (hasOnePart(loss)) return (node) => loss.partOf(node) !== undefined;
+  if (loss === NODE_LOSS || results === undefined) return undefined;
+  const { part } = miss === 'keeps-too-few' ? results.fewestSurvivors : results.slowest;
+  const fails = ({ survivors, recovered }: PodsLeft): boolean =>
+    miss === 'keeps-too-few' ? survivors < objective.keep : miss === 'too-slow' || recovered < unit.replicas;
+  const anotherMayFail =
+    [...(results.byPart ?? [])].some(([each, left]) => each !== part && fails(left)) || !results.byPart;
+  if (anotherMayFail && partsOpenTo(unit, loss, context) === 2) return undefined;
+  return (node) => loss.partOf(node) === part;
+}
+
+export function objectiveOffer(unit: Workload, context: RuleContext, missed: MissedObjective): Offer {
+  const { nodes, diagnosis } = context.results.get(unit)!.start;
+  const offer = (): Offer => {
+    if (nodes.length < unit.replicas) return offerToPlace(unit, context, diagnosis);
+    return missed.miss === 'keeps-too-few' ? offerToKeep(unit, context, missed) : offerToRecover(unit, context, missed);
+  };
+  return { ...offer(), lost: lostNodes(unit, context, missed), apartBy: missed.key };
+}
+
+export function offSpotOffer(unit: Workload, context: RuleContext): Offer {
+  const offer = withEdits(offerToSpread(unit, context, []), [
+    ...keepOff(unit, SPOT_LOSS, context),
+    ...mixWithSpot(unit, context),
+  ]);
+  return {
+    ...offer,
+    lost: (node) => SPOT_LOSS.partOf(node) !== undefined,
+    otherwise: 'Give it nodes that are not spot nodes. If spot nodes are meant, select or prefer them.',
+  };
 }

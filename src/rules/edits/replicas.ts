@@ -23,16 +23,27 @@ function raiseMinimum({ subject, min, max }: Autoscaler, count: number): Edit[] 
 }
 
 /** Whether a second pod may run beside a single one is known only where an autoscaler or an operator allows for it. */
-export function raiseReplicas({ subject, replicas, autoscaler, set }: Workload, count: number): Edit[] {
+function mayNotRunTwice({ replicas, autoscaler, set }: Workload): boolean {
+  return replicas < 2 && autoscaler === undefined && set.roles === undefined;
+}
+
+/** For pods that an objective asks for, so also beside a single one. */
+export function addReplicas(workload: Workload, count: number): Edit[] {
+  const { subject, replicas, autoscaler } = workload;
   if (autoscaler !== undefined) return raiseMinimum(autoscaler, count);
   const path = layoutOf(subject.object)?.replicas;
-  if (path === undefined || count <= replicas || (replicas < 2 && set.roles === undefined)) return [];
+  if (path === undefined || count <= replicas) return [];
   return editOf(subject, {
     words: `set ${path.at(-1)}: ${count}`,
     size: Size.CONCESSION,
+    caution: mayNotRunTwice(workload) ? 'See first that its program can run as several pods.' : undefined,
     changes: [{ path, value: count }],
     settings: { replicas: count },
   });
+}
+
+export function raiseReplicas(workload: Workload, count: number): Edit[] {
+  return mayNotRunTwice(workload) ? [] : addReplicas(workload, count);
 }
 
 export function scaleInByOne({ subject }: Autoscaler): Edit[] {

@@ -1,9 +1,10 @@
 // Edits to topology spread constraints.
 import { changesUnder, describeFields, type Edit, Size } from './edit';
+import { forEachMember, sharedSelectorOf } from './groups';
 import { podFieldEdit } from './pod-fields';
 import type { Inventory } from '../../inventory';
 import { isPresent } from '../../inventory/node-info';
-import type { Workload } from '../../inventory/workload';
+import { membersOf, type Workload } from '../../inventory/workload';
 import { topologyName } from '../../kubernetes/phrases';
 import { formatSelector, isEmptySelector, keysOf, labelValue, matchesSelector } from '../../kubernetes/selectors';
 import { isHard } from '../../kubernetes/terms';
@@ -121,8 +122,22 @@ function add(workload: Workload, inventory: Inventory, keys: readonly string[], 
   });
 }
 
+/** Edits to the sets of a group whose constraints count the pods of all of them, whatever their revision. */
+function asOne(group: Workload, editsOf: (member: Workload) => Edit[]): Edit[] {
+  const selector = sharedSelectorOf(membersOf(group));
+  if (selector === undefined) return [];
+  const withSelector = (edit: Edit): Edit => {
+    const spreadFields = [...(edit.settings?.spreadFields ?? []), 'labelSelector'];
+    return { ...edit, settings: { ...edit.settings, spreadFields } };
+  };
+  return forEachMember(group, (member) =>
+    editsOf({ ...member, set: { ...member.set, selector, revisionLabel: undefined } }).map(withSelector),
+  );
+}
+
 /** Soft constraints on zones and nodes, for a workload that has none. */
 export function addSpread(workload: Workload, inventory: Inventory): Edit[] {
+  if (workload.members !== undefined) return asOne(workload, (member) => addSpread(member, inventory));
   const { nodes, topologyKey } = inventory;
   // On a node that lacks the key of one soft constraint, none is scored.
   const hasZones = eligibleAmong(nodes, workload).every(({ zone }) => zone !== undefined);
@@ -165,8 +180,25 @@ function tightenOn(workload: Workload, inventory: Inventory, key: string): Edit[
   ];
 }
 
+/** A hard constraint that counts the pods of the workload's selector, in place of any that it has on the key. */
+function spreadEvenly(workload: Workload, inventory: Inventory, key: string): Edit[] {
+  if (domainsOf(workload, inventory.nodes, key) < 2) return [];
+  const written = constraintsOf(workload).filter(({ topologyKey }) => topologyKey === key);
+  const constraint = written.find(isHard) ?? written[0];
+  const hard: Fields = { maxSkew: 1, whenUnsatisfiable: HARD, ...honouringTaints(inventory) };
+  if (constraint === undefined) return add(workload, inventory, [key], hard, Size.CONDITION);
+  const fields = { ...hard, labelSelector: workload.set.selector, matchLabelKeys: undefined };
+  return amend(workload, inventory, [constraint], fields, Size.CONDITION);
+}
+
 /** Ways to make pods that crowd together use more domains of some keys. */
 export function tightenSpread(workload: Workload, inventory: Inventory, keys: readonly string[]): Edit[] {
+  if (workload.members !== undefined) {
+    return [
+      ...forEachMember(workload, (member) => (member.replicas > 1 ? tightenSpread(member, inventory, keys) : [])),
+      ...asOne(workload, (member) => keys.flatMap((key) => spreadEvenly(member, inventory, key))),
+    ];
+  }
   const usable = keys.filter((key) => domainsOf(workload, inventory.nodes, key) > 1);
   if (usable.length === 0) return [];
   return [

@@ -9,7 +9,7 @@ import type { Taint, Toleration } from '../../kubernetes/types';
 import { listed } from '../../support/words';
 
 /** The API server's own default. */
-const SECONDS_ON_A_FAILED_NODE = 300;
+export const SECONDS_ON_A_FAILED_NODE = 300;
 const MOST_OFFERS = 3;
 
 /** Kubernetes and autoscalers set these on a node that is not fit for new pods. */
@@ -52,7 +52,8 @@ export function tolerateSelectedNodes(workload: Workload, inventory: Inventory):
 /** Puts a time on the tolerations that name a node's failure. What one without a key is for, only the owner knows. */
 export function leaveFailedNodes(workload: Workload, inventory: Inventory): Edit[] {
   const fields = { effect: 'NoExecute', tolerationSeconds: SECONDS_ON_A_FAILED_NODE };
-  const endless = [...(workload.set.template.spec?.tolerations ?? []).entries()].filter(
+  const written = workload.set.template.spec?.tolerations ?? [];
+  const endless = [...written.entries()].filter(
     ([, { key, effect = '', tolerationSeconds }]) =>
       NODE_FAILURES.some((taint) => taint.key === key) &&
       ['', 'NoExecute'].includes(effect) &&
@@ -63,5 +64,29 @@ export function leaveFailedNodes(workload: Workload, inventory: Inventory): Edit
     words: describeFields(fields, `on the toleration for ${listed(endless.map(([, { key }]) => key!))}`),
     size: Size.SETTING,
     changes: endless.flatMap(([index]) => changesUnder([index], fields)),
+    settings: {
+      tolerations: written.map((each) => (endless.some(([, own]) => own === each) ? { ...each, ...fields } : each)),
+    },
+  });
+}
+
+/** Only the first toleration that covers a taint counts, so the new ones go before any that does. */
+export function failOverAfter(workload: Workload, inventory: Inventory, tolerationSeconds: number): Edit[] {
+  const written = workload.set.template.spec?.tolerations ?? [];
+  const added = NODE_FAILURES.map(({ key, effect }): Toleration => ({
+    key,
+    operator: 'Exists',
+    effect,
+    tolerationSeconds,
+  }));
+  const isReplaced = ({ key, effect }: Toleration): boolean =>
+    added.some((each) => each.key === key && each.effect === effect);
+  const tolerations = [...added, ...written.filter((each) => !isReplaced(each))];
+  const isCovered = NODE_FAILURES.some((taint) => tolerates({ tolerations: written }, taint));
+  return podFieldEdit(workload, inventory, 'tolerations', {
+    words: `tolerate ${listed(added.map(({ key }) => key!))} for only ${tolerationSeconds} s, with tolerationSeconds`,
+    size: Size.SETTING,
+    changes: isCovered ? [{ path: [], value: tolerations }] : added.map((value) => ({ path: ['-'], value })),
+    settings: { tolerations },
   });
 }

@@ -1,0 +1,75 @@
+// Edits that keep pods off some nodes.
+import { type ConstructSettings, type Edit, Size } from './edit';
+import { podFieldEdit } from './pod-fields';
+import { tightenSpread } from './spread';
+import type { Inventory } from '../../inventory';
+import type { Workload } from '../../inventory/workload';
+import { requiredNodeTerms } from '../../kubernetes/node-selection';
+import { formatSelector, labelValue } from '../../kubernetes/selectors';
+import { isSpot, spotLabelsIn } from '../../kubernetes/spot';
+import { SPOT_PROVIDERS, type SpotProvider } from '../../kubernetes/spot-providers';
+import { isHard } from '../../kubernetes/terms';
+import type { Requirement } from '../../kubernetes/types';
+import { SINCE } from '../../kubernetes/version';
+import { groupBy } from '../../support/collections';
+import { eligibleAmong } from '../spreading';
+
+const TERMS = ['requiredDuringSchedulingIgnoredDuringExecution', 'nodeSelectorTerms'];
+
+/** The terms of a node affinity are ORed, so each gets the requirements. An empty one matches no node, and stays so. */
+function requireNodes(
+  workload: Workload,
+  inventory: Inventory,
+  requirements: readonly Requirement[],
+  { what, settings }: { readonly what: string; readonly settings: ConstructSettings },
+): Edit[] {
+  const terms = requiredNodeTerms(workload.set.template.spec ?? {}) ?? [];
+  const inTerms = terms.flatMap(({ matchExpressions = [], matchFields = [] }, index) =>
+    matchExpressions.length + matchFields.length === 0
+      ? []
+      : requirements.map((value) => ({ path: [...TERMS, index, 'matchExpressions', '-'], value })),
+  );
+  return podFieldEdit(workload, inventory, 'nodeAffinity', {
+    words: `keep its pods off ${what}, with the required node affinity ${formatSelector({ matchExpressions: requirements })}`,
+    size: Size.CONDITION,
+    changes: terms.length > 0 ? inTerms : [{ path: TERMS, value: [{ matchExpressions: requirements }] }],
+    settings,
+  });
+}
+
+export function keepOffLabel(workload: Workload, inventory: Inventory, key: string, value: string): Edit[] {
+  if (!eligibleAmong(inventory.nodes, workload).some(({ labels }) => labelValue(labels, key) === value)) return [];
+  return requireNodes(workload, inventory, [{ key, operator: 'NotIn', values: [value] }], {
+    what: 'those nodes',
+    settings: { avoidNodes: [key, value] },
+  });
+}
+
+export function keepOffSpot(workload: Workload, inventory: Inventory): Edit[] {
+  const marks = eligibleAmong(inventory.nodes, workload).flatMap(({ labels }) => spotLabelsIn(labels).slice(0, 1));
+  const requirements = [...groupBy(marks, ([key]) => key)].map(([key, pairs]): Requirement => ({
+    key,
+    operator: 'NotIn',
+    values: [...new Set(pairs.map(([, value]) => value))],
+  }));
+  if (requirements.length === 0) return [];
+  return requireNodes(workload, inventory, requirements, { what: 'spot nodes', settings: { spot: { use: 'NEVER' } } });
+}
+
+/** A hard spread over spot nodes and the others. It needs a label that tells them apart, and that they all have. */
+export function mixWithSpot(unit: Workload, inventory: Inventory): Edit[] {
+  const { nodes, version = Infinity } = inventory;
+  const eligible = eligibleAmong(nodes, unit);
+  const providers: [string, SpotProvider][] = Object.entries(SPOT_PROVIDERS);
+  return providers.flatMap(([provider, { capacityKey: key }]) => {
+    const values = eligible.map(({ labels }) => key && labelValue(labels, key));
+    if (key === undefined || values.includes(undefined) || !eligible.some(isSpot)) return [];
+
+    // `SpotUse.MIXED` writes just such a constraint, but for one that is there already or counts other pods.
+    const isMixed = ({ settings: { spreads = [], spreadFields = [] } = {} }: Edit): boolean =>
+      version >= SINCE.spreadMatchLabelKeys && spreadFields.join() === 'enabled' && !spreads[0].minDomains;
+    return tightenSpread(unit, inventory, [key])
+      .filter(({ settings }) => settings?.spreads?.every((each) => each.topologyKey === key && isHard(each)))
+      .map((edit) => (isMixed(edit) ? { ...edit, settings: { spot: { use: 'MIXED' as const, provider } } } : edit));
+  });
+}
