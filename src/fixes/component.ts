@@ -1,5 +1,6 @@
 // A plan as a kustomize Component.
 import { dump } from 'js-yaml';
+import { COMPONENT_FILE, NEW_OBJECTS_FILE } from './component-files';
 import { kustomizePatches } from './kustomize-patches';
 import { applyChanges } from './patch';
 import { type Checked, type PatchedObject, patchedObjects, type Plan } from './plan';
@@ -9,9 +10,6 @@ import { namespaceOf, objectId } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
 import { countBy } from '../support/collections';
 import { listed } from '../support/words';
-
-export const COMPONENT_FILE = 'kustomization.yaml';
-export const NEW_OBJECTS_FILE = 'new-objects.yaml';
 
 /** The first line of each file, by which a later run knows that it may replace it. */
 export const WRITTEN_BY = '# Written by cdk8s-ha.';

@@ -221,6 +221,13 @@ describe('a group', () => {
     expect(fix.patches).toHaveLength(3);
   });
 
+  test('of Deployments that all go down in one apply is made to surge', () => {
+    const strategy = { rollingUpdate: { maxSurge: 0, maxUnavailable: 1 } };
+    const make = (name, zone) => deployment(1, { nodeSelector: { [ZONE]: zone } }, { name, strategy });
+    const { objects } = mend(six, group(undefined, make), { rule: 'rollout-outage' });
+    for (const { spec } of objects) expect(spec.strategy.rollingUpdate).toEqual({ maxSurge: 1, maxUnavailable: 0 });
+  });
+
   test('gets nodes in the zone of the set that needs them', () => {
     const { fix } = mend(
       zonedNodes({ a: 2, b: 2, c: 1 }),

@@ -25,12 +25,29 @@ const racks = ['r1', 'r1', 'r1', 'r2'].map((rack, i) =>
   node(`n${i}`, { labels: { rack }, cpu: rack === 'r2' ? '50m' : '4' }),
 );
 
+const zones = ['a', 'b', 'c'];
+const six = zonedNodes({ a: 2, b: 2, c: 2 });
+const inZones = (prefix, labels, cpu) => zones.map((zone) => node(`${prefix}-${zone}`, { zone, labels, cpu }));
+const withSpot = (cpu) => [
+  ...inZones('spot', { 'karpenter.sh/capacity-type': 'spot' }, '64'),
+  ...inZones('sure', { 'karpenter.sh/capacity-type': 'on-demand' }, cpu),
+];
+const quickly = { mustSurvive: [{ loss: ha.Loss.NODE, recoverWithin: cdk8s.Duration.minutes(2) }] };
+const slowly = { failoverAfter: cdk8s.Duration.minutes(5) };
+const pods = plus.PercentOrAbsolute.absolute;
+const mustSurvive = (loss, keep) => ({
+  metadata: { annotations: { 'cdk8s-ha/must-survive': JSON.stringify([{ loss, keep }]) } },
+});
+const forEver = (key) => ({ key, operator: ha.TolerationOperator.EXISTS, effect: plus.TaintEffect.NO_EXECUTE });
+
 // Each is on one line, which the finding must name.
 const MAKERS = {
   HighlyAvailableDeployment: (scope, props) => new ha.HighlyAvailableDeployment(scope, 'it', { containers, ...props }),
   HighlyAvailableStatefulSet: (scope, props) =>
     new ha.HighlyAvailableStatefulSet(scope, 'it', { containers, ...props }),
   CoreDnsDeployment: (scope, props) => new ha.CoreDnsDeployment(scope, 'it', { kubernetesVersion: '1.34', ...props }),
+  ZonalDeployment: (scope, props) => new ha.ZonalDeployment(scope, 'it', { containers, zones, ...props }),
+  ZonalStatefulSet: (scope, props) => new ha.ZonalStatefulSet(scope, 'it', { containers, zones, ...props }),
   Placement: (scope, props) => new ha.Placement(scope, 'it', { targets: [theirs(scope)], ...props }),
 };
 const theirs = (scope) => new cdk8s.ApiObject(scope, 'theirs', deployment(4, spread(hard(HOST))));
@@ -90,6 +107,46 @@ const CASES: [type: string, rule: string, prop: string, nodes: object[], props: 
     { replicas: 4 },
   ],
   ['Placement', 'pods-pending', 'hostnameSpread', withControl, {}],
+  ['HighlyAvailableDeployment', 'objective-missed', 'failoverAfter', six, { ...quickly, ...slowly }],
+  [
+    'HighlyAvailableDeployment',
+    'tolerates-node-failure',
+    'failoverAfter',
+    six,
+    { extraTolerations: ['unreachable', 'not-ready'].map((key) => forEver(`node.kubernetes.io/${key}`)) },
+  ],
+  ['HighlyAvailableDeployment', 'all-on-spot', 'spot', withSpot('300m'), {}],
+  [
+    'HighlyAvailableDeployment',
+    'objective-missed',
+    'spot',
+    withSpot('200m'),
+    { replicas: 8, ...mustSurvive('spot', 4) },
+  ],
+  [
+    'HighlyAvailableDeployment',
+    'objective-missed',
+    'requireNodes',
+    [...three, ...inZones('old', { pool: 'old' }, '64')],
+    mustSurvive('pool=old', 3),
+  ],
+  ['ZonalDeployment', 'objective-missed', 'failoverAfter', six, { ...quickly, ...slowly }],
+  ['ZonalDeployment', 'all-on-spot', 'spot', withSpot('300m'), {}],
+  ['ZonalDeployment', 'objective-missed', 'replicasPerZone', six, mustSurvive('zone', 3)],
+  [
+    'ZonalDeployment',
+    'objective-missed',
+    'autoscaling',
+    six,
+    { autoscaling: { maxReplicas: 4 }, ...mustSurvive('zone', 3) },
+  ],
+  [
+    'ZonalStatefulSet',
+    'drain-blocked',
+    'disruptionBudget',
+    six,
+    { rollout: ha.ZoneRollout.MANUAL, disruptionBudget: { minAvailable: pods(3) } },
+  ],
 ];
 
 function reportOf(make, nodes, kubernetesVersion?) {
@@ -135,8 +192,9 @@ test.each(CASES.map((each) => [...each, undefined].slice(0, 6)) as typeof CASES)
 test('all those props compile in strict mode', () => {
   const file = path.join(__dirname, 'printed.ts');
   const code = [
-    `import { WhenUnsatisfiable, NodeInclusionPolicy, TolerationOperator, ${Object.keys(MAKERS).map((type) => `${type}Props`)} } from '../../src';`,
-    "import { DeploymentStrategy, PercentOrAbsolute, TaintEffect } from 'cdk8s-plus-28';",
+    `import { WhenUnsatisfiable, NodeInclusionPolicy, TolerationOperator, SpotUse, NodeProvider, ${Object.keys(MAKERS).map((type) => `${type}Props`)} } from '../../src';`,
+    "import { Duration } from 'cdk8s';",
+    "import { DeploymentStrategy, NodeLabelQuery, PercentOrAbsolute, TaintEffect } from 'cdk8s-plus-28';",
     ...printed,
   ].join('\n');
   const options = {
@@ -153,6 +211,15 @@ test('all those props compile in strict mode', () => {
   expect(printed).toHaveLength(CASES.length);
   expect(ts.formatDiagnostics(program.getSemanticDiagnostics(program.getSourceFile(file)), host)).toBe('');
 }, 120_000);
+
+test("a higher minimum says that KEDA's triggers stay", () => {
+  const triggers = [{ type: 'cpu', metadata: { value: '60' } }];
+  const autoscaling = { minReplicas: 1, maxReplicas: 4, triggers };
+  const { findings } = reportOf((scope) => MAKERS.HighlyAvailableDeployment(scope, { autoscaling }), three);
+  expect(findings.find(({ rule }) => rule === 'single-replica').fix.props).toBe(
+    'autoscaling: { minReplicas: 2, maxReplicas: 4 } /* beside its triggers */',
+  );
+});
 
 test("another library's construct is named by its path, and gets no props", () => {
   const { findings } = reportOf(theirs, withControl);

@@ -1,21 +1,12 @@
 import { budgetsByWorkload } from '../../inventory/disruption';
-import { formatSelector, labelValue } from '../../kubernetes/selectors';
-import { addBudget } from '../edits/budgets';
-import { Severity } from '../finding';
-import { problemsOf, type Rule } from '../rule';
-import { membersOf, type Workload } from '../../inventory/workload';
-import type { LabelSelector } from '../../kubernetes/types';
+import { membersOf } from '../../inventory/workload';
+import { formatSelector } from '../../kubernetes/selectors';
 import { sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
-
-/** A selector for the pods of all of some workloads, from the labels that they share. */
-function sharedSelectorOf([first, ...others]: readonly Workload[]): LabelSelector | undefined {
-  if (others.length === 0) return first.set.selector;
-  const shared = Object.entries(first.set.template.metadata?.labels ?? {}).filter(([key, value]) =>
-    others.every(({ labels }) => labelValue(labels, key) === value),
-  );
-  return shared.length > 0 ? { matchLabels: Object.fromEntries(shared) } : undefined;
-}
+import { addBudget } from '../edits/budgets';
+import { sharedSelectorOf } from '../edits/groups';
+import { Severity } from '../finding';
+import { problemsOf, type Rule } from '../rule';
 
 export const noBudget: Rule = {
   id: 'no-budget',

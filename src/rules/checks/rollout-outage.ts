@@ -1,13 +1,14 @@
-import { membersOf, type Workload } from '../../inventory/workload';
-import { Size } from '../edits/edit';
-import { setRollingLimits } from '../edits/strategy';
-import { Severity } from '../finding';
-import { describeOutage, fewestReplicas, mostDown } from '../outage';
-import { type Advice, problemsOf, type Rule } from '../rule';
 import { rolloutWavesOf, SYNC_WAVE_ANNOTATION } from '../../inventory/groups';
+import { membersOf, type Workload } from '../../inventory/workload';
 import { sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
 import { downInRollout } from '../at-once';
+import { Size } from '../edits/edit';
+import { forEachMember } from '../edits/groups';
+import { setRollingLimits, surgeOnly } from '../edits/strategy';
+import { Severity } from '../finding';
+import { describeOutage, fewestReplicas, mostDown } from '../outage';
+import { type Advice, problemsOf, type Rule } from '../rule';
 
 /** One apply changes every set, and each then rolls by its own strategy, with no regard to the others. */
 function judgeGroup(group: Workload): Advice | undefined {
@@ -17,13 +18,18 @@ function judgeGroup(group: Workload): Advice | undefined {
   const taken = `takes ${describeOutage(sumOf(wave, downInRollout), replicas)} down at once. No budget holds a rollout back.`;
   const names = listed(wave.map(({ set }) => set.name));
   if (wave.length === 1) {
-    return { message: `A rollout of ${names} ${taken}`, remedy: 'Let it replace one pod at a time.' };
+    return {
+      message: `A rollout of ${names} ${taken}`,
+      remedy: 'Let it replace one pod at a time.',
+      offer: () => ({ edits: setRollingLimits(wave[0], { maxUnavailable: 1 }, Size.SETTING) }),
+    };
   }
+  const inTurn = `Roll them in turn: give each its own ${SYNC_WAVE_ANNOTATION}, or use the strategy OnDelete with a rollout operator.`;
   return {
     message: `One apply rolls ${names} together, which ${taken}`,
-    remedy:
-      `Roll them in turn: give each its own ${SYNC_WAVE_ANNOTATION}, or use the strategy OnDelete with a rollout operator. ` +
-      'Deployments can instead surge, with maxUnavailable: 0.',
+    remedy: `${inTurn} Deployments can instead surge, with maxUnavailable: 0.`,
+    // Waves and OnDelete work only with a tool that the owner may not have.
+    offer: () => ({ edits: forEachMember(group, surgeOnly), otherwise: inTurn }),
   };
 }
 

@@ -42,6 +42,14 @@ export function makeRoomInRollout(workload: Workload): Edit[] {
   ];
 }
 
+/** No old pod goes before its replacement is ready. */
+export function surgeOnly(workload: Workload): Edit[] {
+  const { controller, update } = workload.set;
+  if (controller !== 'Deployment' || update?.type !== 'RollingUpdate') return [];
+  const surges = parseInt(String(update.maxSurge), 10) > 0;
+  return setRollingLimits(workload, { ...(!surges && { maxSurge: 1 }), maxUnavailable: 0 }, Size.CONDITION);
+}
+
 /** For a disk that old and new pods cannot have at once. */
 export function recreate({ subject }: Workload): Edit[] {
   if (subject.object.kind !== 'Deployment') return [];
