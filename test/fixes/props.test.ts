@@ -32,11 +32,11 @@ const withSpot = (cpu) => [
   ...inZones('spot', { 'karpenter.sh/capacity-type': 'spot' }, '64'),
   ...inZones('sure', { 'karpenter.sh/capacity-type': 'on-demand' }, cpu),
 ];
-const quickly = { mustSurvive: [{ loss: ha.Loss.NODE, recoverWithin: cdk8s.Duration.minutes(2) }] };
-const slowly = { failoverAfter: cdk8s.Duration.minutes(5) };
 const pods = plus.PercentOrAbsolute.absolute;
-const mustSurvive = (loss, keep) => ({
-  metadata: { annotations: { 'cdk8s-ha/must-survive': JSON.stringify([{ loss, keep }]) } },
+
+// As a company's file would state it, so that the construct has not built for it.
+const mustSurvive = (loss, keep, recoverWithinSeconds?) => ({
+  metadata: { annotations: { 'cdk8s-ha/must-survive': JSON.stringify([{ loss, keep, recoverWithinSeconds }]) } },
 });
 const forEver = (key) => ({ key, operator: ha.TolerationOperator.EXISTS, effect: plus.TaintEffect.NO_EXECUTE });
 
@@ -107,7 +107,7 @@ const CASES: [type: string, rule: string, prop: string, nodes: object[], props: 
     { replicas: 4 },
   ],
   ['Placement', 'pods-pending', 'hostnameSpread', withControl, {}],
-  ['HighlyAvailableDeployment', 'objective-missed', 'failoverAfter', six, { ...quickly, ...slowly }],
+  ['HighlyAvailableDeployment', 'objective-missed', 'failoverAfter', six, mustSurvive('node', 1, 120)],
   [
     'HighlyAvailableDeployment',
     'tolerates-node-failure',
@@ -130,7 +130,7 @@ const CASES: [type: string, rule: string, prop: string, nodes: object[], props: 
     [...three, ...inZones('old', { pool: 'old' }, '64')],
     mustSurvive('pool=old', 3),
   ],
-  ['ZonalDeployment', 'objective-missed', 'failoverAfter', six, { ...quickly, ...slowly }],
+  ['ZonalDeployment', 'objective-missed', 'failoverAfter', six, mustSurvive('node', 1, 120)],
   ['ZonalDeployment', 'all-on-spot', 'spot', withSpot('300m'), {}],
   ['ZonalDeployment', 'objective-missed', 'replicasPerZone', six, mustSurvive('zone', 3)],
   [
@@ -212,8 +212,16 @@ test('all those props compile in strict mode', () => {
   expect(ts.formatDiagnostics(program.getSemanticDiagnostics(program.getSourceFile(file)), host)).toBe('');
 }, 120_000);
 
+test('a spread over spot nodes and the others is SpotUse.MIXED, with the provider that the labels show', () => {
+  const props = { replicas: 8, ...mustSurvive('spot', 4) };
+  const { findings } = reportOf((scope) => MAKERS.HighlyAvailableDeployment(scope, props), withSpot('200m'));
+  expect(findings.find(({ rule }) => rule === 'objective-missed').fix.props).toBe(
+    'spot: { use: SpotUse.MIXED, provider: NodeProvider.KARPENTER }',
+  );
+});
+
 test("a higher minimum says that KEDA's triggers stay", () => {
-  const triggers = [{ type: 'cpu', metadata: { value: '60' } }];
+  const triggers = [{ type: 'rabbitmq', metadata: { queueName: 'orders', value: '20' } }];
   const autoscaling = { minReplicas: 1, maxReplicas: 4, triggers };
   const { findings } = reportOf((scope) => MAKERS.HighlyAvailableDeployment(scope, { autoscaling }), three);
   expect(findings.find(({ rule }) => rule === 'single-replica').fix.props).toBe(
