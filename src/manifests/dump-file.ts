@@ -1,5 +1,4 @@
 // One file of a dump, and the signs that it is not whole.
-import { abridge } from './abridge';
 import { isClusterInfo, withoutLogs } from './cluster-info';
 import type { Dump } from './dump';
 import { InputError } from './input-error';
@@ -82,7 +81,7 @@ export function readDumpFile(dump: Dump, file: string, options: DumpFileOptions)
     inspect(list);
     listKinds.push(isMapping(list.value) ? list.value.kind : undefined);
   };
-  for (const entry of readObjects(file, { ...options, bytes, abridge, onList })) {
+  for (const entry of readObjects(file, { ...options, bytes, onList })) {
     inspect(entry);
     add(entry);
   }

@@ -29,9 +29,6 @@ export interface ReadOptions {
   readonly note: (text: string) => void;
   readonly onProgress?: (file: string, done: number, total: number) => void;
 
-  /** Shortens the YAML of a List's item by what the reader will not look at. */
-  readonly abridge?: (item: string) => string;
-
   /** The content, where it does not come from the path. */
   readonly bytes?: Buffer;
 
@@ -150,7 +147,7 @@ class DocumentReader {
     };
     const place = { file: this.file, line: piece.line };
     if (this.jsonPieces !== undefined) return { ...place, value: this.parse(text, piece.line)[0], lineOf: lineAt };
-    const [[value]] = this.yaml.parse(this.options.abridge?.(text) ?? text, piece.line) as unknown[][];
+    const [[value]] = this.yaml.parse(text, piece.line) as unknown[][];
     return { ...place, value, lineOf: (path) => lineAt([0, ...path]) };
   }
 
