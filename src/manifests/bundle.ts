@@ -1,7 +1,7 @@
 // A folder or an archive of dumps, such as a support bundle. It holds much else, and some of its objects name no kind.
 import type { Dump } from './dump';
 import { KubectlMessageError, readDumpFile } from './dump-file';
-import { type Gap, unlisted } from './gaps';
+import { unlisted } from './gaps';
 import { InputError } from './input-error';
 import { isMapping } from '../support/values';
 import { DUMPED_KINDS } from './shapes/cluster';
@@ -21,7 +21,6 @@ const SHORT_NAMES: Readonly<Record<string, string>> = {
   pdb: 'PodDisruptionBudget',
   pv: 'PersistentVolume',
   pvc: 'PersistentVolumeClaim',
-  storage: 'StorageClass',
   sts: 'StatefulSet',
   svc: 'Service',
 };
@@ -54,7 +53,10 @@ function kindByPath(path: string, { name, namespace }: Record<string, unknown> =
 function mayHoldObjects(bytes: Buffer): boolean {
   const text = bytes.toString('latin1', 0, 2 ** 20).replace(/^#.*|\0/gm, '');
   const isRead = (kind: string): boolean => DUMPED_KINDS.some((known) => known.kind === kind);
-  const kinds = [...text.matchAll(/\bkind"?: *"?(\w+)\W/g)].map(([, kind]) => kind);
+  // Those further in belong to references, such as an owner's.
+  const named = [...text.matchAll(/^(.*?)\bkind"?: *"?(\w+)(?=\W)/gm)];
+  const outermost = named.reduce((least, [, before]) => Math.min(least, before.length), Infinity);
+  const kinds = named.filter(([, before]) => before.length === outermost).map(([, , kind]) => kind);
   if (/\wList$/.test(kinds[0] ?? '')) return isRead(kinds[0].slice(0, -'List'.length));
   if (/(^|")items"?:/m.test(text)) return true;
   return kinds.length > 0 ? kinds.some(isRead) : /apiVersion|metadata|"kind/.test(text) || !text.includes(':');
@@ -65,11 +67,13 @@ export function readPart(dump: Dump, file: BundleFile, options: ReadOptions, req
   const { path } = file;
   const expected = requested ?? kindByPath(path);
   const resources = expected && [resourceOf(expected)];
+  let bytes: Buffer = Buffer.alloc(0);
   let values = 0;
   let objects = 0;
   const add = (entry: ParsedValue): void => {
     const { value } = entry;
-    if (typeof value === 'object') values++;
+    // Text that is no JSON, such as a table or the start of a key, reads as YAML's plain text.
+    if (typeof value !== 'string' || /^\s*"/.test(bytes.toString('latin1', 0, 10))) values++;
     if (!isMapping(value) || !isMapping(value.metadata) || value.metadata.name === undefined) return;
     const implied = value.kind === undefined ? (requested ?? kindByPath(path, value.metadata)) : undefined;
     if (implied !== undefined) {
@@ -79,7 +83,6 @@ export function readPart(dump: Dump, file: BundleFile, options: ReadOptions, req
     dump.add(entry, true);
   };
 
-  let bytes: Buffer = Buffer.alloc(0);
   try {
     bytes = file.read();
     const { hasList } = readDumpFile(dump, path, { ...options, bytes, resources, add });
@@ -102,20 +105,30 @@ export function readPart(dump: Dump, file: BundleFile, options: ReadOptions, req
   }
 }
 
-const INSIGHTS_FILE = /(^|[\\/])(insights-operator[\\/]gathers|config[\\/]node[\\/][^\\/]+)\.json$/;
-const INSIGHTS_GAP: Gap = {
-  what: 'insights-operator archive',
-  reason:
-    "It has only some of the cluster's pods and budgets, none of their owners, and masks most node labels. " +
-    'So counts of replicas may be too low, and nodes look emptier than they are. Use cdk8s-ha snapshot --context NAME.',
-};
+/** Bundles that never hold a whole cluster, and a file by which each is known. */
+const PARTIAL_BUNDLES = [
+  {
+    file: /(^|\/)(insights-operator\/gathers|config\/node\/[^/]+)\.json$/,
+    what: 'insights-operator archive',
+    has: "only some of a workload's pods, none of their owners, few budgets, and masked node labels",
+  },
+  {
+    file: /(^|\/)cluster-scoped-resources\/core\/nodes\/[^/]+\.yaml$/,
+    what: 'must-gather',
+    has: "only the namespaces that it was asked for, which by default are OpenShift's own",
+  },
+];
 
 export function readBundle(dump: Dump, files: readonly BundleFile[], options: ReadOptions): void {
   for (const file of files) {
     // A collector leaves a file such as `pods-errors.json` for a kind that it could not list.
-    const failed = kindNamed(/([^\\/]+)-errors\.json$/.exec(file.path)?.[1]);
+    const failed = kindNamed(/([^\\/]+)-errors\.json$/.exec(file.path)?.[1].replace(/^storage$/, 'storageclasses'));
     if (failed === undefined) readPart(dump, file, options);
     else if (file.read().includes('"')) dump.addGap(unlisted(resourceOf(failed)));
   }
-  if (files.some(({ path }) => INSIGHTS_FILE.test(path))) dump.addGap(INSIGHTS_GAP);
+  const paths = files.map(({ path }) => path.replaceAll('\\', '/'));
+  for (const { file, what, has } of PARTIAL_BUNDLES) {
+    const reason = `It has ${has}, so the drills ran on a part of the cluster. Use cdk8s-ha snapshot --context NAME.`;
+    if (paths.some((path) => file.test(path))) dump.addGap({ what, reason });
+  }
 }

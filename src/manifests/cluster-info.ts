@@ -62,7 +62,7 @@ export function clusterInfoGap({ clusterInfoNamespaces, objects }: Dump): Gap | 
   if (clusterInfoNamespaces === 0) return undefined;
   const missing = LEFT_OUT.filter(({ kind }) => !objects.some(({ object }) => object.kind === kind));
   const lacks = [
-    ...(missing.length > 0 ? [`lists no ${listed(missing.map(({ kind }) => `${kind}s`))}`] : []),
+    ...(missing.length > 0 ? [`leaves out ${listed(missing.map(({ kind }) => `${kind}s`))}`] : []),
     ...(clusterInfoNamespaces < FEWEST_NAMESPACES ? ['was made without --all-namespaces'] : []),
   ];
   if (lacks.length === 0) return undefined;

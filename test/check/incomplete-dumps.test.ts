@@ -83,9 +83,14 @@ describe('in a folder', () => {
 
   test.each([
     ['events.json', json(typed('Event', [web])).slice(0, -20)],
-    ['engines.yaml', 'apiVersion: example.org/v1\nkind: Engine\naddress: ***HIDDEN***\n'],
+    [
+      'engines.yaml',
+      'apiVersion: example.org/v1\nkind: Engine\nspec:\n  owner:\n    kind: Node\naddress: ***HIDDEN***\n',
+    ],
     ['pvcs/default.json', 'null'],
     ['pvcs/default.json', '[]'],
+    ['configmaps/mode.json', '"local"'],
+    ['storage/cluster.json', '{"kind": "Storage", "spec": {}}'],
     ['version.json', '{"major": "1"}'],
     ['clusteroperator/storage.json', json({ metadata: { name: 'storage' } })],
   ])('%s as %j lacks nothing that the check reads', (name, content) => {
@@ -148,7 +153,7 @@ describe('kubectl cluster-info dump', () => {
     expect(report.unchecked).toEqual([
       {
         what: 'kubectl cluster-info dump',
-        reason: expect.stringMatching(/no PodDisruptionBudgets, StatefulSets.*without --all-namespaces/),
+        reason: expect.stringMatching(/out PodDisruptionBudgets, StatefulSets.*without --all-namespaces/),
       },
     ]);
     expect(findingsIn(report)).not.toContain('no-budget Deployment/default/web');
@@ -170,6 +175,16 @@ describe('kubectl cluster-info dump', () => {
   ])('is refused when it ends %s', (_where, text) => {
     expect(run(['audit', file(text)])).toMatchObject({ code: 2, err: expect.stringContaining('cut short') });
   });
+});
+
+test('a must-gather passes in part', () => {
+  const folder = scratch({
+    ...Object.fromEntries(
+      nodes.map((each) => [`cluster-scoped-resources/core/nodes/${each.metadata.name}.yaml`, each]),
+    ),
+    'namespaces/default/core/pods.yaml': list(pods),
+  });
+  expect(auditInPart(folder)).toMatchObject({ workloads: [{ running: 2 }], unchecked: [{ what: 'must-gather' }] });
 });
 
 describe("the insights-operator's archive", () => {
