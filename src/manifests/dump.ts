@@ -1,3 +1,4 @@
+import { compactor } from './compact';
 import { type Gap, GAP_KIND, gapOfObject } from './gaps';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
@@ -52,6 +53,7 @@ export class Dump {
 
   private readonly byId = new Map<string, SourcedObject>();
   private readonly gapsByName = new Map<string, Gap>();
+  private readonly compact = compactor();
   private readonly countReplicas = replicaLimit();
 
   /** Sorted as in a snapshot, so that it gives the same report as its dump. */
@@ -82,7 +84,7 @@ export class Dump {
     if (object === undefined) return kind;
     const first = this.byId.get(idOf(object));
     if (first === undefined) {
-      this.keep({ object, file: entry.file, line: entry.line });
+      this.keep({ object: this.compact(object), file: entry.file, line: entry.line });
     } else if (!isCollected && JSON.stringify(first.object) !== JSON.stringify(object)) {
       throw InputError.at(
         entry.file,
