@@ -3,14 +3,16 @@ import { exceptionsOf } from './exceptions';
 import type { Analysis, AnalysisInput } from '../analysis/result';
 import type { Inventory } from '../inventory';
 import type { Catalog } from '../inventory/catalog';
-import type { Workload } from '../inventory/workload';
+import { ZONE_LOSS } from '../inventory/losses';
+import { isPlaceholder, type Workload } from '../inventory/workload';
 import { objectId, parseObjectId } from '../kubernetes/objects';
 import { labelValue } from '../kubernetes/selectors';
 import { isSpot } from '../kubernetes/spot';
-import { impactOf, rowFinder } from '../report/harm';
+import { impactFinder } from '../report/harm';
 import type { AvailabilityReport, ReportedFinding, ReportedNode } from '../report/report';
 import { idOf, rowsOf } from '../report/table';
 import type { WorkloadResult } from '../rules/finding';
+import type { RuleContext } from '../rules/rule';
 import { Backends, serviceOf } from '../rules/services';
 import { groupBy } from '../support/collections';
 
@@ -68,6 +70,18 @@ function nodeDescriber({ nodes }: Inventory, rows: readonly WorkloadResult[]): (
   };
 }
 
+/** A workload that ends with fewer pods than outlived the loss has been preempted. Placeholders are meant to be. */
+function neighboursPreempted({ results }: RuleContext): Pick<AvailabilityReport, 'neighboursPreempted'> {
+  const pods = new Map<string, number>();
+  for (const [workload, { losses }] of results) {
+    if (workload.subject.reported || isPlaceholder(workload)) continue;
+    for (const [zone, { survivors, recovered }] of losses.get(ZONE_LOSS)?.byPart ?? []) {
+      if (recovered < survivors) pods.set(zone, (pods.get(zone) ?? 0) + survivors - recovered);
+    }
+  }
+  return pods.size > 0 ? { neighboursPreempted: Object.fromEntries(pods) } : {};
+}
+
 function notesOnOwners({ workloads, daemonSets = [], findings }: AvailabilityReport, key: string): string[] {
   const isUsed = [...workloads, ...daemonSets, ...findings].some(({ owner }) => owner !== undefined);
   return isUsed ? [] : [`No workload or namespace has the label ${key}, so none has an owner. Correct --owner-label.`];
@@ -97,7 +111,7 @@ export function withDetails(
     const services = [...new Set(links.map(({ object }) => parseObjectId(object).name))];
     return { ...row, ...owned(ids.map((id) => makers.get(id) ?? id)), ...(services.length > 0 && { services }) };
   };
-  const rowsOfFinding = rowFinder(report);
+  const impactOf = impactFinder(report);
   const describeFinding = (finding: ReportedFinding): ReportedFinding => {
     const rows = [...new Set(linksByObject.get(finding.object)?.map(({ row }) => row))];
     const isElsewhere = rows.some((row) => row !== finding.object);
@@ -111,9 +125,10 @@ export function withDetails(
     workloads: report.workloads.map(describeRow),
     ...(daemonSets && { daemonSets: daemonSets.map(describeRow) }),
     ...(groups && { groups: groups.map(describeRow) }),
-    findings: report.findings.map(describeFinding).map((each) => ({ ...each, ...impactOf(each, rowsOfFinding(each)) })),
+    findings: report.findings.map(describeFinding).map((each) => ({ ...each, ...impactOf(each) })),
     ...(fixed && { fixed: fixed.map(describeFinding) }),
     exceptions: exceptionsOf(report.findings, analysis, input),
+    ...neighboursPreempted(context),
     ...(nodes && { nodes: nodes.map(describeNode) }),
     ...(poolNodes && { poolNodes: poolNodes.map(describeNode) }),
   };

@@ -19,14 +19,11 @@ export function rowFinder(report: AvailabilityReport): (finding: ReportedFinding
   };
 }
 
-/** Without a row or a cluster, the finding is that no pod is ever made. */
-function ofMissingPods({ severity, missingPods }: ReportedFinding, row: WorkloadResult | undefined): Impact {
-  if (row?.running === undefined) {
-    return severity === Severity.ERROR ? { harm: 'down-now' } : { harm: 'short-of-pods' };
-  }
-  const { running, replicas } = row;
-  if (running >= replicas) return missingPods ? { harm: 'short-of-pods' } : {};
-  return { harm: running < podsNeeded(row) ? 'down-now' : 'short-of-pods' };
+/** What no drill found is so already: no pod is ever made, or the dump shows too few. An error then means an outage. */
+function ofMissingPods({ severity, missingPods, odds }: ReportedFinding, row: WorkloadResult | undefined): Impact {
+  if (row?.running !== undefined && row.running < podsNeeded(row)) return { harm: 'down-now' };
+  if (odds === undefined && severity === Severity.ERROR && row?.members === undefined) return { harm: 'down-now' };
+  return odds === undefined || missingPods ? { harm: 'short-of-pods' } : {};
 }
 
 function ofLoss(row: WorkloadResult | undefined, name?: string): Impact {
@@ -51,10 +48,15 @@ function impactOn(finding: ReportedFinding, row: WorkloadResult | undefined): Im
   }
 }
 
-/** The worst that a finding means for any of its rows. */
-export function impactOf(finding: ReportedFinding, rows: readonly WorkloadResult[]): Impact {
-  const impacts = rows.length > 0 ? rows.map((row) => impactOn(finding, row)) : [impactOn(finding, undefined)];
-  return impacts.sort((a, b) => rankOf(a.harm) - rankOf(b.harm))[0];
+/** Finds the worst that a finding means for any of its rows. A member's group can serve without it. */
+export function impactFinder(report: AvailabilityReport): (finding: ReportedFinding) => Impact {
+  const rowsOfFinding = rowFinder(report);
+  const groups = new Map(report.groups?.map((group) => [idOf(group), group]));
+  return (finding) => {
+    const units = rowsOfFinding(finding).map((row) => groups.get(groupIdOf(row) ?? '') ?? row);
+    const impacts = (units.length > 0 ? units : [undefined]).map((unit) => impactOn(finding, unit));
+    return impacts.sort((a, b) => rankOf(a.harm) - rankOf(b.harm))[0];
+  };
 }
 
 /** By harm, then severity, then those behind a Service, then the share of pods that do not run, then odds. */

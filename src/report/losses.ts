@@ -23,6 +23,11 @@ export function podsNeeded({ quorum = 1 }: WorkloadResult): number {
   return quorum;
 }
 
+/** It holds room for others, and is meant to give way. Such a row is drilled, and has no losses. */
+export function isPlaceholder({ drain, losses }: WorkloadResult): boolean {
+  return drain !== undefined && losses === undefined;
+}
+
 export function harmOfLoss(row: WorkloadResult, { survivors, recovered, outageSeconds }: LossResult): Harm | undefined {
   if (outageSeconds === undefined) return 'down-for-good';
   if (outageSeconds > 0 || survivors < podsNeeded(row)) return 'down-for-a-while';
@@ -60,10 +65,25 @@ export function outcomeInWords(row: WorkloadResult, loss: LossResult): string {
   }
 }
 
+/** Whether `worst` is only one of several that ties can make as bad. Naming it would contradict the row's placement. */
+function isOneOfSeveral(
+  { survivors = {}, recovered = {}, placement = {} }: WorkloadResult,
+  result: LossResult,
+): boolean {
+  const { loss, worst } = result;
+  if (loss !== 'zone') return loss === 'node' && !(worst in placement);
+  const isAsBad = (zone: string): boolean =>
+    survivors[zone] === survivors[worst] && recovered[zone] === recovered[worst];
+  return Object.keys(recovered).filter(isAsBad).length > 1;
+}
+
 /** The outcome, and what is lost if that does any harm. */
 export function lossInWords(row: WorkloadResult, loss: LossResult): string {
   const outcome = outcomeInWords(row, loss);
-  return harmOfLoss(row, loss) === undefined ? outcome : `${outcome} without ${lostInWords(loss)}`;
+  if (harmOfLoss(row, loss) === undefined) return outcome;
+  return isOneOfSeveral(row, loss)
+    ? `${outcome} after a ${loss.loss}'s loss`
+    : `${outcome} without ${lostInWords(loss)}`;
 }
 
 /** `zone met`, `node in 3 min missed`. */

@@ -1,4 +1,13 @@
-import { type Harm, harmOfLoss, lossInWords, objectiveInWords, podsNeeded, rankOf, worstLoss } from './losses';
+import {
+  type Harm,
+  harmOfLoss,
+  isPlaceholder,
+  lossInWords,
+  objectiveInWords,
+  podsNeeded,
+  rankOf,
+  worstLoss,
+} from './losses';
 import type { AvailabilityReport, ReportedFinding } from './report';
 import { objectId, parseObjectId } from '../kubernetes/objects';
 import type { WorkloadResult } from '../rules/finding';
@@ -130,8 +139,11 @@ function resultColumns(report: AvailabilityReport): Column[] {
     { heading: 'Pods by zone', cellOf: (row) => podsByZone(row, zoneOf) },
     { heading: 'Rollout', cellOf: (row) => (isShort(row) && !row.rollout ? NOT_DRILLED : drill(row.rollout)) },
     { heading: 'Drain', cellOf: ifDrilled((row) => drill(row.drain)) },
-    // A member is meant to go down with its zone.
-    { heading: 'After zone loss', cellOf: ifDrilled((row) => (row.group ? NOT_RUN : worstZoneLoss(row, zoneOf))) },
+    // A member is meant to go down with its zone, and a placeholder to give way.
+    {
+      heading: 'After zone loss',
+      cellOf: ifDrilled((row) => (row.group || isPlaceholder(row) ? NOT_RUN : worstZoneLoss(row, zoneOf))),
+    },
     { heading: 'Worst loss', cellOf: ifDrilled(worstLossCell) },
   ];
 }
@@ -164,10 +176,10 @@ export function inOrderOf<T>(items: readonly T[], ranksOf: (item: T) => readonly
     .map(({ item }) => item);
 }
 
-/** The worst that happens to a row. That of a member is its group's to tell, unless it lacks pods now. */
+/** The worst that happens to a row. A member can only lack pods, and its group tells the rest. */
 function harmOfRow(row: WorkloadResult): Harm | undefined {
   const { running, objectives = [], group } = row;
-  if (shareMissing(row) > 0 && running! < podsNeeded(row)) return 'down-now';
+  if (shareMissing(row) > 0 && running! < podsNeeded(row) && group === undefined) return 'down-now';
   if (objectives.some(({ met }) => met === false)) return 'objective-missed';
   if (shareMissing(row) > 0) return 'short-of-pods';
   const loss = group === undefined ? worstLoss(row) : undefined;

@@ -21,9 +21,9 @@ export function oddsInWords({ odds = 1 }: ReportedFinding): string {
 }
 
 /** A sentence on what the finding means for its workload. */
-export function impactInWords({ harm, impact }: ReportedFinding): string {
+export function impactInWords({ impact }: ReportedFinding): string {
   if (impact === undefined) return '';
-  return `At worst it is ${impact}${harm === 'down-for-a-while' ? ", plus the pod's own start" : ''}.`;
+  return `At worst it is ${impact}${impact.startsWith('down for') ? ", plus the pod's own start" : ''}.`;
 }
 
 /** The message, with the odds and the harm. */

@@ -6,10 +6,11 @@ const lines = formatText(shop())
   .split('\n');
 
 test('rows and findings come the worst first, and the verdict last', () => {
-  expect(lines.slice(1, 4).map((line) => line.split(/ {2,}/).slice(0, 2))).toEqual([
+  expect(lines.slice(1, 5).map((line) => line.split(/ {2,}/).slice(0, 2))).toEqual([
     ['StatefulSet/default/database', '0/1'],
-    ['Deployment/default/batch', '2/3'],
     ['StatefulSet/default/cache', '1/1'],
+    ['Deployment/default/admin', '1/1'],
+    ['Deployment/default/batch', '2/3'],
   ]);
   expect(lines.find((line) => line.includes('.yaml:'))).toMatch(/ error pods-pending StatefulSet\/default\/database$/);
   expect(lines.at(-2)).toMatch(/^Failed: 3 errors, \d warnings, 1 suppressed in 16 workloads on 6 nodes/);
@@ -34,7 +35,7 @@ test('a finding has its odds, its proven fix and its props', () => {
   expect(formatText(withText('x'))).toContain(
     [
       'x:3: warning single-replica Deployment/default/x (construct x, new)',
-      '  x It depends on ties and races, and happened about 1 time in 8.',
+      "  x It depends on ties and races, and happened about 1 time in 8. At worst it is down for about 6 min after a zone's loss, plus the pod's own start.",
       '  Fix (proven): x',
       '  As props:',
       "    name: 'x'",

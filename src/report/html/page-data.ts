@@ -1,7 +1,16 @@
 // What the page's script draws from. Zones and nodes are named once, and then referred to by index.
 import type { LossResult, WorkloadResult } from '../../rules/finding';
 import { groupBy } from '../../support/collections';
-import { harmOfLoss, lostInWords, objectiveInWords, outcomeInWords, podsNeeded, rankOf, timeInWords } from '../losses';
+import {
+  harmOfLoss,
+  isPlaceholder,
+  lostInWords,
+  objectiveInWords,
+  outcomeInWords,
+  podsNeeded,
+  rankOf,
+  timeInWords,
+} from '../losses';
 import type { AvailabilityReport, ReportedNode } from '../report';
 import { groupIdOf, idOf, type Tone } from '../table';
 import type { PageRow } from './rows';
@@ -34,6 +43,7 @@ export interface PageWorkload {
   readonly running: number;
   readonly placement: readonly (readonly [node: number, pods: number])[];
   readonly isDaemonSet?: boolean;
+  readonly isPlaceholder?: boolean;
   readonly isGroup?: boolean;
 
   /** The id of the group that speaks for it. */
@@ -195,6 +205,7 @@ export function pageData(report: AvailabilityReport, rows: readonly PageRow[]): 
       running: workload.running ?? 0,
       placement: Object.entries(workload.placement ?? {}).map(([node, pods]) => [nodeIndex.get(node)!, pods] as const),
       ...(daemonSets.has(workload) && { isDaemonSet: true }),
+      ...(isPlaceholder(workload) && { isPlaceholder: true }),
       ...(workload.members && { isGroup: true }),
       group: groupIdOf(workload),
       losses: [...zoneLosses(workload, zoneIndex), ...otherLosses(workload)],

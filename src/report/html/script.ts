@@ -101,11 +101,11 @@ function named(workloads: readonly PageWorkload[], nameOf: (workload: PageWorklo
   return workloads.length > 5 ? `${names} and ${workloads.length - 5} more` : names;
 }
 
-/** A group speaks for its members, and a DaemonSet's pods stay with their nodes. */
+/** A group speaks for its members. A DaemonSet's pods stay with their nodes, and placeholders are meant to go. */
 function accountOf(data: PageData, workloads: readonly PageWorkload[], loss: string, zone: number): Account {
   const outcomes: Outcome[] = [];
   const unknown: PageWorkload[] = [];
-  for (const workload of workloads.filter(({ group, isDaemonSet }) => group === undefined && !isDaemonSet)) {
+  for (const workload of workloads.filter((each) => !each.group && !each.isDaemonSet && !each.isPlaceholder)) {
     const result = workload.losses.find((each) => each.loss === loss && (each.zones?.includes(zone) ?? true));
     if (result === undefined) {
       unknown.push(workload);
@@ -422,7 +422,9 @@ function showFound(data: PageData, find: string): Found {
   const nodeKeys = data.nodes.map(({ name }) => `node:${name}`);
   const wanted = keysFound([...[...data.workloads, ...cards].flatMap(({ keys }) => keys), ...nodeKeys], find);
   const nodes = isNarrowed ? data.nodes.filter((_, node) => wanted.has(nodeKeys[node])) : [];
-  const hosted = data.workloads.filter(({ placement }) => placement.some(([node]) => wanted.has(nodeKeys[node])));
+  const hosted = data.workloads.filter(
+    ({ placement, isGroup }) => !isGroup && placement.some(([node]) => wanted.has(nodeKeys[node])),
+  );
   for (const { id } of isNarrowed ? hosted : []) wanted.add(id);
 
   const found = data.workloads.map(({ keys }) => !isNarrowed || keys.some((key) => wanted.has(key)));
@@ -531,5 +533,5 @@ export function scriptSource(): string {
     [nodeViews, drawPods, drawNodes, healthBar, drawZone, showZones, showCluster],
     [keysFound, showFolds, showFound, show, choiceInAddress, choose, preparePrinting, preparePickers],
   ];
-  return `'use strict';\n${functions.flat().join('\n')}\n(${start})();`;
+  return `'use strict';\n${functions.flat().join('\n')}\n(${start})();`.replace(/\n\s+/g, '\n');
 }

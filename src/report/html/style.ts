@@ -81,7 +81,8 @@ h3 code { white-space: nowrap; }
 table { width: 100%; border-spacing: 0; }
 th, td { padding: 6px 10px; text-align: left; vertical-align: top; }
 thead th { color: var(--faint); font-size: 12px; }
-thead th:first-child { width: 28%; }
+thead th:first-child { width: 26%; }
+#workloads thead th:nth-child(3):not(:last-child) { width: 13%; }
 tbody :is(th, td) { border-top: 1px solid var(--line); }
 tbody th { box-shadow: inset 4px 0 var(--tone); font-weight: 600; }
 td i { display: inline-block; font-style: normal; }
@@ -120,8 +121,8 @@ a.pod { max-width: 100%; overflow: hidden; text-overflow: ellipsis; white-space:
   }
   tr + tr { border-top: 1px solid var(--line); }
   tbody :is(th, td) { min-width: 0; padding: 2px 4px 2px 14px; border: 0; box-shadow: none; }
-  tbody th { grid-column: 1 / -1; }
-  #workloads td:is(:nth-child(3), :nth-child(n + 7)), #losses td:nth-last-child(-n + 2) { grid-column: span 2; }
+  tbody th, #losses td:last-child { grid-column: 1 / -1; }
+  #workloads td:is(:nth-child(3), :nth-child(n + 7)) { grid-column: span 2; }
   td::before { content: attr(data-label); display: block; color: var(--faint); font-size: 11px; font-weight: 400; }
 }
 @media screen and (max-width: 760px) {

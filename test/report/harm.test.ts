@@ -1,0 +1,82 @@
+import { estate, RACK } from './estate';
+import { reportOf, single, workload } from './reports';
+import { formatHtml } from '../../src/report/html';
+import { formatMarkdown } from '../../src/report/markdown';
+import { remarksOn } from '../../src/report/overview';
+import type { AvailabilityReport } from '../../src/report/report';
+import { formatSarif } from '../../src/report/sarif';
+import { formatText } from '../../src/report/text';
+import { activeFindings } from '../../src/report/verdict';
+
+const ESTATE = estate();
+const FORMATS: [string, (report: AvailabilityReport) => string][] = [
+  ['text', formatText],
+  ['Markdown', formatMarkdown],
+  ['SARIF', formatSarif],
+  ['HTML', formatHtml],
+  ["the plugin's log", (report) => remarksOn(report).join('\n')],
+];
+
+test('findings come by harm, and among equals a workload behind a Service first', () => {
+  const firstOfEach = new Map(
+    activeFindings(ESTATE)
+      .reverse()
+      .map(({ object, harm }) => [object, harm]),
+  );
+  const objects = [...new Set(activeFindings(ESTATE).map(({ object }) => object))];
+  expect(objects.map((object) => [object.split('/')[2], firstOfEach.get(object)])).toEqual([
+    ['huge', 'down-now'],
+    ['login', 'objective-missed'],
+    ['worker', 'down-for-good'],
+    ['orders', 'down-for-good'],
+    ['notes', 'down-for-good'],
+    ['cart', 'down-for-a-while'],
+    ['load', 'down-for-a-while'],
+    ['docs', undefined],
+    ['ingester-a', undefined],
+  ]);
+});
+
+test('pods that are missing now are an outage only when too few are left to serve', () => {
+  const short = reportOf(workload('web', 7, { cpu: '3' }));
+  expect(short.findings).toMatchObject([{ rule: 'pods-pending', harm: 'short-of-pods' }]);
+});
+
+test('a long report opens with what to mend first, and a short one does not', () => {
+  expect(formatText(ESTATE).split('\n').slice(0, 7)).toEqual([
+    'Mend first:',
+    '  1. Deployment/tools/huge: down now (pods-pending)',
+    "  2. Deployment/shop/login: down for about 6 min after a zone's loss (objective-missed)",
+    '  3. Deployment/tools/worker: down until someone acts without zone a (single-node)',
+    "  4. StatefulSet/shop/orders: down until someone acts after a zone's loss (single-replica)",
+    expect.stringContaining('5. StatefulSet/tools/notes'),
+    '  Then: 2 down for minutes.',
+  ]);
+  expect(formatText(reportOf([single('a')]))).toMatch(/^WORKLOAD/);
+});
+
+test.each(FORMATS)('%s has what to mend first, the worst losses, objectives and groups', (_, format) => {
+  const output = format(ESTATE);
+  expect(output).toMatch(/mend ?first/i);
+  expect(output).toMatch(/down for about 6 min without/);
+  expect(output).toContain('down until someone acts');
+  expect(output).toMatch(/own start comes on top/);
+  expect(output).toMatch(/zone missed/);
+  expect(output).toMatch(/node met/);
+  expect(output).toContain('Group/shop/ingester');
+});
+
+test("a group's member is not said to go down with its zone", () => {
+  const lines = formatText(ESTATE).split('\n');
+  expect(lines.find((line) => line.startsWith('StatefulSet/shop/ingester-a'))).toMatch(/ - +see group ingester/);
+  expect(lines.find((line) => line.startsWith('Group/shop/ingester'))).toMatch(/ 3\/3 .* 2\/3 without a /);
+});
+
+test('nodes have the labels by which a loss picks them, and no others', () => {
+  expect(ESTATE.nodes!.find(({ spot }) => spot)).toEqual({
+    name: 'a3',
+    zone: 'a',
+    spot: true,
+    labels: { [RACK]: 'r3' },
+  });
+});
