@@ -76,10 +76,14 @@ export interface PageChoice {
   readonly lost?: string;
 }
 
-export interface PageData {
+export type WrittenNode = readonly [name: string, zone: number, rest?: Omit<PageNode, 'name' | 'zone'>];
+
+export interface PageData<Node = PageNode> {
   readonly zones: readonly string[];
   readonly choices: readonly PageChoice[];
-  readonly nodes: readonly PageNode[];
+
+  /** Most have only a name and a zone, and are written as that pair. */
+  readonly nodes: readonly Node[];
 
   /** In the order of the table. */
   readonly workloads: readonly PageWorkload[];
@@ -167,22 +171,17 @@ function choicesIn(rows: readonly PageRow[]): PageChoice[] {
   );
 }
 
-function pageNode(node: ReportedNode, zone: number, isAdded: boolean): PageNode {
+function pageNode(node: ReportedNode, zone: number, isAdded: boolean): WrittenNode {
   const { name, down, cordoned, spot, labels = {} } = node;
   const marks = [down && 'down', cordoned && 'cordoned', spot && 'spot', isAdded && 'added by a pool'].filter(
     (mark) => typeof mark === 'string',
   );
   const lostWith = [...(spot ? ['the spot nodes'] : []), ...Object.entries(labels).map((label) => label.join('='))];
-  return {
-    name,
-    zone,
-    ...(down && { down }),
-    ...(marks.length > 0 && { marks }),
-    ...(lostWith.length > 0 && { lostWith }),
-  };
+  const rest = { down, ...(marks.length > 0 && { marks }), ...(lostWith.length > 0 && { lostWith }) };
+  return marks.length + lostWith.length > 0 ? [name, zone, rest] : [name, zone];
 }
 
-export function pageData(report: AvailabilityReport, rows: readonly PageRow[]): PageData {
+export function pageData(report: AvailabilityReport, rows: readonly PageRow[]): PageData<WrittenNode> {
   const { nodes: present = [], poolNodes = [], neighboursPreempted = {} } = report;
   const nodes = [...present, ...poolNodes];
   const zones = [...new Set(nodes.flatMap(({ zone }) => zone ?? []))];

@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 // Runs in the browser. The page gets the compiled text of the functions that `scriptSource` lists, so they can use
 // each other and the browser, but no import and no constant of this file. Names reach the page as text nodes only.
-import type { PageData, PageLoss, PageNode, PageWorkload } from './page-data';
+import type { PageData, PageLoss, PageNode, PageWorkload, WrittenNode } from './page-data';
 
 /** What the reader has chosen. It lives in the address, so that Back, a reload and a link all restore it. */
 interface Choice {
@@ -504,7 +504,11 @@ function preparePickers(data: PageData): void {
 }
 
 function start(): void {
-  const data: PageData = JSON.parse(byId('data').textContent!);
+  const written: PageData<WrittenNode> = JSON.parse(byId('data').textContent!);
+  const data = {
+    ...written,
+    nodes: written.nodes.map(([nodeName, zone, rest]) => ({ name: nodeName, zone, ...rest })),
+  };
   const find = byId<HTMLInputElement>('find');
   byId('finder').hidden = false;
   find.addEventListener('input', () => choose(data, { find: find.value }));
