@@ -11,7 +11,7 @@ import { type Edit, Size } from '../rules/edits/edit';
 import type { Finding } from '../rules/finding';
 import { sumOf } from '../support/collections';
 
-/** How many plans of one, two, three and four edits are tried. */
+/** How many plans are tried of one edit, of two, and so on up to `MOST_EDITS`. */
 const PLANS_BY_LENGTH = [14, 10, 6, 3];
 const PLANS_WITH_NODES = [5, 3];
 const FEWEST_QUICK_ORDERS = 4;

@@ -1,6 +1,6 @@
 import { budgetsByWorkload } from '../../inventory/disruption';
 import { listed } from '../../support/words';
-import { leaveOut } from '../edits/budgets';
+import { untangleBudgets } from '../edits/budgets';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 
@@ -18,7 +18,7 @@ export const budgetsOverlap: Rule = {
             `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, ` +
             `and a pod under more than one can never be evicted.`,
           remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
-          offer: () => ({ edits: overlapping.flatMap((budget) => leaveOut(budget, workload)) }),
+          offer: () => ({ edits: untangleBudgets(overlapping, workload) }),
         }
       );
     });

@@ -1,5 +1,5 @@
 // Edits to disruption budgets. None of them removes one.
-import { changesUnder, describeFields, type Edit, editOf, Size } from './edit';
+import { changesUnder, describeFields, type Edit, editOf, MOST_EDITS, Size } from './edit';
 import { raiseReplicas } from './replicas';
 import type { Inventory } from '../../inventory';
 import type { Budget } from '../../inventory/disruption';
@@ -49,6 +49,11 @@ export function leaveOut(budget: Budget, workload: Workload): Edit[] {
     ) ?? [];
   if (key === undefined || others.length === 0) return [];
   return narrow(budget, { key, operator: 'NotIn', values }, workload.subject.id);
+}
+
+/** All but one of the budgets that select a workload's pods have to leave them out. */
+export function untangleBudgets(budgets: readonly Budget[], workload: Workload): Edit[] {
+  return budgets.length - 1 > MOST_EDITS ? [] : budgets.flatMap((budget) => leaveOut(budget, workload));
 }
 
 function leaveOutUnscalable(budget: Budget, { everyDaemon }: Inventory): Edit[] {

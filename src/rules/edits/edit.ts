@@ -12,6 +12,9 @@ export interface Change {
   readonly value?: unknown;
 }
 
+/** The search combines no more than this many in one fix. */
+export const MOST_EDITS = 4;
+
 /** How much an edit asks of the owner. The search tries the smallest first. */
 export enum Size {
   /** No manifest changes. */
