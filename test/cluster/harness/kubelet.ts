@@ -49,9 +49,16 @@ export class Kubelet {
       condition('ContainersReady', ready),
       condition('Ready', ready),
     ];
+    // A pod that is being deleted keeps its disks for as long as its containers are said to run.
+    const containerStatuses = pod.spec.containers.map(({ name, image }) => ({
+      name,
+      image,
+      ready,
+      state: { running: { startedAt: lastTransitionTime } },
+    }));
     return this.api.request('PATCH', `${objectUrl(pod)}/status`, {
       metadata: { uid: pod.metadata.uid },
-      status: { phase: 'Running', startTime: lastTransitionTime, conditions },
+      status: { phase: 'Running', startTime: lastTransitionTime, conditions, containerStatuses },
     });
   }
 
