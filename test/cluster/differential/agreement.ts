@@ -52,25 +52,35 @@ function fieldsOf({ running, rollout, drain, recovered = {}, survivors = {}, aft
 /** The check has failed for such a workload already, and reports no drills for it. */
 const isShort = ({ running, replicas }: Outcome = {}) => running < replicas;
 
-/** `predict` gives the report under some orders, or else under the usual ones. */
-export function compareOutcomes(observed: Outcomes, predict: (seeds?: number[]) => Outcomes): Comparison {
-  const report = predict();
-  const fields = Object.entries(observed).flatMap(([workload, outcome]) =>
+function pairedFields(observed: Outcomes, report: Outcomes) {
+  return Object.entries(observed).flatMap(([workload, outcome]) =>
     [...fieldsOf(outcome)]
       .map(([name, real]) => ({ workload, name, real, reported: fieldsOf(report[workload]).get(name) }))
       .filter(({ reported }) => reported !== undefined || !isShort(report[workload])),
   );
-  const comparison = (agreement: Agreement, differing: typeof fields): Comparison => ({
-    agreement,
-    fields: differing.map(
-      ({ workload, name, real, reported = 'nothing' }) => `${workload} ${name}: real ${real}, reported ${reported}`,
-    ),
-  });
+}
 
-  const worse = fields.filter(({ real, reported }) => reported === undefined || real < reported);
-  if (worse.length > 0) return comparison('false green', worse);
+const comparison = (agreement: Agreement, differing: ReturnType<typeof pairedFields>): Comparison => ({
+  agreement,
+  fields: differing.map(
+    ({ workload, name, real, reported = 'nothing' }) => `${workload} ${name}: real ${real}, reported ${reported}`,
+  ),
+});
 
-  const better = fields.filter(({ real, reported }) => real > reported);
+export function falseGreenIn(observed: Outcomes, report: Outcomes): Comparison | undefined {
+  const worse = pairedFields(observed, report).filter(
+    ({ real, reported }) => reported === undefined || real < reported,
+  );
+  return worse.length > 0 ? comparison('false green', worse) : undefined;
+}
+
+/** `predict` gives the report under some orders, or else under the usual ones. */
+export function compareOutcomes(observed: Outcomes, predict: (seeds?: number[]) => Outcomes): Comparison {
+  const report = predict();
+  const falseGreen = falseGreenIn(observed, report);
+  if (falseGreen !== undefined) return falseGreen;
+
+  const better = pairedFields(observed, report).filter(({ real, reported }) => real > reported);
   let unexplained = better;
   for (let seed = 0; seed < ORDERS_SEARCHED && unexplained.length > 0; seed++) {
     const once = predict([seed]);

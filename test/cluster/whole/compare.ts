@@ -1,61 +1,72 @@
-import * as fs from 'node:fs';
-import * as os from 'node:os';
-import * as path from 'node:path';
 import { Drill, Recording } from './case';
+import { inputOfDump } from './dump-input';
 import { analyze } from '../../../src/analysis';
 import type { Analysis, AnalysisInput } from '../../../src/analysis/result';
-import { readInputs } from '../../../src/check/inputs';
 import { objectId } from '../../../src/kubernetes/objects';
-import { readDumps } from '../../../src/manifests/read-cluster';
-import { formatSnapshot } from '../../../src/manifests/snapshot';
-import type { DrillName } from '../../../src/simulation/settings';
-import { compareOutcomes, Outcomes } from '../differential/agreement';
+import { HOSTNAME_LABEL } from '../../../src/kubernetes/well-known';
+import { compareOutcomes, falseGreenIn, Outcomes } from '../differential/agreement';
 
-const MODEL_DRILLS: Record<Drill['name'], DrillName[]> = {
+const MODEL_DRILLS: Partial<Record<Drill['name'], string[]>> = {
   rollout: ['rollout'],
   drain: ['drain'],
   zoneLoss: ['zoneLoss'],
-  labelLoss: [],
-  spotLoss: [],
-  nodeLoss: [],
   scaleIn: ['maximum'],
   change: [],
 };
 
-/** Takes the way of a user's files: the dump is read, written as a snapshot, and read again. */
-function inputOf({ drill, dump }: Recording): AnalysisInput {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'cdk8s-ha-dump-'));
-  const write = (name: string, text: string) => {
-    fs.writeFileSync(path.join(folder, name), text);
-    return path.join(folder, name);
-  };
-  const reading = { note: () => {} };
-  try {
-    const dumpFile = write('dump.json', JSON.stringify({ apiVersion: 'v1', items: dump, kind: 'List' }));
-    const clusterFile = write(
-      'snapshot.yaml',
-      [...formatSnapshot(readDumps([dumpFile], ['Node', 'Pod'], reading))].join(''),
-    );
-    const paths = drill.name === 'change' ? [write('app.json', JSON.stringify(drill.manifest))] : undefined;
-    const { input } = readInputs(paths, { clusterFile }, reading);
-    return { ...input, drain: drill.name === 'drain' ? drill.settings : undefined };
-  } finally {
-    fs.rmSync(folder, { recursive: true });
+/** How the report tells of the nodes that a recording lost. */
+interface ReportedLoss {
+  /** The name under which the recording has its outcomes. */
+  readonly part: string;
+
+  /** The loss of just those nodes. */
+  readonly exact: string;
+
+  /** The loss of which they are one part. Its row has the worst of all parts, so it can only be too hopeful. */
+  readonly wider?: string;
+}
+
+function lossOf({ drill, observed }: Recording): ReportedLoss | undefined {
+  switch (drill.name) {
+    case 'spotLoss':
+      return { part: 'spot', exact: 'spot' };
+    case 'labelLoss':
+      return { part: drill.value, exact: `${drill.key}=${drill.value}`, wider: drill.key };
+    case 'nodeLoss': {
+      const [part] = Object.values(observed).flatMap(({ survivors = {} }) => Object.keys(survivors));
+      return { part, exact: `${HOSTNAME_LABEL}=${part}`, wider: 'node' };
+    }
+    default:
+      return undefined;
   }
 }
 
-export function analyzeRecording(recording: Recording, seeds?: number[], input = inputOf(recording)) {
-  return analyze({ ...input, settings: { seeds, drills: MODEL_DRILLS[recording.drill.name] } });
+function inputOf({ drill, dump }: Recording, loss?: ReportedLoss): AnalysisInput {
+  const losses = loss && [loss.exact, loss.wider ?? []].flat();
+  const input = inputOfDump(dump, { losses }, drill.name === 'change' ? drill.manifest : undefined);
+  return { ...input, drain: drill.name === 'drain' ? drill.settings : undefined };
 }
 
-export function outcomesIn({ workloads, daemonSets }: Analysis): Outcomes {
-  const results = [...workloads, ...daemonSets];
-  return Object.fromEntries(results.map((result) => [objectId(result.kind, result.namespace, result.name), result]));
+/** With a loss, `survivors` and `recovered` are those of its row, in place of the zones'. */
+function outcomesIn({ workloads, daemonSets }: Analysis, loss?: string, part?: string): Outcomes {
+  const outcomes: Outcomes = {};
+  for (const result of [...workloads, ...daemonSets]) {
+    const row = result.losses?.find((each) => each.loss === loss);
+    const ofLoss = { survivors: row && { [part]: row.survivors }, recovered: row && { [part]: row.recovered } };
+    outcomes[objectId(result.kind, result.namespace, result.name)] = { ...result, ...(loss && ofLoss) };
+  }
+  return outcomes;
 }
 
 export function compareRecording(recording: Recording) {
-  const input = inputOf(recording);
-  const analysis = analyzeRecording(recording, undefined, input);
-  const predict = (seeds?: number[]) => outcomesIn(seeds ? analyzeRecording(recording, seeds, input) : analysis);
-  return { ...compareOutcomes(recording.observed, predict), analysis };
+  const { drill, observed } = recording;
+  const loss = lossOf(recording);
+  const input = inputOf(recording, loss);
+  const run = (name?: string, seeds?: number[]) =>
+    analyze({ ...input, settings: { seeds, drills: MODEL_DRILLS[drill.name] ?? [`${name}Loss`] } });
+
+  const analysis = run(loss?.exact);
+  const inWider = loss?.wider && falseGreenIn(observed, outcomesIn(run(loss.wider), loss.wider, loss.part));
+  const predict = (seeds?: number[]) => outcomesIn(seeds ? run(loss?.exact, seeds) : analysis, loss?.exact, loss?.part);
+  return { ...(inWider || compareOutcomes(observed, predict)), analysis };
 }
