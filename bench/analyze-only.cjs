@@ -2,10 +2,11 @@
 // of the command leaves a drill out.
 const { analyze } = require('../lib/analysis');
 const { readInputs } = require('../lib/check/inputs');
-const { DRILLS } = require('../lib/simulation');
+const { BUILT_IN_LOSSES } = require('../lib/inventory/losses');
+const { drillsFor } = require('../lib/simulation/drills');
 
 const [leftOut, command, file, , nodesFile] = process.argv.slice(2);
-const names = Object.keys(DRILLS);
+const names = drillsFor({ losses: BUILT_IN_LOSSES }).map(({ name }) => name);
 if (leftOut !== 'none' && !names.includes(leftOut)) throw new Error(`There is no drill ${leftOut}, only ${names}.`);
 
 const reading = { note: () => {} };
