@@ -128,6 +128,11 @@ project.addTask('campaign:whole', {
   exec: 'tsx test/cluster/whole/campaign.ts',
   receiveArgs: true,
 });
+project.addTask('campaign:changes', {
+  description: 'Apply generated changes to a real control plane, and compare with the check against their base',
+  exec: 'tsx test/cluster/changes/campaign.ts',
+  receiveArgs: true,
+});
 project.addTask('campaign:fixes', {
   description: 'Count the generated errors that get a fix, and apply fixes on a real control plane',
   exec: 'tsx test/cluster/fixes-campaign.ts',
@@ -135,7 +140,7 @@ project.addTask('campaign:fixes', {
 });
 project.addTask('bench', {
   description: 'Run the benchmarks',
-  steps: ['synth', 'placement', 'check', 'check-growth', 'node-pools'].map((name) => ({
+  steps: ['synth', 'placement', 'check', 'check-growth', 'base', 'node-pools'].map((name) => ({
     exec: `tsx bench/${name}.ts`,
   })),
 });

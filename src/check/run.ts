@@ -16,6 +16,7 @@ import type { MinorVersion } from '../kubernetes/version';
 import type { AvailabilityReport, ReportedFinding } from '../report/report';
 import { counts } from '../report/verdict';
 import { Severity } from '../rules/finding';
+import { unexplainedPods } from '../rules/unmodelled';
 
 export const DEFAULT_PATH = 'dist';
 const MAX_INPUT_NOTES = 20;
@@ -98,7 +99,12 @@ export function runCheck(
   context.onAnalysis?.(analysis);
 
   const { findings: marked, unused, fixed, notes: markNotes } = mark(analysis, inputs, options);
-  const unchecked = [...uncheckedDrills(analysis, options), ...inputs.unchecked, ...analysis.context.unchecked];
+  const unchecked = [
+    ...uncheckedDrills(analysis, options),
+    ...inputs.unchecked,
+    ...analysis.context.unchecked,
+    ...unexplainedPods(analysis.context.reportedWorkloads, analysis.context.results),
+  ];
   const findingFails = marked.some((finding) => counts(finding) && fails(finding.severity, failOn));
 
   const { amendments, notes: fixNotes } = fixIfWanted(marked.filter(counts), options, {

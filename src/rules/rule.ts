@@ -37,9 +37,6 @@ export interface RuleContext extends Inventory {
 
   /** What the manifests are applied to. Absent for an audit, and for a new install without a base. */
   readonly before?: Before;
-
-  /** By `workloadKey`, what they found without the manifests. It is there when a neighbour may have been harmed. */
-  readonly resultsBefore?: ReadonlyMap<string, DrillResults>;
 }
 
 export interface Rule {

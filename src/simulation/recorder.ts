@@ -63,10 +63,11 @@ export class Recorder {
       // In a rollout that sticks, the old pods may still make up the count.
       const whole = !waits || nodes.length + faulty.length >= workload.replicas;
       const results = this.begin(trial, workload, nodes, whole);
+      results.hasHeldPods ||= workload.live.some((pod) => trial.model.heldPods?.has(pod));
 
       // A rollout that the cluster is in may only be waiting for a new pod to become ready.
       const isRolledNow = workload.applied && !workload.live.some(({ upToDate }) => upToDate);
-      const rollout = waits || isRolledNow ? unfinishedRollout(trial, workload) : undefined;
+      const rollout = waits || isRolledNow || results.hasHeldPods ? unfinishedRollout(trial, workload) : undefined;
       if (rollout !== undefined && !results.stuckRollout?.atStart) {
         results.stuckRollout = { ...rollout, diagnosis: whyRolloutSticks(trial, workload), atStart: true };
       }

@@ -147,6 +147,9 @@ export interface DrillResults {
 
   /** It is whole under every order. Only then do the drills' results count. */
   whole: boolean;
+
+  /** Some of its pods stay Pending only because the dump has them so. */
+  hasHeldPods?: boolean;
   stuckRollout?: StuckRollout;
   blockedDrain?: BlockedDrain;
 

@@ -17,6 +17,7 @@ import {
   ZONE,
   zonedNodes,
 } from './fixtures';
+import { liveInputOf, placed } from '../simulation/dumps';
 
 export const healthy = zonedNodes({ a: 2, b: 2, c: 2 });
 const three = zonedNodes({ a: 1, b: 1, c: 1 });
@@ -43,6 +44,12 @@ const autoscaler = (name, more = {}) =>
     behavior: { scaleDown: { policies: [{ type: 'Pods', value: 1, periodSeconds: 15 }] } },
     ...more,
   });
+const audited = (...places) =>
+  liveInputOf([
+    healthy,
+    placed(deployment(2, spreadWell), places),
+    budget({ maxUnavailable: 1, unhealthyPodEvictionPolicy: 'AlwaysAllow' }),
+  ]);
 const mustSurvive = (objectives, [workload, ...others]) => [
   { ...workload, metadata: { ...workload.metadata, annotations: { 'cdk8s-ha/must-survive': objectives } } },
   ...others,
@@ -112,7 +119,18 @@ const undisturbed = (value) => {
 };
 
 // For each rule: input on which it alone fires, and near input on which nothing does.
+const since = (...objects) => ({ base: objects.map((each) => ({ object: each, file: 'base.yaml', line: 1 })) });
+const served = (replicas) => [...sound(replicas, probed), service()];
+
 export const CASES = {
+  'change-refused': [
+    [healthy, sound(), since(...sound(3, {}, { selector: { matchLabels: { app: 'web', track: 'stable' } } }))],
+    [healthy, sound(), since(...sound(2))],
+  ],
+  'service-goes-dark': [
+    [healthy, served(0), since(...served(3))],
+    [healthy, served(2), since(...served(3))],
+  ],
   'pods-pending': [
     [healthy, sound(3, { containers: [container({ cpu: 17 })] })],
     [healthy, sound(3, { containers: [container({ cpu: 16 })] })],
@@ -144,6 +162,10 @@ export const CASES = {
   'sets-share-zone': [
     [healthy, setsIn('a', 'a', 'b')],
     [healthy, setsIn('a', 'b', 'c')],
+  ],
+  'down-now': [
+    [healthy, [], audited('a1!', 'b1!')],
+    [healthy, [], audited('a1', 'b1')],
   ],
   'spread-selector-mismatch': [
     [[], sound(3, spread(soft(ZONE, { labelSelector: app('wep') })))],

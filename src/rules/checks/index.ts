@@ -6,6 +6,8 @@ import { budgetAllowsNoEviction } from './budget-allows-no-eviction';
 import { budgetSelectsNothing } from './budget-selects-nothing';
 import { budgetTooLoose } from './budget-too-loose';
 import { budgetsOverlap } from './budgets-overlap';
+import { changeRefused } from './change-refused';
+import { downNow } from './down-now';
 import { drainBlocked } from './drain-blocked';
 import { fieldTooNew } from './field-too-new';
 import { noBudget } from './no-budget';
@@ -20,6 +22,7 @@ import { replicasFightAutoscaler } from './replicas-fight-autoscaler';
 import { rolloutOutage } from './rollout-outage';
 import { rolloutStuck } from './rollout-stuck';
 import { scaleInUnspreads } from './scale-in-unspreads';
+import { serviceGoesDark } from './service-goes-dark';
 import { serviceNotOnEveryNode } from './service-not-on-every-node';
 import { serviceSelectsNothing } from './service-selects-nothing';
 import { singleNode } from './single-node';
@@ -37,6 +40,9 @@ import { setsShareZone } from './sets-share-zone';
 
 /** In the order in which they run, and in which one object's findings are reported. */
 export const RULES: readonly Rule[] = [
+  changeRefused,
+  serviceGoesDark,
+  downNow,
   podsPending,
   podsRefused,
   rolloutStuck,
