@@ -63,6 +63,14 @@ function spelt(name: string, amount: number): string {
   return amount > 0 && amount % 2 ** 20 === 0 ? `${amount / 2 ** 20}Mi` : `${amount}`;
 }
 
+/** A pod's own request must cover what its containers get by default. */
+function belowItsContainers(spec: PodSpec): string | undefined {
+  const own = spec.resources?.requests ?? {};
+  const needed = totalRequests({ ...spec, resources: undefined });
+  const name = Object.keys(own).find((key) => amountOf(key, own[key]) < amountOf(key, needed[key]));
+  return name && `requests ${own[name]} ${name}, and its containers with their defaults ${needed[name]}`;
+}
+
 /** A container or a pod that is out of bounds. `spec` has the defaults filled in. */
 export function podOutsideLimitRange(spec: PodSpec, limitRanges: readonly LimitRange[]): Rejection | undefined {
   if (limitRanges.length === 0) return undefined;
@@ -76,9 +84,8 @@ export function podOutsideLimitRange(spec: PodSpec, limitRanges: readonly LimitR
     );
   }
   const whole = { requests: totalRequests(spec), limits: totalRequests(limitsAsRequests(spec)) };
-  const fault = itemsOf(limitRanges, 'Pod')
-    .map((item) => faultOf(whole, item))
-    .find(Boolean);
+  const ofItems = itemsOf(limitRanges, 'Pod').map((item) => faultOf(whole, item));
+  const fault = (items.length > 0 ? belowItsContainers(spec) : undefined) ?? ofItems.find(Boolean);
   if (fault === undefined) return undefined;
   return rejection(
     `the pod as a whole ${fault}`,

@@ -4,7 +4,7 @@ import type { BlockedDrain } from '../../simulation/results';
 import { counted, listed } from '../../support/words';
 import { budgetNeeds, budgetRemedy, heldAdvice } from '../budget-advice';
 import { type Offer, offerToPlace, withEdits } from '../edits';
-import { leaveOut, releaseUnreadyPods, unblockBudget } from '../edits/budgets';
+import { releaseUnreadyPods, unblockBudget, untangleBudgets } from '../edits/budgets';
 import { Severity } from '../finding';
 import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 
@@ -42,7 +42,7 @@ function offerFor(
   { budgets, status, diagnosis, unready }: BlockedDrain,
 ): Offer {
   const [budget] = budgets;
-  if (budgets.length > 1) return { edits: budgets.flatMap((each) => leaveOut(each, workload)) };
+  if (budgets.length > 1) return { edits: untangleBudgets(budgets, workload) };
   if (status.needed >= status.expected) return { edits: unblockBudget(budget, context) };
   if (diagnosis === undefined) return { edits: unready > 0 ? releaseUnreadyPods(budget, context) : [] };
 

@@ -36,7 +36,7 @@ export const noSpread: Rule = {
         remedy:
           `Add topologySpreadConstraints on ${context.topologyKey} and ${HOSTNAME_LABEL}, ` +
           `as HighlyAvailableDeployment and Placement do.`,
-        offer: () => ({ edits: workload.members ? [] : addSpread(workload, context) }),
+        offer: () => ({ edits: addSpread(workload, context) }),
       };
     }),
 };
