@@ -34,6 +34,9 @@ export class EventLoop {
   private readonly ties: TieBreaker;
   private readonly preemption: Preemption;
 
+  /** For each pod that is being preempted, the one that waits for its room, and all that one's victims. */
+  private readonly nominations = new Map<Pod, { readonly nominee: Pod; readonly victims: readonly Pod[] }>();
+
   /** Pods that a quota has refused. They are tried again once `quotas.releases` has moved on from `triedAtRelease`. */
   private overQuota: Pod[] = [];
   private triedAtRelease = 0;
@@ -205,7 +208,23 @@ export class EventLoop {
       if (workload !== by) this.preempted.set(by, (this.preempted.get(by) ?? new Set<Workload>()).add(workload));
       this.delete(victim);
     }
+    for (const victim of candidate.victims) this.nominations.set(victim, { nominee: pod, victims: candidate.victims });
     this.bind(pod, candidate.node, candidate.victims);
+  }
+
+  /** A nomination keeps no room against a pod of higher priority. If one that may not preempt fits there, the two race. */
+  private contest(nominee: Pod): void {
+    const rivals = this.queue.patientAbove(nominee.podClass.priority);
+    if (rivals.length === 0 || nominee.phase !== Phase.STARTING) return;
+    const { cluster, scheduler } = this;
+    const isContested = cluster.dryRun(() => {
+      cluster.unbind(nominee);
+      const fits = rivals.some((rival) => scheduler.fits(rival, nominee.node));
+      cluster.bind(nominee, nominee.node);
+      return fits;
+    });
+    // Its replacement joins the queue as it would itself.
+    if (isContested) this.remove(nominee);
   }
 
   private bind(pod: Pod, node: number, victims?: readonly Pod[]): void {
@@ -222,14 +241,17 @@ export class EventLoop {
 
   private stop(pod: Pod): void {
     if (pod.phase !== Phase.TERMINATING) return;
+    const nomination = this.nominations.get(pod);
     this.leaveNode(pod);
     this.quotas.release(pod);
     this.move(pod, Phase.GONE);
+    if (nomination?.victims.every(({ phase }) => phase === Phase.GONE)) this.contest(nomination.nominee);
   }
 
   private leaveNode(pod: Pod): void {
     this.cluster.unbind(pod);
     this.kubelets.release(pod);
+    this.nominations.delete(pod);
   }
 
   private retry(allElseSettled: boolean): void {

@@ -76,3 +76,11 @@ test('a new workload that runs only by preempting says so', () => {
   expect(result.running).toBe(1);
   expect(finding('preempts-others').message).toContain('batch');
 });
+
+test.each([
+  ['patient', 0],
+  ['low', 1],
+])('a waiting pod of class %s leaves %i of a lost pod that has preempted for their room', (theirs, fewest) => {
+  const lost = [workload('web', 'standard', ['a1']), workload('api', theirs, ['a2'], '1')];
+  expect(afterLoss(small({ a: 2, b: 1 }), ...lost, workload('batch', 'low', ['b1'])).web).toBe(fewest);
+});

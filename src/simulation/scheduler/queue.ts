@@ -21,6 +21,9 @@ export class SchedulingQueue {
   private readonly levels: { readonly priority: number; readonly pods: Pod[] }[] = [];
   private readonly unschedulable = new Map<PodClass, Unschedulable>();
   private readonly failures = new Map<PodClass, number>();
+
+  /** The classes that may not preempt, of which a pod has been refused. */
+  private readonly patient = new Set<PodClass>();
   private readonly backsOff: boolean;
 
   constructor(
@@ -66,6 +69,15 @@ export class SchedulingQueue {
       return { pods: [], prospects: this.scheduler.prospects(podClass) };
     });
     entry.pods.push(pod);
+    if (podClass.spec.preemptionPolicy === 'Never') this.patient.add(podClass);
+  }
+
+  /** The refused pods of a higher priority that may not preempt. */
+  public patientAbove(priority: number): Pod[] {
+    return [...this.patient]
+      .filter((podClass) => podClass.priority > priority)
+      .flatMap((podClass) => this.unschedulable.get(podClass)?.pods ?? [])
+      .filter(({ phase }) => phase === Phase.PENDING);
   }
 
   public markScheduled({ podClass }: Pod): void {
