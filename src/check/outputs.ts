@@ -9,10 +9,6 @@ import type { AvailabilityReport } from '../report/report';
 /** How the reports start that a folder's readers would take for input, as their names end in .json. */
 const REPORT_START = /^\{\s*"(formatVersion"|\$schema": *"[^"]*sarif)/;
 
-export function writeWhole(path: string, content: string): void {
-  writeFiles([[path, content]]);
-}
-
 /** Whether a file has content that no earlier run wrote as a report. */
 function isUsersOwn(file: string): boolean {
   try {
