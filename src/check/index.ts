@@ -1,6 +1,7 @@
 export * from './availability-check';
 export * from './availability-validation';
 export * from './options';
+export * from './testing';
 export * from '../kubernetes/node-pool';
 export type { ObjectiveSpec, ScopedObjective } from '../kubernetes/objectives';
 export * from '../report/report';

@@ -72,6 +72,26 @@ describe.each(lines)('$packageName', (line) => {
   });
 });
 
+test("installed from a tarball, Availability passes and fails the tests of a user's jest project", () => {
+  const example = (name) => fs.readFileSync(path.join(CHECKOUT, 'examples/availability-test', name), 'utf8');
+  const project = new Folder(scratch.at('jest')).write({
+    'package.json': USER_FILES['package.json'],
+    'shop.ts': example('shop.ts'),
+    'shop.test.ts': `${example('shop.test.ts')}
+      test('too much', () => availability.assertSurvives(web, { loss: Loss.ZONE, keep: PercentOrAbsolute.absolute(3) }));`,
+  });
+  project.run('npm', 'install', ...peers, tarball());
+  const types = ['--typeRoots', path.join(CHECKOUT, 'node_modules/@types'), '--types', 'jest'];
+  project.run(devTool('tsc'), '--strict', '--module', 'node16', '--target', 'es2022', ...types, 'shop.test.ts');
+  const files = fs.readdirSync(project.dir);
+
+  const { stdout } = project.try(devTool('jest'), '--json', '--no-cache', 'shop.test.js');
+  const { numPassedTests, numFailedTests, testResults } = JSON.parse(stdout);
+  expect([numPassedTests, numFailedTests]).toEqual([4, 1]);
+  expect(testResults[0].message).toMatch(/shop\.js:\d+: error objective-missed [^]*Fix \(proven\):/);
+  expect(fs.readdirSync(project.dir)).toEqual(files);
+});
+
 describe.each([
   ['a tarball', () => tarball()],
   ['a git URL', () => `git+${pathToFileURL(source.dir)}`],

@@ -1,0 +1,215 @@
+// What Availability does. It loads this file only when it is used.
+import { ApiObject, type App } from 'cdk8s';
+import { Construct, type IConstruct } from 'constructs';
+import type { ClusterSource } from './nodes';
+import type { TestCluster } from './test-cluster';
+import type { Analysis } from '../../analysis/result';
+import { objectiveFor } from '../../inventory/objectives';
+import { membersOf, type Workload } from '../../inventory/workload';
+import { listItems } from '../../kubernetes/lists';
+import { entriesOfAnnotation, MUST_SURVIVE_ANNOTATION, type ObjectiveSpec } from '../../kubernetes/objectives';
+import { namespaceOf, objectId } from '../../kubernetes/objects';
+import type { KubeObject } from '../../kubernetes/types';
+import { readObjects } from '../../manifests/syntax/objects';
+import { objective as objectiveShape } from '../../policy/objectives';
+import type { AvailabilityReport } from '../../report/report';
+import { formatFinding, formatText } from '../../report/text';
+import { uncheckedLines } from '../../report/verdict';
+import { objectiveMissed } from '../../rules/checks/objective-missed';
+import { Severity } from '../../rules/finding';
+import { missOf } from '../../rules/objectives';
+import { cached } from '../../support/collections';
+import { isMapping } from '../../support/values';
+import { problem } from '../../validation/problems';
+import { readProp } from '../../validation/props';
+import { withAppContext } from '../app-context';
+import { optionsOf } from '../library';
+import type { AvailabilityCheckOptions } from '../options';
+import { runCheck } from '../run';
+
+/** What reports call the inputs that are only in memory. */
+const APP = '<app>';
+const NODES = '<TestCluster>';
+
+const NAMES_THE_CLUSTER = 'the TestCluster is the cluster; remove it';
+const WRITES = 'a test writes nothing; read the report, or use AvailabilityCheck';
+const REFUSED_OPTIONS: Partial<Record<keyof AvailabilityCheckOptions, string>> = {
+  clusterFile: NAMES_THE_CLUSTER,
+  nodesFile: NAMES_THE_CLUSTER,
+  podsFile: NAMES_THE_CLUSTER,
+  format: WRITES,
+  outputs: WRITES,
+  fixesDir: WRITES,
+};
+
+function refuse(method: string, errors: readonly (string | false)[]): void {
+  const lines = errors.filter((error) => error !== false).map((error) => `Availability.${method}: ${error}`);
+  if (lines.length > 0) throw new Error(lines.join('\n'));
+}
+
+/** As `problem`, but a construct is named by its path: all of its fields would fill a page. */
+function wrong(name: string, value: unknown, fix: string): string {
+  return Construct.isConstruct(value)
+    ? `${name} is the construct ${value.node.path}: ${fix}.`
+    : problem(name, value, fix);
+}
+
+/** The user's options, with those that name the cluster. */
+function optionsFor(source: ClusterSource, given: unknown): AvailabilityCheckOptions {
+  const options = optionsOf('Availability.of', given);
+  const errors = Object.entries(REFUSED_OPTIONS).map(([name, fix]) => {
+    const value = options[name as keyof AvailabilityCheckOptions];
+    return value !== undefined && problem(`options.${name}`, value, fix);
+  });
+  refuse('of', errors);
+  if ('file' in source) return { ...options, clusterFile: source.file };
+  const { kubernetesVersion = source.kubernetesVersion, fresh } = options;
+  refuse('of', [
+    fresh === false && problem('options.fresh', fresh, 'no pods run on a cluster from TestCluster.zones; remove it'),
+    kubernetesVersion !== (source.kubernetesVersion ?? kubernetesVersion) &&
+      problem('options.kubernetesVersion', kubernetesVersion, 'the TestCluster has another; give it once'),
+  ]);
+  return { ...options, nodesFile: NODES, kubernetesVersion };
+}
+
+function describeObjective({ loss, keep, recoverWithinSeconds }: ObjectiveSpec): string {
+  const terms = [
+    ...(keep === undefined ? [] : [`keep ${keep}`]),
+    ...(recoverWithinSeconds === undefined ? [] : [`recover within ${recoverWithinSeconds} s`]),
+  ];
+  return `the loss "${loss}"${terms.length > 0 ? ` (${terms.join(', ')})` : ''}`;
+}
+
+interface Run {
+  readonly report: AvailabilityReport;
+  readonly analysis: Analysis;
+}
+
+export class CheckedApp {
+  public readonly report: AvailabilityReport;
+  private readonly analysis: Analysis;
+  private readonly source: ClusterSource;
+  private readonly options: AvailabilityCheckOptions;
+  private readonly manifests: Buffer;
+
+  /** For the losses that the first run did not drill. */
+  private readonly analysesByLoss = new Map<string, Analysis>();
+  private hasWarned = false;
+
+  public constructor(
+    private readonly app: App,
+    cluster: TestCluster,
+    options: unknown,
+  ) {
+    refuse('of', [
+      typeof app?.synthYaml !== 'function' && wrong('app', app, 'use a cdk8s App; App.of(chart) gives that of a chart'),
+      !isMapping(cluster?._source) && wrong('cluster', cluster, 'use TestCluster.zones() or TestCluster.fromFile()'),
+    ]);
+    this.source = cluster._source;
+    this.options = optionsFor(this.source, options);
+    this.manifests = Buffer.from(app.synthYaml());
+    refuse('of', [this.manifests.length === 0 && 'the app has no object, so there is no workload to check.']);
+    ({ report: this.report, analysis: this.analysis } = this.run({}));
+  }
+
+  public assertPasses(): void {
+    if (!this.report.passed) throw new Error(`The availability check failed.\n\n${formatText(this.report)}`);
+    this.warnOfUnchecked();
+  }
+
+  public assertSurvives(workload: IConstruct, given: unknown): void {
+    const errors: string[] = [];
+    const objective = readProp(objectiveShape, given, 'objective', errors)!;
+    const isOwn = Construct.isConstruct(workload) && workload.node.root === this.app;
+    refuse('assertSurvives', [
+      !isOwn && wrong('workload', workload, 'use a construct of the app that Availability.of was given'),
+      ...errors,
+    ]);
+
+    const { context } = this.analysisWith(objective.loss);
+    const ids = this.idsUnder(workload);
+    const units = context.units.filter((unit) => membersOf(unit).some(({ subject }) => ids.has(subject.id)));
+    const name = workload.node.path || 'The app';
+    refuse('assertSurvives', [
+      units.length === 0 &&
+        `${name} had no workload with replicas when Availability.of was called. Jobs, DaemonSets and unknown kinds are not drilled.`,
+      context.results.size === 0 && `the cluster has no nodes, so ${name} could not be drilled.`,
+    ]);
+    const missing = units.filter((unit) =>
+      missOf(unit, objectiveFor(unit, objective), context.results.get(unit)!, context),
+    );
+    if (missing.length > 0) {
+      const findings = this.findingsOn(missing, objective);
+      throw new Error([`${name} does not survive ${describeObjective(objective)}.`, ...findings].join('\n\n'));
+    }
+    this.warnOfUnchecked();
+  }
+
+  private run(changes: AvailabilityCheckOptions, manifests = this.manifests): Run {
+    const inMemory = new Map([[APP, manifests]]);
+    if ('nodes' in this.source) inMemory.set(NODES, Buffer.from(JSON.stringify(this.source.nodes)));
+    let analysis!: Analysis;
+    const onAnalysis = (made: Analysis): void => {
+      analysis = made;
+    };
+    const report = withAppContext(this.app, this.options.namespace ?? 'default', (context) =>
+      runCheck([APP], { ...this.options, ...changes }, { ...context, inMemory, onAnalysis }),
+    );
+    return { report, analysis };
+  }
+
+  private analysisWith(loss: string): Analysis {
+    if (this.analysis.context.losses.some(({ name }) => name === loss)) return this.analysis;
+    return cached(this.analysesByLoss, loss, () => this.run({ objectives: [{ loss }], fixes: false }).analysis);
+  }
+
+  private idOf(object: KubeObject): string {
+    return objectId(object.kind, namespaceOf(object, this.options.namespace ?? 'default'), object.metadata?.name ?? '');
+  }
+
+  private idsUnder(scope: IConstruct): Set<string> {
+    const written = scope.node.findAll().flatMap((each) => (ApiObject.isApiObject(each) ? [each.toJson()] : []));
+    const objects: KubeObject[] = written.flatMap((json) => listItems(json) ?? [json]);
+    return new Set(objects.filter((object) => object?.apiVersion).map((object) => this.idOf(object)));
+  }
+
+  /** The app's manifests, with one more objective in the annotation of some objects. */
+  private manifestsWith(objective: ObjectiveSpec, ids: ReadonlySet<string>): Buffer {
+    const objects = [...readObjects(APP, { bytes: this.manifests, note: () => {} })].map(({ value }) => {
+      const object = value as KubeObject;
+      if (!object.apiVersion || !ids.has(this.idOf(object))) return object;
+      const { annotations } = object.metadata ?? {};
+      const objectives = [...(entriesOfAnnotation(annotations?.[MUST_SURVIVE_ANNOTATION] ?? '[]') ?? []), objective];
+      const added = { [MUST_SURVIVE_ANNOTATION]: JSON.stringify(objectives) };
+      return { ...object, metadata: { ...object.metadata, annotations: { ...annotations, ...added } } };
+    });
+    return Buffer.from(JSON.stringify(objects, undefined, 2));
+  }
+
+  /** What the check says of workloads that state an objective which they miss. */
+  private findingsOn(units: readonly Workload[], objective: ObjectiveSpec): string[] {
+    const ids = new Set(units.map(({ subject }) => subject.id));
+    const isWanted = ({ rule, object }: { rule: string; object: string }): boolean =>
+      rule === objectiveMissed.id && ids.has(object);
+    const { report } = this.run(
+      {
+        // The other findings need no search for their fixes, and nothing may excuse this one.
+        ignore: this.report.findings
+          .filter((finding) => !isWanted(finding))
+          .map(({ rule, object }) => ({ rule, object, reason: 'Not asserted.' })),
+        ignoreFile: undefined,
+        baselineFile: undefined,
+        allowAnnotations: false,
+        rules: { ...this.options.rules, [objectiveMissed.id]: Severity.ERROR },
+      },
+      this.manifestsWith(objective, ids),
+    );
+    return report.findings.filter((finding) => isWanted(finding) && finding.loss === objective.loss).map(formatFinding);
+  }
+
+  private warnOfUnchecked(): void {
+    const lines = uncheckedLines(this.report);
+    if (lines.length > 0 && !this.hasWarned) console.warn(['Passed in part. Not checked:', ...lines].join('\n  '));
+    this.hasWarned = true;
+  }
+}

@@ -1,0 +1,3 @@
+export * from './availability';
+export * from './options';
+export * from './test-cluster';
