@@ -195,7 +195,7 @@ export class Settler {
       if (this.podsOf(owner).length >= (spec.replicas ?? spec.parallelism)) continue;
       const pod = { ...spec.template, metadata: { ...spec.template.metadata, name: 'trial' } };
       const url = `/api/v1/namespaces/${metadata.namespace}/pods?dryRun=All`;
-      if ((await this.plane.api.request('POST', url, pod)).code !== 403) return owner;
+      if ((await this.plane.api.request('POST', url, pod)).code < 400) return owner;
     }
     return undefined;
   }
