@@ -1,6 +1,6 @@
 import { podCount } from './pod-count';
 import { labelKey, labelValue } from './syntax';
-import type { ObjectiveSpec } from '../kubernetes/objectives';
+import { entriesOfAnnotation, type ObjectiveSpec } from '../kubernetes/objectives';
 import { isRecord } from '../support/values';
 import { propsOf, seconds } from '../validation/props';
 import { refine, refusal, type Shape, whole, within } from '../validation/shape';
@@ -54,12 +54,7 @@ export function labelKeyOf({ loss: name }: ObjectiveSpec): string | undefined {
 /** The objectives in an object's annotation. Undefined where it cannot be read. */
 export function objectivesIn(annotation: unknown): ObjectiveSpec[] | undefined {
   if (annotation == null) return [];
-  if (typeof annotation !== 'string') return undefined;
-  if (!/^\s*[[{]/.test(annotation)) return annotation.match(/[^\s,]+/g)?.map((name) => ({ loss: name })) ?? [];
-  try {
-    const list = [JSON.parse(annotation)].flat().map((each) => (typeof each === 'string' ? { loss: each } : each));
-    return list.every((each) => typeof each?.loss === 'string') ? list : undefined;
-  } catch {
-    return undefined;
-  }
+  const entries = typeof annotation === 'string' ? entriesOfAnnotation(annotation) : undefined;
+  const isObjective = (entry: unknown): entry is ObjectiveSpec => isRecord(entry) && typeof entry.loss === 'string';
+  return entries?.every(isObjective) ? entries : undefined;
 }

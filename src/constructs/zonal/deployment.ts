@@ -57,7 +57,7 @@ export class ZonalDeployment extends Construct implements IPodSelector, INetwork
       this,
       settings,
       errors,
-      (zone, each) => new HighlyAvailableDeployment(this, zone, { ...each, ...count }),
+      (zoneId, each) => new HighlyAvailableDeployment(this, zoneId, { ...each, ...count }),
     );
   }
 

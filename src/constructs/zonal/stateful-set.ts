@@ -63,7 +63,7 @@ export class ZonalStatefulSet extends Construct implements IPodSelector, INetwor
       this,
       settings,
       errors,
-      (zone, each) => new HighlyAvailableStatefulSet(this, zone, { ...each, ...own }),
+      (zoneId, each) => new HighlyAvailableStatefulSet(this, zoneId, { ...each, ...own }),
     );
     // A set whose `service` was refused has made its own.
     this.service = this.sets[0].service;

@@ -41,7 +41,7 @@ export class ZoneGroup<W extends Deployment | StatefulSet> {
   ) {
     this.name = settings.name ?? Names.toDnsLabel(owner);
     this.selectorLabels = settings.selectorLabels ?? { [GROUP_LABEL]: this.name };
-    this.workloads = settings.zones.map((zone) => make(zone, this.propsFor(zone)));
+    this.workloads = settings.zones.map((zone) => make(suffixOf(zone), this.propsFor(zone)));
     for (const { metadata } of this.workloads) {
       metadata.addLabel(GROUP_LABEL, metadata.getLabel(GROUP_LABEL) ?? this.name);
     }
