@@ -3,7 +3,7 @@ import type { Explanation } from '../inventory/explanation';
 import type { Loss } from '../inventory/losses';
 import { membersOf, type Workload } from '../inventory/workload';
 import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../kubernetes/tolerations';
-import type { LossResults, Waits } from '../simulation/results';
+import { type LossOutcome, type LossResults, type Waits, waitsOf } from '../simulation/results';
 import { listed } from '../support/words';
 
 /** `spread` is the advice to keep the pods apart. */
@@ -59,8 +59,11 @@ const WAITS: Readonly<Record<keyof Waits, { readonly what: string; readonly reme
 };
 
 /** The waits in words, and what shortens the longest of those that a user can shorten. */
-export function whySoLong(waits: Waits): Explanation {
-  const parts = (Object.entries(waits) as [keyof Waits, number][]).filter(([, seconds]) => seconds > 0);
+export function whySoLong(outcome: LossOutcome): Explanation {
+  const waits = waitsOf(outcome);
+  const parts = (Object.keys(WAITS) as (keyof Waits)[]).flatMap((wait) =>
+    waits[wait] ? [[wait, waits[wait]] as const] : [],
+  );
   const longestFirst = [...parts].sort(([, a], [, b]) => b - a);
   const clauses = parts.map(([wait, seconds]) => `${seconds} s ${WAITS[wait].what}`);
   return {

@@ -13,24 +13,34 @@ export interface RunningPods {
   readonly diagnosis?: Diagnosis;
 }
 
-/** The seconds that one pod's way takes, by what it waits for. */
-export interface Waits {
+/** The seconds until a lost pod is deleted, in all and by what it waits for. */
+export interface Departure {
+  readonly seconds: number;
+
   /** For its node to be marked, to get the taint, and for its toleration to run out. */
-  readonly notice?: number;
-  readonly taint?: number;
-  readonly toleration?: number;
+  readonly notice: number;
+  readonly taint: number;
+  readonly toleration: number;
 
   /** For the pods of a deleted Node to be removed. */
-  readonly collection?: number;
+  readonly collection: number;
+}
+
+/** The seconds from then until its replacement has its node and disks. */
+export interface Arrival {
+  readonly seconds: number;
 
   /** For the members before it, in an ordered StatefulSet. */
-  readonly turn?: number;
-  readonly newNode?: number;
+  readonly turn: number;
+  readonly newNode: number;
 
   /** For the scheduler to try it again. */
-  readonly retry?: number;
-  readonly disk?: number;
+  readonly retry: number;
+  readonly disk: number;
 }
+
+/** All that one pod waits for on its way. */
+export type Waits = Partial<Omit<Departure & Arrival, 'seconds'>>;
 
 /** The pods that are ready at the moment of a loss, and in the end. */
 export interface PodsLeft {
@@ -45,9 +55,10 @@ export interface LossOutcome extends PodsLeft {
   /** Undefined if it stays down. */
   readonly outageSeconds?: number;
 
-  /** Undefined if not all pods come back. `waits` are those of the last one. */
+  /** Undefined if not all pods come back. The two waits are those of the last one. */
   readonly recoverySeconds?: number;
-  readonly waits?: Waits;
+  readonly departure?: Departure;
+  readonly arrival?: Arrival;
 
   /** The node controller evicted nothing, as too much of one cloud zone or of the cluster was down. */
   readonly evictionsStopped?: boolean;
@@ -131,7 +142,7 @@ export interface Sample {
   shortAfterUpgrade?: boolean;
 
   /** The worst of each loss that touched it. `recoverySeconds` is infinite if not all pods came back. */
-  readonly losses: Map<Loss, PodsLeft & { readonly recoverySeconds: number }>;
+  readonly losses: Map<Loss, { survivors: number; recovered: number; recoverySeconds: number }>;
   shortAtMaximum?: boolean;
   afterScaleIn?: Footprint;
   preempts?: boolean;
@@ -181,4 +192,11 @@ export interface SimulationResults {
 
   /** The results are void: a pool could have grown further, and had no spare node left. */
   readonly ranOutOfSpares: boolean;
+}
+
+/** What the last pod to come back has waited for. Nothing, unless all come back. */
+export function waitsOf(outcome: LossOutcome | undefined): Waits {
+  if (outcome?.recoverySeconds === undefined) return {};
+  const waits = Object.entries({ ...outcome.departure, ...outcome.arrival });
+  return Object.fromEntries(waits.filter(([name]) => name !== 'seconds'));
 }

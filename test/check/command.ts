@@ -14,7 +14,9 @@ export function sink(isTTY = false): any {
 
 export function run(args: readonly string[], isTTY = false): { code: number; out: string; err: string } {
   const streams = { stdout: sink(isTTY), stderr: sink() };
-  return { code: main(args, streams) as number, out: streams.stdout.text, err: streams.stderr.text };
+  const code: number = main(args, streams);
+  // Whether progress shows depends on how busy the machine is.
+  return { code, out: streams.stdout.text, err: streams.stderr.text.replace(/^.*: \d+%\n/gm, '') };
 }
 
 /** The JSON report. Throws the command's message where it refuses the input. */

@@ -119,9 +119,10 @@ test.each([
       },
     },
   ],
-])('a workload that asks for %s runs, with no finding', (_name, pod) => {
+])('a workload that asks for %s runs, rolls and drains', (_name, pod) => {
   const report = check(pod);
-  expect(report.findings).toEqual([]);
+  // NodePool general starts spot nodes for any pod that allows them.
+  expect(report.findings.filter(({ rule }) => rule !== 'all-on-spot')).toEqual([]);
   expect(report.workloads).toMatchObject([{ running: 3, rollout: 'completes', drain: 'completes' }]);
   expect([report.nodes.length, report.nodesAdded.deploy > 0]).toEqual([3, true]);
 });
@@ -133,7 +134,7 @@ test("a StatefulSet's pods get new nodes in the zones of their disks", () => {
     resources: { requests: { storage: '1Gi' } },
   };
   const report = check({}, { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }] }, 'StatefulSet');
-  expect(findingsIn(report)).toEqual([]);
+  expect(findingsIn(report)).toEqual(['all-on-spot StatefulSet/default/web']);
   expect(report.workloads).toMatchObject([{ running: 3, drain: 'completes', survivors: { a: 2, b: 2, c: 2 } }]);
 });
 

@@ -69,11 +69,11 @@ function judge(unit: Workload, objective: Objective, result: DrillResults, conte
       offer,
     };
   }
-  const { part, recovered, recoverySeconds, waits = {} } = results.slowest;
+  const { part, recovered, recoverySeconds } = results.slowest;
   const within = recoverWithinSeconds === undefined ? '' : ` within ${recoverWithinSeconds} s`;
   const after = `It must recover${within}, and after the loss of ${loss.describe(part)}`;
   if (miss === 'too-slow') {
-    const { cause, remedy } = whySoLong(waits);
+    const { cause, remedy } = whySoLong(results.slowest);
     return { message: `${after} that takes ${recoverySeconds} s: ${cause}.`, remedy, odds, offer };
   }
   const { cause, remedy } = whyNotBack(

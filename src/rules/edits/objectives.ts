@@ -15,6 +15,7 @@ import type { LossResults, PodsLeft } from '../../simulation/results';
 import { counted } from '../../support/words';
 import type { RuleContext } from '../rule';
 import { eligibleAmong } from '../spreading';
+import { waitsOf } from '../../simulation/results';
 
 export interface MissedObjective {
   readonly objective: Objective;
@@ -73,7 +74,7 @@ function offerToKeep(unit: Workload, context: RuleContext, { objective, loss, ke
 /** The longest toleration that leaves time for the other waits, and one that does if no pod has to wait for room. */
 function shorterTolerations(unit: Workload, context: RuleContext, { objective, results }: MissedObjective): Edit[] {
   const { recoverWithinSeconds = Infinity } = objective;
-  const { notice = secondsToNotice(context.version), taint = 0, toleration, ...others } = results?.slowest.waits ?? {};
+  const { notice = secondsToNotice(context.version), taint = 0, toleration, ...others } = waitsOf(results?.slowest);
   const isEndless = membersOf(unit).some(({ spec }) => toleratesForever(spec, UNREACHABLE_NO_EXECUTE));
   if (!toleration && !isEndless) return [];
 
@@ -90,7 +91,8 @@ function shorterTolerations(unit: Workload, context: RuleContext, { objective, r
 
 function offerToRecover(unit: Workload, context: RuleContext, missed: MissedObjective): Offer {
   const { loss, results } = missed;
-  const { waits = {}, evictionsStopped } = results?.slowest ?? {};
+  const waits = waitsOf(results?.slowest);
+  const evictionsStopped = results?.slowest.evictionsStopped;
   const off = keepOff(unit, loss, context);
   if (results?.diagnosis !== undefined) {
     const offer = offerToPlace(unit, context, results.diagnosis);

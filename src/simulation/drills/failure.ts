@@ -2,16 +2,10 @@
 import type { TaintQueue } from './node-controller';
 import type { LostPart } from '../../inventory/losses';
 import type { Workload } from '../../inventory/workload';
-import {
-  DEFAULT_TOLERATION_SECONDS,
-  SECONDS_TO_COLLECT_PODS,
-  SECONDS_TO_DETACH,
-  SECONDS_TO_RETRY,
-} from '../../kubernetes/failure-waits';
-import { tolerationFor, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
-import { groupBy } from '../../support/collections';
-import type { Waits } from '../results';
-import type { Pod, PodClass } from '../state/pods';
+import { SECONDS_TO_COLLECT_PODS, SECONDS_TO_DETACH, SECONDS_TO_RETRY } from '../../kubernetes/failure-waits';
+import type { Arrival, Departure } from '../results';
+import type { Pod } from '../state/pods';
+import type { Disk } from '../state/disks';
 
 /** One part of a loss, as the drill brought it about. */
 export interface Failure extends LostPart {
@@ -20,6 +14,9 @@ export interface Failure extends LostPart {
   /** Those that were on the nodes, but for DaemonSets' pods. */
   readonly readyPods: readonly Pod[];
 
+  /** Their disks that only one node can have at a time. */
+  readonly heldDisks: ReadonlySet<Disk>;
+
   /** By silent node. One whose pods the node controller leaves alone has none. */
   readonly queues: ReadonlyMap<number, TaintQueue>;
 
@@ -27,64 +24,72 @@ export interface Failure extends LostPart {
   isNew(node: number): boolean;
 }
 
-/** How long a pod stays on a node that has the taint. */
-export function evictionDelayOf({ spec }: PodClass): number {
-  const toleration = tolerationFor(spec, UNREACHABLE_NO_EXECUTE);
-  // The API server gives every pod one, so only a dump that was cut down or written by hand lacks it.
-  return toleration === undefined ? DEFAULT_TOLERATION_SECONDS : Math.max(0, toleration.tolerationSeconds ?? Infinity);
+export function soonestFirst<T extends { readonly seconds: number }>(all: T[]): T[] {
+  return all.length < 2 ? all : all.sort((a, b) => a.seconds - b.seconds);
 }
 
-export function secondsOf(waits: Waits): number {
-  return Object.values(waits).reduce((sum, seconds) => sum + seconds, 0);
-}
-
-export function soonestFirst(all: Waits[]): Waits[] {
-  return all.length < 2 ? all : all.sort((a, b) => secondsOf(a) - secondsOf(b));
-}
+export const AT_ONCE: Departure = { seconds: 0, notice: 0, taint: 0, toleration: 0, collection: 0 };
+const COLLECTED: Departure = { ...AT_ONCE, seconds: SECONDS_TO_COLLECT_PODS, collection: SECONDS_TO_COLLECT_PODS };
 
 /**
  * What each of a workload's lost pods waits for until it is deleted. Nodes get their taints in any order,
- * so at worst the workload's are the last of their zone.
+ * so at worst the workload's are the last of their zone, and the one with the longest toleration is the very last.
  */
-export function departuresOf(pods: readonly Pod[], { loss, queues }: Failure): Waits[] {
-  if (loss.deletesNodes) return pods.map(() => ({ collection: SECONDS_TO_COLLECT_PODS }));
-  const departures: Waits[] = [];
-  for (const [queue, inZone] of groupBy(pods, ({ node }) => queues.get(node))) {
-    if (queue === undefined) continue;
-    inZone.sort((a, b) => evictionDelayOf(b.podClass) - evictionDelayOf(a.podClass));
-    let place = queue.nodes;
-    for (const onNode of groupBy(inZone, ({ node }) => node).values()) {
-      place--;
-      for (const { podClass } of onNode) {
-        const toleration = evictionDelayOf(podClass);
-        if (toleration < Infinity) departures.push({ notice: queue.first, taint: place * queue.interval, toleration });
-      }
-    }
+export function departuresOf(pods: readonly Pod[], { loss, queues }: Failure): Departure[] {
+  if (loss.deletesNodes) return pods.map(() => COLLECTED);
+  const departures: Departure[] = [];
+  const inLine = pods.length < 2 ? pods : [...pods].sort((a, b) => b.podClass.evictionDelay - a.podClass.evictionDelay);
+  const places = pods.length < 2 ? undefined : placesOf(inLine, queues);
+  for (const { node, podClass } of inLine) {
+    const queue = queues.get(node);
+    const toleration = podClass.evictionDelay;
+    if (queue === undefined || toleration === Infinity) continue;
+    const taint = (places?.get(node) ?? queue.nodes - 1) * queue.interval;
+    departures.push({
+      seconds: queue.first + taint + toleration,
+      notice: queue.first,
+      taint,
+      toleration,
+      collection: 0,
+    });
   }
   return departures;
 }
 
+/** Gives the nodes of some pods the last places in their queues, from the end. */
+function placesOf(pods: readonly Pod[], queues: Failure['queues']): Map<number, number> {
+  const places = new Map<number, number>();
+  const next = new Map<TaintQueue, number>();
+  for (const { node } of pods) {
+    const queue = queues.get(node);
+    if (queue === undefined || places.has(node)) continue;
+    const place = (next.get(queue) ?? queue.nodes) - 1;
+    next.set(queue, place);
+    places.set(node, place);
+  }
+  return places;
+}
+
 /** What each of a workload's new pods waits for until it has its node and its disks. */
 export function arrivalsOf(
-  { set }: Workload,
-  replacements: readonly Pod[],
-  lost: readonly Pod[],
+  { set: { ordered } }: Workload,
+  replacements: Pod[],
   failure: Failure,
   nodeStartSeconds: number,
-): Waits[] {
-  const held = new Set(lost.flatMap(({ disks }) => disks.filter(({ claim }) => claim.sharing !== 'many')));
-  const started = new Set<number>();
+): Arrival[] {
+  // An ordered StatefulSet makes each member only when those before it run, so one new node may serve several.
+  const started = ordered ? new Set<number>() : undefined;
+  if (ordered) replacements.sort((a, b) => a.ordinal - b.ordinal);
   let turn = 0;
-  return [...replacements]
-    .sort((a, b) => a.ordinal - b.ordinal)
-    .map(({ node, disks, overlooked }) => {
-      const newNode = failure.isNew(node) && !(set.ordered && started.has(node)) ? nodeStartSeconds : 0;
-      const retry = overlooked ? SECONDS_TO_RETRY : 0;
-      // The wait for a disk runs from the old pod's end, beside the others.
-      const disk = disks.some((each) => held.has(each)) ? Math.max(0, SECONDS_TO_DETACH - turn - newNode - retry) : 0;
-      const waits = { turn, newNode, retry, disk };
-      started.add(node);
-      if (set.ordered) turn = secondsOf(waits);
-      return waits;
-    });
+  return replacements.map(({ node, disks, overlooked }) => {
+    const newNode = failure.isNew(node) && !started?.has(node) ? nodeStartSeconds : 0;
+    const retry = overlooked ? SECONDS_TO_RETRY : 0;
+    // The wait for a disk runs from the old pod's end, beside the others.
+    const isHeld = disks.length > 0 && disks.some((each) => failure.heldDisks.has(each));
+    const disk = isHeld ? Math.max(0, SECONDS_TO_DETACH - turn - newNode - retry) : 0;
+    const arrival = { seconds: turn + newNode + retry + disk, turn, newNode, retry, disk };
+    started?.add(node);
+    if (ordered) turn = arrival.seconds;
+    return arrival;
+  });
 }

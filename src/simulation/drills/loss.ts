@@ -1,5 +1,5 @@
 import type { Drill } from './drill';
-import { evictionDelayOf, type Failure } from './failure';
+import type { Failure } from './failure';
 import { recordFailure } from './loss-results';
 import { NodeController } from './node-controller';
 import { type Loss, ZONE_LOSS } from '../../inventory/losses';
@@ -23,7 +23,7 @@ function podsOn({ model }: Trial, nodes: readonly NodeInfo[]): Pod[] {
 /** Pods whose tolerations run out while those of others have not even begun to are replaced first, and get the room. */
 function evict(trial: Trial, pods: readonly Pod[], { queues }: Failure): void {
   const evicted = pods.filter(({ isActive, node }) => isActive && queues.has(node));
-  const byDelay = [...groupBy(evicted, ({ podClass }) => evictionDelayOf(podClass))].sort(([a], [b]) => a - b);
+  const byDelay = [...groupBy(evicted, ({ podClass }) => podClass.evictionDelay)].sort(([a], [b]) => a - b);
   const taintsTake = maxOf(queues.values(), ({ nodes, interval }) => nodes * interval);
   let last = Infinity;
   for (const [delay, due] of byDelay) {
@@ -54,11 +54,17 @@ export function lossDrill(loss: Loss): Drill<Failure> {
       for (const [part, nodes] of groupBy(present, (node) => loss.partOf(node))) {
         if (part === undefined) continue;
         const pods = podsOn(trial, nodes);
+        const readyPods = pods.filter(({ phase, node }) => phase === Phase.READY && cluster.isReachable(node));
         const failure: Failure = {
           loss,
           part,
           nodes: new Set(nodes.map(({ index }) => index)),
-          readyPods: pods.filter(({ phase, node }) => phase === Phase.READY && cluster.isReachable(node)),
+          readyPods,
+          heldDisks: new Set(
+            (loss.deletesNodes ? readyPods : []).flatMap(({ disks }) =>
+              disks.filter(({ claim }) => claim.sharing !== 'many'),
+            ),
+          ),
           queues: loss.deletesNodes ? new Map() : nodeController.queuesFor(nodes),
           isNew: (node) => wasPresent[node] === NodeState.ABSENT,
         };

@@ -10,6 +10,8 @@ import type { Labelled } from '../../kubernetes/label-index';
 import { bookedRequestsOf, type PodRequests } from '../../kubernetes/pod-requests';
 import type { Labels, LabelSelector, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
+import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
+import { tolerationFor, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
 
 export const NO_NODE = -1;
 
@@ -28,6 +30,12 @@ export interface PodClassProps extends PodTemplate {
   readonly template?: PodClass;
 }
 
+function evictionDelayOf(spec: PodSpec): number {
+  const toleration = tolerationFor(spec, UNREACHABLE_NO_EXECUTE);
+  // The API server gives every pod one, so only a dump that was cut down or written by hand lacks it.
+  return toleration === undefined ? DEFAULT_TOLERATION_SECONDS : Math.max(0, toleration.tolerationSeconds ?? Infinity);
+}
+
 /** Pods that the scheduler cannot tell apart: those of one revision of a workload. */
 export class PodClass implements Labelled {
   public readonly namespace: string;
@@ -36,6 +44,9 @@ export class PodClass implements Labelled {
   public readonly requests: PodRequests;
   public readonly hostPorts: readonly HostPort[];
   public readonly priority: number;
+
+  /** The seconds for which its pods stay on an unreachable node that has the taint. */
+  public readonly evictionDelay: number;
   public readonly ownerSelector?: LabelSelector;
   public readonly charges: readonly QuotaCharge[];
   public readonly rejection?: Explanation;
@@ -56,6 +67,7 @@ export class PodClass implements Labelled {
     this.requests = bookedRequestsOf(props.spec, props.version);
     this.hostPorts = hostPortsOf(props.spec);
     this.priority = props.spec.priority ?? 0;
+    this.evictionDelay = evictionDelayOf(props.spec);
     this.ownerSelector = props.ownerSelector;
     this.charges = props.charges;
     this.rejection = props.rejection;
