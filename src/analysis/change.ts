@@ -1,7 +1,8 @@
 // The two sides of a change: the cluster with the manifests, and the cluster with the base or else as it is.
-import { blame, type Blame, isMoreFrequent } from './blame';
+import { blame, type Blame, isMoreFrequent, type Sides } from './blame';
 import { fixedAmong, type Results } from './comparison';
 import { prune, removalsOf } from './prune';
+import { renamed, renamesAmong } from './renames';
 import type { AgainstBase, AnalysisInput } from './result';
 import { analyzeSide, type Side } from './side';
 import { Catalog, type Subject } from '../inventory/catalog';
@@ -54,7 +55,8 @@ function workloadsById({ context }: Side): Map<string, Workload[]> {
   return groupBy(context.workloadsWithNeighbours, ({ subject }) => subject.id);
 }
 
-function touchesBetween(before: Side, after: Side): (object: string) => 'added' | 'altered' | undefined {
+function touchesBetween(before: Side, after: Side, renames: ReadonlyMap<string, string>): Sides['touches'] {
+  const newNames = new Set(renames.values());
   const [earlier, later] = [before, after].map(workloadsById);
   const isAlike = (a: Workload, b: Workload | undefined): boolean => {
     // The label of the revision is the check's own.
@@ -63,7 +65,7 @@ function touchesBetween(before: Side, after: Side): (object: string) => 'added' 
   };
   return (id) => {
     const [was, is] = [before, after].map(({ context }) => context.catalog.findById(id)?.reported);
-    if (is && !was) return 'added';
+    if (is && !was) return newNames.has(id) ? 'altered' : 'added';
     return later.get(id)?.some((each, index) => !isAlike(each, earlier.get(id)?.[index])) ? 'altered' : undefined;
   };
 }
@@ -140,13 +142,15 @@ export class Change {
     const seeds = [...this.after.context.results.values()][0]?.samples.map(({ seed }) => seed);
     const earlier = this.run('before', seeds);
     const orders = seeds?.length ?? 0;
-    const again = (side: 'after' | 'before', more: readonly number[]): Results => this.comparable(this.run(side, more));
+    const renames = renamesAmong(this.removed, this.input.base ?? [], this.input);
+    const resultsOf = (side: Side): Results => renamed(this.comparable(side), renames);
+    const again: Sides['again'] = (side, more) => resultsOf(this.run(side, more));
     const blamed = blame({
       after: this.comparable(this.after),
-      before: this.comparable(earlier),
+      before: resultsOf(earlier),
       orders,
       again: this.input.settings?.seeds === undefined ? again : undefined,
-      touches: touchesBetween(earlier, this.after),
+      touches: touchesBetween(earlier, this.after, renames),
     });
     this.compared = { earlier, blame: blamed, orders };
     return this.compared;

@@ -93,6 +93,15 @@ test('what the base has is known, what it lacks is new, and only what stays can 
   expect(report).toMatchObject({ passed: false, fixed: [{ object: 'Deployment/default/mended' }] });
 });
 
+test('an object that only gets a new name keeps its known findings', () => {
+  const renamed = (object) => edited(object, ({ metadata }) => (metadata.name += '-2'));
+  const base = [single('web'), sound('api'), budgetOf('api', { maxUnavailable: 0 })];
+  expect(standings(checkChange({ base, manifests: base.map(renamed) }))).toEqual([
+    'known single-replica Deployment/default/web-2',
+    'known budget-allows-no-eviction PodDisruptionBudget/default/api-2',
+  ]);
+});
+
 test('a finding whose suppression the change removes counts', () => {
   const accepted = edited(
     single('web'),
