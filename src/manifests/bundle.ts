@@ -74,7 +74,7 @@ export function readPart(dump: Dump, file: BundleFile, options: ReadOptions, req
     const { value } = entry;
     // Text that is no JSON, such as a table or the start of a key, reads as YAML's plain text.
     if (typeof value !== 'string' || /^\s*"/.test(bytes.toString('latin1', 0, 10))) values++;
-    if (!isMapping(value) || !isMapping(value.metadata) || value.metadata.name === undefined) return;
+    if (!isMapping(value) || !isMapping(value.metadata) || (value.kind ?? value.metadata.name) === undefined) return;
     const implied = value.kind === undefined ? (requested ?? kindByPath(path, value.metadata)) : undefined;
     if (implied !== undefined) {
       Object.assign(value, { kind: implied.kind, apiVersion: implied.apiVersions?.[0] ?? 'v1' });

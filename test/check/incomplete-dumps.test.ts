@@ -72,14 +72,19 @@ describe('in a folder', () => {
     expect(isMissed(text.length)).toBe(true);
   });
 
-  test('an object that cannot be read is named, and those after it count', () => {
-    const odd = { ...webBudget, metadata: { name: 'odd', namespace: 'default' }, spec: { minAvailable: [] } };
-    const report = auditInPart(scratch({ 'all.yaml': list([odd, ...rest.items]) }));
-    expect(report).toMatchObject({
-      unchecked: [{ what: 'PodDisruptionBudget/default/odd' }],
-      workloads: [{ running: 2 }],
-    });
-  });
+  test.each([{ spec: { minAvailable: [] } }, { metadata: {} }])(
+    'an object with %j is named, and those after it count',
+    (fault) => {
+      const odd = { ...webBudget, ...fault };
+      const report = auditInPart(scratch({ 'all.yaml': list([odd, ...rest.items]) }));
+      expect(report).toMatchObject({
+        unchecked: [
+          { what: expect.stringMatching(/^PodDisruptionBudget\//), reason: expect.stringContaining('all.yaml:') },
+        ],
+        workloads: [{ running: 2 }],
+      });
+    },
+  );
 
   test.each([
     ['events.json', json(typed('Event', [web])).slice(0, -20)],
