@@ -131,4 +131,11 @@ export function readBundle(dump: Dump, files: readonly BundleFile[], options: Re
     const reason = `It has ${has}, so the drills ran on a part of the cluster. Use cdk8s-ha snapshot --context NAME.`;
     if (paths.some((path) => file.test(path))) dump.addGap({ what, reason });
   }
+  // Early releases of the collector of support bundles did not ask for budgets. Later ones leave a List, if an empty one.
+  const isSupportBundle = paths.some((path) => /(^|\/)cluster-resources\/nodes\.json$/.test(path));
+  const budgets = kindNamed('pdb')!;
+  const hasBudgets = dump.objects.some(({ object }) => object.kind === budgets.kind);
+  if (isSupportBundle && !hasBudgets && !paths.some((path) => kindByPath(path) === budgets)) {
+    dump.addGap(unlisted(resourceOf(budgets)));
+  }
 }

@@ -56,9 +56,10 @@ export class Dump {
   private readonly compact = compactor();
   private readonly countReplicas = replicaLimit();
 
-  /** Sorted as in a snapshot, so that it gives the same report as its dump. */
+  /** In a fixed order, so that a snapshot gives the same report as its dump. Nodes and pods matter most. */
   public get gaps(): Gap[] {
-    return [...this.gapsByName.values()].sort((a, b) => (a.what < b.what ? -1 : 1));
+    const rankOf = ({ what }: Gap): number => DUMPED_KINDS.findIndex((known) => resourceOf(known) === what);
+    return [...this.gapsByName.values()].sort((a, b) => rankOf(a) - rankOf(b) || (a.what < b.what ? -1 : 1));
   }
 
   /** The first reason for a gap counts. */

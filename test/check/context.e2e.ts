@@ -76,6 +76,16 @@ test('an audit finds what is in the cluster, as does that of its snapshot, and o
   expect(new Set(fs.readFileSync(path.join(home, 'verbs'), 'utf8').trim().split('\n'))).toEqual(new Set(['get']));
 });
 
+test.each(['json', 'yaml'])('what kubectl cluster-info dump prints as %s is read, in part', async (format) => {
+  const dump = plane().kubectl(['cluster-info', 'dump', '--all-namespaces', '-o', format]);
+  expect(dump).toContain('==== START logs');
+  const { out } = await command(['audit', file(dump), '--format', 'json']);
+  expect(JSON.parse(out)).toMatchObject({
+    workloads: [{ name: 'web', running: 2 }],
+    unchecked: [{ what: 'kubectl cluster-info dump', reason: expect.not.stringContaining('--all-namespaces') }],
+  });
+});
+
 test('the kinds that a user may not list are named, and neither the audit nor the snapshot passes plainly', async () => {
   const KUBECONFIG = await userWhoLists('viewer', ['nodes', 'pods', 'deployments', 'replicasets']);
   const inPart = { code: 0, out: expect.stringMatching(/Passed in part[^]*could not be listed/) };

@@ -72,3 +72,8 @@ test("each of kubectl's error lines is shown once", async () => {
     ['no token', 'The SSO session has expired.', 'Unable to connect to the server: exit code 255'],
   ]);
 });
+
+test('of the kinds that a user may not list, the nodes are named first', async () => {
+  const script = `[ "$2" = pods ] || { echo "$2 is forbidden: User a cannot list it" >&2; exit 1; }`;
+  expect((await withKubectl(['audit'], {}, script)).out).toContain('Not checked: nodes, deployments.apps');
+});

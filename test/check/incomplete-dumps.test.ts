@@ -182,6 +182,13 @@ describe('kubectl cluster-info dump', () => {
   });
 });
 
+test('a support bundle that did not ask for budgets passes in part, unlike one that found none', () => {
+  const files = { 'cluster-resources/nodes.json': json(nodes), 'cluster-resources/pods/default.json': json(pods) };
+  expect(auditInPart(scratch(files)).unchecked).toMatchObject([{ what: 'poddisruptionbudgets.policy' }]);
+  const none = { 'cluster-resources/pod-disruption-budgets/default.json': json(typed('PodDisruptionBudget')) };
+  expect(audit(scratch({ ...files, ...none })).unchecked).toEqual([]);
+});
+
 test('a must-gather passes in part', () => {
   const folder = scratch({
     ...Object.fromEntries(
