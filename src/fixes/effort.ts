@@ -15,7 +15,7 @@ const RUNNING_POD = 100;
 const WAITING_POD = 10;
 
 /** What a run costs before it simulates anything. */
-const STARTING_UP = 1_000_000;
+const STARTING_UP = 600_000;
 
 /** The search may do the work of this many runs without it. */
 const RUNS = 7;

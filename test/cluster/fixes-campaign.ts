@@ -1,11 +1,14 @@
 // Counts the errors of generated cases that get a fix, and applies some of the fixes on a real control plane.
 //
-//   npm run campaign:fixes -- [--from 1] [--to 300] [--real 50]
+//   npm run campaign:fixes -- [--from 1] [--to 300] [--real 50] [--objectives]
+//
+// With --objectives, each case's first workload must keep some pods through a loss, and only those findings count.
 import { parseArgs } from 'node:util';
 import { generateCase } from './differential/generate';
 import { mapSome, varyPace } from './differential/run';
-import { canBeSeen, faultBeforeAndAfter } from './fixes';
+import { canBeSeen, faultBeforeAndAfter, withObjective } from './fixes';
 import { ControlPlane } from './harness/control-plane';
+import { isWorkload } from './harness/stage';
 import { findingsWithFixes } from '../fixes/apply';
 
 const CASES_AT_ONCE = 3;
@@ -15,12 +18,21 @@ const { values: options } = parseArgs({
     from: { type: 'string', default: '1' },
     to: { type: 'string', default: '300' },
     real: { type: 'string', default: '50' },
+    objectives: { type: 'boolean', default: false },
   },
 });
 
+function caseWithObjective(seed: number) {
+  const { nodes, objects } = generateCase(seed);
+  const first = objects.find(isWorkload);
+  const objective = { loss: seed % 2 === 0 ? 'zone' : 'node', keep: Math.max(1, first.spec.replicas - (seed % 3)) };
+  return { nodes, objects: objects.map((each) => (each === first ? withObjective(objective, each) : each)) };
+}
+
 function errorsOf(seed: number) {
-  const input = generateCase(seed);
-  const errors = findingsWithFixes(input.nodes, input.objects, {}, ({ severity }) => severity === 'error');
+  const input = options.objectives ? caseWithObjective(seed) : generateCase(seed);
+  const counts = ({ rule, severity }) => (options.objectives ? rule === 'objective-missed' : severity === 'error');
+  const errors = findingsWithFixes(input.nodes, input.objects, {}, counts);
   for (const { rule, message, remedy } of errors.filter(({ fix }) => !fix)) {
     console.log(`seed ${seed}: no fix for ${rule}: ${message} ${remedy}`);
   }

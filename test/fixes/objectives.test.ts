@@ -1,5 +1,6 @@
 // Fixes for missed objectives. Each is carried out, and the check run again from the start.
 import { applyFix, findingsWithFixes, fixesIn } from './apply';
+import { withObjective } from '../cluster/fixes';
 import {
   app,
   check,
@@ -26,11 +27,6 @@ const labelled = (prefix, labels, more = {}) =>
 const spot = labelled('spot', { [CAPACITY]: 'spot' }, { cpu: '64' });
 const onDemand = (cpu) => labelled('sure', { [CAPACITY]: 'on-demand' }, { cpu });
 
-function must(objective, workload) {
-  const annotations = { 'cdk8s-ha/must-survive': JSON.stringify([objective]) };
-  return { ...workload, metadata: { ...workload.metadata, annotations } };
-}
-
 /** The finding with its fix, and the objects after it. */
 function mend(nodes, objects, { rule = 'objective-missed', ...more }: any = {}) {
   const [finding] = findingsWithFixes(nodes, objects, more, (each) => each.rule === rule);
@@ -43,7 +39,7 @@ function mend(nodes, objects, { rule = 'objective-missed', ...more }: any = {}) 
 
 describe('a recovery that takes too long', () => {
   const objective = { loss: 'node', recoverWithinSeconds: 120 };
-  const web = (pod = {}) => must(objective, deployment(3, { ...spread(soft(ZONE)), ...pod }));
+  const web = (pod = {}) => withObjective(objective, deployment(3, { ...spread(soft(ZONE)), ...pod }));
   const firstFor = ({ tolerations }) => tolerations.find(({ key = UNREACHABLE }) => key === UNREACHABLE);
 
   test.each([
@@ -69,12 +65,12 @@ describe('a recovery that takes too long', () => {
 
   test('leaves time for a new node', () => {
     const nodePools = [{ name: 'work', zones: ['a', 'b', 'c'], cpu: '16', memory: '64Gi', maxNodes: 9 }];
-    const slow = must({ loss: 'node', recoverWithinSeconds: 240 }, deployment(3, sized(9)));
+    const slow = withObjective({ loss: 'node', recoverWithinSeconds: 240 }, deployment(3, sized(9)));
     expect(firstFor(mend(three, [slow], { nodePools }).pods[0]).tolerationSeconds).toBe(60);
   });
 
   test('gets no fix where Kubernetes takes longer to notice than it allows', () => {
-    const hasty = must({ loss: 'node', recoverWithinSeconds: 20 }, deployment(3));
+    const hasty = withObjective({ loss: 'node', recoverWithinSeconds: 20 }, deployment(3));
     const [finding] = findingsWithFixes(six, [hasty], {}, ({ rule }) => rule === 'objective-missed');
     expect(finding.fix).toBeUndefined();
   });
@@ -88,7 +84,9 @@ describe('too few pods that are left', () => {
       preference: { matchExpressions: [{ key: ZONE, operator: 'In', values: ['a'] }] },
     };
     const affinity = { nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [preference] } };
-    const { pods } = mend(nodes, [must({ loss: 'zone', keep: 4 }, deployment(6, { affinity, ...spread(soft(ZONE)) }))]);
+    const { pods } = mend(nodes, [
+      withObjective({ loss: 'zone', keep: 4 }, deployment(6, { affinity, ...spread(soft(ZONE)) })),
+    ]);
     expect(pods[0].topologySpreadConstraints).toMatchObject([
       { topologyKey: ZONE, whenUnsatisfiable: 'DoNotSchedule' },
     ]);
@@ -96,7 +94,7 @@ describe('too few pods that are left', () => {
 
   test('get a spread on the label that is lost', () => {
     const nodes = ['r1', 'r1', 'r1', 'r2'].map((rack, index) => node(`n${index}`, { labels: { rack } }));
-    const { pods } = mend(nodes, [must({ loss: 'rack' }, deployment(2, spread(soft(HOST))))]);
+    const { pods } = mend(nodes, [withObjective({ loss: 'rack' }, deployment(2, spread(soft(HOST))))]);
     expect(pods[0].topologySpreadConstraints.map(({ topologyKey }) => topologyKey)).toContain('rack');
   });
 
@@ -105,7 +103,7 @@ describe('too few pods that are left', () => {
     [3, { loss: 'zone', keep: 3 }, 5],
   ])('of %i replicas that must meet %j become %i', (replicas, objective, needed) => {
     const { objects, remedy } = mend(six, [
-      must(
+      withObjective(
         objective,
         deployment(replicas, spread(hard(ZONE, { matchLabelKeys: ['pod-template-hash'], nodeTaintsPolicy: 'Honor' }))),
       ),
@@ -121,7 +119,7 @@ describe('too few pods that are left', () => {
     }));
     const affinity = { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } } };
     const { fix } = mend(nodes, [
-      must({ loss: 'pool=old', keep: 2 }, deployment(2, { affinity, ...sized(2), ...spread(soft(ZONE)) })),
+      withObjective({ loss: 'pool=old', keep: 2 }, deployment(2, { affinity, ...sized(2), ...spread(soft(ZONE)) })),
     ]);
     const off = { key: 'pool', operator: 'NotIn', values: ['old'] };
     expect(fix.patches[0].patch.map(({ value }) => value)).toEqual([off, off]);
@@ -135,7 +133,7 @@ describe('spot nodes', () => {
     affinity?.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms;
 
   test('are left by pods that must outlive them', () => {
-    expect(termsOf(mend([...spot, ...onDemand('4')], [must({ loss: 'spot' }, web(3))]).pods[0])).toEqual(OFF);
+    expect(termsOf(mend([...spot, ...onDemand('4')], [withObjective({ loss: 'spot' }, web(3))]).pods[0])).toEqual(OFF);
   });
 
   test('are left by pods that all run on them unasked', () => {
@@ -144,7 +142,7 @@ describe('spot nodes', () => {
   });
 
   test('keep half of the pods where the others have no room for all', () => {
-    const { pods } = mend([...spot, ...onDemand('4')], [must({ loss: 'spot', keep: 3 }, web(8))]);
+    const { pods } = mend([...spot, ...onDemand('4')], [withObjective({ loss: 'spot', keep: 3 }, web(8))]);
     expect(termsOf(pods[0])).toBeUndefined();
     expect(pods[0].topologySpreadConstraints[1]).toMatchObject({
       topologyKey: CAPACITY,
@@ -153,7 +151,10 @@ describe('spot nodes', () => {
   });
 
   test('are never the model for more nodes, though they are the largest', () => {
-    const { fix } = mend([...spot, ...onDemand('4')], [must({ loss: 'spot', recoverWithinSeconds: 600 }, web(9))]);
+    const { fix } = mend(
+      [...spot, ...onDemand('4')],
+      [withObjective({ loss: 'spot', recoverWithinSeconds: 600 }, web(9))],
+    );
     expect(fix.addNodes.length).toBeGreaterThan(0);
     expect(fix.addNodes.filter(({ like }) => like.startsWith('spot'))).toEqual([]);
   });
@@ -161,7 +162,7 @@ describe('spot nodes', () => {
   test('get advice where there are no others', () => {
     const [finding] = findingsWithFixes(
       spot,
-      [must({ loss: 'spot' }, web(3))],
+      [withObjective({ loss: 'spot' }, web(3))],
       {},
       ({ rule }) => rule === 'objective-missed',
     );
@@ -174,7 +175,7 @@ describe('spot nodes', () => {
 
 test.each(['zone', 'rack'])('no node is added in the %s whose loss the finding names', (loss) => {
   const nodes = ['a', 'b', 'c'].map((place) => node(`${place}1`, { zone: place, labels: { rack: place } }));
-  const web = must({ loss, recoverWithinSeconds: 600 }, deployment(6, { ...sized(8), ...spread(soft(ZONE)) }));
+  const web = withObjective({ loss, recoverWithinSeconds: 600 }, deployment(6, { ...sized(8), ...spread(soft(ZONE)) }));
   const { message, fix } = mend(nodes, [web]);
   const [, lost] = /(?:zone |rack=)(\w)/.exec(message)!;
   expect(fix.addNodes.length).toBeGreaterThan(0);
@@ -186,7 +187,7 @@ describe('a group', () => {
     ['a', 'b', 'c'].map((zone) => {
       const member = make(`web-${zone}`, zone);
       Object.assign(member.spec.template.metadata.labels, { 'cdk8s-ha/group': 'web' });
-      return objective ? must(objective, member) : member;
+      return objective ? withObjective(objective, member) : member;
     });
   const pinned =
     (replicas, pod = {}) =>
