@@ -32,6 +32,17 @@ function guardsFor(changes: readonly Change[], object: KubeObject): object[] {
   return [...guards].map(([path, value]) => ({ op: 'test', path, value }));
 }
 
+/** Within an item, the server's defaults are empty maps, such as a webhook's namespaceSelector. A file may lack them. */
+function withoutEmptyMaps(object: KubeObject, changes: readonly Change[]): KubeObject {
+  const isEmptyMap = (path: FieldPath): boolean => isDeepStrictEqual(at(object, path), {});
+  const paths = changes.flatMap(({ path }) => path.map((_key, index) => path.slice(0, index)).filter(isEmptyMap));
+  const fields = paths.filter((path) => typeof path.at(-1) === 'string');
+  return applyChanges(
+    object,
+    fields.map((path) => ({ path })),
+  ).object;
+}
+
 /** What differs, with `null` for a field that is gone. */
 function mergePatch(before: unknown, after: unknown): unknown {
   if (!isMapping(before) || !isMapping(after)) return after ?? null;
@@ -47,7 +58,8 @@ export function kustomizePatches({ subject, changes }: PatchedObject): object[] 
   const { object, fromCluster, name } = subject;
   const merged = changes.filter((change) => fromCluster && itemReachedBy(change, object) === undefined);
   const exact = changes.filter((change) => !merged.includes(change));
-  const operations = [...guardsFor(exact, object), ...applyChanges(object, exact).patch];
+  const { patch } = applyChanges(fromCluster ? withoutEmptyMaps(object, exact) : object, exact);
+  const operations = [...guardsFor(exact, object), ...patch];
   const header = { apiVersion: object.apiVersion, kind: object.kind, metadata: { name } };
   const fields = mergePatch(object, applyChanges(object, merged).object) as object;
   return [...(operations.length > 0 ? [operations] : []), ...(merged.length > 0 ? [{ ...header, ...fields }] : [])];

@@ -62,6 +62,14 @@ describe.each([
   });
 });
 
+test('a hard spread for members whose disks the input does not show says what could go wrong', () => {
+  const preference = { matchExpressions: [{ key: ZONE, operator: 'In', values: ['a'] }] };
+  const nodeAffinity = { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, preference }] };
+  const set = members({ affinity: { nodeAffinity }, ...spread(soft(ZONE)) });
+  const [{ remedy }] = findingsWithFixes(six, [set], {}, ({ rule }) => rule === 'quorum-lost');
+  expect(remedy).toMatch(/^Set whenUnsatisfiable: DoNotSchedule.*If it runs already.*--cluster/);
+});
+
 test('new members that only some nodes have volumes for are told of the volumes', () => {
   const volumes = ['a1', 'a2', 'b1'].map((name) => volume(name, HOST, name));
   const findings = fixesIn(liveInputOf([six, localStorageClass('disk'), volumes], [members(spread(soft(ZONE)))]));

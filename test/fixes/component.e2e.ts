@@ -6,6 +6,7 @@ import { applyFix } from './apply';
 import { faultyRepository, inShop, repository } from './component';
 import { findingsIn, reportOf } from '../check/command';
 import { tool } from '../cluster';
+import { CASES } from '../rules/cases';
 import {
   apart,
   budget,
@@ -101,6 +102,23 @@ describe("an audit's Component builds against files that lack the server's defau
     const [{ spec, ...rest }] = live.filter(({ kind }) => kind === 'Deployment');
     const built = builtFrom([], live, [{ ...rest, spec: { ...spec, strategy: undefined } }]);
     expect(built.find(({ kind }) => kind === 'Deployment').spec.strategy).toEqual({ type: 'Recreate' });
+  });
+
+  test("a webhook's namespaceSelector, within a list", () => {
+    const [nodes, objects] = CASES['webhook-blocks-recovery'][0];
+    const isHook = ({ kind }) => kind.endsWith('WebhookConfiguration');
+    const asDumped = (object) => {
+      if (object.kind === 'Deployment')
+        return placed(
+          object,
+          nodes.slice(0, object.spec.replicas).map(({ metadata }) => metadata.name),
+        );
+      return isHook(object)
+        ? { ...object, webhooks: object.webhooks.map((each) => ({ ...each, namespaceSelector: {} })) }
+        : object;
+    };
+    const [{ webhooks }] = builtFrom(nodes, objects.flatMap(asDumped), objects.filter(isHook));
+    expect(webhooks[0].namespaceSelector.matchExpressions).toMatchObject([{ operator: 'NotIn', values: ['default'] }]);
   });
 
   test("a DaemonSet's limits, of which the file has one", () => {

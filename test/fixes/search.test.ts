@@ -89,13 +89,17 @@ describe('each rule', () => {
     'budget-selects-nothing',
     'autoscaler-targets-nothing',
     'autoscaler-lacks-requests',
+    'down-now',
+    'change-refused',
+    'service-goes-dark',
+    'sets-share-zone',
     'service-selects-nothing',
     'service-not-on-every-node',
     'blocks-node-rotation',
     'not-simulated',
   ];
-  // Its case is a pod that is larger than any node.
-  const ids = RULES.map(({ id }) => id).filter((id) => id !== 'pods-pending');
+  // Their cases need a kind of node that the cluster lacks: a larger one, and one that is not a spot node.
+  const ids = RULES.map(({ id }) => id).filter((id) => id !== 'pods-pending' && id !== 'all-on-spot');
 
   test.each(ids.filter((id) => !OWNERS_CHOICE.includes(id)))('%s has a fix for its case', (id) => {
     const [nodes, objects, more] = CASES[id][0];

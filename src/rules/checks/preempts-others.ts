@@ -1,3 +1,4 @@
+import { zonesAmong } from '../../kubernetes/zones';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { oddsOf, problemsOf, type Rule } from '../rule';
@@ -7,7 +8,7 @@ export const preemptsOthers: Rule = {
   severity: Severity.WARNING,
   summary: "Its pods run only by pushing out another workload's.",
   needsDrills: true,
-  check: ({ judgedWorkloads, daemonSets, results }) =>
+  check: ({ judgedWorkloads, daemonSets, results, nodes }) =>
     problemsOf([...judgedWorkloads, ...daemonSets], (workload) => {
       const result = results.get(workload);
       // A negative priority marks pods that hold room for others, and are meant to give way.
@@ -19,7 +20,14 @@ export const preemptsOthers: Rule = {
         message: `${when} only by preempting those of ${listed(victims.map(({ subject }) => subject.id))}.`,
         remedy: 'Add nodes, so that both fit, or accept that the lower priority gives way.',
         odds: oddsOf(result, ({ preempts }) => preempts),
-        offer: () => ({ edits: [], nodesFor: workload, competes: true }),
+        offer: () => ({
+          edits: [],
+          nodesFor: workload,
+          // Of two zones, each may need room for the pods of the other.
+          lost: zone === undefined || zonesAmong(nodes).length < 3 ? undefined : (node) => node.zone === zone,
+          otherwise: 'Use larger nodes, or accept that the lower priority gives way.',
+          competes: true,
+        }),
       };
     }),
 };

@@ -29,7 +29,10 @@ export const scaleInUnspreads: Rule = {
           ? "Raise the autoscaler's minimum, or run a descheduler to even the pods out."
           : 'Give the autoscaler a behavior.scaleDown policy of one pod at a time, so that the oldest pods stay.',
         odds: oddsOf(result, ({ afterScaleIn }) => afterScaleIn?.zones === 1 && afterScaleIn.pods > 1),
-        offer: () => ({ edits: stepsByOne ? raiseReplicas(workload, autoscaler.min + 1) : scaleInByOne(autoscaler) }),
+        offer: () => ({
+          edits: stepsByOne ? raiseReplicas(workload, autoscaler.min + 1) : scaleInByOne(autoscaler),
+          otherwise: 'Run a descheduler to even the pods out, or a Deployment for each zone, as ZonalDeployment does.',
+        }),
       };
     }),
 };

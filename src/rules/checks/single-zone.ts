@@ -1,6 +1,7 @@
 import type { Workload } from '../../inventory/workload';
 import { heldByDisk, verbFor } from '../crowding';
 import { offerToSpread } from '../edits';
+import { forEachMember } from '../edits/groups';
 import { tolerateSelectedNodes } from '../edits/tolerations';
 import { Severity } from '../finding';
 import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
@@ -11,10 +12,14 @@ import { eligibleAmong, sampleWithin, spreadRemedy } from '../spreading';
 function adviceOn(workload: Workload, zone: string, crowded: string, context: RuleContext): Advice {
   const eligible = eligibleAmong(context.nodes, workload);
   if (eligible.every((node) => node.zone === zone)) {
+    const remedy = 'Give it nodes that it may use in another zone.';
     return {
       message: `${crowded}, the only one with nodes that they may use.`,
-      remedy: 'Give it nodes that it may use in another zone.',
-      offer: () => ({ edits: tolerateSelectedNodes(workload, context) }),
+      remedy,
+      offer: () => ({
+        edits: forEachMember(workload, (member) => tolerateSelectedNodes(member, context)),
+        otherwise: remedy,
+      }),
     };
   }
   const sample = sampleWithin(zone, context.nodes, eligible);

@@ -31,7 +31,10 @@ export const topologyKeyMissing: Rule = {
             `No soft constraint is scored on a node that lacks the key of one, ` +
             `and ${nodesAre(unlabelled)} without ${topologyKey}.`,
           remedy: `Label the nodes with ${topologyKey}, remove that constraint, or add a preferred anti-affinity on hostname.`,
-          offer: () => ({ edits: preferOtherNodes(workload, context) }),
+          offer: () => ({
+            edits: preferOtherNodes(workload, context),
+            otherwise: `Label the nodes with ${topologyKey}, or remove that constraint.`,
+          }),
         };
       }
       return undefined;

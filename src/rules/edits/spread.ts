@@ -24,6 +24,12 @@ function constraintsOf({ set }: Workload): readonly TopologySpreadConstraint[] {
   return set.template.spec?.topologySpreadConstraints ?? [];
 }
 
+/** The drills gave its members new disks, and those that it may have already would hold them where they are. */
+function cautionFor({ set, live }: Workload, { start }: Inventory, { whenUnsatisfiable }: Fields): string | undefined {
+  if (whenUnsatisfiable !== HARD || !set.volumeClaims || live.length > 0 || start === 'live') return undefined;
+  return 'If it runs already, a member whose disk is in a crowded place would stay Pending: check it with --cluster first.';
+}
+
 /** Gives some of a workload's constraints the same fields, as far as they lack them. */
 export function amend(
   workload: Workload,
@@ -40,6 +46,7 @@ export function amend(
   const { labelSelector } = wanted;
   return podFieldEdit(workload, inventory, FIELD, {
     size,
+    caution: cautionFor(workload, inventory, fields),
     words: describeFields(
       { ...fields, ...(labelSelector && { labelSelector: formatSelector(labelSelector) }) },
       `on the ${names} ${constraints.length === 1 ? 'constraint' : 'constraints'}`,
@@ -116,6 +123,7 @@ function add(workload: Workload, inventory: Inventory, keys: readonly string[], 
   const selecting = `${keys.length === 1 ? 'selects' : 'select'} ${formatSelector(labelSelector)}`;
   return podFieldEdit(workload, inventory, FIELD, {
     size,
+    caution: cautionFor(workload, inventory, fields),
     words: `add ${what} on ${listed(keys)} that ${selecting}, with ${describeFields(fields, '').slice('set '.length).trim()}`,
     changes: spreads.map((value) => ({ path: ['-'], value })),
     settings: { spreads, spreadFields: ['enabled'] },
