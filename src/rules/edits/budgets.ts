@@ -41,7 +41,7 @@ function narrow(budget: Budget, requirement: Requirement, leftOut: string): Edit
 }
 
 /** Narrows a budget so that it keeps its other pods, and no longer selects those of one workload. */
-export function leaveOut(budget: Budget, workload: Workload): Edit[] {
+function leaveOut(budget: Budget, workload: Workload): Edit[] {
   const others = budget.covers.map((each) => each.workload).filter((each) => each !== workload);
   const [key, values] =
     requiredValues(workload.set.selector).find(([each, taken]) =>
