@@ -3,8 +3,8 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { loadAll } from 'js-yaml';
 import * as ts from 'typescript';
+import { blocksOf, read, ROOT } from './pages';
 
-const ROOT = path.join(__dirname, '../..');
 const pages = [
   'README.md',
   ...fs
@@ -12,15 +12,8 @@ const pages = [
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
-const read = (page) => fs.readFileSync(path.join(ROOT, page), 'utf8');
 
-const blocks = pages.flatMap((page) =>
-  [...read(page).matchAll(/^( *)```(\w*)\n([^]*?)^\1```$/gm)].map((match) => ({
-    place: `${page}:${read(page).slice(0, match.index).split('\n').length}`,
-    language: match[2],
-    code: match[3],
-  })),
-);
+const blocks = pages.flatMap(blocksOf);
 const inLanguage = (...languages) => blocks.filter(({ language }) => languages.includes(language));
 
 test('every block says what it is, so that none goes unchecked', () => {
@@ -31,7 +24,10 @@ test('every block says what it is, so that none goes unchecked', () => {
 
 test('every TypeScript block compiles, in strict mode, against the built package', () => {
   const sources = new Map(
-    inLanguage('ts').map(({ place, code }) => [path.join(ROOT, `${place.replace(/\W/g, '-')}.ts`), code]),
+    inLanguage('ts')
+      // One that imports the reader's own file is compiled beside that, in start.ts.
+      .filter(({ code }) => !code.includes("from './"))
+      .map(({ place, code }) => [path.join(ROOT, `${place.replace(/\W/g, '-')}.ts`), code]),
   );
   const options = {
     strict: true,
@@ -39,7 +35,7 @@ test('every TypeScript block compiles, in strict mode, against the built package
     skipLibCheck: true,
     module: ts.ModuleKind.Node16,
     target: ts.ScriptTarget.ES2022,
-    types: ['node'],
+    types: ['node', 'jest'],
   };
   const host = ts.createCompilerHost(options);
   const { readFile } = host;
@@ -50,13 +46,17 @@ test('every TypeScript block compiles, in strict mode, against the built package
   ).toBe('');
 });
 
-test.each(inLanguage('sh'))('the shell block at $place parses, and runs only tasks that exist', ({ code }) => {
-  expect(spawnSync('bash', ['-n'], { input: code, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
-  const { scripts } = JSON.parse(read('package.json'));
-  expect([...code.matchAll(/npm run ([\w:-]+)/g)].map(([, task]) => task).filter((task) => !(task in scripts))).toEqual(
-    [],
-  );
-});
+// The start's tasks are those of the reader's project.
+test.each(inLanguage('sh').filter(({ place }) => !place.startsWith('docs/start.md')))(
+  'the shell block at $place parses, and runs only tasks that exist',
+  ({ code }) => {
+    expect(spawnSync('bash', ['-n'], { input: code, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
+    const { scripts } = JSON.parse(read('package.json'));
+    expect(
+      [...code.matchAll(/npm run ([\w:-]+)/g)].map(([, task]) => task).filter((task) => !(task in scripts)),
+    ).toEqual([]);
+  },
+);
 
 test.each(inLanguage('yaml', 'json'))('the $language block at $place parses', ({ language, code }) => {
   expect(language === 'json' ? JSON.parse(code) : loadAll(code)[0]).toBeInstanceOf(Object);
