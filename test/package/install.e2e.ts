@@ -6,10 +6,12 @@ import { appOnLine, cdk8sYaml, USER_FILES } from './apps';
 import { startRegistry } from './registry';
 import { CHECKOUT, devTool, Folder, PEERS, repack, repositoryIn } from './sandbox';
 import { type Line, LINES_FIELD } from '../../projenrc/lines';
+import { followTheStart, START_PACKAGE } from '../docs/start';
 
 const { version, [LINES_FIELD]: allLines } = JSON.parse(fs.readFileSync(path.join(CHECKOUT, 'package.json'), 'utf8'));
 // Each line is compiled anew, so those between the first and the last are tried only on request.
 const lines: Line[] = process.env.CDK8S_HA_ALL_LINES ? allLines : [allLines[0], allLines.at(-1)];
+const packed = [...new Set([...lines.map(({ packageName }) => packageName), START_PACKAGE])];
 
 const scratch = Folder.scratch();
 // Packing compiles, so it is done in a copy: other tests may be using the checkout's lib.
@@ -23,8 +25,8 @@ beforeAll(() => {
   source = repositoryIn(new Folder(scratch.at('source')));
   fs.cpSync(source.dir, copy.dir, { recursive: true });
   copy.run('cp', '-R', path.join(CHECKOUT, 'node_modules'), '.');
-  copy.run('npm', 'run', 'package:js', '--', ...lines.map(({ packageName }) => packageName));
-}, lines.length * 200_000);
+  copy.run('npm', 'run', 'package:js', '--', ...packed);
+}, packed.length * 200_000);
 afterAll(() => fs.rmSync(scratch.dir, { recursive: true }));
 
 describe.each(lines)('$packageName', (line) => {
@@ -126,6 +128,10 @@ describe.each([
       ['healthy.json', 'small.json'].map((file) => project.try('npx', 'cdk8s-ha', 'check', '--nodes', file).status),
     ).toEqual([0, 1]);
   });
+});
+
+test('the ten-minute start leads from cdk8s init to a failing test and its fix', () => {
+  followTheStart(scratch, copy.at(`dist/js/${START_PACKAGE}-${version}.tgz`));
 });
 
 describe('with a registry', () => {
