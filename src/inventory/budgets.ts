@@ -5,8 +5,8 @@ import { nameOf } from '../kinds/kind-info';
 import { LabelIndex, type Labelled } from '../kubernetes/label-index';
 import { objectId } from '../kubernetes/objects';
 import { selectorOfBudget } from '../kubernetes/selectors';
-import type { Pod, PodDisruptionBudget } from '../kubernetes/types';
-import { groupBy, sumOf } from '../support/collections';
+import type { LabelSelector, Pod, PodDisruptionBudget } from '../kubernetes/types';
+import { cached, groupBy, sumOf } from '../support/collections';
 import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import { controllerOf } from './live/owners';
@@ -16,6 +16,11 @@ import { isBarePod, isDaemon, isJudged, type Workload } from './workload';
 interface PodLabels extends Labelled {
   readonly workload: Workload;
   readonly role?: Role;
+}
+
+/** What a selector finds in a namespace. */
+interface Selection extends Pick<Budget, 'covers' | 'otherPods' | 'unscalable' | 'selectsPods'> {
+  readonly workloads: readonly Workload[];
 }
 
 const JOB_KINDS = ['Job', 'CronJob', 'ScaledJob'];
@@ -82,24 +87,33 @@ export function budgetsOf(
 ): Budget[] {
   const index = new LabelIndex(workloads.flatMap(podLabelsOf));
   const finished = new LabelIndex(finishedJobPods(pods, defaultNamespace));
-  const describe = (subject: Subject, budget: PodDisruptionBudget): Budget => {
-    const selector = selectorOfBudget(budget);
-    const selected = groupBy(index.select(subject.namespace, selector), ({ workload }) => workload);
+  const select = (namespace: string, selector: LabelSelector | undefined): Selection => {
+    const selected = groupBy(index.select(namespace, selector), ({ workload }) => workload);
     const others = [...selected.keys()].filter((workload) => !isJudged(workload));
-    const unscalable = [...others.flatMap(unscalableOf), ...finished.select(subject.namespace, selector)];
+    const unscalable = [...others.flatMap(unscalableOf), ...finished.select(namespace, selector)];
     return {
-      subject,
-      name: nameOf(budget),
-      spec: budget.spec ?? {},
-      selector,
-      byOperator: budget !== subject.object,
-      heldBy: holderOf(subject, [...selected.keys()]),
+      workloads: [...selected.keys()],
       covers: [...selected]
         .filter(([workload]) => isJudged(workload))
         .map(([workload, found]): Coverage => ({ workload, role: found.length === 1 ? found[0].role : undefined })),
       otherPods: sumOf(others, (each) => (isDaemon(each) ? each.replicas : each.live.filter(isActive).length)),
       unscalable: unscalable.find(({ idle }) => !idle) ?? unscalable[0],
       selectsPods: selected.size + unscalable.length > 0,
+    };
+  };
+  const selections = new Map<string, Selection>();
+  const describe = (subject: Subject, budget: PodDisruptionBudget): Budget => {
+    const selector = selectorOfBudget(budget);
+    const key = JSON.stringify([subject.namespace, selector]);
+    const { workloads: selected, ...selection } = cached(selections, key, () => select(subject.namespace, selector));
+    return {
+      subject,
+      name: nameOf(budget),
+      spec: budget.spec ?? {},
+      selector,
+      byOperator: budget !== subject.object,
+      heldBy: holderOf(subject, selected),
+      ...selection,
     };
   };
 

@@ -41,10 +41,10 @@ export class Catalog {
   private readonly byKind: ReadonlyMap<string, Subject[]>;
   private readonly byId: ReadonlyMap<string, Subject>;
   private readonly byKindAndNamespace = new Map<string, Map<string, KubeObject[]>>();
-  private readonly prunedKinds: ReadonlySet<string>;
+  private readonly dumpedKinds: ReadonlySet<string>;
 
   constructor({ objects, clusterObjects = [], pruned = [], namespace: defaultNamespace, audit = false }: CheckInput) {
-    this.prunedKinds = new Set(pruned.map(({ object }) => object.kind));
+    this.dumpedKinds = new Set([...clusterObjects, ...pruned].map(({ object }) => object.kind));
     const idOf = (object: KubeObject): string =>
       objectId(object.kind, namespaceOf(object, defaultNamespace), nameOf(object));
     const keyOf = ({ object }: SourcedObject): string => objectKey(object, defaultNamespace);
@@ -86,7 +86,7 @@ export class Catalog {
 
   /** Whether the dump lists a kind, so that an object of it that is not here does not exist. */
   public clusterLists(kind: string): boolean {
-    return this.prunedKinds.has(kind) || (this.byKind.get(kind)?.some(({ live }) => live !== undefined) ?? false);
+    return this.dumpedKinds.has(kind);
   }
 
   public find(kind: string, namespace: string, name: string): Subject | undefined {

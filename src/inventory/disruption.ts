@@ -2,7 +2,7 @@ import type { Subject } from './catalog';
 import type { Workload } from './workload';
 import { isPercentage, scaled } from '../kubernetes/percentages';
 import type { LabelSelector, PodDisruptionBudgetSpec } from '../kubernetes/types';
-import { cached, sumOf } from '../support/collections';
+import { cached, groupBy, sumOf } from '../support/collections';
 
 export type Role = 'primary' | 'replica';
 
@@ -30,7 +30,7 @@ export interface Budget {
   /** Undefined when it selects no pod. */
   readonly selector?: LabelSelector;
 
-  /** The workloads with replicas whose pods it selects, the cluster's too. */
+  /** The workloads with replicas whose pods it selects, the cluster's too. Budgets with one selector share one list. */
   readonly covers: readonly Coverage[];
 
   /** The pods of DaemonSets and Jobs, and the bare pods, that it selects too. */
@@ -64,16 +64,33 @@ function share(role: Role | undefined, pods: number): number {
   return role === 'primary' ? Math.min(pods, 1) : Math.max(pods - 1, 0);
 }
 
-/** The status while `readyPods` of each workload are ready. */
-export function budgetStatusOf(budget: Budget, readyPods: (workload: Workload) => number): BudgetStatus {
+/** How many replicas each workload is taken to have. */
+type Count = (workload: Workload) => number;
+
+const totals = new WeakMap<readonly Coverage[], Map<Count, { replicas: number; selected: number }>>();
+
+function presentReplicas({ replicas }: Workload): number {
+  return replicas;
+}
+
+/** The replicas of some workloads, and those among them that a budget selects. */
+function totalsOf(covers: readonly Coverage[], count: Count): { replicas: number; selected: number } {
+  if (!totals.has(covers)) totals.set(covers, new Map());
+  return cached(totals.get(covers)!, count, () => ({
+    replicas: sumOf(covers, ({ workload }) => count(workload)),
+    selected: sumOf(covers, ({ workload, role }) => share(role, count(workload))),
+  }));
+}
+
+/** The status while every replica is ready. */
+export function budgetStatusOf(budget: Budget, count: Count = presentReplicas): BudgetStatus {
   const { spec, covers, otherPods, unscalable } = budget;
-  const healthy = otherPods + sumOf(covers, ({ workload, role }) => share(role, readyPods(workload)));
+  const { replicas, selected } = totalsOf(covers, count);
+  const healthy = otherPods + selected;
   const { minAvailable, maxUnavailable } = spec;
   const needsScale = maxUnavailable !== undefined || isPercentage(minAvailable);
   // With a scale to work from, the controller adds up the owners' replicas, and so passes over bare pods.
-  const expected = needsScale
-    ? sumOf(covers, ({ workload }) => workload.replicas)
-    : otherPods + sumOf(covers, ({ workload, role }) => share(role, workload.replicas));
+  const expected = needsScale ? replicas : healthy;
   const unusable = (broken: string): BudgetStatus => ({ healthy, expected, needed: Infinity, broken });
 
   if (needsScale && unscalable !== undefined) {
@@ -91,14 +108,24 @@ export function allowsEviction({ healthy, needed }: BudgetStatus): boolean {
   return healthy > needed;
 }
 
+const NO_BUDGETS: readonly Budget[] = [];
+
+/** The budgets that share a selector. */
+export function bySelection(budgets: readonly Budget[]): Budget[][] {
+  return [...groupBy(budgets, ({ covers }) => covers).values()];
+}
+
 /** For each workload, the budgets that select its pods in a role. A workload without roles has them all under both. */
-export function budgetsByWorkload(budgets: readonly Budget[]): Map<Workload, Record<Role, Budget[]>> {
-  const found = new Map<Workload, Record<Role, Budget[]>>();
-  for (const budget of budgets) {
-    for (const { workload, role } of budget.covers) {
-      const roles = cached(found, workload, () => ({ primary: [], replica: [] }));
-      if (role !== 'replica') roles.primary.push(budget);
-      if (role !== 'primary') roles.replica.push(budget);
+export function budgetsByWorkload(budgets: readonly Budget[]): Map<Workload, Record<Role, readonly Budget[]>> {
+  const found = new Map<Workload, Record<Role, readonly Budget[]>>();
+  for (const alike of bySelection(budgets)) {
+    // Workloads that have had the same budgets so far go on sharing one list.
+    const joined = new Map<readonly Budget[], readonly Budget[]>();
+    const join = (list: readonly Budget[]): readonly Budget[] => cached(joined, list, () => [...list, ...alike]);
+    for (const { workload, role } of alike[0].covers) {
+      const roles = cached(found, workload, () => ({ primary: NO_BUDGETS, replica: NO_BUDGETS }));
+      if (role !== 'replica') roles.primary = join(roles.primary);
+      if (role !== 'primary') roles.replica = join(roles.replica);
     }
   }
   return found;

@@ -7,11 +7,7 @@ import { fewestReplicas } from './outage';
 
 /** How many pods a budget lets go at a time, while its workloads are at their fewest replicas. */
 export function evictionsAllowed(budget: Budget): number {
-  const covers = budget.covers.map((each) => ({
-    ...each,
-    workload: { ...each.workload, replicas: fewestReplicas(each.workload) },
-  }));
-  const { healthy, needed } = budgetStatusOf({ ...budget, covers }, ({ replicas }) => replicas);
+  const { healthy, needed } = budgetStatusOf(budget, fewestReplicas);
   return Math.max(0, healthy - needed);
 }
 

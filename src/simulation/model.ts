@@ -1,5 +1,5 @@
 import type { Inventory } from '../inventory';
-import { budgetsByWorkload, type Role } from '../inventory/disruption';
+import { budgetsByWorkload, bySelection, type Role } from '../inventory/disruption';
 import type { LivePod, PodTemplate } from '../inventory/live/live-pod';
 import { hasPods, isDaemon, type Workload } from '../inventory/workload';
 import { LabelIndex } from '../kubernetes/label-index';
@@ -58,7 +58,7 @@ export class Model {
     this.lowestPriority = lowestPriorityOf(all);
     this.lowestReportedPriority = lowestPriorityOf(reported.flatMap(([, classes]) => allClassesIn(classes)));
 
-    this.budgets = everyBudget.map((budget) => new BudgetCount(budget));
+    this.budgets = bySelection(everyBudget).map((alike) => new BudgetCount(alike));
     this.connectBudgets();
   }
 

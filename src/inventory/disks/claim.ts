@@ -1,16 +1,6 @@
-import type { NodeSelectorTerm } from '../../kubernetes/types';
+import type { FreeVolumes, Reach } from './free-volumes';
 
-/** Where a volume can be used. Undefined for everywhere. */
-export type Reach = readonly NodeSelectorTerm[] | undefined;
-
-/** A PersistentVolume that no claim has. */
-export interface FreeVolume {
-  readonly name: string;
-
-  /** In bytes. */
-  readonly size: number;
-  readonly reach: Reach;
-}
+export type { FreeVolume, Reach } from './free-volumes';
 
 /** How a StorageClass makes a volume. */
 export interface Provisioning {
@@ -31,8 +21,8 @@ export interface Claim {
   /** Set when the claim has its volume. */
   readonly bound?: { readonly reach: Reach };
 
-  /** The volumes that it may bind to, the smallest first. */
-  readonly candidates: readonly FreeVolume[];
+  /** The volumes that it may bind to. */
+  readonly candidates: FreeVolumes;
 
   /** Undefined when no volume is made for it. */
   readonly provisioning?: Provisioning;

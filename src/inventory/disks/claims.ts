@@ -5,6 +5,7 @@ import type { KubeObject, LabelSelector, Quantity } from '../../kubernetes/types
 import { cached, groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
 import type { Claim, FreeVolume } from './claim';
+import { FreeVolumes, NO_VOLUMES } from './free-volumes';
 import type { MissingClaims } from './missing-claims';
 import { behaviourOf, driverAttaches, isAttached, reachOf, type StorageClass } from './volumes';
 
@@ -53,7 +54,8 @@ export class Claims {
   private readonly volumesByClass: ReadonlyMap<string, Subject[]>;
   private readonly volumeByClaim = new Map<string, KubeObject>();
   private readonly freeVolumes = new Map<Subject, FreeVolume>();
-  private readonly candidatesByRequest = new Map<string, FreeVolume[]>();
+  private readonly candidatesByRequest = new Map<string, FreeVolumes>();
+  private readonly madeByClass = new Map<string, Subject[]>();
   private readonly defaultClass?: string;
 
   constructor(
@@ -77,7 +79,7 @@ export class Claims {
   /** Undefined when the input lacks a claim that several pods mount: it may as well be a network file system. */
   public named(namespace: string, name: string, mountedBySeveral: boolean): Claim | undefined {
     if (this.missing.has(namespace, name)) {
-      return { name, missing: true, sharing: 'many', candidates: [], immediate: false };
+      return { name, missing: true, sharing: 'many', candidates: NO_VOLUMES, immediate: false };
     }
     const isKnown = this.catalog.find('PersistentVolumeClaim', namespace, name) !== undefined;
     return isKnown || !mountedBySeveral ? this.orNew(namespace, name, {}) : undefined;
@@ -99,7 +101,7 @@ export class Claims {
           ? request.accessModes
           : volume.spec?.accessModes;
         const sharing = sharingOf(modes ?? request.accessModes, isAttached(volume));
-        return { name, sharing, bound: { reach: reachOf(volume) }, candidates: [], immediate: false };
+        return { name, sharing, bound: { reach: reachOf(volume) }, candidates: NO_VOLUMES, immediate: false };
       }
       return { name, member, ...this.unbound(request, Boolean(volumeName) || request.accessModes === undefined) };
     });
@@ -114,12 +116,12 @@ export class Claims {
     const className = request.storageClassName ?? this.defaultClass ?? '';
     const storageClass: StorageClass | undefined = this.catalog.findClusterWide('StorageClass', className)?.object;
     const { provisioner = '', volumeBindingMode = 'Immediate' } = storageClass ?? {};
-    const made = this.volumesByClass
-      .get(className)
-      ?.find((volume) => className !== '' && !this.freeVolumes.has(volume));
-    const candidates = hasVolume ? [] : this.candidatesFor(className, request);
-    const example =
-      made ?? this.volumesByClass.get(className)?.find((volume) => candidates.includes(this.freeVolumes.get(volume)!));
+    const [made] = cached(this.madeByClass, className, () =>
+      (this.volumesByClass.get(className) ?? []).filter((volume) => className !== '' && !this.freeVolumes.has(volume)),
+    );
+    const candidates = hasVolume ? NO_VOLUMES : this.candidatesFor(className, request);
+    const [smallest] = candidates.all;
+    const example = made ?? (smallest && this.catalog.findClusterWide('PersistentVolume', smallest.name));
     const attached = example
       ? isAttached(example.object)
       : provisioner !== NO_PROVISIONER && driverAttaches(provisioner);
@@ -127,7 +129,7 @@ export class Claims {
     const immediate = volumeBindingMode === 'Immediate';
 
     const lacksClass = storageClass === undefined && this.catalog.clusterLists('StorageClass');
-    const knowsVolumes = this.catalog.clusterLists('PersistentVolume') || candidates.length > 0;
+    const knowsVolumes = this.catalog.clusterLists('PersistentVolume') || smallest !== undefined;
     if (!hasVolume && (lacksClass || (provisioner === NO_PROVISIONER && knowsVolumes))) {
       const missing = className === '' ? 'it has no StorageClass' : `the cluster has no StorageClass ${className}`;
       const why = lacksClass ? missing : `StorageClass ${className} makes no volumes`;
@@ -144,20 +146,25 @@ export class Claims {
       sharing,
       candidates,
       provisioning,
-      immediate: immediate && !hasVolume && (certain || candidates.length > 0),
+      immediate: immediate && !hasVolume && (certain || smallest !== undefined),
     };
   }
 
-  private candidatesFor(className: string, { accessModes = [], size, selector }: ClaimRequest): FreeVolume[] {
+  private candidatesFor(className: string, { accessModes = [], size, selector }: ClaimRequest): FreeVolumes {
     const fits = ({ object }: Subject): boolean =>
       sizeOf(object) >= amountOf('storage', size) &&
       accessModes.every((mode) => object.spec?.accessModes?.includes(mode)) &&
       matchesSelector(selector ?? {}, object.metadata?.labels);
-    return cached(this.candidatesByRequest, JSON.stringify([className, accessModes, size, selector]), () =>
-      (this.volumesByClass.get(className) ?? [])
-        .filter((volume) => this.freeVolumes.has(volume) && fits(volume))
-        .sort((a, b) => sizeOf(a.object) - sizeOf(b.object))
-        .map((volume) => this.freeVolumes.get(volume)!),
+    return cached(
+      this.candidatesByRequest,
+      JSON.stringify([className, accessModes, size, selector]),
+      () =>
+        new FreeVolumes(
+          (this.volumesByClass.get(className) ?? [])
+            .filter((volume) => this.freeVolumes.has(volume) && fits(volume))
+            .sort((a, b) => sizeOf(a.object) - sizeOf(b.object))
+            .map((volume) => this.freeVolumes.get(volume)!),
+        ),
     );
   }
 }

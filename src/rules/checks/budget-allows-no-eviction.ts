@@ -17,7 +17,7 @@ export const budgetAllowsNoEviction: Rule = {
       (budget) => {
         // A primary's budget is meant to: the operator moves the role away first, where it has a replica to move it to.
         if (budget.covers.every(({ role, workload }) => role === 'primary' && workload.replicas > 1)) return undefined;
-        const status = budgetStatusOf(budget, ({ replicas }) => replicas);
+        const status = budgetStatusOf(budget);
         if (allowsEviction(status)) return undefined;
         if (budget.heldBy !== undefined) {
           return heldAdvice(budget, `Budget ${budget.name} ${budgetNeeds(status)}, so every drain waits.`);

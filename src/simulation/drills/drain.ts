@@ -6,6 +6,7 @@ import { DaemonSetController } from '../controllers/daemon-set';
 import { diagnosisOf, runningNodes, waitingPods } from '../observe';
 import type { Recorder } from '../recorder';
 import type { BlockedDrain } from '../results';
+import { overlap } from '../state/budgets';
 import { NodeState } from '../state/node-state';
 import type { Pod } from '../state/pods';
 import type { Trial } from '../trial';
@@ -54,12 +55,12 @@ function isFaulty({ isActive, fault }: Pod): boolean {
 function blockageOf(trial: Trial, pod: Pod): BlockedDrain {
   const status = pod.budgets[0].status();
   const { covers } = pod.budgets[0].budget;
-  const couldAllow = status.needed < status.expected;
+  const couldAllow = status.needed < status.expected && !overlap(pod.budgets);
   const workloads = couldAllow ? covers.map(({ workload }) => workload) : [];
   const waiting = workloads.find((workload) => waitingPods(trial, workload).length > 0);
   return {
     node: trial.model.cluster.nodes[pod.node],
-    budgets: pod.budgets.map(({ budget }) => budget),
+    budgets: pod.budgets.length === 1 ? pod.budgets[0].budgets : pod.budgets.flatMap(({ budgets }) => budgets),
     status,
     diagnosis: waiting && diagnosisOf(trial, waiting),
     unready: sumOf(workloads, (workload) => [...trial.controllerOf(workload).pods].filter(isFaulty).length),

@@ -1,4 +1,5 @@
 // The eviction API, and `kubectl drain` as its client.
+import { overlap } from '../state/budgets';
 import { Phase, type Pod } from '../state/pods';
 import type { Trial } from '../trial';
 
@@ -9,7 +10,7 @@ function mayEvict({ phase, fault, attached, budgets }: Pod): boolean {
   const isRunning = phase === Phase.READY || (fault === 'unready' && attached);
   // Budgets guard only pods that run.
   if (!isRunning || budgets.length === 0) return true;
-  if (budgets.length > 1) return false;
+  if (overlap(budgets)) return false;
   return (phase !== Phase.READY && budgets[0].releasesUnreadyPods) || budgets[0].disruptionsAllowed > 0;
 }
 

@@ -1,18 +1,27 @@
 import { type Budget, type BudgetStatus, budgetStatusOf } from '../../inventory/disruption';
+import { maxOf } from '../../support/collections';
 
-/** A budget, and how many of its pods are ready now. */
+/** The budgets that have one selector, and how many of their pods are ready now. As a rule there is one. */
 export class BudgetCount {
   public healthy = 0;
-  private readonly whenWhole: BudgetStatus;
 
-  constructor(public readonly budget: Budget) {
+  /** The first, and its status with every pod ready. */
+  public readonly budget: Budget;
+  private readonly whenWhole: BudgetStatus;
+  private readonly mostNeeded: number;
+
+  constructor(public readonly budgets: readonly Budget[]) {
     // The drills begin between two runs of an idle CronJob.
-    const unscalable = budget.unscalable?.idle ? undefined : budget.unscalable;
-    this.whenWhole = budgetStatusOf({ ...budget, unscalable }, ({ replicas }) => replicas);
+    const statuses = budgets.map((each) =>
+      budgetStatusOf(each.unscalable?.idle ? { ...each, unscalable: undefined } : each),
+    );
+    [this.budget] = budgets;
+    [this.whenWhole] = statuses;
+    this.mostNeeded = maxOf(statuses, ({ needed }) => needed);
   }
 
   public get disruptionsAllowed(): number {
-    return Math.max(0, this.healthy - this.whenWhole.needed);
+    return Math.max(0, this.healthy - this.mostNeeded);
   }
 
   /** Whether a pod that runs and is not ready may go without using up a disruption. */
@@ -24,4 +33,9 @@ export class BudgetCount {
   public status(): BudgetStatus {
     return { ...this.whenWhole, healthy: this.healthy };
   }
+}
+
+/** A pod under more than one budget cannot be evicted. */
+export function overlap(counts: readonly BudgetCount[]): boolean {
+  return counts.length > 1 || counts[0].budgets.length > 1;
 }

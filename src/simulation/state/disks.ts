@@ -55,7 +55,7 @@ export class Disk {
   }
 
   private freeVolumeOn(node: NodeInfo): FreeVolume | undefined {
-    return this.claim.candidates.find((volume) => this.disks.isFree(volume) && reaches(volume.reach, node));
+    return this.claim.candidates.on(node).find((volume) => this.disks.isFree(volume));
   }
 }
 
@@ -84,7 +84,7 @@ export class Disks {
   public forNewPod(claim: Claim): Disk {
     const disk = this.of(claim);
     if (disk.binding !== undefined || !claim.immediate) return disk;
-    const free = claim.candidates.filter((volume) => this.isFree(volume));
+    const free = claim.candidates.all.filter((volume) => this.isFree(volume));
     if (free.length > 0) {
       // The binder takes the smallest, and any of several that are as small.
       const volume = this.random.pick(free.filter(({ size }) => size === free[0].size));
