@@ -52,15 +52,22 @@ export function createApp(
   return app;
 }
 
-/** Writes a folder for each environment, and checks it against that cluster's snapshot and its known findings. */
-export function synthAll(root: string, { check = true } = {}): void {
+interface SynthOptions {
+  readonly check?: boolean;
+
+  /** The folder of manifests as the target branch has it. With it, only what has changed since can fail the check. */
+  readonly base?: string;
+}
+
+/** Writes a folder for each environment, and checks it against that cluster's snapshot. */
+export function synthAll(root: string, { check = true, base }: SynthOptions = {}): void {
   for (const environment of Object.keys(ENVIRONMENTS) as Environment[]) {
     const outdir = join(root, environment);
     const app = createApp({ outdir }, environment);
     if (check) {
       new AvailabilityCheck({
         clusterFile: join(__dirname, 'clusters', `${environment}.yaml`),
-        baselineFile: join(__dirname, 'baselines', `${environment}.json`),
+        basePaths: base === undefined ? undefined : [join(base, environment)],
         failOn: FailOn.WARNING,
       }).synth(app);
     } else {
@@ -74,6 +81,9 @@ export function synthAll(root: string, { check = true } = {}): void {
 
 // The workflow passes --no-check, since it runs the check as a step of its own.
 if (require.main === module) {
-  const { positionals, values } = parseArgs({ allowPositionals: true, options: { 'no-check': { type: 'boolean' } } });
-  synthAll(positionals[0] ?? 'dist/gitops', { check: !values['no-check'] });
+  const { positionals, values } = parseArgs({
+    allowPositionals: true,
+    options: { 'no-check': { type: 'boolean' }, base: { type: 'string' } },
+  });
+  synthAll(positionals[0] ?? 'dist/gitops', { check: !values['no-check'], base: values.base });
 }

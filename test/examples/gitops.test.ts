@@ -4,7 +4,6 @@ import * as path from 'node:path';
 import { Testing } from 'cdk8s';
 import { load } from 'js-yaml';
 import { createApp, ENVIRONMENTS } from '../../examples/gitops/main';
-import { main } from '../../src/check/command/program';
 import { scratch } from '../manifests/fixtures';
 
 const EXAMPLES = path.join(__dirname, '../../examples');
@@ -35,7 +34,7 @@ describe("the workflow's steps", () => {
   const workflow: any = load(fs.readFileSync(`${EXAMPLES}/gitops/pipeline/github-workflow.yml`, 'utf8'));
   const scriptOf = (step: string): string => workflow.jobs.check.steps.find(({ name }: any) => name === step).run;
 
-  /** `npx` runs this checkout's source, in a folder that has the example's snapshots and baselines. */
+  /** `npx` runs this checkout's source, in a folder that has the example's snapshots. */
   function run(cwd: string, environment: string, step: string) {
     const npx = `npx() { if [ "$1" = tsx ]; then entry=$MAIN; shift 2; else entry=$CLI; shift; fi
       "$NODE" "$TSX" --tsconfig "$TSCONFIG" "$entry" "$@"; }`;
@@ -53,35 +52,47 @@ describe("the workflow's steps", () => {
 
   const cwd = scratch();
   const read = (file: string): string => fs.readFileSync(path.join(cwd, file), 'utf8');
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.org', ...args], { cwd, stdio: 'pipe' });
+
+  /** Commits the manifests as they are, on top of the last commit, which becomes the base. */
+  function merge(environment: string) {
+    git('add', 'manifests');
+    git('commit', '--allow-empty', '--no-gpg-sign', '--message', 'Change');
+    fs.rmSync(path.join(cwd, 'base'), { recursive: true, force: true });
+    git('worktree', 'prune');
+    expect(run(cwd, environment, 'Check out the target branch')).toMatchObject({ status: 0 });
+  }
+
   beforeAll(() => {
-    for (const folder of ['clusters', 'baselines']) {
-      fs.cpSync(`${EXAMPLES}/gitops/${folder}`, path.join(cwd, folder), { recursive: true });
-    }
+    fs.cpSync(`${EXAMPLES}/gitops/clusters`, path.join(cwd, 'clusters'), { recursive: true });
+    git('init');
+    git('commit', '--allow-empty', '--no-gpg-sign', '--message', 'Start');
     expect(run(cwd, 'staging', 'Synthesize')).toMatchObject({ status: 0, stderr: '' });
   });
 
   test.each(Object.keys(ENVIRONMENTS))('pass %s whole, and write every report in one run', (environment) => {
+    merge(environment);
     expect(run(cwd, environment, 'Check')).toMatchObject({ status: 0 });
     expect(read('availability/summary.md')).toMatch(/^### Availability check: Passed\n/);
     expect(read('availability/report.html')).toContain('<title>Passed: ');
     expect(JSON.parse(read('availability/findings.sarif')).runs[0].results).toEqual([]);
   });
 
-  test('fail a change that blocks a drain, with its fix, until the baseline knows it', () => {
+  test('fail a change that blocks a drain, with its fix, and no later change for it', () => {
     const manifest = 'manifests/staging/shop.k8s.yaml';
     fs.writeFileSync(
       path.join(cwd, manifest),
       read(manifest).replace(/maxUnavailable: .*(?![^]*maxUnavailable)/, 'minAvailable: 3'),
     );
+    merge('staging');
     expect(run(cwd, 'staging', 'Check')).toMatchObject({ status: 1 });
     expect(read('availability/summary.md')).toMatch(/Error, new: `drain-blocked`.*```diff/s);
     expect(read('availability/fixes/kustomization.yaml')).toContain('kind: Component');
     const [result] = JSON.parse(read('availability/findings.sarif')).runs[0].results;
     expect(result.locations[0].physicalLocation.artifactLocation.uri).toBe(manifest);
 
-    const accept = ['--cluster', `${cwd}/clusters/staging.yaml`, '--output', `json=${cwd}/baselines/staging.json`];
-    const silent: any = { write: () => true };
-    main(['check', `${cwd}/manifests/staging`, ...accept], { stdout: silent, stderr: silent });
+    merge('staging');
     expect(run(cwd, 'staging', 'Check')).toMatchObject({ status: 0, stdout: expect.stringContaining('1 known') });
   });
 });

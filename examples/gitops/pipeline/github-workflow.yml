@@ -1,4 +1,4 @@
-# Copy to .github/workflows/availability.yml in a repository that holds main.ts, clusters/, baselines/ and manifests/.
+# Copy to .github/workflows/availability.yml in a repository that holds main.ts, clusters/ and manifests/.
 name: availability
 on:
   pull_request: {}
@@ -19,6 +19,8 @@ jobs:
       ENVIRONMENT: ${{ matrix.environment }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -28,11 +30,16 @@ jobs:
         run: npx tsx main.ts manifests --no-check
       - name: Fail if the committed manifests are stale
         run: git add --intent-to-add manifests && git diff --exit-code manifests
+      # A pull request is checked out as merged, so the first parent is the target branch. After a push it is the commit before.
+      - name: Check out the target branch
+        run: |
+          git worktree add --detach base HEAD^1
+          mkdir -p "base/manifests/$ENVIRONMENT"
       - name: Check
         run: |
           npx cdk8s-ha check "manifests/$ENVIRONMENT" \
             --cluster "clusters/$ENVIRONMENT.yaml" \
-            --baseline "baselines/$ENVIRONMENT.json" \
+            --base "base/manifests/$ENVIRONMENT" \
             --fail-on warning \
             --output markdown=availability/summary.md \
             --output sarif=availability/findings.sarif \

@@ -1,0 +1,66 @@
+// Times `cdk8s-ha check` with --base beside the same check without it, as whole processes.
+import { type Args, CLI, documents, list, memoryRatio, ratio, seconds, timeRatio, written } from './check-files';
+import { asLive, benchCluster, benchNodes, REPLICAS, times, workload } from './check-inputs';
+import { measure, printTable } from './measure';
+import { node } from '../test/cluster/harness/nodes';
+import { container } from '../test/rules/fixtures';
+
+interface Change {
+  readonly cluster: object[];
+  readonly base: object[];
+  readonly manifests: object[];
+}
+
+/** A repository of workloads that all run, of which the first asks for more CPU and the last is removed. */
+function inRepository(nodes: number, count: number): Change {
+  const all = times(count, (i) => workload(i, REPLICAS));
+  const live = all.flatMap((each, i) => asLive(each, 'default', (pod) => `node-${(i * 7 + pod * 13) % nodes}`));
+  const larger = workload(0, REPLICAS, { containers: [container({ cpu: '300m' })] });
+  return {
+    cluster: [...benchNodes(nodes), ...live],
+    base: all.flat(),
+    manifests: [larger, ...all.slice(1, -1)].flat(),
+  };
+}
+
+function amongOthers(nodes: number): Change {
+  const { base, manifests } = inRepository(nodes, 2);
+  return { cluster: benchCluster(nodes), base, manifests };
+}
+
+/** Chance decides which of the other teams' pods come back after a zone's loss, so differences need further orders. */
+function besideFullPool(): Change {
+  const taint = { key: 'pool', effect: 'NoSchedule' };
+  const inPool = { containers: [container()], nodeSelector: { pool: 'full' }, tolerations: [taint] };
+  const pool = times(12, (i) =>
+    node(`pool-${i}`, { zone: 'abc'[i % 3], cpu: '10', labels: { pool: 'full' }, taints: [taint] }),
+  );
+  const crowd = times(100, (i) => asLive(workload(i, 10, inPool), 'team', (pod) => `pool-${(i * 10 + pod) % 12}`));
+  const change = inRepository(6, 2);
+  return { ...change, cluster: [...change.cluster, ...pool, ...crowd.flat()] };
+}
+
+const CHANGES: Record<string, () => Change> = {
+  '3 workloads on 6 nodes': () => inRepository(6, 3),
+  '100 workloads on 500 nodes': () => inRepository(500, 100),
+  '2 workloads among 4,000 pods on 200 nodes': () => amongOthers(200),
+  '2 workloads beside a pool too full to lose a zone': besideFullPool,
+};
+
+const rows = Object.entries(CHANGES).map(([title, make]) => {
+  const { cluster, base, manifests } = make();
+  const check: Args = [CLI, 'check', documents('app.yaml', manifests), '--cluster', list('cluster.json', cluster)];
+  const [without, withBase] = measure([written(check), written([...check, '--base', documents('base.yaml', base)])]);
+  return [
+    title,
+    seconds(without),
+    seconds(withBase),
+    timeRatio(withBase, without),
+    ratio(withBase.cpuSeconds, without.cpuSeconds),
+    memoryRatio(withBase, without),
+  ];
+});
+printTable(
+  ['A change to', 'Seconds without --base', 'With', 'Ratio', 'Ratio of CPU time', 'Ratio of peak memory'],
+  rows,
+);
