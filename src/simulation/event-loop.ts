@@ -140,6 +140,7 @@ export class EventLoop {
   /** Runs until nothing is left to do, or for that many steps. */
   public run(steps = Infinity): void {
     this.retried = false;
+    this.preemption.leastCosts.forget();
     let left = steps;
     while (left > 0 && this.step()) left--;
   }
@@ -236,7 +237,9 @@ export class EventLoop {
 
   private start(): void {
     const pod = this.kubelets.startOne();
-    if (pod !== undefined) this.move(pod, Phase.READY);
+    if (pod === undefined) return;
+    this.move(pod, Phase.READY);
+    this.preemption.leastCosts.forget();
   }
 
   private stop(pod: Pod): void {

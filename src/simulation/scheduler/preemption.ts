@@ -4,7 +4,7 @@ import type { Scheduler } from './scheduler';
 import type { BudgetCount } from '../state/budgets';
 import type { Cluster } from '../state/cluster';
 import type { Pod } from '../state/pods';
-import { sumOf } from '../../support/collections';
+import { type Cost, costOf, isLower, LeastCosts, mayBePreempted } from './preemption-cost';
 
 /** A node on which a pod fits once these are gone. */
 export interface Candidate {
@@ -16,33 +16,6 @@ export interface Candidate {
 
 /** The scheduler stops looking at a tenth of the nodes, or at this many if that is more. */
 const MIN_CANDIDATES = 100;
-
-/** Added to each priority, so that every victim makes a node worse. */
-const PRIORITY_OFFSET = 2 ** 31;
-
-/** Lower is better, place by place. */
-type Cost = readonly [violations: number, highestPriority: number, sum: number, victims: number, hasOldVictim: number];
-
-function costOf({ victims, budgetViolations }: Candidate): Cost {
-  const highest = victims.reduce((most, { podClass }) => Math.max(most, podClass.priority), -Infinity);
-  const hasOldVictim = victims.some(({ podClass, young }) => podClass.priority === highest && !young);
-  const sum = sumOf(victims, ({ podClass }) => podClass.priority + PRIORITY_OFFSET);
-  return [budgetViolations, highest, sum, victims.length, Number(hasOldVictim)];
-}
-
-function isLower(a: Cost, b: Cost): boolean {
-  return (a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[3] - b[3] || a[4] - b[4]) < 0;
-}
-
-/** Whether a pod as the only victim would cost less. No set of victims costs less than any one of them does alone. */
-function isCheaperAlone({ podClass: { priority }, budgets, young }: Pod, than: Cost): boolean {
-  const violations = Number(budgets.some(({ disruptionsAllowed }) => disruptionsAllowed === 0));
-  return isLower([violations, priority, priority + PRIORITY_OFFSET, 1, Number(!young)], than);
-}
-
-function mayBePreempted(other: Pod, by: Pod): boolean {
-  return other.podClass.priority < by.podClass.priority && other.owner !== undefined;
-}
 
 /** The pods whose eviction, in this order, would go past what their budgets allow. */
 function violating(pods: readonly Pod[]): Set<Pod> {
@@ -59,6 +32,8 @@ function violating(pods: readonly Pod[]): Set<Pod> {
 }
 
 export class Preemption {
+  public readonly leastCosts: LeastCosts;
+
   constructor(
     private readonly cluster: Cluster,
     private readonly scheduler: Scheduler,
@@ -66,7 +41,9 @@ export class Preemption {
 
     /** The lowest priority of any pod. */
     private readonly lowestPriority: number,
-  ) {}
+  ) {
+    this.leastCosts = new LeastCosts(cluster);
+  }
 
   /** Where a pod that fits nowhere goes, and at whose cost. Undefined when it may not preempt, or that would not help. */
   public choose(pod: Pod): Candidate | undefined {
@@ -88,7 +65,9 @@ export class Preemption {
     let best: { candidate: Candidate; cost: Cost } | undefined;
     for (let i = 0; i < nodes.length; i++) {
       const node = nodes[(offset + i) % nodes.length];
-      if (best !== undefined && !this.mayCostLess(node, pod, best.cost)) {
+      const least = this.leastCosts.on(node, pod);
+      if (least === undefined) continue;
+      if (best !== undefined && !isLower(least, best.cost)) {
         putOff.push(node);
         continue;
       }
@@ -99,17 +78,10 @@ export class Preemption {
       const candidate = this.victimsOn(node, pod);
       if (candidate === undefined) continue;
       found++;
-      const cost = costOf(candidate);
+      const cost = costOf(candidate.victims, candidate.budgetViolations);
       if (best === undefined || isLower(cost, best.cost)) best = { candidate, cost };
     }
     return best?.candidate;
-  }
-
-  private mayCostLess(node: number, pod: Pod, than: Cost): boolean {
-    for (const other of this.cluster.podsOn[node]) {
-      if (mayBePreempted(other, pod) && isCheaperAlone(other, than)) return true;
-    }
-    return false;
   }
 
   private isCandidate(node: number, pod: Pod): boolean {
@@ -121,8 +93,8 @@ export class Preemption {
   /** Unbinds every pod of lower priority and gives them, if the pod then fits. */
   private clear(node: number, pod: Pod): Pod[] | undefined {
     const { cluster, scheduler } = this;
-    if (!cluster.isReachable(node) || !this.couldMakeRoom(node, pod)) return undefined;
-    const lower = cluster.podsOn[node].filter((other) => mayBePreempted(other, pod));
+    if (!cluster.isReachable(node)) return undefined;
+    const lower = cluster.podsOn[node].filter((other) => mayBePreempted(other, pod.podClass.priority));
     for (const other of lower) cluster.unbind(other);
     if (scheduler.fits(pod, node)) return lower;
     for (const other of lower) cluster.bind(other, node);
@@ -149,20 +121,5 @@ export class Preemption {
     for (const victim of victims) cluster.bind(victim, node);
     if (victims.length === 0) return undefined;
     return { node, victims, budgetViolations: victims.filter((victim) => overBudget.has(victim)).length };
-  }
-
-  /** A quick look at CPU and memory, which spares most nodes the dry run. */
-  private couldMakeRoom(node: number, pod: Pod): boolean {
-    let cpu = this.cluster.nodeResources.freeCpu[node];
-    let memory = this.cluster.nodeResources.freeMemory[node];
-    let hasLower = false;
-    for (const other of this.cluster.podsOn[node]) {
-      if (!mayBePreempted(other, pod)) continue;
-      hasLower = true;
-      cpu += other.podClass.requests.cpu;
-      memory += other.podClass.requests.memory;
-    }
-    const { requests } = pod.podClass;
-    return hasLower && requests.cpu <= Math.max(cpu, 0) && requests.memory <= Math.max(memory, 0);
   }
 }
