@@ -2,7 +2,7 @@
 import { type PodSet, podSetsOf } from '../kinds';
 import { valueAt } from '../kinds/layout';
 import { hasLabels } from '../kubernetes/selectors';
-import type { Labels, PodSpec } from '../kubernetes/types';
+import type { Condition, Labels, PodSpec } from '../kubernetes/types';
 import type { Injections } from './admission/injection';
 import type { Lesson } from './admission/learning';
 import { mutate } from './admission/mutations';
@@ -91,11 +91,14 @@ function healthInDump(declaration: Declaration, newest: string, { revisions, nod
   const isRolling =
     pods.some((pod) => pod.state !== 'lingering' && revisions.of(declaration, pod.template) !== newest) ||
     (valueAt(subject.live, ['status', 'currentRevision']) ?? newest) !== newest;
-  return healthOf(pods, nodes, {
+  const conditions = valueAt<Condition[]>(subject.live, ['status', 'conditions']);
+  const stalled = conditions?.some(({ type, status }) => type === 'Progressing' && status === 'False');
+  const health = healthOf(pods, nodes, {
     replicas: wanted === undefined || seen === undefined ? seen : Math.min(wanted, mayLackPods ? seen : wanted),
-    update: isRolling ? (dumped ?? set).update : undefined,
+    update: isRolling && !stalled ? (dumped ?? set).update : undefined,
     isDaemon,
   });
+  return { ...health, stalled };
 }
 
 /** The labels that pods have and their template lacks, which the pods of the next template will get too. */

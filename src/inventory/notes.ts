@@ -44,6 +44,17 @@ export function notesOnInput(input: CheckInput, nodes: readonly NodeFacts[], wor
     );
   }
 
+  const guessed = workloads
+    .filter(({ subject }) => subject.reported)
+    .flatMap(({ sharedClaims, live }) => [...sharedClaims, ...live.flatMap(({ claims }) => claims)])
+    .filter(({ zoneIsAssumed }) => zoneIsAssumed);
+  if (guessed.length > 0) {
+    notes.push(
+      `The input lacks the volume of claim ${listed([...new Set(guessed)].map(({ name }) => name))}, so each was taken ` +
+        "to stay in the zone of its pod. Give a dump that has the cluster's claims, volumes and StorageClasses.",
+    );
+  }
+
   const mutated = workloads.filter(({ subject, admitted }) => subject.reported && admitted?.learnt.length);
   if (mutated.length > 0) {
     notes.push(

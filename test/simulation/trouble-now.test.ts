@@ -132,3 +132,22 @@ describe('a paused Deployment whose template no longer fits', () => {
     expect(check([paused, replicaSet, pods], [deployment(2, sized('8'))]).web.rollout).toBe('stuck');
   });
 });
+
+test('a rollout whose new pod is not ready is stuck once it has missed its deadline, and then excuses no missing pod', () => {
+  const [old, next] = [sized('100m'), sized('200m')].map((pod) => deployment(2, pod, rolling(0, 1)));
+  const outcome = (status: string) => {
+    const live = { ...next, status: { conditions: [{ type: 'Progressing', status }] } };
+    const { web, rules } = audit([live, revisionOf(old, 1, ['a1']), revisionOf(next, 2, ['b1!'])]);
+    return [web.rollout, rules.includes('down-now')];
+  };
+  expect([outcome('True'), outcome('False')]).toEqual([
+    ['completes', false],
+    ['stuck', true],
+  ]);
+});
+
+test('a volume that the dump lacks is said to be taken for zonal', () => {
+  const { notes, finding } = audit([placed(deployment(1, mounting('data')), ['a1'])]);
+  expect(notes).toContainEqual(expect.stringContaining('lacks the volume of claim data'));
+  expect(finding('single-replica').message).toContain('which the input lacks');
+});

@@ -59,19 +59,24 @@ export function optsOut(pod: ObjectMeta | undefined): boolean {
   return optsOutOfIstio(pod) || pod?.annotations?.[LINKERD_INJECT] === 'disabled';
 }
 
-/** Its webhooks select by labels, so the annotation can keep the proxy out, and cannot ask for it. */
-function getsIstio(pod: ObjectMeta = {}, { name = '', labels: onNamespace = {} }: ObjectMeta): boolean {
+/**
+ * Its webhooks select by labels, so the annotation can keep the proxy out, and cannot ask for it.
+ * Where the input lacks the Namespace, the annotation is still a sign that it has the label.
+ */
+function getsIstio(pod: ObjectMeta = {}, { name = '', labels: onNamespace }: ObjectMeta): boolean {
   if (optsOutOfIstio(pod) || ISTIO_PASSES_OVER.includes(name)) return false;
+  const { labels: onPod = {}, annotations } = pod;
+  const asks = ISTIO_REVISION in onPod || onPod[ISTIO_INJECT] === 'true';
+  if (onNamespace === undefined) return asks || annotations?.[ISTIO_INJECT] === 'true';
   if ('istio-injection' in onNamespace) return onNamespace['istio-injection'] === 'enabled';
-  const { labels: onPod = {} } = pod;
-  return ISTIO_REVISION in onNamespace || ISTIO_REVISION in onPod || onPod[ISTIO_INJECT] === 'true';
+  return asks || ISTIO_REVISION in onNamespace;
 }
 
 /** A namespace's metadata, once each of these versions of it has been applied. */
 export function namespaceMetadata(name: string, ...versions: (KubeObject | undefined)[]): ObjectMeta {
   const merged = (field: 'labels' | 'annotations'): Labels =>
     Object.assign({}, ...versions.map((version) => version?.metadata?.[field]));
-  return { name, labels: merged('labels'), annotations: merged('annotations') };
+  return versions.some(Boolean) ? { name, labels: merged('labels'), annotations: merged('annotations') } : { name };
 }
 
 export function meshOf({ metadata, spec }: PodTemplateSpec, namespace: ObjectMeta): Mesh | undefined {

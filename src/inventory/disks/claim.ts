@@ -33,6 +33,9 @@ export interface Claim {
   /** For a StatefulSet's claim, its ordinal and what all claims of its template have in common. */
   readonly member?: { readonly ordinal: number; readonly family: string };
 
+  /** It has a volume that the input lacks, and that is only taken to stay in one zone. */
+  readonly zoneIsAssumed?: boolean;
+
   /** Why it may get no volume. */
   readonly unbindable?: string;
 

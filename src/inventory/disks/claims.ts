@@ -146,6 +146,7 @@ export class Claims {
       sharing,
       candidates,
       provisioning,
+      zoneIsAssumed: hasVolume && !certain && provisioning.scope === 'zone',
       immediate: immediate && !hasVolume && (certain || smallest !== undefined),
     };
   }

@@ -23,6 +23,9 @@ export interface Health {
 
   /** How many pods the rollout that is under way may take down. */
   readonly rollingOut: number;
+
+  /** Its rollout has missed its deadline, and so is not just waiting for a pod to start. */
+  readonly stalled?: boolean;
 }
 
 export interface HealthFacts {

@@ -1,6 +1,7 @@
 import { limitRangeSpec, resourceQuotaSpec, webhooks } from './admission';
 import { horizontalPodAutoscalerSpec, scaledObjectSpec } from './autoscalers';
 import {
+  conditionStatus,
   countOrPercent,
   labels,
   labelSelector,
@@ -22,8 +23,8 @@ import { PLACEMENT_FIELDS } from './placement';
 import { runnablePodSpec } from './pod';
 import { claimSpec, persistentVolumeSpec, STORAGE_CLASS_FIELDS } from './storage';
 import { cronJobSpec, daemonSetSpec, deploymentSpec, jobSpec, replicaSetSpec, statefulSetSpec } from './workloads';
-import type { KubeObject, ObjectMeta, PodDisruptionBudgetSpec } from '../../kubernetes/types';
-import { checked, FieldError, flag, integer, listOf, oneOf, type Shape, text } from '../../validation/shape';
+import type { Condition, KubeObject, ObjectMeta, PodDisruptionBudgetSpec } from '../../kubernetes/types';
+import { checked, FieldError, flag, integer, listOf, oneOf, refine, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
 /** A kind whose fields the check reads. */
@@ -83,10 +84,19 @@ function custom(group: string, kind: string, spec: Shape): KnownKind {
   return { group, kind, shape: object({ spec }) };
 }
 
+/** Of a Deployment's status, only that its rollout has missed its deadline. */
+const stalledStatus = refine(
+  struct({ conditions: listOf(struct({ type: text, status: conditionStatus })) }, { lenient: true }),
+  ({ conditions = [] }: { conditions?: Partial<Condition>[] }) => {
+    const isStalled = conditions.some(({ type, status }) => type === 'Progressing' && status === 'False');
+    return isStalled ? { conditions: [{ type: 'Progressing', status: 'False' }] } : undefined;
+  },
+);
+
 const { nodeSelector, tolerations } = PLACEMENT_FIELDS;
 
 export const KNOWN_KINDS: readonly KnownKind[] = [
-  builtIn('Deployment', withSpec(deploymentSpec), 'apps/v1'),
+  builtIn('Deployment', object({ spec: deploymentSpec, status: stalledStatus }, ['spec']), 'apps/v1'),
   builtIn(
     'StatefulSet',
     object({ spec: statefulSetSpec, status: struct({ currentRevision: text, updateRevision: text }) }, ['spec']),

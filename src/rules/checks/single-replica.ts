@@ -37,6 +37,9 @@ function afterZoneLoss(workload: Workload, { results }: RuleContext): string {
   const tying = claims.find(({ bound, provisioning }) =>
     bound ? bound.reach !== undefined : ['zone', 'node'].includes(provisioning?.scope ?? ''),
   );
+  if (tying?.zoneIsAssumed) {
+    return `${staysDown} that zone returns, if the volume of claim ${tying.name}, which the input lacks, is tied to it.`;
+  }
   if (tying !== undefined) return `${staysDown} that zone returns, since the volume of claim ${tying.name} is there.`;
   return `${staysDown} the zone returns or someone acts: ${whyNotBack(workload, ZONE_LOSS, losses, '').cause}.`;
 }
