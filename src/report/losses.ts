@@ -81,9 +81,8 @@ function isOneOfSeveral(
 export function lossInWords(row: WorkloadResult, loss: LossResult): string {
   const outcome = outcomeInWords(row, loss);
   if (harmOfLoss(row, loss) === undefined) return outcome;
-  return isOneOfSeveral(row, loss)
-    ? `${outcome} after a ${loss.loss}'s loss`
-    : `${outcome} without ${lostInWords(loss)}`;
+  const lost = isOneOfSeveral(row, loss) ? `a ${loss.loss}` : lostInWords(loss);
+  return `${outcome} if ${lost} ${loss.loss === 'spot' ? 'are' : 'is'} lost`;
 }
 
 /** `zone met`, `node in 3 min missed`. */

@@ -67,7 +67,7 @@ export interface ReportedFinding extends Finding {
   readonly harm?: string;
 
   /**
-   * What the loss does to the workload, in plain words: `down for about 6 min without zone a`.
+   * What the loss does to the workload, in plain words: `down for about 6 min if zone a is lost`.
    * @default - absent unless it tells of a loss that does harm
    */
   readonly impact?: string;

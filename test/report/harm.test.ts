@@ -46,9 +46,9 @@ test('a long report opens with what to mend first, and a short one does not', ()
   expect(formatText(ESTATE).split('\n').slice(0, 7)).toEqual([
     'Mend first:',
     '  1. Deployment/tools/huge: down now (pods-pending)',
-    "  2. Deployment/shop/login: down for about 6 min after a zone's loss (objective-missed)",
-    '  3. Deployment/tools/worker: down until someone acts without zone a (single-node)',
-    "  4. StatefulSet/shop/orders: down until someone acts after a zone's loss (single-replica)",
+    '  2. Deployment/shop/login: down for about 6 min if a zone is lost (objective-missed)',
+    '  3. Deployment/tools/worker: down until someone acts if zone a is lost (single-node)',
+    '  4. StatefulSet/shop/orders: down until someone acts if a zone is lost (single-replica)',
     expect.stringContaining('5. StatefulSet/tools/notes'),
     '  Then: 2 down for minutes.',
   ]);
@@ -58,7 +58,7 @@ test('a long report opens with what to mend first, and a short one does not', ()
 test.each(FORMATS)('%s has what to mend first, the worst losses, objectives and groups', (_, format) => {
   const output = format(ESTATE);
   expect(output).toMatch(/mend ?first/i);
-  expect(output).toMatch(/down for about 6 min without/);
+  expect(output).toMatch(/down for about 6 min if a zone is lost/);
   expect(output).toContain('down until someone acts');
   expect(output).toMatch(/own start comes on top/);
   expect(output).toMatch(/zone missed/);

@@ -101,6 +101,13 @@ describe('failing a zone', () => {
     }
   });
 
+  test('is red in every zone whose loss may miss the time of an objective', async () => {
+    const [web, budget] = workload('web');
+    const annotations = { 'cdk8s-ha/must-survive': '[{"loss": "zone", "recoverWithinSeconds": 60}]' };
+    const page = await open(reportOf([withMetadata(web, { annotations }), budget]));
+    expect(await shown(page, '.zone small.bad')).toEqual(Array(3).fill('Without it, 1 workload can miss an objective'));
+  });
+
   test('shows times and objectives, and judges a group as one', async () => {
     const page = await open(ESTATE);
     const { worst } = ESTATE.workloads.find(({ name }) => name === 'login')!.losses![0];

@@ -35,7 +35,7 @@ test('a finding has its odds, its proven fix and its props', () => {
   expect(formatText(withText('x'))).toContain(
     [
       'x:3: warning single-replica Deployment/default/x (construct x, new)',
-      "  x It depends on ties and races, and happened about 1 time in 8. At worst it is down for about 6 min after a zone's loss, plus the pod's own start.",
+      "  x It depends on ties and races, and happened about 1 time in 8. At worst it is down for about 6 min if a zone is lost, plus the pod's own start.",
       '  Fix (proven): x',
       '  As props:',
       "    name: 'x'",

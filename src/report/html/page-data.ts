@@ -1,5 +1,5 @@
 // What the page's script draws from. Zones and nodes are named once, and then referred to by index.
-import type { LossResult, WorkloadResult } from '../../rules/finding';
+import type { LossResult, ObjectiveResult, WorkloadResult } from '../../rules/finding';
 import { groupBy } from '../../support/collections';
 import {
   harmOfLoss,
@@ -102,25 +102,35 @@ function recoveryInWords(row: WorkloadResult, { survivors, recoverySeconds }: Lo
     : `all back in about ${timeInWords(recoverySeconds)}`;
 }
 
+function needsRecovery({ keep, recoverWithinSeconds }: ObjectiveResult): boolean {
+  return keep === 0 || recoverWithinSeconds !== undefined;
+}
+
 function pageLoss(row: WorkloadResult, result: LossResult, isWorst = true): PageLoss {
   const { loss, survivors, recovered } = result;
   const harm = harmOfLoss(row, result);
   const objectives = (row.objectives ?? []).filter((each) => each.loss === loss);
-  const missed = objectives.filter(({ met, keep }) => met === false && (isWorst || survivors < keep));
-  const told = objectives.filter((each) => each.met || missed.includes(each));
+  const failed = objectives.filter(({ met }) => met === false);
+  const missed = failed.filter(({ keep }) => isWorst || survivors < keep);
+  // Another zone may be quicker than the worst, and the report does not say.
+  const atRisk = failed.filter((each) => !missed.includes(each) && survivors < row.replicas && needsRecovery(each));
+  const isMissed = missed.length + atRisk.length > 0;
   const words = [
     outcomeInWords(row, result),
     recoveryInWords(row, result),
-    ...told.map((each) => `objective ${objectiveInWords(each)}`),
+    ...objectives
+      .filter((each) => each.met || missed.includes(each))
+      .map((each) => `objective ${objectiveInWords(each)}`),
+    atRisk.length > 0 && 'can miss its objective',
   ].filter(Boolean);
   return {
     loss,
     survivors,
     recovered,
     words: isWorst ? words.join('; ') : words.join('; ').replaceAll('about', 'at most about'),
-    rank: rankOf(missed.length > 0 ? 'objective-missed' : harm),
+    rank: rankOf(isMissed ? 'objective-missed' : harm),
     ...(harm?.startsWith('down') && { isDown: true }),
-    ...(missed.length > 0 && { isMissed: true }),
+    ...(isMissed && { isMissed }),
   };
 }
 
