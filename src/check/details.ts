@@ -22,6 +22,9 @@ interface Link {
   readonly row: string;
 }
 
+/** Or the report would grow with the square of the input, where every budget selects every pod. */
+const MOST_ROWS_OF_A_BUDGET = 50;
+
 function linkTo({ subject, namespace, set }: Workload, object: string): Link {
   return { object, row: objectId(subject.object.kind, namespace, set.name) };
 }
@@ -32,7 +35,9 @@ function ownLinks({ reportedWorkloads }: Inventory): Link[] {
 
 function policyLinks({ reportedWorkloads, everyBudget }: Inventory): Link[] {
   return [
-    ...everyBudget.flatMap(({ subject, covers }) => covers.map(({ workload }) => linkTo(workload, subject.id))),
+    ...everyBudget.flatMap(({ subject, covers }) =>
+      covers.slice(0, MOST_ROWS_OF_A_BUDGET).map(({ workload }) => linkTo(workload, subject.id)),
+    ),
     ...reportedWorkloads.flatMap((each) => (each.autoscaler ? linkTo(each, each.autoscaler.subject.id) : [])),
   ];
 }

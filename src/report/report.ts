@@ -54,7 +54,7 @@ export interface ReportedFinding extends Finding {
 
   /**
    * The rows that it bears on, as `Kind/namespace/name`: those that a budget or a Service selects, that an autoscaler
-   * scales, or that an operator makes of the object.
+   * scales, or that an operator makes of the object. Of a budget's, the first 50.
    * @default - absent when that is the object itself, or none
    */
   readonly workloads?: string[];
