@@ -91,9 +91,12 @@ test("a stored baseline, Karpenter's NodePool and an ignore entry's severity kee
 
   const compared = check('--baseline', stored('baseline.json'));
   expect(compared).toMatchObject({ passed: true, fixed: [] });
-  expect(compared.findings.map(({ fingerprint }) => fingerprint)).toEqual(
-    before.findings.map(({ fingerprint }) => fingerprint),
+  const [known, added] = ['known', 'new'].map((state) =>
+    compared.findings.filter(({ baseline }) => baseline === state),
   );
+  expect(known.map(({ fingerprint }) => fingerprint)).toEqual(before.findings.map(({ fingerprint }) => fingerprint));
+  // The stored NodePool starts spot nodes, of which no rule told in that release.
+  expect(added).toMatchObject([{ rule: 'all-on-spot', severity: 'warning' }]);
 });
 
 test('a stored snapshot of a whole cluster keeps every object, and what it lacks', () => {
