@@ -3,10 +3,16 @@ import type { NodesToAdd } from './fix';
 import type { Domain } from './more-nodes';
 import type { Outcome, Search } from './trials';
 import type { Workload } from '../inventory/workload';
+import { hostPortsOf } from '../kubernetes/host-ports';
+import { affinityTermsOf, isHard } from '../kubernetes/terms';
+import { HOSTNAME_LABEL } from '../kubernetes/well-known';
 import { maxOf, sumOf } from '../support/collections';
 
 const MOST_DOMAINS = 12;
 const MOST_NODES = 1000;
+
+/** Other workloads' pods may be waiting for room too. */
+const FOR_OTHER_PODS = 16;
 
 /** Every way to share out one node fewer is tried, as long as there are no more ways than this. */
 const MOST_SHARINGS = 15;
@@ -19,12 +25,20 @@ export interface Plenty extends Domain {
 /** For each domain, how many. */
 type Counts = readonly number[];
 
-/** In each of the smallest domains, a node for every pod of a rollout, or as much as the largest domain has. */
-export function plentyOfNodes({ replicas, maxReplicas = replicas }: Workload, domains: readonly Domain[]): Plenty[] {
+/** Whether something other than its size may limit a node to one of its pods. */
+function mayNeedNodeEach({ spec }: Workload): boolean {
+  const rules = [...(spec.topologySpreadConstraints ?? []).filter(isHard), ...affinityTermsOf(spec)];
+  return rules.some(({ topologyKey }) => topologyKey === HOSTNAME_LABEL) || hostPortsOf(spec).length > 0;
+}
+
+/** In each of the smallest domains, room for every pod of a rollout, or as much as the largest domain has. */
+export function plentyOfNodes(workload: Workload, domains: readonly Domain[]): Plenty[] {
+  const pods = Math.ceil((workload.maxReplicas ?? workload.replicas) * 1.25) + 1;
   const smallest = [...domains].sort((a, b) => a.capacity - b.capacity).slice(0, MOST_DOMAINS);
   const largest = maxOf(domains, ({ capacity }) => capacity);
   return smallest.map((domain) => {
-    const wanted = Math.max(Math.ceil(maxReplicas * 1.25) + 1, Math.ceil(largest / domain.holds));
+    const bySize = Math.min(pods, Math.ceil(pods / domain.holds) + FOR_OTHER_PODS);
+    const wanted = Math.max(mayNeedNodeEach(workload) ? pods : bySize, Math.ceil(largest / domain.holds));
     return { ...domain, count: Math.min(wanted, Math.floor(MOST_NODES / smallest.length)) };
   });
 }

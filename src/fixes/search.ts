@@ -65,9 +65,10 @@ export class FixSearch {
     private readonly base: Checked,
     private readonly allOrders: number,
   ) {
-    // Enough to meet the fault a few times, if it is still there.
-    const enough = Math.max(FEWEST_QUICK_ORDERS, Math.ceil(3 / (target.odds ?? 1)));
-    this.quickOrders = allOrders <= FEWEST_QUICK_ORDERS && (target.odds ?? 1) === 1 ? 1 : enough;
+    // Enough to meet the fault a few times, if it is still there. One that always shows needs fewer, where orders are dear.
+    const { odds = 1 } = target;
+    const enough = Math.max(FEWEST_QUICK_ORDERS, Math.ceil(3 / odds));
+    this.quickOrders = odds === 1 ? Math.min(enough, Math.max(1, Math.ceil(allOrders / 8))) : enough;
   }
 
   public *run(): Search<SearchResult> {

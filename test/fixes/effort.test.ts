@@ -18,6 +18,12 @@ test('no check is started with hundreds of nodes for a huge Deployment on three'
   expect(inputs().map(({ nodes }) => nodes.length)).toEqual([3]);
 });
 
+test('a large Deployment on three nodes gets its nodes within the limit', () => {
+  const [{ fix }] = findingsWithFixes(zonedNodes({ a: 1, b: 1, c: 1 }), [deployment(1000)], {}, isError);
+  // A node takes 110 pods.
+  expect(fix.addNodes.reduce((sum, { count }) => sum + count, 0)).toBe(7);
+}, 120_000);
+
 test('on a full cluster, nodes that are proven for one finding serve the others once the limit is reached', () => {
   const nodes = zonedNodes({ a: 4, b: 4, c: 4 });
   const objects = Array.from({ length: 20 }, (_, index) => `web-${index}`).flatMap((name) => [
