@@ -67,7 +67,10 @@ export class Recorder {
 
       // A rollout that the cluster is in may only be waiting for a new pod to become ready.
       const isRolledNow = workload.applied && !workload.live.some(({ upToDate }) => upToDate);
-      const rollout = waits || isRolledNow || results.hasHeldPods ? unfinishedRollout(trial, workload) : undefined;
+      const rollout =
+        waits || isRolledNow || results.hasHeldPods || workload.health?.stalled
+          ? unfinishedRollout(trial, workload)
+          : undefined;
       if (rollout !== undefined && !results.stuckRollout?.atStart) {
         results.stuckRollout = { ...rollout, diagnosis: whyRolloutSticks(trial, workload), atStart: true };
       }
