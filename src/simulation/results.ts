@@ -85,7 +85,9 @@ function longer(a = Number.MAX_SAFE_INTEGER, b = Number.MAX_SAFE_INTEGER): numbe
 }
 
 export function recoversWorse(a: LossOutcome, b: LossOutcome): boolean {
-  return (b.recovered - a.recovered || longer(a.recoverySeconds, b.recoverySeconds) || Number(a.part < b.part)) > 0;
+  const difference =
+    b.recovered - a.recovered || longer(a.recoverySeconds, b.recoverySeconds) || b.survivors - a.survivors;
+  return difference === 0 ? a.part < b.part : difference > 0;
 }
 
 export function hurtsMore(a: LossOutcome, b: LossOutcome): boolean {
