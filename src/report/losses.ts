@@ -23,6 +23,11 @@ export function podsNeeded({ quorum = 1 }: WorkloadResult): number {
   return quorum;
 }
 
+/** Too few pods run to serve, before any loss. */
+export function isDownNow(row: WorkloadResult): boolean {
+  return row.running !== undefined && row.running < Math.min(row.replicas, podsNeeded(row));
+}
+
 /** It holds room for others, and is meant to give way. Such a row is drilled, and has no losses. */
 export function isPlaceholder({ drain, losses }: WorkloadResult): boolean {
   return drain !== undefined && losses === undefined;
@@ -53,6 +58,7 @@ export function lostInWords({ loss, worst }: LossResult): string {
 
 /** `down for about 6 min`, `down until someone acts`. */
 export function outcomeInWords(row: WorkloadResult, loss: LossResult): string {
+  if (isDownNow(row)) return 'down now';
   switch (harmOfLoss(row, loss)) {
     case 'down-for-good':
       return 'down until someone acts';
@@ -80,7 +86,7 @@ function isOneOfSeveral(
 /** The outcome, and what is lost if that does any harm. */
 export function lossInWords(row: WorkloadResult, loss: LossResult): string {
   const outcome = outcomeInWords(row, loss);
-  if (harmOfLoss(row, loss) === undefined) return outcome;
+  if (harmOfLoss(row, loss) === undefined || isDownNow(row)) return outcome;
   const lost = isOneOfSeveral(row, loss) ? `a ${loss.loss}` : lostInWords(loss);
   return `${outcome} if ${lost} ${loss.loss === 'spot' ? 'are' : 'is'} lost`;
 }

@@ -1,6 +1,7 @@
 import {
   type Harm,
   harmOfLoss,
+  isDownNow,
   isPlaceholder,
   lossInWords,
   objectiveInWords,
@@ -178,8 +179,8 @@ export function inOrderOf<T>(items: readonly T[], ranksOf: (item: T) => readonly
 
 /** The worst that happens to a row. A member can only lack pods, and its group tells the rest. */
 function harmOfRow(row: WorkloadResult): Harm | undefined {
-  const { running, objectives = [], group } = row;
-  if (shareMissing(row) > 0 && running! < podsNeeded(row) && group === undefined) return 'down-now';
+  const { objectives = [], group } = row;
+  if (isDownNow(row) && group === undefined) return 'down-now';
   if (objectives.some(({ met }) => met === false)) return 'objective-missed';
   if (shareMissing(row) > 0) return 'short-of-pods';
   const loss = group === undefined ? worstLoss(row) : undefined;

@@ -42,6 +42,12 @@ test('pods that are missing now are an outage only when too few are left to serv
   expect(short.findings).toMatchObject([{ rule: 'pods-pending', harm: 'short-of-pods' }]);
 });
 
+test('a workload that is down already is not said to wait for a loss', () => {
+  const { running, ...whole } = ESTATE.workloads.find(({ name }) => name === 'orders')!;
+  const text = formatText({ ...ESTATE, groups: [], workloads: [{ ...whole, running: running! - 1 }] });
+  expect(text).toMatch(/^StatefulSet\/shop\/orders .* down now$/m);
+});
+
 test('a long report opens with what to mend first, and a short one does not', () => {
   expect(formatText(ESTATE).split('\n').slice(0, 7)).toEqual([
     'Mend first:',

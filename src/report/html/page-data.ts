@@ -97,7 +97,7 @@ function takesTurns(loss: string): boolean {
 }
 
 function recoveryInWords(row: WorkloadResult, { survivors, recoverySeconds }: LossResult): string {
-  return recoverySeconds === undefined || survivors >= row.replicas
+  return recoverySeconds === undefined || survivors >= row.running!
     ? ''
     : `all back in about ${timeInWords(recoverySeconds)}`;
 }
@@ -113,7 +113,7 @@ function pageLoss(row: WorkloadResult, result: LossResult, isWorst = true): Page
   const failed = objectives.filter(({ met }) => met === false);
   const missed = failed.filter(({ keep }) => isWorst || survivors < keep);
   // Another zone may be quicker than the worst, and the report does not say.
-  const atRisk = failed.filter((each) => !missed.includes(each) && survivors < row.replicas && needsRecovery(each));
+  const atRisk = failed.filter((each) => !missed.includes(each) && survivors < row.running! && needsRecovery(each));
   const isMissed = missed.length + atRisk.length > 0;
   const words = [
     outcomeInWords(row, result),
