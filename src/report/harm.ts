@@ -1,5 +1,5 @@
 // How much harm a finding tells of, and the order that follows from it.
-import { type Harm, harmOfLoss, isDownNow, lossInWords, rankOf, worstLoss } from './losses';
+import { type Harm, harmOfLoss, isDownNow, lossInWords, podsNeeded, rankOf, worstLoss } from './losses';
 import type { AvailabilityReport, ReportedFinding } from './report';
 import { groupIdOf, idOf, inOrderOf, rowsOf, shareMissing } from './table';
 import { ruleWithId } from '../rules/checks';
@@ -19,11 +19,15 @@ export function rowFinder(report: AvailabilityReport): (finding: ReportedFinding
   };
 }
 
-/** What no drill found is so already: no pod is ever made, or the dump shows too few. An error then means an outage. */
+/** What no drill found is so already: no pod is ever made, or the dump shows too few. */
 function ofMissingPods({ severity, missingPods, odds }: ReportedFinding, row: WorkloadResult | undefined): Impact {
   if (row !== undefined && isDownNow(row)) return { harm: 'down-now' };
-  if (odds === undefined && severity === Severity.ERROR && row?.members === undefined) return { harm: 'down-now' };
-  return odds === undefined || missingPods ? { harm: 'short-of-pods' } : {};
+  if (odds !== undefined) return missingPods ? { harm: 'short-of-pods' } : {};
+  const isOutage =
+    row?.running === undefined && missingPods === undefined
+      ? severity === Severity.ERROR
+      : row !== undefined && row.replicas - (missingPods ?? 0) < podsNeeded(row);
+  return { harm: isOutage ? 'down-now' : 'short-of-pods' };
 }
 
 function ofLoss(row: WorkloadResult | undefined, name?: string): Impact {

@@ -20,9 +20,9 @@ export function oddsInWords({ odds = 1 }: ReportedFinding): string {
   return `It depends on ties and races, and happened ${often}.`;
 }
 
-/** A sentence on what the finding means for its workload. */
-export function impactInWords({ impact }: ReportedFinding): string {
-  if (impact === undefined) return '';
+/** A sentence on what the finding means for its workload, unless its message has said that. */
+export function impactInWords({ impact, harm, message }: ReportedFinding): string {
+  if (impact === undefined || (harm === 'down-for-good' && message.includes('someone acts'))) return '';
   return `At worst it is ${impact}${impact.startsWith('down for') ? ", plus the pod's own start" : ''}.`;
 }
 

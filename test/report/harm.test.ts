@@ -1,5 +1,5 @@
 import { estate, RACK } from './estate';
-import { reportOf, single, workload } from './reports';
+import { NODES, reportOf, single, workload } from './reports';
 import { formatHtml } from '../../src/report/html';
 import { formatMarkdown } from '../../src/report/markdown';
 import { remarksOn } from '../../src/report/overview';
@@ -7,6 +7,7 @@ import type { AvailabilityReport } from '../../src/report/report';
 import { formatSarif } from '../../src/report/sarif';
 import { formatText } from '../../src/report/text';
 import { activeFindings } from '../../src/report/verdict';
+import { file, list, runningPods } from '../manifests/fixtures';
 
 const ESTATE = estate();
 const FORMATS: [string, (report: AvailabilityReport) => string][] = [
@@ -40,6 +41,17 @@ test('findings come by harm, and among equals a workload behind a Service first'
 test('pods that are missing now are an outage only when too few are left to serve', () => {
   const short = reportOf(workload('web', 7, { cpu: '3' }));
   expect(short.findings).toMatchObject([{ rule: 'pods-pending', harm: 'short-of-pods' }]);
+});
+
+test('pods that run over a quota are no outage, and those that it never admits are', () => {
+  const [web]: any[] = workload('web');
+  const quota = { apiVersion: 'v1', kind: 'ResourceQuota', metadata: { name: 'q' }, spec: { hard: { pods: '0' } } };
+  const clusterFile = file(list([...NODES, web, ...runningPods(web, ['a1', 'b1', 'c1'])]));
+  const harmOf = (report: AvailabilityReport) => report.findings.find(({ rule }) => rule === 'pods-refused')!.harm;
+  expect([reportOf([quota], { clusterFile }), reportOf([quota, web])].map(harmOf)).toEqual([
+    'short-of-pods',
+    'down-now',
+  ]);
 });
 
 test('a workload that is down already is not said to wait for a loss', () => {
