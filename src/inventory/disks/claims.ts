@@ -1,6 +1,7 @@
 import { objectId } from '../../kubernetes/objects';
 import { amountOf } from '../../kubernetes/pod-requests';
 import { matchesSelector } from '../../kubernetes/selectors';
+import { isDefaultClass } from '../../kubernetes/storage-classes';
 import type { KubeObject, LabelSelector, Quantity } from '../../kubernetes/types';
 import { cached, groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
@@ -17,10 +18,6 @@ export interface ClaimRequest {
   readonly selector?: LabelSelector;
 }
 
-const DEFAULT_CLASS_ANNOTATIONS = [
-  'storageclass.kubernetes.io/is-default-class',
-  'storageclass.beta.kubernetes.io/is-default-class',
-];
 const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
 function isShared(modes: readonly string[] = []): boolean {
@@ -36,14 +33,14 @@ function sizeOf({ spec }: KubeObject): number {
   return amountOf('storage', spec?.capacity?.storage);
 }
 
-/** Of several, the newest, and then the first by name. One that the manifests add is newer than any of the cluster. */
+/** Of several, the newest, and then the first by name. One that the manifests make the default is taken to be the newest. */
 function defaultClassOf(catalog: Catalog): string | undefined {
-  const isDefault = ({ object, live }: Subject): boolean => {
-    const annotations = { ...live?.metadata?.annotations, ...object.metadata?.annotations };
-    return DEFAULT_CLASS_ANNOTATIONS.some((key) => annotations[key] === 'true');
-  };
+  const isDefault = ({ object, live }: Subject): boolean =>
+    isDefaultClass({ ...live?.metadata?.annotations, ...object.metadata?.annotations });
   const madeAt = ({ live }: Subject): number =>
-    live === undefined ? Number.MAX_SAFE_INTEGER : Date.parse(live.metadata?.creationTimestamp ?? '') || 0;
+    isDefaultClass(live?.metadata?.annotations)
+      ? Date.parse(live!.metadata!.creationTimestamp ?? '') || 0
+      : Number.MAX_SAFE_INTEGER;
   const defaults = catalog.everything('storage.k8s.io', 'StorageClass').filter(isDefault);
   return defaults.sort((a, b) => madeAt(b) - madeAt(a) || (a.name < b.name ? -1 : 1))[0]?.name;
 }

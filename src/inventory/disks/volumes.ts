@@ -1,7 +1,7 @@
 // What PersistentVolumes and StorageClasses say about where a disk can be used.
 import type { Provisioning, Reach } from './claim';
 import { requireNodeLabels } from '../../kubernetes/node-affinity';
-import { zonesSpannedBy } from '../../kubernetes/regional-disks';
+import { zonesSpannedBy } from '../../kubernetes/storage-classes';
 import type { KubeObject, Labels, NodeSelectorTerm, Requirement } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { ZONE_LABELS } from '../../kubernetes/zones';

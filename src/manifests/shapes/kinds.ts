@@ -23,6 +23,7 @@ import { PLACEMENT_FIELDS } from './placement';
 import { runnablePodSpec } from './pod';
 import { claimSpec, persistentVolumeSpec, STORAGE_CLASS_FIELDS } from './storage';
 import { cronJobSpec, daemonSetSpec, deploymentSpec, jobSpec, replicaSetSpec, statefulSetSpec } from './workloads';
+import { isDefaultClass } from '../../kubernetes/storage-classes';
 import type { Condition, KubeObject, ObjectMeta, PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import { checked, FieldError, flag, integer, listOf, oneOf, refine, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
@@ -63,7 +64,11 @@ function named(shape: Shape<ObjectMeta>): Shape<ObjectMeta> {
 const namedMetadata = named(metadata);
 
 /** Of several default StorageClasses the newest counts. No other object's age does. */
-const datedMetadata = named(struct({ ...METADATA_FIELDS, creationTimestamp: text }));
+const datedMetadata = refine(
+  named(struct({ ...METADATA_FIELDS, creationTimestamp: text })),
+  ({ creationTimestamp, ...rest }) =>
+    creationTimestamp && isDefaultClass(rest.annotations) ? { ...rest, creationTimestamp } : rest,
+);
 
 function object(fields: Fields, required: readonly string[] = []): Shape<KubeObject> {
   return struct(

@@ -1,7 +1,7 @@
 import { labels, labelSelector, resourceList } from './common';
 import { nodeSelectorTerms } from './placement';
 import { FORBIDDEN_SOURCE_FIELDS } from './security';
-import { zonesSpannedBy } from '../../kubernetes/regional-disks';
+import { zonesSpannedBy } from '../../kubernetes/storage-classes';
 import { listOf, mapping, oneOf, orEmpty, type Shape, text } from '../../validation/shape';
 import { type Fields, struct } from '../../validation/struct';
 
