@@ -35,7 +35,7 @@ export function findingsOf(
       const earlier = cached(bySubject, problem.subject, () => []);
       const said = earlier.some(
         (each) =>
-          rule.yieldsTo?.includes(each.rule) ||
+          (!problem.hasOwnCause && rule.yieldsTo?.includes(each.rule)) ||
           (each.rule === rule && each.problem.remedy === problem.remedy && each.problem.loss === problem.loss),
       );
       if (!said) earlier.push({ rule, problem });

@@ -20,6 +20,9 @@ export interface Advice {
   readonly loss?: string;
   readonly group?: string;
 
+  /** The rules that it would yield to do not tell of its cause. */
+  readonly hasOwnCause?: boolean;
+
   /** What to try against it. Absent where the choice is the owner's. It is called only in a search for fixes. */
   readonly offer?: () => Offer;
 }

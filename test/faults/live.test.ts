@@ -98,6 +98,6 @@ describe.each(['dump', 'snapshot'])('from the %s', (source) => {
   test('two-default-classes: the newer one makes the disks', () => {
     const { web, found } = judge('two-default-classes');
     expect(web.placement).toEqual({ a1: 3 });
-    expect(found).toContainEqual(expect.stringMatching(/^single-(zone|node) /));
+    expect(found).toContainEqual(expect.stringMatching(/^single-zone /));
   });
 });

@@ -8,6 +8,32 @@ import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from 
 import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
 import { eligibleAmong, sampleWithin, spreadRemedy } from '../spreading';
+import { reaches } from '../../simulation/state/disks';
+
+/** More nodes in the zone or another spread would not end this, so it is told beside a finding that asks for those. */
+function heldByStorageClass(
+  workload: Workload,
+  zone: string,
+  crowded: string,
+  context: RuleContext,
+): Advice | undefined {
+  const elsewhere = eligibleAmong(context.nodes, workload).filter((node) => node.zone !== zone);
+  const claim = workload
+    .memberClaims(0)
+    .find(
+      ({ bound, candidates, provisioning }) =>
+        !bound &&
+        candidates.all.length === 0 &&
+        provisioning &&
+        !elsewhere.some((node) => reaches(provisioning.allowed, node)),
+    );
+  if (claim === undefined || elsewhere.length === 0) return undefined;
+  return {
+    message: `${crowded}, the only one in which the StorageClass of claim ${claim.name} makes volumes.`,
+    remedy: 'Name a StorageClass whose allowedTopologies have more zones.',
+    hasOwnCause: true,
+  };
+}
 
 function adviceOn(workload: Workload, zone: string, crowded: string, context: RuleContext): Advice {
   const eligible = eligibleAmong(context.nodes, workload);
@@ -47,7 +73,10 @@ export const singleZone: Rule = {
       const zone = nodes[0]?.zone;
       if (nodes.length < 2 || zone === undefined || nodes.some((node) => node.zone !== zone)) return undefined;
       const crowded = `All ${nodes.length} pods ${verbFor(workload)} in zone ${zone}`;
-      const advice = heldByDisk(workload, crowded) ?? adviceOn(workload, zone, crowded, context);
+      const advice =
+        heldByDisk(workload, crowded) ??
+        heldByStorageClass(workload, zone, crowded, context) ??
+        adviceOn(workload, zone, crowded, context);
       return { ...advice, odds: oddsOf(result, ({ start }) => start.pods > 1 && start.zones === 1) };
     }),
 };
