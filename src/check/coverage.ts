@@ -7,7 +7,7 @@ import type { Analysis } from '../analysis/result';
 import { isDrained } from '../inventory/drain-plan';
 import { nameOf } from '../kinds/kind-info';
 import type { Unchecked } from '../kubernetes/unchecked';
-import { displayName } from '../manifests/files';
+import { displayName, identity } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { ruleWithId } from '../rules/checks';
 import { counted, listed } from '../support/words';
@@ -66,13 +66,28 @@ export function uncheckedDrills(analysis: Analysis, options: AvailabilityCheckOp
   return unchecked;
 }
 
-function notesOnChange({ removed, context }: Analysis, { input: { base, audit } }: Inputs): string[] {
-  if (base === undefined) {
-    const note = 'No base was given, so what the change removes was not seen. Give the earlier manifests with --base.';
-    return context.start === 'live' && !audit ? [note] : [];
-  }
+function notesWithoutBase({ context: { start, audit, catalog } }: Analysis): string[] {
+  if (start !== 'live' || audit) return [];
+  const jobs = catalog.all('batch', 'Job').flatMap(({ id, live }) => (live === undefined ? [] : id));
+  const ofJobs = `A dump keeps no images or commands, so only a base can show a refused change to those of ${listed(jobs)}.`;
+  return [
+    'No base was given, so what the change removes was not seen. Give the earlier manifests with --base.',
+    ...(jobs.length > 0 ? [ofJobs] : []),
+  ];
+}
+
+function notesOnChange(analysis: Analysis, { input: { base, objects } }: Inputs): string[] {
+  if (base === undefined) return notesWithoutBase(analysis);
   if (base.length === 0) return ['The base holds no objects, so all the manifests are new.'];
-  const names = removed.map(({ object }) => `${object.kind} ${nameOf(object)}`);
+  const [earlier, later] = [base, objects].map((sources) =>
+    [...new Set(sources.map(({ file }) => file))].map(identity),
+  );
+  if (earlier.sort().join() === later.sort().join()) {
+    return [
+      'The base and the manifests are the same files, so every finding is known. Give a copy from before the change.',
+    ];
+  }
+  const names = analysis.removed.map(({ object }) => `${object.kind} ${nameOf(object)}`);
   return names.length > 0 ? [`The change removes ${counted(names.length, 'object')}: ${listed(names)}.`] : [];
 }
 

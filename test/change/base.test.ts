@@ -156,6 +156,11 @@ describe('--base', () => {
     expect(known('.')).toEqual(['known', 'known']);
   });
 
+  test('that is the manifests themselves is remarked on', () => {
+    const app = file(single('a'));
+    expect(reportOf('check', app, '--base', app).notes).toContainEqual(expect.stringContaining('are the same files'));
+  });
+
   test('may be an empty folder, for a first deploy', () => {
     expect(reportOf('check', file(single('a')), '--base', scratch())).toMatchObject({
       findings: [{ baseline: 'new' }],

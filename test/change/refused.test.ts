@@ -46,6 +46,13 @@ test.each([
   expect(counting(checkChange({ base, manifests: [marked] }))).toEqual([]);
 });
 
+test("without a base, the report says that a Job's image was not compared", () => {
+  expect(checkChange({ cluster: [NODES, migration(1)], manifests: [migration(2)] })).toMatchObject({
+    findings: [],
+    notes: expect.arrayContaining([expect.stringMatching(/no images .* Job\/default\/migrate/)]),
+  });
+});
+
 test('a message names the field, and quotes no value that a snapshot would drop', () => {
   expect(checkChange({ base: [migration(1)], manifests: [migration(2)] }).findings).toMatchObject([
     {

@@ -54,6 +54,10 @@ test('it stays up when another workload takes over, and is no fault when it goes
   expect(dark({ cluster, base, manifests: [sound('api')] })).toEqual([]);
 });
 
+test('where the dump lists no Service, one among the manifests is taken to be there', () => {
+  expect(dark({ cluster: cluster.slice(0, -1), manifests: [sound('web', 0), service()] })).toHaveLength(1);
+});
+
 test("another team's Service goes dark too", () => {
   expect(dark({ cluster, base: [sound()], manifests: [sound('api')] })).toMatchObject([
     { object: 'Service/default/web', file: expect.stringContaining('cluster.json') },

@@ -67,8 +67,10 @@ function servedBefore(before: Before, { nodes }: RuleContext): (service: Service
 
 /** The Service as it is now. Undefined for one that the change adds. */
 function earlierService({ subject }: Service, before: Before): Service | undefined {
-  const isListed = before.catalog.clusterLists('Service');
-  const object = subject.live ?? (isListed ? undefined : inBase(before, subject));
+  const { catalog } = before;
+  // Where neither the dump nor a base shows the Services, each is taken to be as the manifests have it.
+  const written = catalog.subjects.length > 0 ? inBase(before, subject) : subject.object;
+  const object = subject.live ?? (catalog.clusterLists('Service') ? undefined : written);
   return object && serviceOf({ ...subject, object });
 }
 
