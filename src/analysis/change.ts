@@ -77,15 +77,17 @@ export class Change {
   public readonly after: Side;
 
   private readonly inputs: Readonly<Record<'after' | 'before', AnalysisInput>>;
+  private readonly renames: ReadonlyMap<string, string>;
   private readonly before?: Before;
   private compared?: { readonly earlier: Side; readonly blame: Blame; readonly orders: number };
 
   constructor(private readonly input: AnalysisInput) {
     const { base, baseMayLack = input.mayLack, settings } = input;
     this.removed = removalsOf(base ?? [], input);
+    this.renames = renamesAmong(this.removed, base ?? [], input);
     this.before = beforeOf(input);
     this.inputs = {
-      after: prune(input, this.removed),
+      after: prune(input, this.removed, this.renames),
       before: {
         ...input,
         objects: base ?? [],
@@ -142,15 +144,14 @@ export class Change {
     const seeds = [...this.after.context.results.values()][0]?.samples.map(({ seed }) => seed);
     const earlier = this.run('before', seeds);
     const orders = seeds?.length ?? 0;
-    const renames = renamesAmong(this.removed, this.input.base ?? [], this.input);
-    const resultsOf = (side: Side): Results => renamed(this.comparable(side), renames);
+    const resultsOf = (side: Side): Results => renamed(this.comparable(side), this.renames);
     const again: Sides['again'] = (side, more) => resultsOf(this.run(side, more));
     const blamed = blame({
       after: this.comparable(this.after),
       before: resultsOf(earlier),
       orders,
       again: this.input.settings?.seeds === undefined ? again : undefined,
-      touches: touchesBetween(earlier, this.after, renames),
+      touches: touchesBetween(earlier, this.after, this.renames),
     });
     this.compared = { earlier, blame: blamed, orders };
     return this.compared;

@@ -1,4 +1,5 @@
 import { inventoryOf } from '../inventory';
+import { leavingPods } from './leaving';
 import type { AnalysisInput } from './result';
 import type { RuleContext } from '../rules/rule';
 import { simulate } from '../simulation';
@@ -11,10 +12,14 @@ export function runDrills(input: AnalysisInput): { context: RuleContext } & Pick
     if (inventory.nodes.length === 0 && !inventory.hasPools) {
       return { context: { ...inventory, results: new Map(), firstParts: new Map() }, nodesAdded: {} };
     }
-    const { byWorkload, firstParts, nodesAdded, ranOutOfSpares } = simulate(inventory, {
-      ...input.settings,
-      onProgress: input.onProgress,
-    });
+    const workloadsWithNeighbours = [...inventory.workloadsWithNeighbours, ...leavingPods(input, inventory)];
+    const { byWorkload, firstParts, nodesAdded, ranOutOfSpares } = simulate(
+      { ...inventory, workloadsWithNeighbours },
+      {
+        ...input.settings,
+        onProgress: input.onProgress,
+      },
+    );
     if (!ranOutOfSpares) return { context: { ...inventory, results: byWorkload, firstParts }, nodesAdded };
   }
 }

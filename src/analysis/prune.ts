@@ -1,4 +1,5 @@
 // Removes from the cluster what the base has and the manifests lack, as a GitOps controller does.
+import type { AnalysisInput } from './result';
 import { Catalog, objectKey } from '../inventory/catalog';
 import type { CheckInput } from '../inventory/input';
 import { resolveOwners } from '../inventory/live/owners';
@@ -24,8 +25,8 @@ export function removalsOf(base: readonly SourcedObject[], { objects, namespace 
   return base.filter(({ object }) => !staying.has(objectKey(object, namespace)) && !isKept(object));
 }
 
-/** The pods that some workloads make, also where the dump lacks the ReplicaSets in between. */
-function podsOf(removed: readonly SourcedObject[], input: CheckInput): Set<Pod> {
+/** The pods that some workloads make, with the id of each one's maker, also where the dump lacks the ReplicaSets in between. */
+function podsOf(removed: readonly SourcedObject[], input: CheckInput): Map<Pod, string> {
   const namespaces = new Set(removed.map(({ object }) => namespaceOf(object, input.namespace)));
   const isNear = (object: KubeObject): boolean => namespaces.has(namespaceOf(object, input.namespace));
   const clusterObjects = input.clusterObjects?.filter(({ object }) => isNear(object));
@@ -37,11 +38,16 @@ function podsOf(removed: readonly SourcedObject[], input: CheckInput): Set<Pod> 
     }),
   );
   const ownership = resolveOwners(catalog, setsBySubject, input.pods.filter(isNear), input.namespace);
-  return new Set(ownership.sets.flatMap(({ subject, set }) => (subject.reported ? ownership.podsOf.get(set)! : [])));
+  const sets = ownership.sets.filter(({ subject }) => subject.reported);
+  return new Map(sets.flatMap(({ subject, set }) => ownership.podsOf.get(set)!.map((pod) => [pod, subject.id])));
 }
 
 /** The input without the removed objects, and without all that goes with them. */
-export function prune<T extends CheckInput>(input: T, removed: readonly SourcedObject[]): T {
+export function prune(
+  input: AnalysisInput,
+  removed: readonly SourcedObject[],
+  renames: ReadonlyMap<string, string>,
+): AnalysisInput {
   if (removed.length === 0) return input;
   const { clusterObjects = [], namespace: defaultNamespace } = input;
   const namesOf = (group: string, kind: string): Set<string | undefined> =>
@@ -83,5 +89,6 @@ export function prune<T extends CheckInput>(input: T, removed: readonly SourcedO
     pods: input.pods.filter((pod) => !owned.has(pod) && !goes(pod) && !lostNodes.has(pod.spec?.nodeName)),
     clusterObjects: clusterObjects.filter((source) => !pruned.has(source)),
     pruned: [...pruned],
+    prunedPods: [...owned].map(([pod, maker]) => ({ pod, renamedTo: renames.get(maker) })),
   };
 }

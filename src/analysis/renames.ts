@@ -15,6 +15,7 @@ export function renamesAmong(
   base: readonly SourcedObject[],
   { objects, namespace }: CheckInput,
 ): Map<string, string> {
+  if (removed.length === 0) return new Map();
   const idOf = (object: KubeObject, name = nameOf(object)): string =>
     objectId(object.kind, namespaceOf(object, namespace), name);
   const earlier = new Set(base.map(({ object }) => objectKey(object, namespace)));

@@ -1,6 +1,7 @@
 import type { Standing } from './comparison';
 import type { CheckInput } from '../inventory/input';
 import type { SourcedObject } from '../kubernetes/objects';
+import type { Pod } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
 import type { Finding, WorkloadResult } from '../rules/finding';
 import type { Problem, Rule, RuleContext } from '../rules/rule';
@@ -10,6 +11,9 @@ export interface AnalysisInput extends CheckInput {
   /** The manifests before the change, and what may be missing from those and the cluster. */
   readonly base?: readonly SourcedObject[];
   readonly baseMayLack?: CheckInput['mayLack'];
+
+  /** The pods of the workloads that were pruned, each with its workload's new id if only the name has changed. */
+  readonly prunedPods?: readonly { readonly pod: Pod; readonly renamedTo?: string }[];
 
   /** Which drills and orders to run, in place of the usual ones. With `seeds`, no difference gets further orders. */
   readonly settings?: Omit<SimulationSettings, 'onProgress'>;

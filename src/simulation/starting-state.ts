@@ -17,21 +17,50 @@ function inApplySequence(workloads: readonly Workload[], { seed, random }: Order
   return [...sequence.filter(isDaemon), ...sequence.filter((workload) => !isDaemon(workload))];
 }
 
+/** A pod that the change prunes. It is gone when the drills begin. */
+export interface Leaving extends Workload {
+  readonly isLeaving: true;
+}
+
+const isLeaving = (workload: Workload): boolean => 'isLeaving' in workload;
+
+/** Flux, Helm and kubectl prune once they have applied. Argo CD prunes first, unless it is told otherwise. */
+const prunesLast = ({ seed }: Order): boolean => seed % 3 !== 2;
+
+function prune(trial: Trial, leaving: readonly Workload[]): void {
+  const { loop, controllers } = trial;
+  for (const pod of leaving.flatMap((workload) => [...trial.controllerOf(workload).pods])) loop.delete(pod);
+  loop.run();
+  for (const workload of leaving) {
+    // Some may be left on a node that is down.
+    trial.resetController(workload);
+    controllers.delete(workload);
+    for (const victims of loop.preempted.values()) victims.delete(workload);
+  }
+  trial.settle();
+}
+
 export function makeStartingState(trial: Trial): void {
   trial.model.heldPods ??= findHeldPods(trial.model);
-  const workloads = [...trial.model.classes.keys()];
+  const { order } = trial.loop;
+  const all = [...trial.model.classes.keys()];
+  const leaving = prunesLast(order) ? all.filter(isLeaving) : [];
+  const workloads = all.filter((workload) => !isLeaving(workload));
   const staying = workloads.filter(({ applied }) => !applied).sort((a, b) => (a.subject.id < b.subject.id ? -1 : 1));
   const applied = inApplySequence(
     workloads.filter((workload) => workload.applied),
-    trial.loop.order,
+    order,
   );
-  for (const workload of [...staying, ...applied]) adoptLivePods(trial, workload);
+  // Pruning follows within seconds, and so before a pool could start a node.
+  const settle = (): void => (leaving.length > 0 ? trial.loop.run() : trial.settle());
+  for (const workload of [...staying, ...leaving, ...applied]) adoptLivePods(trial, workload);
   for (const workload of staying) trial.controllerOf(workload).apply();
-  trial.settle();
+  settle();
   for (const workload of applied) {
     trial.controllerOf(workload).apply();
-    trial.settle();
+    settle();
   }
+  if (leaving.length > 0) prune(trial, leaving);
 }
 
 /**

@@ -5,7 +5,7 @@ import { reportOf, run } from '../check/command';
 import { claim, storageClass } from '../cluster/harness/storage';
 import { mounting, namespace } from '../cluster/whole/objects';
 import { file, list, scratch, yaml } from '../manifests/fixtures';
-import { statefulSet, zonedNodes } from '../rules/fixtures';
+import { hard, HOST, spread, statefulSet, zonedNodes } from '../rules/fixtures';
 import { placed } from '../simulation/dumps';
 
 const NODES = zonedNodes({ a: 1, b: 1, c: 1 }, { cpu: '4' });
@@ -26,6 +26,20 @@ describe('pruning', () => {
     expect(
       [dumped, without('ReplicaSet'), without('ReplicaSet', 'Deployment')].map((each) => runningOn(each, [old])),
     ).toEqual([3, 3, 3]);
+  });
+
+  test("may come after the apply, when a renamed workload's old pods still count in its spread", () => {
+    const web = sound('web', 2, spread(hard(HOST, { matchLabelKeys: ['pod-template-hash'] })));
+    const renamed = edited(web, ({ metadata }) => (metadata.name = 'shop'));
+    const change = {
+      cluster: [NODES, placed(web, ['a1', 'b1'])],
+      base: [web, budgetOf()],
+      manifests: [renamed, budgetOf()],
+    };
+    const { findings, workloads } = checkChange(change);
+    expect(findings).toMatchObject([{ rule: 'single-node', baseline: 'new' }]);
+    expect(findings[0].odds).toBeLessThan(0.7);
+    expect(workloads).toMatchObject([{ placement: { c1: 2 } }]);
   });
 
   test('of a Namespace removes all that is in it', () => {
