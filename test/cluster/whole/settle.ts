@@ -195,7 +195,8 @@ export class Settler {
       if (this.podsOf(owner).length >= (spec.replicas ?? spec.parallelism)) continue;
       const pod = { ...spec.template, metadata: { ...spec.template.metadata, name: 'trial' } };
       const url = `/api/v1/namespaces/${metadata.namespace}/pods?dryRun=All`;
-      if ((await this.plane.api.request('POST', url, pod)).code < 400) return owner;
+      const { code } = await this.plane.api.request('POST', url, pod);
+      if (code !== 403 && code !== 422) return owner;
     }
     return undefined;
   }
