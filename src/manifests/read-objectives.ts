@@ -47,11 +47,13 @@ export const scopedObjective = struct<ScopedObjective>(
 
 export function readObjectivesFile(path: string, options: ReadOptions): ScopedObjective[] {
   const expected = '{ loss, keep, recoverWithinSeconds, selector, namespace }';
-  const objectives = [...readDocuments(path, options)]
+  const documents = [...readDocuments(path, options)];
+  if (documents.length === 0) {
+    throw new InputError(`${displayName(path)}: is empty. It must be a list of ${expected}; for none, write [].`);
+  }
+  return documents
     .flatMap((document) => entriesOf(document, 'objectives', expected))
     .map((entry) => fit(entry, scopedObjective, true, () => 'objective'));
-  if (objectives.length === 0) options.note(`${displayName(path)} holds no objective.`);
-  return objectives;
 }
 
 function faultIn(annotation: string): string | undefined {

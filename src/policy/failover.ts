@@ -1,11 +1,8 @@
 import { type PlacementLayer, propOf } from './layer';
-import { secondsToNotice } from '../kubernetes/failure-waits';
+import { DEFAULT_TOLERATION_SECONDS, secondsToNotice } from '../kubernetes/failure-waits';
 import type { ObjectiveSpec } from '../kubernetes/objectives';
 import { NODE_FAILURES, tolerates } from '../kubernetes/tolerations';
 import type { Taint, Toleration } from '../kubernetes/types';
-
-/** What the API server gives a pod that says nothing of failed nodes. */
-const DEFAULT_TOLERATION_SECONDS = 300;
 
 /** Enough for a new node, and for the last nodes of a zone to get their taints. */
 const MAX_RESERVE_SECONDS = 180;

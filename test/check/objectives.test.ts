@@ -157,6 +157,8 @@ describe('the place, the value and the fix are named for', () => {
     expect(refusal(web)).toContain('Move it to the metadata of Deployment web');
   });
 
+  test('an empty file', () => expect(refusal(deployment(2), '--objectives', file('\n'))).toMatch(/f\.yaml: is empty/));
+
   test('an entry of the file', () =>
     expect(refusal(deployment(2), '--objectives', file('- loss: zone\n- loss: node\n  selector: "a=b=c"\n'))).toMatch(
       /f\.yaml:3: .*selector must be a label selector .* "a=b=c"/,

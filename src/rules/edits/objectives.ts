@@ -5,17 +5,16 @@ import type { Edit } from './edit';
 import { asOneEdit, forEachMember } from './groups';
 import { keepOffLabel, keepOffSpot, mixWithSpot } from './node-choice';
 import { addReplicas } from './replicas';
-import { failOverAfter, SECONDS_ON_A_FAILED_NODE } from './tolerations';
+import { failOverAfter } from './tolerations';
 import { type Loss, NODE_LOSS, SPOT_LOSS } from '../../inventory/losses';
 import type { Objective } from '../../inventory/objectives';
 import { membersOf, type Workload } from '../../inventory/workload';
-import { secondsToNotice } from '../../kubernetes/failure-waits';
+import { DEFAULT_TOLERATION_SECONDS, secondsToNotice } from '../../kubernetes/failure-waits';
 import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
-import type { LossResults, PodsLeft } from '../../simulation/results';
+import { type LossResults, type PodsLeft, waitsOf } from '../../simulation/results';
 import { counted } from '../../support/words';
 import type { RuleContext } from '../rule';
 import { eligibleAmong } from '../spreading';
-import { waitsOf } from '../../simulation/results';
 
 export interface MissedObjective {
   readonly objective: Objective;
@@ -78,7 +77,7 @@ function shorterTolerations(unit: Workload, context: RuleContext, { objective, r
   const isEndless = membersOf(unit).some(({ spec }) => toleratesForever(spec, UNREACHABLE_NO_EXECUTE));
   if (!toleration && !isEndless) return [];
 
-  const withRoom = Math.min(recoverWithinSeconds - notice - taint, toleration ?? SECONDS_ON_A_FAILED_NODE);
+  const withRoom = Math.min(recoverWithinSeconds - notice - taint, toleration ?? DEFAULT_TOLERATION_SECONDS);
   const asItIs = Object.values(others).reduce(
     (left, seconds = 0) => left - seconds,
     recoverWithinSeconds - notice - taint,

@@ -7,9 +7,8 @@ import { requiredNodeTerms, selectsNode } from '../../kubernetes/node-selection'
 import { formatTaint, NODE_FAILURES, tolerates } from '../../kubernetes/tolerations';
 import type { Taint, Toleration } from '../../kubernetes/types';
 import { listed } from '../../support/words';
+import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 
-/** The API server's own default. */
-export const SECONDS_ON_A_FAILED_NODE = 300;
 const MOST_OFFERS = 3;
 
 /** Kubernetes and autoscalers set these on a node that is not fit for new pods. */
@@ -51,7 +50,7 @@ export function tolerateSelectedNodes(workload: Workload, inventory: Inventory):
 
 /** Puts a time on the tolerations that name a node's failure. What one without a key is for, only the owner knows. */
 export function leaveFailedNodes(workload: Workload, inventory: Inventory): Edit[] {
-  const fields = { effect: 'NoExecute', tolerationSeconds: SECONDS_ON_A_FAILED_NODE };
+  const fields = { effect: 'NoExecute', tolerationSeconds: DEFAULT_TOLERATION_SECONDS };
   const written = workload.set.template.spec?.tolerations ?? [];
   const endless = [...written.entries()].filter(
     ([, { key, effect = '', tolerationSeconds }]) =>
