@@ -28,23 +28,26 @@ function amongOthers(nodes: number): Change {
   return { cluster: benchCluster(nodes), base, manifests };
 }
 
-/** Chance decides which of the other teams' pods come back after a zone's loss, so differences need further orders. */
-function besideFullPool(): Change {
+/** Chance decides which pods come back after a zone's loss, so differences need further orders. */
+function besideFullPool(isInRepository: boolean): Change {
   const taint = { key: 'pool', effect: 'NoSchedule' };
   const inPool = { containers: [container()], nodeSelector: { pool: 'full' }, tolerations: [taint] };
   const pool = times(12, (i) =>
     node(`pool-${i}`, { zone: 'abc'[i % 3], cpu: '10', labels: { pool: 'full' }, taints: [taint] }),
   );
-  const crowd = times(100, (i) => asLive(workload(i, 10, inPool), 'team', (pod) => `pool-${(i * 10 + pod) % 12}`));
-  const change = inRepository(6, 2);
-  return { ...change, cluster: [...change.cluster, ...pool, ...crowd.flat()] };
+  const crowd = times(100, (i) => workload(100 + i, 10, inPool));
+  const live = crowd.flatMap((each, i) => asLive(each, 'default', (pod) => `pool-${(i * 10 + pod) % 12}`));
+  const ofPool = isInRepository ? crowd.flat() : [];
+  const { cluster, base, manifests } = inRepository(6, 2);
+  return { cluster: [...cluster, ...pool, ...live], base: [...base, ...ofPool], manifests: [...manifests, ...ofPool] };
 }
 
 const CHANGES: Record<string, () => Change> = {
   '3 workloads on 6 nodes': () => inRepository(6, 3),
   '100 workloads on 500 nodes': () => inRepository(500, 100),
   '2 workloads among 4,000 pods on 200 nodes': () => amongOthers(200),
-  '2 workloads beside a pool too full to lose a zone': besideFullPool,
+  '2 workloads beside a pool too full to lose a zone': () => besideFullPool(false),
+  "The same, with that pool's 100 workloads among the manifests": () => besideFullPool(true),
 };
 
 const rows = Object.entries(CHANGES).map(([title, make]) => {

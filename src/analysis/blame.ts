@@ -2,6 +2,7 @@
 // sides differ here and there even where the change has no effect. A difference counts once it shows again.
 import { type Comparison, compare, keyOf, type Results, type Standing } from './comparison';
 import type { Finding } from '../rules/finding';
+import { cached } from '../support/collections';
 
 /** The two sides of a change. */
 export interface Sides {
@@ -11,8 +12,8 @@ export interface Sides {
   /** How many orders each side has had: 0 where no drill ran. */
   readonly orders: number;
 
-  /** Runs a side under other orders. Absent where the caller has chosen the orders. */
-  readonly again?: (side: 'after' | 'before', seeds: readonly number[]) => Results;
+  /** Runs a side under other orders, and with a `loss` no drill but its own. Absent where the caller has chosen the orders. */
+  readonly again?: (side: 'after' | 'before', seeds: readonly number[], loss?: string) => Results;
 
   /** Whether the change adds an object, or alters its pods or their count. */
   readonly touches: (object: string) => 'added' | 'altered' | undefined;
@@ -56,7 +57,10 @@ class Rounds {
   private readonly results = { after: [] as Results[], before: [] as Results[] };
   private readonly counting = new Map<string, Set<string>>();
 
-  constructor(private readonly sides: Sides) {
+  constructor(
+    private readonly sides: Sides,
+    private readonly loss: string | undefined,
+  ) {
     this.results.after.push(sides.after);
     this.results.before.push(sides.before);
   }
@@ -80,7 +84,7 @@ class Rounds {
     const { orders, again } = this.sides;
     const size = Math.ceil(orders / ROUNDS);
     const seeds = Array.from({ length: size }, (_, index) => orders + (round - 1) * size + index);
-    this.results[side][round] ??= again!(side, seeds);
+    this.results[side][round] ??= again!(side, seeds, this.loss);
     return this.results[side][round];
   }
 }
@@ -105,9 +109,11 @@ function recurs(finding: Finding, rounds: Rounds): boolean {
 export function blame(sides: Sides): Blame {
   const comparison = compare(sides.after, sides.before);
   if (sides.again === undefined || sides.orders === 0) return { ...comparison, byChance: [] };
-  const rounds = new Rounds(sides);
+  const roundsByLoss = new Map<string | undefined, Rounds>();
   const isEarned = ([finding, standing]: [Finding, Standing]): boolean => {
     if (standing.state === 'known' || isCertain(finding, standing, comparison, sides)) return true;
+    const loss = standing.worsening?.loss ?? finding.loss;
+    const rounds = cached(roundsByLoss, loss, () => new Rounds(sides, loss));
     // On a workload that the change alters, even a rare fault counts, unless the earlier side turns out to have it too.
     const isSuspect = standing.state === 'new' && sides.touches(finding.object) === 'altered';
     return isSuspect ? rounds.stands(finding, 0, ROUNDS) : recurs(finding, rounds);

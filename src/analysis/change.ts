@@ -145,7 +145,7 @@ export class Change {
     const earlier = this.run('before', seeds);
     const orders = seeds?.length ?? 0;
     const resultsOf = (side: Side): Results => renamed(this.comparable(side), this.renames);
-    const again: Sides['again'] = (side, more) => resultsOf(this.run(side, more));
+    const again: Sides['again'] = (side, more, loss) => resultsOf(this.run(side, more, loss));
     const blamed = blame({
       after: this.comparable(this.after),
       before: resultsOf(earlier),
@@ -157,9 +157,9 @@ export class Change {
     return this.compared;
   }
 
-  private run(side: 'after' | 'before', seeds: readonly number[] | undefined): Side {
-    const { settings } = this.inputs.before;
-    return analyzeSide({ ...this.inputs[side], settings: { ...settings, seeds } }, this.before);
+  private run(side: 'after' | 'before', seeds: readonly number[] | undefined, loss?: string): Side {
+    const drills = loss === undefined ? this.inputs.before.settings?.drills : [`${loss}Loss`];
+    return analyzeSide({ ...this.inputs[side], settings: { drills, seeds } }, this.before);
   }
 
   /** Without a base, only the neighbours are on both sides. */

@@ -1,5 +1,5 @@
 // Compares the findings of a run with those of an earlier one: of the base, or of a baseline.
-import { worseningOf } from './worsening';
+import { type Worsening, worseningOf } from './worsening';
 import { objectId } from '../kubernetes/objects';
 import { ruleWithId } from '../rules/checks';
 import { type Finding, Severity, type WorkloadResult } from '../rules/finding';
@@ -19,8 +19,8 @@ export interface Standing<T extends Finding = Finding> {
   /** The same finding in the earlier run. */
   readonly earlier?: T;
 
-  /** A result that has got worse behind the finding, as a sentence. */
-  readonly worsening?: string;
+  /** A result that has got worse behind the finding. */
+  readonly worsening?: Worsening;
 }
 
 export interface Comparison<T extends Finding = Finding> {

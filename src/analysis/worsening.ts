@@ -1,7 +1,13 @@
 // A finding on a loss speaks for all that the loss does. This finds what has got worse while its words stayed the same.
+import { ZONE_LOSS } from '../inventory/losses';
 import { ruleWithId } from '../rules/checks';
 import type { Finding, LossResult, WorkloadResult } from '../rules/finding';
 import { maxOf, sumOf } from '../support/collections';
+
+export interface Worsening {
+  readonly loss: string;
+  readonly sentence: string;
+}
 
 /** A row, and one of its losses. */
 interface Side {
@@ -68,14 +74,19 @@ function inObjectives(now: Side, then: Side): string | undefined {
 }
 
 /** What has got worse among the results that a finding speaks for. */
-export function worseningOf(finding: Finding, now: WorkloadResult, then: WorkloadResult): string | undefined {
+export function worseningOf(finding: Finding, now: WorkloadResult, then: WorkloadResult): Worsening | undefined {
   const tellsOf = ruleWithId(finding.rule)?.tellsOf;
   if (tellsOf !== 'loss' && tellsOf !== 'objective') return undefined;
   const isOfFinding = (loss: string): boolean => tellsOf === 'loss' || loss === finding.loss;
   const measures = [...(tellsOf === 'objective' ? [inObjectives] : []), inRecovered, inOutage];
-  const inLosses = (now.losses ?? []).flatMap((loss) => {
-    const earlier = isOfFinding(loss.loss) ? then.losses?.find((each) => each.loss === loss.loss) : undefined;
-    return earlier ? measures.map((measure) => measure({ row: now, loss }, { row: then, loss: earlier })) : [];
-  });
-  return inLosses.find(Boolean) ?? (isOfFinding('zone') ? inZones(now, then) : undefined);
+  for (const result of now.losses ?? []) {
+    const { loss } = result;
+    const earlier = isOfFinding(loss) ? then.losses?.find((each) => each.loss === loss) : undefined;
+    const sentences =
+      earlier && measures.map((measure) => measure({ row: now, loss: result }, { row: then, loss: earlier }));
+    const sentence = sentences?.find(Boolean);
+    if (sentence !== undefined) return { loss, sentence };
+  }
+  const sentence = isOfFinding(ZONE_LOSS.name) ? inZones(now, then) : undefined;
+  return sentence === undefined ? undefined : { loss: ZONE_LOSS.name, sentence };
 }

@@ -4,8 +4,8 @@ import type { AvailabilityCheckOptions } from './options';
 import { suppress } from './suppress';
 import { compare, fixedAmong, keyOf, type Standing } from '../analysis/comparison';
 import type { Analysis } from '../analysis/result';
-import { objectId, namespaceOf } from '../kubernetes/objects';
 import { nameOf } from '../kinds/kind-info';
+import { namespaceOf, objectId } from '../kubernetes/objects';
 import { withFingerprints } from '../report/fingerprints';
 import type { ReportedFinding, UnusedSuppression } from '../report/report';
 import type { Finding } from '../rules/finding';
@@ -70,7 +70,8 @@ function withStanding(finding: ReportedFinding, found: Finding, witnesses: reado
   const [{ state, worsening }] = ['known', 'worse', 'new'].flatMap((mildest) =>
     standings.filter((each) => each.state === mildest),
   );
-  const message = worsening === undefined ? finding.message : `${finding.message} It has got worse. ${worsening}`;
+  const message =
+    worsening === undefined ? finding.message : `${finding.message} It has got worse. ${worsening.sentence}`;
   return { ...finding, message, baseline: state };
 }
 
