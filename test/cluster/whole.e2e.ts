@@ -41,6 +41,7 @@ const idOf = (kind = 'Deployment', name = 'web') => `${kind}/${home}/${name}`;
 const rollout = (kind?: string, name?: string): Drill => ({ name: 'rollout', id: idOf(kind, name) });
 const drain = (settings = {}): Drill => ({ name: 'drain', settings });
 const lose = (zone: string): Drill => ({ name: 'zoneLoss', zone });
+const loseNode = (value: string): Drill => ({ name: 'labelLoss', key: HOST, value });
 const change = (manifest): Drill => ({ name: 'change', manifest: atHome(manifest) });
 
 const sized = (cpu: string, more = {}) => ({ containers: [container({ cpu })], ...more });
@@ -154,6 +155,19 @@ describe('disks', () => {
     const history = [apply(small({ a: 2 }), storageClass(home), claim('data', home, mode), writer(spec))];
     const [{ real }] = await run(history, rollout());
     expect(real.web.rollout).toBe(expected);
+  });
+
+  test('a ReadWriteOnce disk stays with a node that is unreachable, and leaves one that is deleted', async () => {
+    const spot = node('a1', { zone: 'a', labels: { 'karpenter.sh/capacity-type': 'spot' } });
+    const history = () => [
+      apply(spot, storageClass(home), claim('data', home), deployment(1, mounting('data'))),
+      apply(node('a2', { zone: 'a' })),
+    ];
+    const [unreachable] = await run(history(), loseNode('a1'));
+    expect(unreachable.real.web.recovered).toEqual({ a1: 0 });
+    home = `team${++namespaces}`;
+    const [deleted] = await run(history(), { name: 'spotLoss' });
+    expect(deleted.real.web).toMatchObject({ survivors: { spot: 0 }, recovered: { spot: 1 } });
   });
 
   test.each(['WaitForFirstConsumer', 'Immediate'])('allowedTopologies hold under %s binding', async (mode) => {

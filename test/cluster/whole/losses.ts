@@ -6,6 +6,7 @@ import type { Outcomes } from '../differential/agreement';
 import { objectUrl } from '../harness/api';
 import { staysForever } from '../harness/drills';
 import { isReady } from '../harness/owed';
+import { until } from '../harness/tools';
 
 /** How each provider marks a spot node. */
 export const SPOT_LABELS = [
@@ -80,9 +81,16 @@ export async function loseLabelled(cluster: Cluster, key: string, value: string)
   return outcomes;
 }
 
+/** The attach-detach controller holds a disk for six minutes if its node goes before the controller has seen it attach. */
+function listsItsDisks({ plane }: Cluster, { metadata, status }): boolean {
+  const attachments = plane.mirror.list('VolumeAttachment').filter(({ spec }) => spec.nodeName === metadata.name);
+  return (status.volumesAttached ?? []).length >= attachments.length;
+}
+
 /** Deletes the spot nodes, and then their pods, as the pod garbage collector would. */
 export async function loseSpot(cluster: Cluster): Promise<Outcomes> {
   const { kubelet } = cluster.plane;
+  await until('the disks to be listed', () => spotNodes(cluster).every((node) => listsItsDisks(cluster, node)));
   const nodes = spotNodes(cluster);
   for (const node of nodes) kubelet.deadNodes.add(nameOf(node));
   const survivors = running(cluster);
