@@ -182,6 +182,11 @@ test.each(['zone', 'rack'])('no node is added in the %s whose loss the finding n
   expect(fix.addNodes.map(({ like }) => like)).not.toContain(`${lost}1`);
 });
 
+test('pods that may use only one zone are told to get another, and not to spread', () => {
+  const web = withObjective({ loss: 'zone' }, deployment(3, { nodeSelector: { [ZONE]: 'a' } }));
+  expect(check(six, [web]).finding('objective-missed').remedy).toMatch(/^Give it nodes that it may use/);
+});
+
 describe('a group', () => {
   const group = (objective, make) =>
     ['a', 'b', 'c'].map((zone) => {

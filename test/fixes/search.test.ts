@@ -173,7 +173,8 @@ describe('edits', () => {
       { ...apart(term(ZONE)), ...spread(hard(ZONE, { labelSelector: app('api') })) },
       { name: 'api' },
     );
-    const { fix, remedy } = fixFor('pods-pending', six, [api, deployment(2)]);
+    // Either may be deployed first and keep the other out. Findings follow the file, so the first is web's.
+    const { fix, remedy } = fixFor('pods-pending', six, [deployment(2), api]);
     expect(fix.patches.map(({ object }) => object)).toEqual(['Deployment/default/api']);
     expect(remedy).toContain('In Deployment/default/api, make the required anti-affinity on zone a preferred one');
   });

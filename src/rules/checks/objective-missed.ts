@@ -10,7 +10,7 @@ import { Severity } from '../finding';
 import { whyNotBack, whySoLong } from '../loss-causes';
 import { lossOf, missIn, missOf } from '../objectives';
 import { type Advice, oddsOf, type Problem, problemsOf, type Rule, type RuleContext } from '../rule';
-import { spreadRemedy } from '../spreading';
+import { eligibleAmong, spreadRemedy } from '../spreading';
 
 /** The label whose values a loss takes one by one. The loss of all spot nodes has none. */
 function keyOf(loss: Loss, { topologyKey }: RuleContext): string | undefined {
@@ -31,6 +31,8 @@ function unshown(loss: Loss, context: RuleContext): Advice {
 
 function adviceToKeep(unit: Workload, { keep }: Objective, loss: Loss, context: RuleContext): string {
   if (loss === SPOT_LOSS) return `Keep at least ${counted(keep, 'pod')} off spot nodes.`;
+  const parts = new Set(eligibleAmong(context.nodes, unit).map((node) => loss.partOf(node)));
+  if (parts.size === 1) return 'Give it nodes that it may use and that this loss does not take with the others.';
   if (keep >= unit.replicas) return `Run more than ${counted(keep, 'replica')}, and spread them.`;
   if (!loss.coversAll && loss !== NODE_LOSS)
     return `Keep at least ${counted(keep, 'pod')} off the nodes with ${loss.name}.`;
