@@ -21,15 +21,16 @@ const ROUNDS = Number(process.env.PLAIN_SCHEDULER_ROUNDS ?? 1);
 function generateNodes(dice: Dice, count: number) {
   const zones = [...'abcd'.slice(0, dice.between(1, 4))];
   const odd = dice.pick([0, 0.03, 0.15]);
+  const unlabelled = dice.pick([0, 0.05, 0.5]);
   const sizes = dice.pick([[16], [4, 8, 16], [1, 2, 4]]);
   return Array.from({ length: count }, (_, i) => {
     const cpu = dice.pick(sizes);
     const unschedulable = dice.chance(odd / 2);
     return node(`n${i}`, {
-      zone: dice.maybe(1 - odd, () => dice.pick(zones)),
+      zone: dice.maybe(1 - unlabelled, () => dice.pick(zones)),
       labels: {
         [POOL]: dice.pick(['general', 'general', 'general', 'fast']),
-        'example.org/rack': dice.maybe(1 - odd, () => `r${dice.between(1, 5)}`),
+        'example.org/rack': dice.maybe(1 - unlabelled, () => `r${dice.between(1, 5)}`),
       },
       taints: [...[DEDICATED, ...SOFT_TAINTS].filter(() => dice.chance(odd)), ...(unschedulable ? [CORDON] : [])],
       unschedulable,
