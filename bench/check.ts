@@ -155,7 +155,11 @@ function withoutFixes(): void {
     'Ten findings among 10 workloads on 12 nodes': SHAPES['ten-findings'].args(10),
     'Ten findings among 100 workloads on 500 nodes': SHAPES['ten-findings'].args(100),
     '400 budgets that each select every pod': SHAPES['wide-budgets'].args(400),
-    'An audit of 100 workloads on nodes too full to lose a zone': SHAPES.priorities.args(100),
+    'An audit of 100 workloads on nodes too full to lose a zone': [
+      ...SHAPES.priorities.args(100),
+      '--fail-on',
+      'warning',
+    ],
     'One Deployment of 50,000 replicas on three nodes': SHAPES['many-replicas'].args(50_000),
   };
   printTable(

@@ -1,5 +1,5 @@
 // Times `cdk8s-ha check` on a cluster that pools must build, with limits that are ten times apart and never reached.
-import { CLI, documents, written } from './check-files';
+import { CLI, documents, ratio, written } from './check-files';
 import { benchNodes, benchWorkloads } from './check-inputs';
 import { install } from './check-shapes';
 import { measure, printTable } from './measure';
@@ -22,11 +22,6 @@ const rows = Object.entries(POOLS).map(([setting, pool]) => {
       return written([CLI, ...check, '--node-pools', pools, '--fail-on', 'never', '--no-fixes']);
     }),
   );
-  return [
-    setting,
-    low.cpuSeconds.toFixed(2),
-    high.cpuSeconds.toFixed(2),
-    (high.cpuSeconds / low.cpuSeconds).toFixed(1),
-  ];
+  return [setting, low.cpuSeconds.toFixed(2), high.cpuSeconds.toFixed(2), ratio(high.cpuSeconds, low.cpuSeconds)];
 });
 printTable(['100 workloads on 3 nodes and a pool', 'At 500, CPU seconds', 'At 5,000', 'Ratio'], rows);
