@@ -1,7 +1,7 @@
-import { isPlaceholder, type Workload } from '../inventory/workload';
 import { ZONE_LOSS } from '../inventory/losses';
 import type { NodeInfo } from '../inventory/node-info';
 import { podsNeeded } from '../inventory/objectives';
+import { isPlaceholder, type Workload } from '../inventory/workload';
 import type { LossResult, ObjectiveResult, WorkloadResult } from '../rules/finding';
 import { missOf } from '../rules/objectives';
 import type { RuleContext } from '../rules/rule';

@@ -61,8 +61,9 @@ function isMeantToHaveReplicas(workload: Workload): boolean {
 export function uncheckedLosses({ drilled, context }: Analysis, options: AvailabilityCheckOptions): Unchecked[] {
   const ofEach = (workloads: readonly Workload[], reason: string): Unchecked[] =>
     workloads.map(({ subject }) => ({ what: `objectives of ${subject.id}`, reason }));
-  if (!drilled)
+  if (!drilled) {
     return ofEach([...context.objectives.byUnit.keys()], 'Only a drill on a cluster can show that they hold.');
+  }
   return [
     ...uncheckedZones(context),
     ...context.losses.flatMap((loss) => uncheckedLabel(loss, context, options)),

@@ -1,6 +1,6 @@
 import type { NodePool } from '../kubernetes/node-pool';
-import type { Suppression } from '../report/report';
 import type { ScopedObjective } from '../kubernetes/objectives';
+import type { Suppression } from '../report/report';
 
 /** The lowest severity that fails the check. */
 export enum FailOn {

@@ -3,6 +3,7 @@ import { RULES } from '../analysis';
 import { parseVersion } from '../kubernetes/version';
 import { InputError } from '../manifests/input-error';
 import { LIMITS } from '../manifests/limits';
+import { labelSelectorText, lossName, namespaceName, scopedObjective } from '../manifests/read-objectives';
 import { ignoreEntry, nodePool } from '../manifests/read-settings';
 import { countOrPercent } from '../manifests/shapes/common';
 import type { Suppression } from '../report/report';
@@ -20,7 +21,6 @@ import {
   text,
 } from '../validation/shape';
 import { struct } from '../validation/struct';
-import { labelSelectorText, lossName, namespaceName, scopedObjective } from '../manifests/read-objectives';
 
 export const RULE_IDS = RULES.map(({ id }) => id);
 

@@ -79,8 +79,9 @@ function familiesOf({ everyBudget, workloadsWithNeighbours, groups }: Inventory)
   for (const { subject, covers } of everyBudget) {
     for (const { workload } of covers) join(subject.id, workload.subject.id);
   }
-  for (const { subject, autoscaler } of workloadsWithNeighbours)
+  for (const { subject, autoscaler } of workloadsWithNeighbours) {
     if (autoscaler) join(subject.id, autoscaler.subject.id);
+  }
   for (const { subject, members = [] } of groups) for (const member of members) join(subject.id, member.subject.id);
   return headOf;
 }

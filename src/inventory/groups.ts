@@ -51,7 +51,9 @@ function byService(workloads: readonly Workload[], catalog: Catalog, topologyKey
       zones: new Set(members.map((member) => pinnedZoneOf(member, topologyKey))).size,
     }));
   });
-  return candidates.sort((a, b) => b.zones - a.zones || a.members.length - b.members.length || (a.name < b.name ? -1 : 1));
+  return candidates.sort(
+    (a, b) => b.zones - a.zones || a.members.length - b.members.length || (a.name < b.name ? -1 : 1),
+  );
 }
 
 /** It stands in the rules as a workload does, under the subject of its first member that the report is about. */

@@ -8,24 +8,24 @@ import { Claims } from './disks/claims';
 import { MissingClaims } from './disks/missing-claims';
 import type { Budget } from './disruption';
 import { replacementNodes } from './drain-plan';
+import { groupsOf } from './groups';
 import type { CheckInput, DrainSettings } from './input';
+import { type Loss, lossesNamed } from './losses';
 import { listNodes, nodeFacts, type NodeInfo, zoneKeyOf } from './node-info';
 import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
+import { type Objectives, objectivesOf } from './objectives';
 import { releaseOf } from './release';
 import { otherSchedulers, uncertainAdmission, uncheckedDrains, unknownOperands } from './unchecked';
 import { isDaemon, isJudged, isMirror, isPlaceholder, membersOf, type Workload } from './workload';
 import { workloadsOf } from './workloads';
+import { DEFAULT_NODE_START_SECONDS } from '../kubernetes/failure-waits';
 import { KARPENTER_GROUP } from '../kubernetes/karpenter';
 import { mayUseNode } from '../kubernetes/node-selection';
 import { FARGATE } from '../kubernetes/providers';
 import type { Labels } from '../kubernetes/types';
 import type { Unchecked } from '../kubernetes/unchecked';
 import type { MinorVersion } from '../kubernetes/version';
-import { groupsOf } from './groups';
-import { type Loss, lossesNamed } from './losses';
-import { type Objectives, objectivesOf } from './objectives';
-import { DEFAULT_NODE_START_SECONDS } from '../kubernetes/failure-waits';
 
 /** The input, with every reference between its objects resolved. */
 export interface Inventory {
@@ -68,9 +68,6 @@ export interface Inventory {
   readonly pools: Pools;
   readonly hasPools: boolean;
 
-  /** Whether a node is one that the cluster's scheduler has seen, and not one that a fix or a pool adds. */
-  isDumped(node: NodeInfo): boolean;
-
   /** Whether the dump has pods. */
   readonly hasPods: boolean;
 
@@ -79,6 +76,9 @@ export interface Inventory {
 
   /** What the input shows and the model cannot follow. */
   readonly unchecked: readonly Unchecked[];
+
+  /** Whether a node is one that the cluster's scheduler has seen, and not one that a fix or a pool adds. */
+  isDumped(node: NodeInfo): boolean;
 
   /** A given node, as the subject of a finding. */
   locateNode(name: string): Subject;

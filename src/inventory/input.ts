@@ -1,8 +1,8 @@
 import type { NodePool } from '../kubernetes/node-pool';
+import type { ScopedObjective } from '../kubernetes/objectives';
 import type { Location, SourcedObject } from '../kubernetes/objects';
 import type { IntOrString, LabelSelector, Node, Pod } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
-import type { ScopedObjective } from '../kubernetes/objectives';
 
 /** How nodes are drained. */
 export interface DrainSettings {

@@ -55,11 +55,12 @@ export function isLossName(name: unknown): boolean {
 /** What the annotation lists, with an objective in place of each bare loss. Undefined for JSON that does not parse. */
 export function entriesOfAnnotation(text: string): unknown[] | undefined {
   const asObjective = (entry: unknown): unknown => (typeof entry === 'string' ? { loss: entry.trim() } : entry);
-  if (!/^\s*[[{]/.test(text))
+  if (!/^\s*[[{]/.test(text)) {
     return text
       .trim()
       .split(/\s*[,\n]\s*/)
       .map(asObjective);
+  }
   try {
     return [JSON.parse(text)].flat().map(asObjective);
   } catch {

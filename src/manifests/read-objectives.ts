@@ -1,14 +1,13 @@
 // Objectives as people write them: in a file, in options, and in a workload's annotation.
 import { displayName } from './files';
-import { readDocuments, type ReadOptions } from './syntax/documents';
 import { InputError } from './input-error';
 import { entriesOf } from './read-settings';
+import { layoutOf } from '../kinds';
 import { countOrPercent } from './shapes/common';
 import { fit } from './shapes/fit';
-import { layoutOf } from '../kinds';
+import { readDocuments, type ReadOptions } from './syntax/documents';
 import { nameOf } from '../kinds/kind-info';
 import { valueAt } from '../kinds/layout';
-import type { SourcedObject } from '../kubernetes/objects';
 import { DNS_LABEL } from '../kubernetes/names';
 import {
   entriesOfAnnotation,
@@ -17,6 +16,7 @@ import {
   type ObjectiveSpec,
   type ScopedObjective,
 } from '../kubernetes/objectives';
+import type { SourcedObject } from '../kubernetes/objects';
 import { parseSelector } from '../kubernetes/parse-selector';
 import { checked, FieldError, integer, listOf, quote, text } from '../validation/shape';
 import { struct } from '../validation/struct';
@@ -78,8 +78,9 @@ export function checkObjectiveAnnotations(objects: readonly SourcedObject[], not
     const layout = layoutOf(object);
     if (annotation === undefined) {
       const podMetadata = layout?.podLabels?.slice(0, -1) ?? [];
-      if (podMetadata.length < 2 || !valueAt(object, [...podMetadata, 'annotations', MUST_SURVIVE_ANNOTATION]))
+      if (podMetadata.length < 2 || !valueAt(object, [...podMetadata, 'annotations', MUST_SURVIVE_ANNOTATION])) {
         continue;
+      }
       throw InputError.at(
         file,
         line,
@@ -90,9 +91,10 @@ export function checkObjectiveAnnotations(objects: readonly SourcedObject[], not
     if (fault !== undefined) {
       throw InputError.at(file, line, `${subject}: the annotation ${MUST_SURVIVE_ANNOTATION} ${fault}`);
     }
-    if (layout === undefined)
+    if (layout === undefined) {
       note(
         `${file}:${line}: ${MUST_SURVIVE_ANNOTATION} has no effect on ${subject}, which is no workload that the check knows.`,
       );
+    }
   }
 }

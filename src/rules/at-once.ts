@@ -1,9 +1,9 @@
 // How many pods budgets and update strategies let go at once.
+import { fewestReplicas } from './outage';
 import { budgetStatusOf, type Budget } from '../inventory/disruption';
 import { rollingLimits } from '../inventory/rolling-update';
 import { membersOf, type Workload } from '../inventory/workload';
 import { sumOf } from '../support/collections';
-import { fewestReplicas } from './outage';
 
 /** How many pods a budget lets go at a time, while its workloads are at their fewest replicas. */
 export function evictionsAllowed(budget: Budget): number {

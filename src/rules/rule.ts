@@ -3,9 +3,9 @@ import type { Severity, WorkloadResult } from './finding';
 import type { Inventory } from '../inventory';
 import type { Offer } from './edits';
 import type { Subject } from '../inventory/catalog';
+import type { Loss } from '../inventory/losses';
 import type { Workload } from '../inventory/workload';
 import type { DrillResults, Sample } from '../simulation/results';
-import type { Loss } from '../inventory/losses';
 
 export interface Advice {
   readonly message: string;

@@ -1,5 +1,6 @@
 // What several rules need to know about how a workload is spread.
 import { diskAdvice } from './held-by-disks';
+import { pinnedZoneOf } from '../inventory/groups';
 import { isPresent, type NodeInfo } from '../inventory/node-info';
 import { membersOf, type Workload } from '../inventory/workload';
 import { candidatesWanted } from '../kubernetes/node-sampling';
@@ -8,9 +9,8 @@ import { topologyName } from '../kubernetes/phrases';
 import { matchesSelector, withLabelKeys } from '../kubernetes/selectors';
 import { isHard, termsOf } from '../kubernetes/terms';
 import type { PodAffinityTerm } from '../kubernetes/types';
-import { countBy, maxOf } from '../support/collections';
-import { pinnedZoneOf } from '../inventory/groups';
 import { HOSTNAME_LABEL } from '../kubernetes/well-known';
+import { countBy, maxOf } from '../support/collections';
 
 /** Those of some nodes that a workload's selectors and tolerations allow. */
 export function eligibleAmong(nodes: readonly NodeInfo[], workload: Workload): NodeInfo[] {

@@ -1,8 +1,6 @@
 import type { Inventory } from '../inventory';
-import { hasPods, isDaemon } from '../inventory/workload';
-import { candidatesWanted } from '../kubernetes/node-sampling';
-import { sumOf } from '../support/collections';
 import { drillsFor } from './drills';
+import { sumOf } from '../support/collections';
 import { runDrill } from './drills/drill';
 import { Model } from './model';
 import { orderOf } from './order';
@@ -11,6 +9,8 @@ import type { SimulationResults } from './results';
 import type { SimulationSettings } from './settings';
 import { dropWaitingPods, makeStartingState } from './starting-state';
 import { Trial } from './trial';
+import { hasPods, isDaemon } from '../inventory/workload';
+import { candidatesWanted } from '../kubernetes/node-sampling';
 
 const MIN_ORDERS = 3;
 const MAX_ORDERS = 400;
@@ -62,7 +62,9 @@ export function simulate(inventory: Inventory, settings: SimulationSettings = {}
       done++;
       onProgress?.(done, seeds.length * drills.length);
     }
-    if (trial.provisioner.ranOutOfSpares) return { byWorkload: new Map(), firstParts: new Map(), nodesAdded, ranOutOfSpares: true };
+    if (trial.provisioner.ranOutOfSpares) {
+      return { byWorkload: new Map(), firstParts: new Map(), nodesAdded, ranOutOfSpares: true };
+    }
     trial.clear();
   }
   return { byWorkload: recorder.results, firstParts: recorder.firstParts, nodesAdded, ranOutOfSpares: false };

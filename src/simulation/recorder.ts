@@ -1,11 +1,11 @@
 import { diagnosisOf, runningNodes, unfinishedRollout, waitingPods, whyRolloutSticks } from './observe';
 import type { DrillResults, Footprint, RunningPods, Sample } from './results';
 import type { Trial } from './trial';
+import type { Loss } from '../inventory/losses';
 import type { NodeInfo } from '../inventory/node-info';
 import { membersOf, type Workload } from '../inventory/workload';
-import { countBy, groupBy, maxOf } from '../support/collections';
-import type { Loss } from '../inventory/losses';
 import { zonesAmong } from '../kubernetes/zones';
+import { countBy, groupBy, maxOf } from '../support/collections';
 
 export function footprintOf(nodes: readonly NodeInfo[]): Footprint {
   return {
@@ -102,8 +102,9 @@ export class Recorder {
     const byZone = groupBy(places, ({ zone }) => zone);
     this.sampleOf(group).setsInOneZone = maxOf(byZone.values(), ({ length }) => length);
     for (const [zone, here] of byZone) {
-      if (here.length > (results.sharedZone?.sets.length ?? 0))
+      if (here.length > (results.sharedZone?.sets.length ?? 0)) {
         results.sharedZone = { zone, sets: here.map(({ set }) => set) };
+      }
     }
   }
 

@@ -10,8 +10,8 @@ import { startNode, stopNode } from './nodes/new-nodes';
 import { NodeProvisioner } from './nodes/provisioner';
 import type { Order } from './order';
 import { Disks } from './state/disks';
-import type { SavedPod } from './state/pods';
 import { NodeState } from './state/node-state';
+import type { SavedPod } from './state/pods';
 import type { LostPart } from '../inventory/losses';
 import type { NodeInfo } from '../inventory/node-info';
 

@@ -258,8 +258,9 @@ test('a LimitRange refuses the pods that the check says it does', async () => {
   );
   const real: string[] = [];
   for (const each of workloads) {
-    if ((await dryRun(podOf(each))).code >= 300)
+    if ((await dryRun(podOf(each))).code >= 300) {
       real.push(`Deployment/${each.metadata.namespace}/${each.metadata.name}`);
+    }
   }
   const cluster = file(yaml(node('a1')));
   const refused = workloadsOf(cluster, ...ranges, ...workloads).filter(({ rejection }) => rejection !== undefined);

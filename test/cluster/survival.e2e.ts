@@ -157,8 +157,9 @@ test.concurrent(
         }),
       async (stage) => {
         for (const replicas of [4, 1]) {
-          for (const workload of stage.workloads)
+          for (const workload of stage.workloads) {
             await stage.write('PATCH', objectUrl(workload), { spec: { replicas } });
+          }
           await stage.settle();
           expect(stage.countBy(ZONE_LABEL)).toEqual(Object.fromEntries(zones.map((zone) => [zone, replicas])));
         }

@@ -92,7 +92,7 @@ test("a stored baseline, Karpenter's NodePool and an ignore entry's severity kee
   const compared = check('--baseline', stored('baseline.json'));
   expect(compared).toMatchObject({ passed: true, fixed: [] });
   const [known, added] = ['known', 'new'].map((state) =>
-    compared.findings.filter(({ baseline }) => baseline === state),
+    compared.findings.filter((finding) => finding.baseline === state),
   );
   expect(known.map(({ fingerprint }) => fingerprint)).toEqual(before.findings.map(({ fingerprint }) => fingerprint));
   // The stored NodePool starts spot nodes, of which no rule told in that release.

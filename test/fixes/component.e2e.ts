@@ -108,11 +108,12 @@ describe("an audit's Component builds against files that lack the server's defau
     const [nodes, objects] = CASES['webhook-blocks-recovery'][0];
     const isHook = ({ kind }) => kind.endsWith('WebhookConfiguration');
     const asDumped = (object) => {
-      if (object.kind === 'Deployment')
+      if (object.kind === 'Deployment') {
         return placed(
           object,
           nodes.slice(0, object.spec.replicas).map(({ metadata }) => metadata.name),
         );
+      }
       return isHook(object)
         ? { ...object, webhooks: object.webhooks.map((each) => ({ ...each, namespaceSelector: {} })) }
         : object;

@@ -16,6 +16,7 @@ test.each(fs.readdirSync(path.join(__dirname, 'observed')))('the small case %s c
 });
 
 // A change to the generator makes these other cases. Record them again from .campaign/.
+// The plane got the workloads in one sequence and the check tries others too, so some are better there by a tie.
 test.each<any>(read('observed-seeds.json'))(
   'generated case $seed agrees with Kubernetes $version',
   ({ seed, version, agreement, observed }) => {

@@ -104,9 +104,9 @@ describe('two workloads of which only one fits', () => {
     return Object.fromEntries(workloads.map((result) => [result.name, result.running]));
   };
 
-  test('are applied as written within a file', () => {
-    expect(running(['app.yaml', web], ['app.yaml', api])).toEqual({ web: 1, api: 0 });
-    expect(running(['app.yaml', api], ['app.yaml', web])).toEqual({ web: 0, api: 1 });
+  test('may each come last within a file, whichever stands first', () => {
+    expect(running(['app.yaml', web], ['app.yaml', api])).toEqual({ web: 0, api: 0 });
+    expect(running(['app.yaml', api], ['app.yaml', web])).toEqual({ web: 0, api: 0 });
   });
 
   test('may each come last when they are in two files, whatever those are called', () => {

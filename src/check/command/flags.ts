@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
+import { DEFAULT_NODE_START_SECONDS } from '../../kubernetes/failure-waits';
 import { ZONE_LABEL } from '../../kubernetes/well-known';
 import { InputError } from '../../manifests/input-error';
 import type { FieldError } from '../../validation/shape';
 import { type AvailabilityCheckOptions, FailOn, ReportFormat } from '../options';
 import { validateOptions } from '../validate-options';
-import { DEFAULT_NODE_START_SECONDS } from '../../kubernetes/failure-waits';
 
 type Flags = Partial<Record<keyof AvailabilityCheckOptions, Option>>;
 

@@ -38,8 +38,9 @@ function portToProbe({ portNumber, ports }: Container, defaultReadinessProbe: bo
 export function withStartupTime(container: k8s.Container, seconds: number): k8s.Container {
   const { startupProbe, livenessProbe } = container;
   const probe = startupProbe ?? livenessProbe;
-  if (probe === undefined || (startupProbe && startupProbe.failureThreshold !== DEFAULT_FAILURE_THRESHOLD))
+  if (probe === undefined || (startupProbe && startupProbe.failureThreshold !== DEFAULT_FAILURE_THRESHOLD)) {
     return container;
+  }
   const { initialDelaySeconds = 0, periodSeconds = DEFAULT_PERIOD_SECONDS } = probe;
   const failureThreshold = Math.max(1, Math.ceil((seconds - initialDelaySeconds) / periodSeconds));
   return { ...container, startupProbe: { ...probe, failureThreshold } };

@@ -78,8 +78,9 @@ export function readSettings(
     );
   }
   const { name, namespace } = isRecord(given.metadata) ? given.metadata : ({} as Record<string, unknown>);
-  if (name != null && typeof name !== 'string')
+  if (name != null && typeof name !== 'string') {
     refuse(errors, 'metadata.name', name, "use a string, which starts each zone's name");
+  }
   return {
     zones: read.zones?.length ? read.zones : REFUSED_ZONES,
     replicasPerZone: read.replicasPerZone,

@@ -1,3 +1,4 @@
+import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 import { mapAffinityTerms } from '../../kubernetes/terms';
 import { NODE_FAILURES, tolerates } from '../../kubernetes/tolerations';
 import type {
@@ -10,7 +11,6 @@ import type {
   Toleration,
 } from '../../kubernetes/types';
 import { type MinorVersion, SINCE } from '../../kubernetes/version';
-import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 
 export interface RuntimeClass extends KubeObject {
   readonly overhead?: { readonly podFixed?: ResourceList };

@@ -26,14 +26,17 @@ export class FreeVolumes {
     all.forEach(({ reach = [{}] }, place) => {
       for (const { matchExpressions } of reach) {
         const { key, values = [] } = matchExpressions?.find(({ operator }) => operator === 'In') ?? {};
-        if (key === undefined) this.unlabelled.push(place);
-        else
-          for (const value of values)
+        if (key === undefined) {
+          this.unlabelled.push(place);
+        } else {
+          for (const value of values) {
             cached(
               cached(this.byLabel, key, () => new Map()),
               value,
               (): number[] => [],
             ).push(place);
+          }
+        }
       }
     });
   }

@@ -7,9 +7,9 @@ import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL } from '../../kubernetes/mach
 import type { NodePool } from '../../kubernetes/node-pool';
 import { hasLabels, labelValue } from '../../kubernetes/selectors';
 import type { Labels } from '../../kubernetes/types';
+import { ZONE_LABEL } from '../../kubernetes/well-known';
 import type { NodeFacts } from '../node-info';
 import type { Workload } from '../workload';
-import { ZONE_LABEL } from '../../kubernetes/well-known';
 
 /** The kubelet and the cloud set these, so few think of writing them into a pool. */
 const MACHINE_LABELS = [
@@ -60,7 +60,8 @@ export function autoscalerPool(described: NodePool, context: AutoscalerContext):
   const allocatable = { 'ephemeral-storage': AMPLE_STORAGE, ...like, cpu, memory, pods };
   // A pool's zones are values of the topology key, unless that label says something else of its nodes.
   const namesZones = !Object.hasOwn(labels, topologyKey) && !MACHINE_LABELS.includes(topologyKey);
-  const labelsIn = (zone: string | undefined): Labels => zone === undefined ? labels : { ...labels, ...zoneLabels(zone, given), ...(namesZones && { [topologyKey]: zone }) };
+  const labelsIn = (zone: string | undefined): Labels =>
+    zone === undefined ? labels : { ...labels, ...zoneLabels(zone, given), ...(namesZones && { [topologyKey]: zone }) };
   const groups = (described.zones?.length ? described.zones : [undefined]).map(labelsIn).map((own) => ({
     pool,
     zone: labelValue(own, topologyKey),

@@ -1,12 +1,12 @@
 import { type Budget, budgetsByWorkload } from '../../inventory/disruption';
-import { allowOneEviction } from '../edits/budgets';
-import { Severity } from '../finding';
-import { describeOutage, fewestReplicas, mostDown } from '../outage';
-import { type Advice, type Problem, problemsOf, type Rule } from '../rule';
 import { membersOf, type Workload } from '../../inventory/workload';
 import { sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
 import { evictionsAllowed, evictionsFrom } from '../at-once';
+import { allowOneEviction } from '../edits/budgets';
+import { Severity } from '../finding';
+import { describeOutage, fewestReplicas, mostDown } from '../outage';
+import { type Advice, type Problem, problemsOf, type Rule } from '../rule';
 
 function judge(budget: Budget, units: ReadonlySet<Workload>): Problem[] {
   const allowed = evictionsAllowed(budget);

@@ -1,12 +1,12 @@
+import { isOnFargate } from '../../inventory/nodes/on-demand';
+import type { Workload } from '../../inventory/workload';
+import { nodeSelectionOf } from '../../kubernetes/node-selection';
+import { termsOf } from '../../kubernetes/terms';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { addSpread } from '../edits/spread';
 import { Severity } from '../finding';
 import { problemsOf, type Rule } from '../rule';
 import { termsAgainstItself } from '../spreading';
-import { isOnFargate } from '../../inventory/nodes/on-demand';
-import type { Workload } from '../../inventory/workload';
-import { nodeSelectionOf } from '../../kubernetes/node-selection';
-import { termsOf } from '../../kubernetes/terms';
 
 /** The sets of a group are apart if they select different nodes, or have any anti-affinity, which may be for each other. */
 function isKeptApart(workload: Workload): boolean {

@@ -34,8 +34,9 @@ function adviceToKeep(unit: Workload, { keep }: Objective, loss: Loss, context: 
   const parts = new Set(eligibleAmong(context.nodes, unit).map((node) => loss.partOf(node)));
   if (parts.size === 1) return 'Give it nodes that it may use and that this loss does not take with the others.';
   if (keep >= unit.replicas) return `Run more than ${counted(keep, 'replica')}, and spread them.`;
-  if (!loss.coversAll && loss !== NODE_LOSS)
+  if (!loss.coversAll && loss !== NODE_LOSS) {
     return `Keep at least ${counted(keep, 'pod')} off the nodes with ${loss.name}.`;
+  }
   return spreadRemedy(unit, keyOf(loss, context)!);
 }
 

@@ -1,4 +1,5 @@
 import { singleNode } from './single-node';
+import { ZONE_LOSS } from '../../inventory/losses';
 import { zonesAmong } from '../../kubernetes/zones';
 import { offerToSpread, withEdits } from '../edits';
 import { raiseReplicas } from '../edits/replicas';
@@ -6,7 +7,6 @@ import { Severity } from '../finding';
 import { drillProblems, oddsOf, type Rule } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
 import { fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
-import { ZONE_LOSS } from '../../inventory/losses';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',

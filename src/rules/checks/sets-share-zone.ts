@@ -24,8 +24,9 @@ export const setsShareZone: Rule = {
     drillProblems(context, ({ members = [], set }, result) => {
       const isTooMany = (sets = 0): boolean => sets > 1 && 2 * sets >= members.length;
       const { zone, sets = [] } = result.sharedZone ?? {};
-      if (!isTooMany(sets.length) || !members.every((each) => standsForAZone(each, context.topologyKey)))
+      if (!isTooMany(sets.length) || !members.every((each) => standsForAZone(each, context.topologyKey))) {
         return undefined;
+      }
       return {
         message:
           `${listed(sets.map((each) => each.set.name))} have pods in zone ${zone}, ` +

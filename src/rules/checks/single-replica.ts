@@ -1,10 +1,10 @@
+import { ZONE_LOSS } from '../../inventory/losses';
 import { isJudged, isPlaceholder, type Workload } from '../../inventory/workload';
+import { sumOf } from '../../support/collections';
 import { raiseReplicas } from '../edits/replicas';
 import { Severity } from '../finding';
-import { problemsOf, type Rule, type RuleContext } from '../rule';
-import { ZONE_LOSS } from '../../inventory/losses';
-import { sumOf } from '../../support/collections';
 import { whyNotBack } from '../loss-causes';
+import { problemsOf, type Rule, type RuleContext } from '../rule';
 
 function remedyFor({ autoscaler, sharedClaims }: Workload): string {
   const exclusive = sharedClaims.find(({ sharing }) => sharing !== 'many');

@@ -1,4 +1,5 @@
 import type { Workload } from '../../inventory/workload';
+import { reaches } from '../../simulation/state/disks';
 import { heldByDisk, verbFor } from '../crowding';
 import { offerToSpread } from '../edits';
 import { forEachMember } from '../edits/groups';
@@ -8,7 +9,6 @@ import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from 
 import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
 import { eligibleAmong, sampleWithin, spreadRemedy } from '../spreading';
-import { reaches } from '../../simulation/state/disks';
 
 /** More nodes in the zone or another spread would not end this, so it is told beside a finding that asks for those. */
 function heldByStorageClass(

@@ -8,12 +8,12 @@ import { singleNode } from './single-node';
 import { singleReplica } from './single-replica';
 import { singleZone } from './single-zone';
 import { toleratesNodeFailure } from './tolerates-node-failure';
-import { afterLossOf, offerToPlace, offerToSpread } from '../edits';
-import { spreadRemedy } from '../spreading';
-import { fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
 import { pinnedZoneOf } from '../../inventory/groups';
 import { ZONE_LOSS } from '../../inventory/losses';
+import { afterLossOf, offerToPlace, offerToSpread } from '../edits';
 import { whyNotBack } from '../loss-causes';
+import { spreadRemedy } from '../spreading';
+import { fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
 
 /** No StatefulSet's pod is replaced while its node is unreachable, and a group's set for a zone is meant to go with it. */
 function countsOnSurvivors({ set, members }: Workload, topologyKey: string): boolean {

@@ -3,11 +3,11 @@ import { changesUnder, describeFields, type Edit, Size } from './edit';
 import { podFieldEdit } from './pod-fields';
 import type { Inventory } from '../../inventory';
 import type { Workload } from '../../inventory/workload';
+import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 import { requiredNodeTerms, selectsNode } from '../../kubernetes/node-selection';
 import { formatTaint, NODE_FAILURES, tolerates } from '../../kubernetes/tolerations';
 import type { Taint, Toleration } from '../../kubernetes/types';
 import { listed } from '../../support/words';
-import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 
 const MOST_OFFERS = 3;
 

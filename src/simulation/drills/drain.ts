@@ -6,12 +6,12 @@ import { DaemonSetController } from '../controllers/daemon-set';
 import { diagnosisOf, runningNodes, waitingPods } from '../observe';
 import type { Recorder } from '../recorder';
 import type { BlockedDrain } from '../results';
+import type { Drill } from './drill';
 import { overlap } from '../state/budgets';
 import { NodeState } from '../state/node-state';
 import type { Pod } from '../state/pods';
 import type { Trial } from '../trial';
 import { evictAll } from './eviction';
-import type { Drill } from './drill';
 
 /** Starts new nodes ahead of a drain, and removes the drained ones. Without a surge it has none. */
 class Replacements {
@@ -111,8 +111,9 @@ function* drainRound(trial: Trial, round: DrainRound<NodeInfo>, replacements: Re
 function* drain(trial: Trial): Iterable<Moment> {
   const { cluster, inventory } = trial.model;
   const replacements = new Replacements(trial);
-  for (const round of drainRounds(cluster.presentNodes(), inventory.drain))
+  for (const round of drainRounds(cluster.presentNodes(), inventory.drain)) {
     yield* drainRound(trial, round, replacements);
+  }
   if (inventory.drain.surge) yield 'upgraded';
 }
 

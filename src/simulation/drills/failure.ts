@@ -4,8 +4,8 @@ import type { LostPart } from '../../inventory/losses';
 import type { Workload } from '../../inventory/workload';
 import { SECONDS_TO_COLLECT_PODS, SECONDS_TO_DETACH, SECONDS_TO_RETRY } from '../../kubernetes/failure-waits';
 import type { Arrival, Departure } from '../results';
-import type { Pod } from '../state/pods';
 import type { Disk } from '../state/disks';
+import type { Pod } from '../state/pods';
 
 /** One part of a loss, as the drill brought it about. */
 export interface Failure extends LostPart {

@@ -53,8 +53,9 @@ class Aftermath {
         preempted++;
         departures.push(this.preemptedAfter.get(member) ?? AT_ONCE);
       }
-      for (const each of arrivalsOf(member, replacements, failure, trial.model.inventory.nodeStartSeconds))
+      for (const each of arrivalsOf(member, replacements, failure, trial.model.inventory.nodeStartSeconds)) {
         arrivals.push(each);
+      }
     }
 
     // The pods that leave first get the room that there is, and the later ones wait for more.

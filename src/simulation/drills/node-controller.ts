@@ -65,8 +65,9 @@ export class NodeController {
   private intervalIn(zone: CloudZone, newlyDown: number): number | undefined {
     const size = this.sizes.get(zone) ?? 0;
     const down = newlyDown + (this.down.get(zone) ?? 0);
-    if (down < MIN_UNHEALTHY_NODES || down === size || down / size < UNHEALTHY_ZONE_SHARE)
+    if (down < MIN_UNHEALTHY_NODES || down === size || down / size < UNHEALTHY_ZONE_SHARE) {
       return SECONDS_BETWEEN_TAINTS;
+    }
     return size > LARGE_ZONE_NODES ? SECONDS_BETWEEN_SLOWED_TAINTS : undefined;
   }
 }

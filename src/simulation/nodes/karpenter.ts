@@ -4,12 +4,12 @@ import type { SpareNodes } from './spare-nodes';
 import type { NodeInfo } from '../../inventory/node-info';
 import type { Offer } from '../../inventory/nodes/karpenter/offers';
 import type { NodeGroup } from '../../inventory/nodes/node-group';
+import { CAPACITY_TYPE_LABEL } from '../../kubernetes/karpenter';
 import { amountOf } from '../../kubernetes/pod-requests';
 import { labelValue, matchesSelector } from '../../kubernetes/selectors';
 import { isHard } from '../../kubernetes/terms';
 import { cached, sumOf } from '../../support/collections';
 import { Pod, type PodClass } from '../state/pods';
-import { CAPACITY_TYPE_LABEL } from '../../kubernetes/karpenter';
 
 /** Reserved capacity would come first, but the input does not say whether there is any. */
 const CHEAPEST_FIRST = ['spot', 'on-demand', 'reserved'];

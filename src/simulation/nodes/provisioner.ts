@@ -3,12 +3,12 @@ import type { ProvisionerHost } from './host';
 import { Karpenter } from './karpenter';
 import { nearest, Progress, type Refusal, type RefusalContext, refusalOf } from './refusals';
 import { SpareNodes } from './spare-nodes';
+import type { LostPart } from '../../inventory/losses';
 import type { NodeGroup } from '../../inventory/nodes/node-group';
 import { repellingTaint } from '../../kubernetes/tolerations';
 import { counted } from '../../support/words';
 import type { Diagnosis } from '../scheduler/diagnosis';
 import type { Pod } from '../state/pods';
-import type { LostPart } from '../../inventory/losses';
 
 const REFUSALS_SHOWN = 4;
 

@@ -2,6 +2,7 @@
 import type { ProvisionerHost } from './host';
 import type { KarpenterSpread } from './karpenter-spread';
 import type { SpareNodes } from './spare-nodes';
+import { ZONE_LOSS } from '../../inventory/losses';
 import type { NodeInfo } from '../../inventory/node-info';
 import { requiredSelections } from '../../inventory/nodes/karpenter/demand';
 import type { NodeGroup } from '../../inventory/nodes/node-group';
@@ -16,7 +17,6 @@ import { counted, listed } from '../../support/words';
 import type { Diagnosis } from '../scheduler/diagnosis';
 import type { Reason } from '../scheduler/filters/filter';
 import type { Pod } from '../state/pods';
-import { ZONE_LOSS } from '../../inventory/losses';
 
 /** How near a pool came to starting a node. The nearest miss is the one to tell. */
 export enum Progress {

@@ -1,9 +1,9 @@
 import type { ProvisionerHost } from './host';
+import { type LostPart, SPOT_LOSS } from '../../inventory/losses';
 import type { NodeInfo } from '../../inventory/node-info';
 import { type NodeGroup, roomFor } from '../../inventory/nodes/node-group';
 import type { Pool } from '../../inventory/nodes/pool';
 import { cached, sumOf } from '../../support/collections';
-import { type LostPart, SPOT_LOSS } from '../../inventory/losses';
 
 /** Starts and stops the pools' spare nodes, and counts them against the pools' limits. */
 export class SpareNodes {
@@ -80,7 +80,9 @@ export class SpareNodes {
   private freedIn(pool: Pool, resource: string): number {
     if (this.lost?.loss !== SPOT_LOSS) return 0;
     const started = [...this.counts].filter(([group]) => group.pool === pool && this.isLost(group));
-    return (pool.usedBySpot?.[resource] ?? 0) + sumOf(started, ([{ capacity }, count]) => count * (capacity[resource] ?? 0));
+    return (
+      (pool.usedBySpot?.[resource] ?? 0) + sumOf(started, ([{ capacity }, count]) => count * (capacity[resource] ?? 0))
+    );
   }
 
   private usedBy(pool: Pool): Record<string, number> {

@@ -1,10 +1,10 @@
 // kube-scheduler's DefaultPreemption.
 import type { Random } from '../random';
+import { type Cost, costOf, isLower, LeastCosts, mayBePreempted } from './preemption-cost';
 import type { Scheduler } from './scheduler';
 import type { BudgetCount } from '../state/budgets';
 import type { Cluster } from '../state/cluster';
 import type { Pod } from '../state/pods';
-import { type Cost, costOf, isLower, LeastCosts, mayBePreempted } from './preemption-cost';
 
 /** A node on which a pod fits once these are gone. */
 export interface Candidate {

@@ -10,7 +10,6 @@ export class Scheduler {
   /** The node at which the next search starts: where the last one ended. */
   public nextStart = 0;
 
-
   private readonly candidates: Int32Array;
   private readonly ranking: Ranking;
 

@@ -5,13 +5,13 @@ import type { QuotaCharge } from '../../inventory/admission/quotas';
 import type { Explanation } from '../../inventory/explanation';
 import type { PodTemplate } from '../../inventory/live/live-pod';
 import type { Workload } from '../../inventory/workload';
+import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 import { type HostPort, hostPortsOf } from '../../kubernetes/host-ports';
 import type { Labelled } from '../../kubernetes/label-index';
 import { bookedRequestsOf, type PodRequests } from '../../kubernetes/pod-requests';
+import { tolerationFor, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
 import type { Labels, LabelSelector, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
-import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
-import { tolerationFor, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
 
 export const NO_NODE = -1;
 

@@ -5,11 +5,11 @@ import { cached, groupBy } from '../../../support/collections';
 import { listed } from '../../../support/words';
 import type { Catalog } from '../../catalog';
 import type { CheckInput } from '../../input';
+import { lossesNamed } from '../../losses';
 import type { NodeFacts } from '../../node-info';
+import { ownObjectives } from '../../objectives';
 import type { Workload } from '../../workload';
 import type { NodeGroup, NodeMaker } from '../node-group';
-import { lossesNamed } from '../../losses';
-import { ownObjectives } from '../../objectives';
 
 const OPEN_SIZES = 'the size of the machines is left open, so a node that fits the pods is assumed';
 

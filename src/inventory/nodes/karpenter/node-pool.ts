@@ -9,6 +9,7 @@ import {
 } from '../../../kubernetes/karpenter';
 import { amountOf } from '../../../kubernetes/pod-requests';
 import { labelValue } from '../../../kubernetes/selectors';
+import { isSpot } from '../../../kubernetes/spot';
 import type { Condition, KubeObject, Labels, Node, Taint } from '../../../kubernetes/types';
 import { ZONE_LABEL } from '../../../kubernetes/well-known';
 import { sumOf } from '../../../support/collections';
@@ -17,7 +18,6 @@ import type { Catalog, Subject } from '../../catalog';
 import type { Explanation } from '../../explanation';
 import { capacityOf } from '../node-group';
 import type { Amounts, Pool } from '../pool';
-import { isSpot } from '../../../kubernetes/spot';
 
 /** For a NodePool that names no zones, in a cluster that has no nodes. */
 const ASSUMED_ZONES = ['zone-1', 'zone-2', 'zone-3'];
@@ -72,8 +72,9 @@ function whyUnusable(pool: Subject, nodeClass: Subject | undefined, catalog: Cat
     return { cause: `names the ${kind} ${name}, which the cluster lacks`, remedy: `Create the ${kind} ${name}.` };
   }
   // The manifests bring the node class that was missing.
-  if (nodeClass !== undefined && nodeClass.live === undefined && catalog.clusterLists(nodeClass.object.kind))
+  if (nodeClass !== undefined && nodeClass.live === undefined && catalog.clusterLists(nodeClass.object.kind)) {
     return undefined;
+  }
   const staysUnready = isUnready(pool.live) && classOf(pool.live!).name === name;
   if (!staysUnready && !isUnready(nodeClass?.live)) return undefined;
   return {
