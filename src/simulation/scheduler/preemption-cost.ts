@@ -57,8 +57,7 @@ export class LeastCosts {
 
   /** The cost of a node's cheapest pods, if each were as large as its largest. Undefined if even all would not do. */
   public on(node: number, { podClass: { priority, requests } }: Pod): Cost | undefined {
-    const { freeCpu, freeMemory, scores } = this.cluster.nodeResources;
-    const { changes } = scores;
+    const { freeCpu, freeMemory, changes } = this.cluster.nodeResources;
     const known = cached(this.byPriority, priority, () => new Array<LowerPods | undefined>(changes.length));
     if (known[node]?.asOf !== changes[node]) known[node] = this.lowerPodsOn(node, priority);
     const { largestCpu, largestMemory, costs } = known[node]!;
@@ -80,7 +79,7 @@ export class LeastCosts {
     );
     const withinBudgets = lower.filter((other) => !isOverBudget(other)).length;
     return {
-      asOf: this.cluster.nodeResources.scores.changes[node],
+      asOf: this.cluster.nodeResources.changes[node],
       largestCpu: maxOf(lower, ({ podClass }) => podClass.requests.cpu),
       largestMemory: maxOf(lower, ({ podClass }) => podClass.requests.memory),
       costs: lower.map((_, last) => costOf(lower.slice(0, last + 1), Math.max(0, last + 1 - withinBudgets))),

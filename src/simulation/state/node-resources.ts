@@ -1,4 +1,3 @@
-import { ScoreCache } from './score-cache';
 import type { NodeInfo } from '../../inventory/node-info';
 import { amountOf, type PodRequests } from '../../kubernetes/pod-requests';
 import { cached } from '../../support/collections';
@@ -31,7 +30,8 @@ export class NodeResources {
   /** No node has ever had less free than this, so a pod that asks for no more fits on every one. */
   public readonly leastFree = { cpu: Infinity, memory: Infinity, pods: Infinity };
 
-  public readonly scores: ScoreCache;
+  /** Grows whenever a pod comes or goes. */
+  public readonly changes: Uint32Array;
 
   private readonly freeByName = new Map<string, Float64Array>();
 
@@ -44,7 +44,7 @@ export class NodeResources {
     this.scoredFreeCpu = this.freeCpu.slice();
     this.scoredFreeMemory = this.freeMemory.slice();
     this.headroom = new Float64Array(nodes.length).fill(100);
-    this.scores = new ScoreCache(nodes.length);
+    this.changes = new Uint32Array(nodes.length);
     for (const { index } of nodes) this.lowerLeastFree(index);
   }
 
@@ -66,7 +66,7 @@ export class NodeResources {
         headroomIn(this.scoredFreeMemory[node], this.memory[node])) /
       2;
     for (const [resource, amount] of requests.others) this.free(resource)[node] -= change * amount;
-    this.scores.changes[node]++;
+    this.changes[node]++;
     if (change === 1) this.lowerLeastFree(node);
   }
 

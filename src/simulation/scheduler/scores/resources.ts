@@ -4,7 +4,6 @@ import { type PodRequests, podRequestsOf } from '../../../kubernetes/pod-request
 import type { MinorVersion } from '../../../kubernetes/version';
 import { type NodeResources, shareLeft } from '../../state/node-resources';
 import type { PodClass } from '../../state/pods';
-import type { KeptScores } from '../../state/score-cache';
 
 /** From this release on, a pod that requests nothing is not scored for balance. */
 const BEST_EFFORT_UNBALANCED_SINCE: MinorVersion = 33;
@@ -19,8 +18,6 @@ export class ResourceScore {
   /** The most that balance can give. */
   public readonly balance: number;
   private readonly requests: PodRequests;
-  private readonly kept?: KeptScores;
-  private readonly changes: Uint32Array;
 
   constructor(
     { spec }: PodClass,
@@ -33,23 +30,9 @@ export class ResourceScore {
     this.requests = { ...requests, scoredCpu, scoredMemory };
     this.headroom = nodeResources.headroom;
     this.balance = requests.cpu + requests.memory > 0 || version < BEST_EFFORT_UNBALANCED_SINCE ? MAX_SCORE : 0;
-    this.changes = nodeResources.scores.changes;
-    this.kept = nodeResources.scores.keptFor(
-      [requests.cpu, requests.memory, scoredCpu, scoredMemory, this.balance].join(),
-    );
   }
 
   public of(node: number): number {
-    const { kept, changes } = this;
-    if (kept === undefined) return this.workOut(node);
-    if (kept.asOf[node] !== changes[node]) {
-      kept.asOf[node] = changes[node];
-      kept.scores[node] = this.workOut(node);
-    }
-    return kept.scores[node];
-  }
-
-  private workOut(node: number): number {
     const {
       requests,
       nodeResources: { cpu, memory, freeCpu, freeMemory, scoredFreeCpu, scoredFreeMemory },
