@@ -66,11 +66,13 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     junitReporting: false,
     jestConfig: {
       collectCoverage: false,
+      // Jest would leave one core idle, which on a CI machine is half of them.
+      maxWorkers: '100%',
       // While the lines are packed, dist holds copies of the package.
       modulePathIgnorePatterns: ['<rootDir>/dist/'],
       moduleNameMapper: { '^cdk8s-ha$': '<rootDir>/src' },
       // Looked up through the sandbox, these make the simulation several times slower.
-      sandboxInjectedGlobals: ['Math', 'Number', 'Infinity', 'Map', 'Set'],
+      sandboxInjectedGlobals: ['Math', 'Number', 'Infinity', 'Map', 'Set', 'Object', 'Array', 'JSON', 'Int32Array'],
       testTimeout: 60_000,
     },
   },
