@@ -110,6 +110,14 @@ test('a stored snapshot of a whole cluster keeps every object, and what it lacks
   });
 });
 
+test('a stored file of objectives keeps its meaning', () => {
+  const args = [stored('cluster.yaml'), '--objectives', stored('objectives.yaml'), '--format', 'json', '--no-fixes'];
+  expect(JSON.parse(run('audit', ...args).stdout).workloads.find(({ name }) => name === 'web').objectives).toEqual([
+    { loss: 'zone', keep: 1, met: true },
+    { loss: 'node', keep: 2, recoverWithinSeconds: 600, met: false },
+  ]);
+});
+
 test('the command keeps its flags and choices, and the rules their ids and severities', () => {
   const { flags, choices, rules } = baseline('command.json');
   const help = run('check', '--help').stdout + run('audit', '--help').stdout + run('--help').stdout;

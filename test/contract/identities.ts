@@ -5,6 +5,10 @@ import {
   HighlyAvailableDeployment,
   HighlyAvailableStatefulSet,
   Placement,
+  SpareCapacity,
+  ZonalDeployment,
+  ZonalStatefulSet,
+  ZoneRollout,
 } from '../../src';
 import { deployment, statefulSet } from '../rules/fixtures';
 
@@ -20,6 +24,18 @@ function contractApp() {
   new HighlyAvailableDeployment(shop, 'api', named('api')).exposeViaService();
   new HighlyAvailableStatefulSet(shop, 'db', { containers, replicas: 2, volumeClaimTemplates });
   new HighlyAvailableStatefulSet(shop, 'store', { ...named('store'), replicas: 3, quorum: true, volumeClaimTemplates });
+
+  const zoned = new Chart(app, 'zoned', { namespace: 'zoned' });
+  const zones = ['a', 'b'];
+  const rollout = ZoneRollout.MANUAL;
+  const triggers = [{ type: 'kafka', metadata: { consumerGroup: 'mail' } }];
+  new ZonalStatefulSet(zoned, 'log', { containers, zones, rollout, volumeClaimTemplates });
+  new ZonalStatefulSet(zoned, 'store', { ...named('store'), zones, rollout });
+  new ZonalDeployment(zoned, 'web', { containers, zones, autoscaling: { maxReplicas: 4 } }).exposeViaIngress('/');
+  new ZonalDeployment(zoned, 'api', { ...named('api'), zones }).exposeViaService();
+  const mail = new HighlyAvailableDeployment(zoned, 'mail', { containers, autoscaling: { maxReplicas: 9, triggers } });
+  new SpareCapacity(zoned, 'spare', { workloads: [mail] });
+  new SpareCapacity(zoned, 'room', { metadata: { name: 'room' }, replicas: 2, memory: Size.gibibytes(1) });
 
   const vendor = new Chart(app, 'vendor');
   const otherSelector = {

@@ -1,0 +1,2 @@
+- { loss: zone, keep: 50% }
+- { loss: node, keep: 2, recoverWithinSeconds: 600, selector: app=web }
