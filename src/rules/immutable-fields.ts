@@ -102,13 +102,19 @@ function completionsOf({ spec }: KubeObject, { wanted, version = Infinity }: Ver
   return spec.completions ?? (spec.parallelism === undefined ? 1 : undefined);
 }
 
-const JOB_FIELDS = ['completionMode', 'podFailurePolicy', 'backoffLimitPerIndex', 'successPolicy', 'managedBy'];
+/** Each with the release from which it is on by default. */
+const NEWER_JOB_FIELDS = { podFailurePolicy: 26, backoffLimitPerIndex: 29, successPolicy: 31, managedBy: 32 };
+
+function jobFields({ version = Infinity }: Versions): string[] {
+  const newer = Object.entries(NEWER_JOB_FIELDS).filter(([, since]) => version >= since);
+  return ['selector', 'completionMode', ...newer.map(([field]) => field)];
+}
 
 const job: Immutable = {
   isAddedTo: true,
   all: (object, versions) => ({
     spec: {
-      ...only(object.spec, ['selector', ...JOB_FIELDS]),
+      ...only(object.spec, jobFields(versions)),
       completions: completionsOf(object, versions),
       template: jobTemplate(object, versions),
     },

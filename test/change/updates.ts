@@ -29,6 +29,10 @@ const OBJECTS = {
   'parallel StatefulSet': statefulSet(0, {}, { podManagementPolicy: 'Parallel' }),
   Job: JOB,
   'suspended Job': edited(JOB, (copy) => (copy.spec.suspend = true)),
+  'Job with a selector': edited(JOB, (copy) => {
+    Object.assign(copy.spec, { manualSelector: true, selector: { matchLabels: { app: 'own' } } });
+    copy.spec.template.metadata = { labels: { app: 'own' } };
+  }),
   'indexed Job': edited(JOB, (copy) => Object.assign(copy.spec, { completionMode: 'Indexed', completions: 1 })),
   CronJob: { ...JOB, kind: 'CronJob', spec: { schedule: '0 0 1 1 *', jobTemplate: { spec: JOB.spec } } },
   Pod: {
@@ -58,6 +62,9 @@ type Refusal = string | Update['refusedIn'];
 type Row = [kind: keyof typeof OBJECTS, what: string, edit: (copy) => unknown, refused?: Refusal, needsBase?: true];
 const CLAIM = 'spec.volumeClaimTemplates[0]';
 const FIRST = 'spec.template.spec.containers[0]';
+
+/** An earlier API server drops the field, and so sees no change. */
+const since = (release: number, field: string) => (version: number) => (version >= release ? field : undefined);
 
 const ROWS: Row[] = [
   ['Deployment', 'selector', narrow, 'spec.selector'],
@@ -102,6 +109,30 @@ const ROWS: Row[] = [
   ['Job', 'mode', (it) => Object.assign(it.spec, { completionMode: 'Indexed', completions: 1 }), 'spec.completionMode'],
   ['Job', 'parallelism and limits', (it) => Object.assign(it.spec, { parallelism: 2, backoffLimit: 1 })],
   ['Job', 'defaults spelt out', (it) => [spellOutPod(it), (it.spec.completions = 1)]],
+  ['Job with a selector', 'selector', narrow, 'spec.selector'],
+  [
+    'Job',
+    'podFailurePolicy',
+    (it) =>
+      (it.spec.podFailurePolicy = { rules: [{ action: 'Ignore', onPodConditions: [{ type: 'A', status: 'True' }] }] }),
+    since(26, 'spec.podFailurePolicy'),
+    true,
+  ],
+  [
+    'indexed Job',
+    'limit per index',
+    (it) => (it.spec.backoffLimitPerIndex = 1),
+    since(29, 'spec.backoffLimitPerIndex'),
+    true,
+  ],
+  [
+    'indexed Job',
+    'successPolicy',
+    (it) => (it.spec.successPolicy = { rules: [{ succeededCount: 1 }] }),
+    since(31, 'spec.successPolicy'),
+    true,
+  ],
+  ['Job', 'managedBy', (it) => (it.spec.managedBy = 'example.org/queue'), since(32, 'spec.managedBy'), true],
   ['suspended Job', 'nodeSelector', (it) => (podOf(it).nodeSelector = { a: 'b' })],
   ['suspended Job', 'image', (it) => (firstOf(it).image = 'example.org/app:2'), `${FIRST}.image`, true],
   ['indexed Job', 'completions alone', (it) => (it.spec.completions = 2), 'spec.completions'],
@@ -123,6 +154,7 @@ const ROWS: Row[] = [
   ['PriorityClass', 'value', (it) => (it.value = 200), 'value'],
   ['PriorityClass', 'preemption', (it) => (it.preemptionPolicy = 'Never'), 'preemptionPolicy'],
   ['PriorityClass', 'default spelt out', (it) => (it.preemptionPolicy = 'PreemptLowerPriority')],
+  ['StorageClass', 'provisioner', (it) => (it.provisioner = 'other.example.org'), 'provisioner'],
   ['StorageClass', 'binding', (it) => delete it.volumeBindingMode, 'volumeBindingMode'],
   ['StorageClass', 'reclaimPolicy', (it) => (it.reclaimPolicy = 'Retain'), 'reclaimPolicy', true],
   ['StorageClass', 'expansion', (it) => (it.allowVolumeExpansion = true)],

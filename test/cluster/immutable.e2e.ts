@@ -19,7 +19,7 @@ describe.each([LATEST, '1.25'])('on Kubernetes %s', (kubernetesVersion) => {
   test('the API server refuses just the updates that are listed as refused', () => {
     let output: string;
     try {
-      output = kubectl(manifests, 'apply', '--dry-run=server', '-o', 'name');
+      output = kubectl(manifests, 'apply', '--dry-run=server', '--validate=false', '-o', 'name');
     } catch (error) {
       output = error.stdout;
     }
