@@ -19,13 +19,16 @@ interface Layout {
   readonly lost: number;
   readonly replicas?: number;
   readonly tolerationSeconds: number;
+
+  /** More labels for the nodes of the rack. */
+  readonly labels?: Record<string, string>;
 }
 
 /** Each pod is on a node of its own in the rack, and a second zone has room for them all. */
 function onRack(layout: Layout, body: (stage: Stage, rack: string[]) => Promise<void>) {
   const { zone, size, lost, replicas = lost, tolerationSeconds } = layout;
   const all = zonedNodes({ [zone]: size, [`${zone}-other`]: lost });
-  for (const { metadata } of all.slice(0, lost)) metadata.labels[RACK] = 'r1';
+  for (const { metadata } of all.slice(0, lost)) Object.assign(metadata.labels, { [RACK]: 'r1' }, layout.labels);
   const inRack = { weight: 100, preference: { matchExpressions: [{ key: RACK, operator: 'Exists' }] } };
   const pod = {
     affinity: {
@@ -64,13 +67,30 @@ test.concurrent.each([
 test.concurrent('while most of a small zone is down, no pod leaves it, and the check gives no seconds', () =>
   onRack({ zone: 'd', size: 4, lost: 3, replicas: 1, tolerationSeconds: 1 }, async (stage, rack) => {
     const reported = foretold(stage, `${RACK}=r1`);
-    // Were the pod's node noticed a moment before the others, it would be emptied as a single failure.
+    // The first node that is noticed may be emptied as a single failure, so the pod's goes silent a whole round later.
     const { nodeName } = stage.running()[0].spec;
     for (const name of rack.filter((each) => each !== nodeName)) stage.plane.kubelet.deadNodes.add(name);
-    await sleep(2000);
-    const { web: real } = await timeLoss(stage, rack, 75);
+    await sleep(9000);
+    const { web: real } = await timeLoss(stage, rack, 70);
 
     expect(real).toEqual({ survivors: 0, recovered: 0 });
     expect(reported).toEqual({ loss: `${RACK}=r1`, worst: 'r1', survivors: 0, recovered: 0 });
   }),
+);
+
+test.concurrent(
+  "a deleted spot node's pod is replaced within the pod collector's last round before the check's time",
+  () =>
+    onRack(
+      { zone: 'e', size: 2, lost: 1, tolerationSeconds: 300, labels: { 'karpenter.sh/capacity-type': 'spot' } },
+      async (stage, rack) => {
+        const reported = foretold(stage, 'spot');
+        const timing = timeLoss(stage, rack);
+        await stage.plane.api.must('DELETE', `/api/v1/nodes/${rack[0]}`);
+        const { web: real } = await timing;
+
+        expect(real.recoverySeconds).toBeLessThanOrEqual(reported.recoverySeconds + TOLERANCE_SECONDS);
+        expect(real.recoverySeconds).toBeGreaterThanOrEqual(reported.recoverySeconds - 20 - TOLERANCE_SECONDS);
+      },
+    ),
 );

@@ -14,7 +14,7 @@ import { freePorts, LATEST, tool, until } from './tools';
 const CONTROLLERS = 'deployment,replicaset,statefulset,daemonset,job,disruption,serviceaccount,endpoint,endpointslice';
 const WHOLE_CLUSTER_CONTROLLERS =
   'deployment,replicaset,statefulset,daemonset,job,disruption,serviceaccount,resourcequota,persistentvolume-binder,attachdetach';
-const NODE_CONTROLLERS = 'nodelifecycle,taint-eviction-controller';
+const NODE_CONTROLLERS = 'nodelifecycle,taint-eviction-controller,podgc';
 const RATE = 5000;
 const LAST_IN_QUEUE = {
   apiVersion: 'scheduling.k8s.io/v1',
