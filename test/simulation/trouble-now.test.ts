@@ -151,3 +151,16 @@ test('a volume that the dump lacks is said to be taken for zonal', () => {
   expect(notes).toContainEqual(expect.stringContaining('lacks the volume of claim data'));
   expect(finding('single-replica').message).toContain('which the input lacks');
 });
+
+describe('a Recreate that has emptied its ReplicaSet', () => {
+  function stoppingOn(place: string) {
+    const web = deployment(1, {}, { strategy: { type: 'Recreate' } });
+    const [replicaSet, pod]: any[] = revisionOf(web, 1, [place]);
+    replicaSet.spec.replicas = 0;
+    pod.metadata.deletionTimestamp = '2026-01-01T00:00:00Z';
+    return audit([dead, web, replicaSet, pod]).web;
+  }
+
+  test('makes no new pod while an old one cannot stop on a dead node', () => expect(stoppingOn('d1').running).toBe(0));
+  test('goes on once the old pod has stopped', () => expect(stoppingOn('a1').running).toBe(1));
+});

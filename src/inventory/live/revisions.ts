@@ -13,6 +13,9 @@ import { controllerOf, type DeclaredSet } from './owners';
 /** A DaemonSet's pods count its templates in this label. */
 const GENERATION_LABEL = 'pod-template-generation';
 
+/** Stands for the revision of a ReplicaSet that the Deployment has yet to make. */
+const UNMADE_REVISION = 'next';
+
 /** A live pod, and the template that it was made from. */
 export interface Sample {
   readonly pod: PodSpec;
@@ -93,6 +96,9 @@ export class Revisions {
     const [newest] = [...(this.replicaSetsByOwner.get(subject.id) ?? [])].sort(
       (a, b) => revisionNumberOf(b.object) - revisionNumberOf(a.object),
     );
+    // With Recreate, the next ReplicaSet is made only once the pods of the emptied one are gone.
+    const { strategy, replicas = 1 } = subject.live?.spec ?? {};
+    if (strategy?.type === 'Recreate' && replicas > 0 && newest?.object.spec?.replicas === 0) return UNMADE_REVISION;
     return newest && set.revisionLabel && labelValue(newest.object.spec?.template?.metadata?.labels, set.revisionLabel);
   }
 }
