@@ -1,6 +1,5 @@
 // Applies and prunes as a GitOps controller does.
-import { isMapping } from '../../../src/support/values';
-import { collectionUrl, objectUrl } from '../harness/api';
+import { collectionUrl, mergePatch, objectUrl } from '../harness/api';
 import { ownedBy } from '../harness/owed';
 import { Cluster, idOf } from '../whole/cluster';
 
@@ -10,13 +9,6 @@ export const UNWATCHED = [
   { apiVersion: 'v1', kind: 'LimitRange' },
 ];
 const isWatched = ({ kind }) => !UNWATCHED.some((each) => each.kind === kind);
-
-/** As kubectl does, it states all of the new object, and deletes what only the old one had. */
-function mergePatch(from, to) {
-  if (!isMapping(from) || !isMapping(to)) return to;
-  const keys = Object.keys({ ...from, ...to });
-  return Object.fromEntries(keys.map((key) => [key, key in to ? mergePatch(from[key], to[key]) : null]));
-}
 
 /** Stands in for the garbage collector too. */
 async function removeWithDependents(cluster: Cluster, object) {

@@ -1,5 +1,6 @@
 import * as https from 'node:https';
 import * as readline from 'node:readline';
+import { isMapping } from '../../../src/support/values';
 
 const CLUSTER_SCOPED = new Set([
   'Node',
@@ -104,4 +105,11 @@ export class Api {
         .end(payload);
     });
   }
+}
+
+/** As kubectl does, it states all of the new object, and deletes what only the old one had. */
+export function mergePatch(from, to) {
+  if (!isMapping(from) || !isMapping(to)) return to;
+  const keys = Object.keys({ ...from, ...to });
+  return Object.fromEntries(keys.map((key) => [key, key in to ? mergePatch(from[key], to[key]) : null]));
 }

@@ -1,7 +1,7 @@
 import { Settler, WORKLOAD_KINDS } from './settle';
 import { UnreadyPods } from './unready';
 import { objectId } from '../../../src/kubernetes/objects';
-import { collectionUrl, objectUrl } from '../harness/api';
+import { collectionUrl, mergePatch, objectUrl } from '../harness/api';
 import { ControlPlane } from '../harness/control-plane';
 import { isReady } from '../harness/owed';
 import { until } from '../harness/tools';
@@ -39,8 +39,8 @@ export class Cluster {
   private readonly namespaces = new Set<string>();
   private readonly unready: UnreadyPods;
 
-  /** The ids of the objects that were applied and not removed. */
-  private readonly applied = new Set<string>();
+  /** By id, the objects that were applied and not removed. */
+  private readonly applied = new Map<string, any>();
 
   private constructor(readonly plane: ControlPlane) {
     this.settler = new Settler(plane, this.namespaces);
@@ -55,11 +55,14 @@ export class Cluster {
     await this.settle();
   }
 
-  /** Creates or updates an object, and does not wait. */
+  /** Creates or updates an object, and does not wait. An update deletes what it drops from the pod template. */
   async write(object) {
-    const exists = this.applied.has(idOf(object));
-    this.applied.add(idOf(object));
-    if (exists) return this.patch(object, object);
+    const earlier = this.applied.get(idOf(object));
+    this.applied.set(idOf(object), structuredClone(object));
+    if (earlier !== undefined) {
+      const template = mergePatch(earlier.spec?.template, object.spec?.template);
+      return this.patch(object, template ? { ...object, spec: { ...object.spec, template } } : object);
+    }
     await this.settler.write('POST', collectionUrl(object), object);
     if (object.kind !== 'Namespace') return;
     const { name } = object.metadata;
