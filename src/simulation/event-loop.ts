@@ -14,6 +14,8 @@ import type { MinorVersion } from '../kubernetes/version';
 
 /** A control loop: it acts some time after it was woken. */
 export interface Actor {
+  /** Kept by the loop. */
+  isAwake: boolean;
   sync(): void;
 }
 
@@ -28,7 +30,6 @@ export class EventLoop {
   public drilling = false;
 
   private readonly awake: Actor[] = [];
-  private readonly isAwake = new Set<Actor>();
   private readonly queue: SchedulingQueue;
   private readonly kubelets: Kubelets;
   private readonly ties: TieBreaker;
@@ -59,8 +60,8 @@ export class EventLoop {
   }
 
   public wake(actor: Actor): void {
-    if (this.isAwake.has(actor)) return;
-    this.isAwake.add(actor);
+    if (actor.isAwake) return;
+    actor.isAwake = true;
     this.awake.push(actor);
   }
 
@@ -172,7 +173,7 @@ export class EventLoop {
   }
 
   private sync(actor: Actor): void {
-    this.isAwake.delete(actor);
+    actor.isAwake = false;
     actor.sync();
   }
 

@@ -34,10 +34,12 @@ function savedPodOf({ model, disks }: Trial, workload: Workload, pod: LivePod): 
 
 function adopt(trial: Trial, workload: Workload): [LivePod, Pod][] {
   const controller = trial.resetController(workload);
-  return workload.live.flatMap((live): [LivePod, Pod][] => {
+  const adopted: [LivePod, Pod][] = [];
+  for (const live of workload.live) {
     const saved = savedPodOf(trial, workload, live);
-    return saved.onlyNode === NO_NODE ? [] : [[live, controller.adopt(saved)]];
-  });
+    if (saved.onlyNode !== NO_NODE) adopted.push([live, controller.adopt(saved)]);
+  }
+  return adopted;
 }
 
 export function adoptLivePods(trial: Trial, workload: Workload): void {

@@ -40,6 +40,8 @@ export class Random {
 
   public shuffled<T>(items: Iterable<T>): T[] {
     const left = [...items];
-    return Array.from({ length: left.length }, () => this.take(left));
+    const taken: T[] = [];
+    while (left.length > 0) taken.push(this.take(left));
+    return taken;
   }
 }

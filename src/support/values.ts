@@ -7,3 +7,18 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
+
+/** Whether two values are the same plain data, with their keys in the same order. It is quick where they share parts. */
+export function isSameData(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((each, i) => isSameData(each, b[i]));
+  }
+  if (!isMapping(a) || !isMapping(b)) return false;
+  const others = Object.keys(b);
+  let count = 0;
+  for (const key in a) {
+    if (key !== others[count++] || !isSameData(a[key], b[key])) return false;
+  }
+  return count === others.length;
+}

@@ -3,7 +3,7 @@ import { valueAt } from '../../kinds/layout';
 import { requireNodeLabels } from '../../kubernetes/node-affinity';
 import { amountOf } from '../../kubernetes/pod-requests';
 import type { Container, PodSpec, Requirement, Toleration, TopologySpreadConstraint } from '../../kubernetes/types';
-import { isMapping } from '../../support/values';
+import { isMapping, isSameData } from '../../support/values';
 import { listed } from '../../support/words';
 import { canonical } from '../live/scheduling-fields';
 
@@ -51,6 +51,7 @@ export function placeOf({ path, value, isItem }: Field): string {
 }
 
 export function hasSameValue(a: Field, b: Field): boolean {
+  if (isSameData(a.value, b.value)) return true;
   if (!isResource(a)) return canonical(a.value) === canonical(b.value);
   const resource = a.path.at(-1)!;
   return amountOf(resource, a.value as string) === amountOf(resource, b.value as string);
@@ -106,7 +107,7 @@ export function fieldsOf(spec: PodSpec): Map<string, Field> {
 function rewrittenLists(template: PodSpec, pod: PodSpec): Mutation[] {
   return [NODE_TERMS, ...LISTS].flatMap((path) => {
     const [was, value] = [template, pod].map((spec) => valueAt<unknown[]>(spec, path));
-    if (!value?.length || canonical(was) === canonical(value)) return [];
+    if (!value?.length || isSameData(was, value)) return [];
     const [before, after] = [was ?? [], value].map((list) => new Set(list.map(canonical)));
     const gains = [...after].some((item) => !before.has(item));
     const loses = [...before].some((item) => !after.has(item));

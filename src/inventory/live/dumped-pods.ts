@@ -5,6 +5,7 @@ import { NODE_FAILURES, toleratesForever } from '../../kubernetes/tolerations';
 import type { Labels, LabelSelector, Pod, PodSpec } from '../../kubernetes/types';
 import { PER_POD_LABELS } from '../../kubernetes/well-known';
 import { cached } from '../../support/collections';
+import { isSameData } from '../../support/values';
 import type { NodeFacts } from '../node-info';
 import type { PodState, PodTemplate } from './live-pod';
 import type { DeclaredSet } from './owners';
@@ -90,6 +91,7 @@ export function describePods(
 ): DumpedPod[] {
   const templates = new Map<string, PodTemplate>();
   const described: DumpedPod[] = [];
+  let last: { key: unknown; text: string } | undefined;
   for (const pod of pods) {
     const { metadata, spec: own = {} } = pod;
     const node = own.nodeName ? nodes.get(own.nodeName) : undefined;
@@ -100,7 +102,9 @@ export function describePods(
     const pinnedNode = onePerNode ? pinnedNodeOf(own) : undefined;
     const affinity = pinnedNode === undefined ? own.affinity : { ...own.affinity, nodeAffinity: undefined };
     const spec = { ...own, affinity, nodeName: undefined, volumes: undefined };
-    const template = cached(templates, JSON.stringify([labels, spec]), () => ({
+    const key = [labels, spec];
+    if (last === undefined || !isSameData(key, last.key)) last = { key, text: JSON.stringify(key) };
+    const template = cached(templates, last.text, () => ({
       labels,
       spec: {
         ...mapAffinityTerms(spec, unmerged),

@@ -1,5 +1,6 @@
 // Whether two templates would be scheduled alike, however each spells it.
 import type { PodTemplate } from './live-pod';
+import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 import { hostPortsOf } from '../../kubernetes/host-ports';
 import { podRequestsOf } from '../../kubernetes/pod-requests';
 import { hasLabels } from '../../kubernetes/selectors';
@@ -10,14 +11,13 @@ import { isMapping } from '../../support/values';
 export function canonical(value: unknown): string {
   if (Array.isArray(value)) return value.map(canonical).filter(Boolean).sort().join();
   if (!isMapping(value)) return value === undefined || value === '' ? '' : JSON.stringify(value);
-  const entries = Object.keys(value)
-    .sort()
-    .flatMap((key) => {
-      const inner = canonical(value[key]);
-      // An empty selector selects everything, unlike a missing one.
-      const counts = inner !== '' || (/^(label|namespace)Selector$/.test(key) && value[key] !== undefined);
-      return counts ? [`${JSON.stringify(key)}:[${inner}]`] : [];
-    });
+  const entries: string[] = [];
+  for (const key of Object.keys(value).sort()) {
+    const inner = canonical(value[key]);
+    // An empty selector selects everything, unlike a missing one.
+    const counts = inner !== '' || (/^(label|namespace)Selector$/.test(key) && value[key] !== undefined);
+    if (counts) entries.push(`${JSON.stringify(key)}:[${inner}]`);
+  }
   return entries.length === 0 ? '' : `{${entries.join()}}`;
 }
 
@@ -26,7 +26,9 @@ function schedulingFieldsOf(spec: PodSpec): string {
   // Admission and the DaemonSet controller add tolerations for the taints that Kubernetes sets itself.
   const tolerations = spec.tolerations
     ?.filter(
-      ({ key, tolerationSeconds }) => !key?.startsWith('node.kubernetes.io/') || (tolerationSeconds ?? 300) !== 300,
+      ({ key, tolerationSeconds }) =>
+        !key?.startsWith('node.kubernetes.io/') ||
+        (tolerationSeconds ?? DEFAULT_TOLERATION_SECONDS) !== DEFAULT_TOLERATION_SECONDS,
     )
     .map((toleration) => ({ ...toleration, operator: toleration.operator ?? 'Equal' }));
   const { nodeSelector, affinity, topologySpreadConstraints, priority } = spec;

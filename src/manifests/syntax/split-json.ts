@@ -11,11 +11,17 @@ const BACKSLASH = 0x5c;
 const CLOSE_LIST = 0x5d;
 const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
+const FOUR_SPACES = 0x20202020;
 
 /** Where the string that opens at `at` closes, or breaks off. */
 function endOfString(bytes: Buffer, at: number): number {
+  const { length } = bytes;
   let end = at + 1;
-  while (end < bytes.length && bytes[end] !== QUOTE && bytes[end] !== NEWLINE) end += bytes[end] === BACKSLASH ? 2 : 1;
+  while (end < length) {
+    const byte = bytes[end];
+    if (byte === QUOTE || byte === NEWLINE) break;
+    end += byte === BACKSLASH ? 2 : 1;
+  }
   return end;
 }
 
@@ -32,10 +38,15 @@ export function splitJson(file: string, bytes: Buffer): DocumentPiece[] | undefi
   let inItems = false;
   let commas = 0;
 
-  for (let at = 0; at < bytes.length; at++) {
+  const { length } = bytes;
+  const words = new DataView(bytes.buffer, bytes.byteOffset, length);
+  for (let at = 0; at < length; at++) {
     const byte = bytes[at];
     if (byte <= SPACE) {
-      if (byte === NEWLINE) line++;
+      if (byte !== NEWLINE) continue;
+      line++;
+      // Most of what kubectl prints is indentation.
+      while (at + 4 < length && words.getUint32(at + 1) === FOUR_SPACES) at += 4;
       continue;
     }
     const opens = byte === OPEN_OBJECT || byte === OPEN_LIST;

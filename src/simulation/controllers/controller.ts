@@ -20,7 +20,7 @@ export interface ControllerContext {
   /** For a workload with a primary, the budgets of each role. */
   readonly budgetsByRole?: Readonly<Record<Role, readonly BudgetCount[]>>;
 
-  /** Called whenever one of its pods changes. */
+  /** Called when it or one of its pods begins to differ from the starting state. */
   readonly onChange: () => void;
 }
 
@@ -29,6 +29,7 @@ export abstract class Controller implements Actor, PodOwner {
   /** All that are not gone. */
   public readonly pods = new Set<Pod>();
   public readonly workload: Workload;
+  public isAwake = false;
 
   /** The pods that were made or have changed since `markSaved`, those that are gone too. */
   public touched: Pod[] = [];
@@ -146,7 +147,6 @@ export abstract class Controller implements Actor, PodOwner {
   private touch(pod: Pod): void {
     if (pod.touched) return;
     pod.touched = true;
-    this.touched.push(pod);
-    this.context.onChange();
+    if (this.touched.push(pod) === 1) this.context.onChange();
   }
 }

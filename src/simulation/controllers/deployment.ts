@@ -8,6 +8,7 @@ import { Phase, type Pod, type PodClass, type SavedPod } from '../state/pods';
 export class DeploymentController extends Controller {
   /** By the class of the pods that each makes. */
   private readonly sets = new Map<PodClass, ReplicaSet>();
+  private limits?: RollingLimits;
 
   public adopt(saved: SavedPod): Pod {
     if (saved.phase < Phase.TERMINATING) this.setOf(saved.podClass).wanted++;
@@ -18,6 +19,7 @@ export class DeploymentController extends Controller {
   public scale(replicas: number): void {
     const active = [...this.sets.values()].filter(({ wanted }) => wanted > 0);
     if (active.length === 1 && this.workload.set.update?.type !== 'Recreate') active[0].scale(replicas);
+    this.limits = undefined;
     super.scale(replicas);
   }
 
@@ -36,7 +38,7 @@ export class DeploymentController extends Controller {
       if (newest.wanted > 0 || this.pods.size === 0) newest.scale(replicas);
     } else if (update.steps !== undefined) {
       this.step(newest, old, update.steps);
-    } else if (this.roll(newest, old, rollingLimits(update, replicas))) {
+    } else if (this.roll(newest, old, (this.limits ??= rollingLimits(update, replicas)))) {
       this.loop.wake(this);
     }
   }

@@ -5,10 +5,13 @@ import { type Fault, Phase, type Pod } from '../state/pods';
 /** Ranking takes a pass over all pods, so one ranking serves this share of them. Up to 64 pods, each deletion has its own. */
 const RANKING_LIFE = 1 / 64;
 
+const NO_PODS: readonly Pod[] = [];
+
 /** Keeps a number of equal pods. */
 export class ReplicaSet implements Actor {
   public wanted = 0;
   public ready = 0;
+  public isAwake = false;
 
   /** Those that are not being deleted. */
   public readonly active = new Set<Pod>();
@@ -58,14 +61,12 @@ export class ReplicaSet implements Actor {
    * then the younger. Zones play no part.
    */
   private ranked(): Pod[] {
-    const onNode = countBy(
-      [...this.related].filter(({ isActive }) => isActive),
-      ({ node }) => node,
-    );
+    const onNode = countBy(this.related, ({ isActive, node }) => (isActive ? node : undefined));
     const ranks = groupBy(this.active, ({ phase, node, young }) => {
       const crowding = (Phase.READY - phase) * this.related.size + onNode.get(node)!;
       return 2 * crowding + Number(young);
     });
-    return [...ranks].sort(([a], [b]) => a - b).flatMap(([, pods]) => this.loop.order.random.shuffled(pods));
+    const ascending = [...ranks.keys()].sort((a, b) => a - b);
+    return NO_PODS.concat(...ascending.map((rank) => this.loop.order.random.shuffled(ranks.get(rank)!)));
   }
 }

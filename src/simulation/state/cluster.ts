@@ -143,7 +143,8 @@ export class Cluster {
 
   public unbind(pod: Pod): void {
     const here = this.podsOn[pod.node];
-    here.splice(here.lastIndexOf(pod), 1);
+    for (let i = here.lastIndexOf(pod) + 1; i < here.length; i++) here[i - 1] = here[i];
+    here.pop();
     this.nodeResources.book(pod.podClass.requests, pod.node, -1);
     this.countForAffinity(pod, -1);
     if (pod.phase !== Phase.TERMINATING) this.retire(pod);

@@ -7,6 +7,14 @@ export function shareLeft(left: number, all: number): number {
   return left > 0 ? Math.floor((left * 100) / all) : 0;
 }
 
+/** The part of a resource that is in use, from 0 to 1. */
+export function shareUsed(left: number, all: number): number {
+  return left > 0 ? (all - left) / all : 1;
+}
+
+/** Covers the rounding of floating-point numbers. */
+const MARGIN = 1e-6;
+
 /** A resource that the node lacks is left out of the score, so it must not lower the bound. */
 function headroomIn(left: number, all: number): number {
   return all === 0 ? 100 : shareLeft(left, all);
@@ -27,6 +35,12 @@ export class NodeResources {
   /** The mean percentage of those two. No pod's least-allocated score exceeds it. */
   public readonly headroom: Float64Array;
 
+  /**
+   * The least-allocated and balance scores together, for a pod of no size. What a pod adds to the balance it takes from
+   * the other score, so none gets more, unless that score overlooks some of its requests.
+   */
+  public readonly ceiling: Float64Array;
+
   /** No node has ever had less free than this, so a pod that asks for no more fits on every one. */
   public readonly leastFree = { cpu: Infinity, memory: Infinity, pods: Infinity };
 
@@ -44,6 +58,7 @@ export class NodeResources {
     this.scoredFreeCpu = this.freeCpu.slice();
     this.scoredFreeMemory = this.freeMemory.slice();
     this.headroom = new Float64Array(nodes.length).fill(100);
+    this.ceiling = Float64Array.from(nodes, ({ index }) => this.ceilingOf(index));
     this.changes = new Uint32Array(nodes.length);
     for (const { index } of nodes) this.lowerLeastFree(index);
   }
@@ -65,9 +80,23 @@ export class NodeResources {
       (headroomIn(this.scoredFreeCpu[node], this.cpu[node]) +
         headroomIn(this.scoredFreeMemory[node], this.memory[node])) /
       2;
+    this.ceiling[node] = this.ceilingOf(node);
     for (const [resource, amount] of requests.others) this.free(resource)[node] -= change * amount;
     this.changes[node]++;
     if (change === 1) this.lowerLeastFree(node);
+  }
+
+  private ceilingOf(node: number): number {
+    const cpu = this.cpu[node];
+    const memory = this.memory[node];
+    if (cpu === 0 || memory === 0) return Infinity;
+    const cpuUsed = shareUsed(this.freeCpu[node], cpu);
+    const memoryUsed = shareUsed(this.freeMemory[node], memory);
+    // Near a node's limit the score's own reckoning stops falling while the balance still rises, so the lesser use counts.
+    const used =
+      Math.min(cpuUsed, shareUsed(this.scoredFreeCpu[node], cpu)) +
+      Math.min(memoryUsed, shareUsed(this.scoredFreeMemory[node], memory));
+    return 200 - 50 * (used + Math.abs(cpuUsed - memoryUsed)) + MARGIN;
   }
 
   private lowerLeastFree(node: number): void {

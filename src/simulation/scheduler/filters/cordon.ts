@@ -21,20 +21,24 @@ const LOST: Reason = {
   remedy: 'Give it nodes that it may use in another zone.',
 };
 
+function keepOpen(nodes: Int32Array, from: number, to: number, nodeStates: Uint8Array, open: Uint8Array): number {
+  let end = from;
+  while (end < to && nodeStates[nodes[end]] === NodeState.UP) end++;
+  for (let i = end; i < to; i++) {
+    const node = nodes[i];
+    nodes[end] = node;
+    end += open[nodeStates[node]];
+  }
+  return end;
+}
+
 /** Nodes that a drill has cordoned or cut off, and those that a pool has not started. */
 export function nodeStateFilter(spec: PodSpec, cluster: Cluster): Filter {
   const { nodeStates } = cluster;
   const open = spec.nodeName ? PRESENT_STATES : statesOpenTo(spec);
   return {
-    keep(nodes, from, to) {
-      if (cluster.nodesUp === nodeStates.length) return to;
-      let end = from;
-      while (end < to && open[nodeStates[nodes[end]]] === 1) end++;
-      for (let i = end + 1; i < to; i++) {
-        if (open[nodeStates[nodes[i]]] === 1) nodes[end++] = nodes[i];
-      }
-      return end;
-    },
+    keep: (nodes, from, to) =>
+      cluster.nodesUp === nodeStates.length ? to : keepOpen(nodes, from, to, nodeStates, open),
     explain: ([{ index }]) => (nodeStates[index] === NodeState.CORDONED ? DRAINED : LOST),
   };
 }

@@ -80,13 +80,18 @@ export class Ranking {
       groupOfNode,
       groupOfCell,
     } = this;
-    const { headroom, balance } = resources;
+    const { bounds, bonus } = resources;
+    let most = -Infinity;
+    for (let group = 0; group < this.groups.count; group++) most = Math.max(most, totals[group]);
+    most += bonus;
     let best = -Infinity;
     let ties = 0;
     for (let i = 0; i < count; i++) {
       const node = nodes[i];
+      const bound = bounds[node];
+      if (bound + most < best) continue;
       const shared = totals[groupOfNode[node] === NO_GROUP ? groupOfCell[cellOf[node]] : groupOfNode[node]];
-      if (shared + headroom[node] + balance < best) continue;
+      if (shared + bound + bonus < best) continue;
       const total = shared + resources.of(node);
       if (total < best) continue;
       if (total > best) ties = 0;

@@ -2,7 +2,7 @@
 import { MAX_SCORE } from './score';
 import { type PodRequests, podRequestsOf } from '../../../kubernetes/pod-requests';
 import type { MinorVersion } from '../../../kubernetes/version';
-import { type NodeResources, shareLeft } from '../../state/node-resources';
+import { type NodeResources, shareLeft, shareUsed } from '../../state/node-resources';
 import type { PodClass } from '../../state/pods';
 
 /** From this release on, a pod that requests nothing is not scored for balance. */
@@ -12,11 +12,12 @@ const BEST_EFFORT_UNBALANCED_SINCE: MinorVersion = 33;
 const COMPARED_UP_TO: MinorVersion = 34;
 
 export class ResourceScore {
-  /** A node's headroom plus `balance` is no less than `of` gives, and far quicker to find. */
-  public readonly headroom: Float64Array;
+  /** A node's bound plus `bonus` is no less than `of` gives, and far quicker to find. */
+  public readonly bounds: Float64Array;
+  public readonly bonus: number;
 
   /** The most that balance can give. */
-  public readonly balance: number;
+  private readonly balance: number;
   private readonly requests: PodRequests;
 
   constructor(
@@ -28,8 +29,10 @@ export class ResourceScore {
     const { scoredCpu, scoredMemory } =
       spec.resources && version <= COMPARED_UP_TO ? podRequestsOf({ ...spec, resources: undefined }) : requests;
     this.requests = { ...requests, scoredCpu, scoredMemory };
-    this.headroom = nodeResources.headroom;
     this.balance = requests.cpu + requests.memory > 0 || version < BEST_EFFORT_UNBALANCED_SINCE ? MAX_SCORE : 0;
+    const hasCeiling = this.balance > 0 && scoredCpu === requests.cpu && scoredMemory === requests.memory;
+    this.bounds = hasCeiling ? nodeResources.ceiling : nodeResources.headroom;
+    this.bonus = hasCeiling ? 0 : this.balance;
   }
 
   public of(node: number): number {
@@ -45,8 +48,4 @@ export class ResourceScore {
       shareUsed(freeCpu[node] - requests.cpu, cpu[node]) - shareUsed(freeMemory[node] - requests.memory, memory[node]);
     return Math.floor((cpuLeft + memoryLeft) / 2) + Math.floor((1 - Math.abs(gap / 2)) * this.balance);
   }
-}
-
-function shareUsed(left: number, all: number): number {
-  return left > 0 ? (all - left) / all : 1;
 }
