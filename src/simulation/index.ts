@@ -1,4 +1,5 @@
 import type { Inventory } from '../inventory';
+import { hasAmpleRoom } from './ample-room';
 import { drillsFor } from './drills';
 import { sumOf } from '../support/collections';
 import { runDrill } from './drills/drill';
@@ -52,6 +53,7 @@ export function simulate(inventory: Inventory, settings: SimulationSettings = {}
     recorder.recordStart(trial);
     dropWaitingPods(trial);
     trial.save();
+    trial.hasAmpleRoom = hasAmpleRoom(trial);
     const atStart = trial.provisioner.startedNodes;
     nodesAdded.deploy = Math.max(nodesAdded.deploy ?? 0, atStart);
 

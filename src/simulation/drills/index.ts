@@ -5,8 +5,10 @@ import { maximumDrill } from './maximum';
 import { rolloutDrill } from './rollout';
 import type { Inventory } from '../../inventory';
 
-/** In the order in which they run. */
+/**
+ * In the order in which they run. The drain and the losses come last: with ample room they draw no random numbers,
+ * which would change the result of any drill after them.
+ */
 export function drillsFor({ losses }: Inventory): Drill[] {
-  const [zoneLoss, ...otherLosses] = losses.map(lossDrill);
-  return [rolloutDrill, drainDrill, zoneLoss, maximumDrill, ...otherLosses];
+  return [rolloutDrill, maximumDrill, drainDrill, ...losses.map(lossDrill)];
 }

@@ -23,6 +23,9 @@ export interface PreFilterState {
   /** The counts that the filters read. When one changes, a refused pod is worth another try. */
   readonly watched: readonly DomainCounts[];
 
+  /** The counts of the pods that can keep it out of their domains: by required anti-affinity, or by hard spread. */
+  readonly repelledBy: readonly DomainCounts[];
+
   /** Other pods can rule out whole zones or racks for it, or all but a few nodes. */
   readonly tiedToDomains: boolean;
   readonly scoring: Scoring;
@@ -48,6 +51,7 @@ export function preFilter(
       const spreads = spreadsOf(podClass, podCounts, cluster);
       const fixedFilters = fixedFiltersOf(podClass.spec);
       const filters = filtersOf(podClass, affinityState, spreads, cluster);
+      const repelledBy = [...affinityState.antiAffinity.keys(), ...spreads.hard.map(({ counter }) => counter)];
       return [
         podClass,
         {
@@ -58,11 +62,9 @@ export function preFilter(
           filters,
           spreads,
           watched: filters.flatMap(({ counters }) => counters ?? []),
+          repelledBy,
           tiedToDomains:
-            affinityState.needs.length > 0 ||
-            [...affinityState.antiAffinity.keys(), ...spreads.hard.map(({ counter }) => counter)].some(
-              ({ topology }) => topology.key !== HOSTNAME_LABEL,
-            ),
+            affinityState.needs.length > 0 || repelledBy.some(({ topology }) => topology.key !== HOSTNAME_LABEL),
           scoring: scoringOf(podClass, affinityState, spreads, cluster, version),
         },
       ];
