@@ -166,7 +166,7 @@ export function generateRoomyCluster(seed: number) {
     drain: dice.pick([{}, {}, { parallel: 2 }, { parallel: '80%' }]),
     losses: dice.maybe(0.3, () => [RACK]),
     topologyKey: dice.pick([ZONE, ZONE, RACK]),
-    settings: { seeds: [0, 1] },
+    settings: { seeds: [seed % 10, 10] },
   };
 
   const twist = dice.below(2 * (TWISTS.length + LIVE_TWISTS.length));
