@@ -3,7 +3,7 @@ import type { Catalog } from './catalog';
 import { isZoneAlias } from './nodes/zone-labels';
 import { isJudged, ownOrPodLabel, type Workload } from './workload';
 import { LabelIndex } from '../kubernetes/label-index';
-import { requiredNodeTerms } from '../kubernetes/node-selection';
+import { requiredNodeLabel } from '../kubernetes/node-selection';
 import { GROUP_LABEL, ROLLOUT_GROUP_LABEL } from '../kubernetes/objectives';
 import type { Labels } from '../kubernetes/types';
 import { cached, groupBy, sumOf } from '../support/collections';
@@ -12,16 +12,7 @@ export const SYNC_WAVE_ANNOTATION = 'argocd.argoproj.io/sync-wave';
 
 /** The one zone in which a workload's selectors let its pods run, if there is only one. */
 export function pinnedZoneOf({ spec }: Workload, topologyKey: string): string | undefined {
-  const isZoneKey = (key: string): boolean => key === topologyKey || isZoneAlias(key);
-  const selected = Object.entries(spec.nodeSelector ?? {}).find(([key]) => isZoneKey(key));
-  if (selected !== undefined) return selected[1];
-  const zones = (requiredNodeTerms(spec) ?? []).map(({ matchExpressions = [] }) => {
-    const only = matchExpressions.find(
-      ({ key, operator, values }) => isZoneKey(key) && operator === 'In' && values?.length === 1,
-    );
-    return only?.values![0];
-  });
-  return zones.every((zone) => zone === zones[0]) ? zones[0] : undefined;
+  return requiredNodeLabel(spec, topologyKey, isZoneAlias);
 }
 
 interface Candidate {

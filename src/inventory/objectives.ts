@@ -2,6 +2,7 @@ import { membersOf, type Workload } from './workload';
 import {
   entriesOfAnnotation,
   isLossName,
+  majorityOf,
   MUST_SURVIVE_ANNOTATION,
   type ObjectiveSpec,
   type ScopedObjective,
@@ -27,7 +28,7 @@ export interface Objectives {
 
 /** The pods that a workload needs to serve: one, or a quorum's majority. */
 export function podsNeeded({ set, replicas }: Workload): number {
-  return set.quorum ? Math.floor(replicas / 2) + 1 : 1;
+  return set.quorum ? majorityOf(replicas) : 1;
 }
 
 /** Those of its annotation. The readers have refused a malformed one on any object that the report is about. */

@@ -50,3 +50,21 @@ export function mayUseNode(spec: PodSpec, node: NamedNode & NodeRestrictions): b
   }
   return (!node.unschedulable || tolerates(spec, CORDON)) && repellingTaint(spec, node.taints) === undefined;
 }
+
+/** The value that the pods' nodes must have for a label, by the selector or else by every term of the required affinity. */
+export function requiredNodeLabel(
+  spec: PodSpec,
+  key: string,
+  isAlias: (other: string) => boolean = () => false,
+): string | undefined {
+  const isWanted = (other: string): boolean => other === key || isAlias(other);
+  const selected = Object.entries(spec.nodeSelector ?? {}).find(([other]) => isWanted(other));
+  if (selected !== undefined) return selected[1];
+  const values = (requiredNodeTerms(spec) ?? []).map(({ matchExpressions = [] }) => {
+    const only = matchExpressions.find(
+      (each) => isWanted(each.key) && each.operator === 'In' && each.values?.length === 1,
+    );
+    return only?.values![0];
+  });
+  return values.every((value) => value === values[0]) ? values[0] : undefined;
+}

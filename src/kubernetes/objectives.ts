@@ -67,3 +67,8 @@ export function entriesOfAnnotation(text: string): unknown[] | undefined {
     return undefined;
   }
 }
+
+/** How many members a quorum needs. */
+export function majorityOf(members: number): number {
+  return Math.floor(members / 2) + 1;
+}

@@ -1,12 +1,12 @@
 // What the number of pods alone rules out, on any cluster.
 import { type PlacementLayer, propOf } from './layer';
-import { requiredNodeLabel } from './node-affinity';
 import { labelKeyOf } from './objectives';
 import { SpotUse, WhenUnsatisfiable } from './options';
 import type { ResolvedPlacement } from './resolve';
 import { nameOfUse } from './spot';
 import { secondsToNotice } from '../kubernetes/failure-waits';
-import { GROUP_LABEL, type ObjectiveSpec, ROLLOUT_GROUP_LABEL } from '../kubernetes/objectives';
+import { requiredNodeLabel } from '../kubernetes/node-selection';
+import { GROUP_LABEL, majorityOf, type ObjectiveSpec, ROLLOUT_GROUP_LABEL } from '../kubernetes/objectives';
 import { scaled } from '../kubernetes/percentages';
 import type { Labels, PodSpec } from '../kubernetes/types';
 import { ZONE_LABEL } from '../kubernetes/well-known';
@@ -29,10 +29,6 @@ export interface Headcount {
 export function unlessInGroup(count: Headcount, labels: Labels, pod: PodSpec): Headcount {
   const grouped = labels[GROUP_LABEL] ?? labels[ROLLOUT_GROUP_LABEL] ?? requiredNodeLabel(pod, ZONE_LABEL);
   return grouped === undefined ? count : { ...count, replicas: undefined, zones: 1 };
-}
-
-function majorityOf(members: number): number {
-  return Math.floor(members / 2) + 1;
 }
 
 function pods(count: number): string {

@@ -118,16 +118,6 @@ export function nodeAffinityFor(
   return JSON.parse(JSON.stringify(affinity));
 }
 
-/** The value that the pods' nodes must have, by the selector or else by every term of the required affinity. */
-export function requiredNodeLabel(pod: PodSpec, key: string): string | undefined {
-  const values = (requiredNodeTerms(pod) ?? []).map(
-    (term) =>
-      term.matchExpressions?.find((each) => each.key === key && each.operator === 'In' && each.values?.length === 1)
-        ?.values![0],
-  );
-  return labelValue(pod.nodeSelector ?? {}, key) ?? (new Set(values).size === 1 ? values[0] : undefined);
-}
-
 /** Whether every node that a pod may use meets a requirement. */
 export function guarantees(pod: PodSpec, wanted: Requirement): boolean {
   const selected = labelValue(pod.nodeSelector, wanted.key);

@@ -73,31 +73,30 @@ describe('the proof fails where moving no pod would give a wrong result', () => 
     spec: { instances: 2 },
   };
 
-  test.each([
-    ['what each node has left is too small', [nodes, placed(deployment(5, sized('2100m')), places.slice(1))]],
-    ['most of the room is in one zone', [lopsided, placed(deployment(6, sized('1')), namesOf(lopsided).slice(3))]],
-    ['every node has the host port taken', [nodes, placed(deployment(6, onPort), places)]],
+  test.each(
     [
-      'an upgrade replaces the nodes that the pods name',
-      [nodes, placed(deployment(2, sized('100m', onTheseNodes)), places.slice(4))],
-      [],
-      { drain: { surge: 1 } },
-    ],
-    [
-      'an old pod gives way to one that fits nowhere',
-      [nodes, placed(onDelete(), places.slice(4)), budget({ selector: app('web'), maxUnavailable: 1 })],
-      [onDelete({ nodeSelector: { pool: 'gone' } })],
-    ],
-    ['a primary hands over its role before it leaves', [nodes], [database], { start: 'fresh' }],
-  ].map(([title, dump, manifests = [], more = {}]) => ({ title, dump, manifests, more })))(
-    '$title',
-    ({ dump, manifests, more }) => {
-      const input = liveInputOf(dump, manifests, { settings: { seeds: [0, 1, 2] }, ...more });
-      proof.mockClear().mockImplementation(realProof);
-      const right = resultsOf(input);
-      expect(proof).not.toHaveReturnedWith(true);
-      proof.mockReturnValue(true);
-      expect(resultsOf(input)).not.toEqual(right);
-    },
-  );
+      ['what each node has left is too small', [nodes, placed(deployment(5, sized('2100m')), places.slice(1))]],
+      ['most of the room is in one zone', [lopsided, placed(deployment(6, sized('1')), namesOf(lopsided).slice(3))]],
+      ['every node has the host port taken', [nodes, placed(deployment(6, onPort), places)]],
+      [
+        'an upgrade replaces the nodes that the pods name',
+        [nodes, placed(deployment(2, sized('100m', onTheseNodes)), places.slice(4))],
+        [],
+        { drain: { surge: 1 } },
+      ],
+      [
+        'an old pod gives way to one that fits nowhere',
+        [nodes, placed(onDelete(), places.slice(4)), budget({ selector: app('web'), maxUnavailable: 1 })],
+        [onDelete({ nodeSelector: { pool: 'gone' } })],
+      ],
+      ['a primary hands over its role before it leaves', [nodes], [database], { start: 'fresh' }],
+    ].map(([title, dump, manifests = [], more = {}]) => ({ title, dump, manifests, more })),
+  )('$title', ({ dump, manifests, more }) => {
+    const input = liveInputOf(dump, manifests, { settings: { seeds: [0, 1, 2] }, ...more });
+    proof.mockClear().mockImplementation(realProof);
+    const right = resultsOf(input);
+    expect(proof).not.toHaveReturnedWith(true);
+    proof.mockReturnValue(true);
+    expect(resultsOf(input)).not.toEqual(right);
+  });
 });

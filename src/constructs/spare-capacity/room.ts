@@ -1,8 +1,8 @@
 // How much room placeholders keep, and the pods that keep it.
 import type { CoveredPods } from './covered';
+import { requiredNodeLabel } from '../../kubernetes/node-selection';
 import { podRequestsOf } from '../../kubernetes/pod-requests';
 import type { PodSpec, ResourceList } from '../../kubernetes/types';
-import { requiredNodeLabel } from '../../policy/node-affinity';
 import type { PlacementFields } from '../../policy/pod-fields';
 import { binaryQuantity } from '../../policy/sizes';
 

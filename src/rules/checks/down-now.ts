@@ -1,5 +1,6 @@
 import type { Health, Trouble } from '../../inventory/live/health';
 import { isPlaceholder, membersOf, type Workload } from '../../inventory/workload';
+import { majorityOf } from '../../kubernetes/objectives';
 import { groupBy, sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
@@ -75,7 +76,7 @@ function judge(workload: Workload, { audit, groupOf }: RuleContext): Advice | un
   const { health, set } = workload;
   if (health === undefined || health.ready >= health.wanted - health.rollingOut) return undefined;
   const { wanted, ready } = health;
-  const majority = Math.floor(wanted / 2) + 1;
+  const majority = majorityOf(wanted);
   const group = groupOf.get(workload);
   const lacksQuorum = group === undefined && set.quorum === true && ready < majority;
   const isOut = group === undefined ? ready === 0 || lacksQuorum : !stillServes(group);

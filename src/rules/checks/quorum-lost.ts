@@ -1,5 +1,6 @@
 import { singleNode } from './single-node';
 import { ZONE_LOSS } from '../../inventory/losses';
+import { majorityOf } from '../../kubernetes/objectives';
 import { zonesAmong } from '../../kubernetes/zones';
 import { offerToSpread, withEdits } from '../edits';
 import { raiseReplicas } from '../edits/replicas';
@@ -38,7 +39,7 @@ export const quorumLost: Rule = {
       return {
         message:
           `Losing zone ${zone} leaves ${recovered} of ${replicas} members, ` +
-          `and a majority is ${Math.floor(replicas / 2) + 1}.`,
+          `and a majority is ${majorityOf(replicas)}.`,
         remedy: remedy(),
         loss: ZONE_LOSS.name,
         missingPods: replicas - recovered,
