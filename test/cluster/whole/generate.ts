@@ -339,7 +339,7 @@ class Generator {
       { name: 'nodeLoss', nth: dice.below(100) },
       { name: 'nodeLoss', nth: dice.below(100) },
       { name: 'spotLoss' },
-      { name: 'labelLoss', key, value: dice.pick(values) },
+      ...(values.length > 0 ? [{ name: 'labelLoss' as const, key, value: dice.pick(values) }] : []),
     ];
   }
 
