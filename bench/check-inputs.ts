@@ -90,6 +90,13 @@ export function benchCluster(nodes: number): object[] {
   return [...benchNodes(nodes), ...objects.flat()];
 }
 
+/** The same with one pod that is not ready, so that the check has to move every pod in each drain and loss. */
+export function troubledCluster(nodes: number): object[] {
+  const objects = benchCluster(nodes);
+  const status = { phase: 'Running', conditions: [{ type: 'Ready', status: 'False' }] };
+  return [...objects.slice(0, -1), { ...objects.at(-1), status }];
+}
+
 /** Deployments of two replicas, and one budget that selects the pods of them all. */
 export function underOneBudget(count: number): object[] {
   const deployments = times(count, (i) => workload(i, 2)[0]);

@@ -7,6 +7,7 @@ import {
   benchPods,
   benchWorkloads,
   times,
+  troubledCluster,
   underOneBudget,
   withTenFindings,
   workload,
@@ -190,6 +191,11 @@ export const SHAPES = {
     title: 'Nodes in an audit, with 20 pods each',
     size: 5000,
     args: (size) => ['audit', list('cluster.json', benchCluster(size))],
+  },
+  'troubled-audit': {
+    title: 'Nodes in an audit, with 20 pods each, of which one in all is not ready',
+    size: 5000,
+    args: (size) => ['audit', list('cluster.json', troubledCluster(size))],
   },
   'one-change': {
     title: 'Nodes with 20 pods each, on which one workload changes',

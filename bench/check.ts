@@ -18,7 +18,7 @@ import {
   written,
 } from './check-files';
 import { benchNodes, benchWorkloads, REPLICAS } from './check-inputs';
-import { install, oneChange, SHAPES } from './check-shapes';
+import { install, oneChange, type Shape, SHAPES } from './check-shapes';
 import { measure, printTable } from './measure';
 import { collectionUrl, ControlPlane, until } from '../test/cluster';
 
@@ -104,6 +104,7 @@ function withoutNodeLoss(): void {
     '100 workloads on 500 nodes': SHAPES.install.args(100),
     '1,000 workloads on 500 nodes': install(benchWorkloads(1000), benchNodes(500)),
     'An audit of 500 nodes and 10,000 pods': SHAPES.audit.args(500),
+    'The same, with one pod not ready': SHAPES['troubled-audit'].args(500),
   };
   printTable(
     ['Of', 'Seconds without the node loss', 'Seconds with it', 'Ratio'],
@@ -115,17 +116,17 @@ function withoutNodeLoss(): void {
   );
 }
 
-function largestAudit(): void {
-  const [audit, cluster] = written(SHAPES.audit.args(5000));
+function largestAudit(heading: string, shape: Shape): void {
+  const [audit, cluster] = written(shape.args(5000));
   const commands = {
     Audit: command([audit, cluster]),
     [`Audit at ${EARLIER}`]: command([audit, cluster], earlierCli()),
-    'Audit of a tenth': command(SHAPES.audit.args(500)),
+    'Audit of a tenth': command(shape.args(500)),
     'Check of one changed workload': command(['check', oneChange(), '--cluster', cluster]),
   };
   const costs = measure(Object.values(commands), { runs: 2, exitCodes: [0, 1] });
   printTable(
-    ['5,000 nodes, 100,000 pods', 'Seconds', 'Peak MB', 'Time over that of the audit', 'The audit over it'],
+    [heading, 'Seconds', 'Peak MB', 'Time over that of the audit', 'The audit over it'],
     Object.keys(commands).map((title, i) => [
       title,
       seconds(costs[i]),
@@ -176,7 +177,8 @@ const TABLES: Record<string, () => void | Promise<void>> = {
   'control-plane': besideControlPlane,
   sizes: atTenTimesTheSize,
   'node-loss': withoutNodeLoss,
-  audit: largestAudit,
+  audit: () => largestAudit('5,000 nodes, 100,000 pods', SHAPES.audit),
+  'troubled-audit': () => largestAudit('The same, with one pod not ready', SHAPES['troubled-audit']),
   parsing: besideParsing,
   fixes: withoutFixes,
 };

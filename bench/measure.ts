@@ -9,7 +9,7 @@ export interface Cost {
 }
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 5);
-export const LIMIT_SECONDS = Number(process.env.BENCH_LIMIT ?? 90);
+export const LIMIT_SECONDS = Number(process.env.BENCH_LIMIT ?? 180);
 const TOO_SLOW: Cost = { cpuSeconds: Infinity, wallSeconds: Infinity, peakMegabytes: Infinity };
 const REPORTER = join(__dirname, 'report-usage.cjs');
 
