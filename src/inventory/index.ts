@@ -16,7 +16,7 @@ import { type Pools, poolsOf } from './nodes';
 import { notesOnInput } from './notes';
 import { type Objectives, objectivesOf } from './objectives';
 import { releaseOf } from './release';
-import { otherSchedulers, uncertainAdmission, uncheckedDrains, unknownOperands } from './unchecked';
+import { otherSchedulers, uncertainAdmission, uncheckedDrains, unknownOperands, unrolledTemplates } from './unchecked';
 import { isDaemon, isJudged, isMirror, isPlaceholder, membersOf, type Workload } from './workload';
 import { workloadsOf } from './workloads';
 import { DEFAULT_NODE_START_SECONDS } from '../kubernetes/failure-waits';
@@ -162,6 +162,7 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
       ...missingClaims.unchecked(reportedWorkloads),
       ...uncertainAdmission(reportedWorkloads),
       ...otherSchedulers(judgedWorkloads),
+      ...unrolledTemplates(reportedWorkloads),
       ...uncheckedDrains(given, judgedWorkloads, drain),
     ],
     notes: [...found.notes, ...pools.notes, ...notesOnInput(input, allNodes, workloadsWithNeighbours)],

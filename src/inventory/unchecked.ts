@@ -3,6 +3,7 @@ import { namesOfFields } from './admission/mutations';
 import type { Catalog } from './catalog';
 import { isDrained, upgraderOf } from './drain-plan';
 import type { DrainSettings } from './input';
+import { schedulesAlike } from './live/scheduling-fields';
 import type { NodeFacts } from './node-info';
 import type { Workload } from './workload';
 import { mayUseNode } from '../kubernetes/node-selection';
@@ -41,6 +42,19 @@ export function otherSchedulers(workloads: readonly Workload[]): Unchecked[] {
     const isModelled = [undefined, 'default-scheduler', FARGATE_SCHEDULER].includes(schedulerName);
     if (isModelled || set.template.spec?.schedulerName === schedulerName) return [];
     const reason = `Admission hands the pods to the scheduler ${schedulerName}, for which the default one stood in.`;
+    return [{ what: subject.id, reason }];
+  });
+}
+
+/** With `OnDelete`, a partition or a pause, old pods stay. A new template that changes no placement raises no doubt. */
+export function unrolledTemplates(workloads: readonly Workload[]): Unchecked[] {
+  return workloads.flatMap(({ subject, set, spec, live }) => {
+    if (set.update !== undefined || set.controller === 'Job') return [];
+    const old = live.filter(({ upToDate, template }) => !upToDate && !schedulesAlike({ labels: {}, spec }, template));
+    if (old.length === 0) return [];
+    const reason =
+      `Its template differs from ${counted(old.length, 'live pod')} in requests or placement, and its controller does ` +
+      'not replace them by itself. No drill showed that the new pods all find a node. A check with --fresh does.';
     return [{ what: subject.id, reason }];
   });
 }
