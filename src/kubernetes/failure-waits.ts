@@ -17,8 +17,11 @@ export const SECONDS_BETWEEN_SLOWED_TAINTS = 100;
 /** How long the API server lets a pod stay on a failed node, unless the pod says otherwise. */
 export const DEFAULT_TOLERATION_SECONDS = 300;
 
-/** Until the pods of a deleted Node are removed: the pod collector's quarantine of 40, and the 20 between its rounds. */
-export const SECONDS_TO_COLLECT_PODS = 60;
+/**
+ * Until the pods of a deleted Node are removed. The pod collector runs every 20 seconds. One round starts a quarantine
+ * of 40, which ends just as a later round begins. Now and then that round comes first, and the pods wait for the next.
+ */
+export const SECONDS_TO_COLLECT_PODS = 20 + 40 + 20;
 
 /** From a pod's removal until its disk is detached by force, as no kubelet confirms that it is unmounted. */
 export const SECONDS_TO_DETACH = 360;

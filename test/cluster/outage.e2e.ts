@@ -79,7 +79,7 @@ test.concurrent('while most of a small zone is down, no pod leaves it, and the c
 );
 
 test.concurrent(
-  "a deleted spot node's pod is replaced within the pod collector's last round before the check's time",
+  "a deleted spot node's pod is replaced within the pod collector's last two rounds before the check's time",
   () =>
     onRack(
       { zone: 'e', size: 2, lost: 1, tolerationSeconds: 300, labels: { 'karpenter.sh/capacity-type': 'spot' } },
@@ -90,7 +90,7 @@ test.concurrent(
         const { web: real } = await timing;
 
         expect(real.recoverySeconds).toBeLessThanOrEqual(reported.recoverySeconds + TOLERANCE_SECONDS);
-        expect(real.recoverySeconds).toBeGreaterThanOrEqual(reported.recoverySeconds - 20 - TOLERANCE_SECONDS);
+        expect(real.recoverySeconds).toBeGreaterThanOrEqual(reported.recoverySeconds - 2 * 20 - TOLERANCE_SECONDS);
       },
     ),
 );

@@ -126,8 +126,8 @@ describe('the spot nodes', () => {
       worst: 'spot',
       survivors: 0,
       recovered: 2,
-      outageSeconds: 60,
-      recoverySeconds: 60,
+      outageSeconds: 80,
+      recoverySeconds: 80,
     }));
 
   test('hold on to an attached disk for six minutes', () => {
@@ -141,7 +141,7 @@ describe('the spot nodes', () => {
     };
     const oneZone = [spot('a1', 'a'), node('a2', { zone: 'a' })];
     const [row] = analyze(inputOf(oneZone, [statefulSet(1, { affinity }, { volumeClaimTemplates })], few)).workloads;
-    expect(row.losses!.at(-1)).toMatchObject({ loss: 'spot', recoverySeconds: 60 + 360 });
+    expect(row.losses!.at(-1)).toMatchObject({ loss: 'spot', recoverySeconds: 80 + 360 });
   });
 
   test('are not replaced by a pool of spot nodes', () => {
@@ -158,7 +158,7 @@ describe('the spot nodes', () => {
       spec: { limits: { cpu: '4' }, template: { spec: { requirements: [{ key: CAPACITY, operator: 'In', values }] } } },
     });
     const after = (...values) => lossesOf([member, nodePool(values), placed(deployment(1), ['a1'])]).spot;
-    expect(after('spot', 'on-demand')).toMatchObject({ recovered: 1, recoverySeconds: 60 + 120 });
+    expect(after('spot', 'on-demand')).toMatchObject({ recovered: 1, recoverySeconds: 80 + 120 });
     expect(after('spot').recovered).toBe(0);
   });
 });
