@@ -1,40 +1,38 @@
 // The Argo Rollouts whose `workloadRef` names one of our Deployments. Its props then place the Rollout's pods.
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { DEFAULT_NAMESPACE, objectsOfKind } from './budgets/app-budgets';
-import { isOurs } from './cdk8s/api-objects';
+import { type AppObject, DEFAULT_NAMESPACE, nearest, objectsOfKind } from './app-objects';
+import { apiObjectsUnder, isOurs } from './cdk8s/api-objects';
 import { oncePerSynth } from './cdk8s/synthesis';
-import type { KubeObject } from '../kubernetes/types';
+import { objectId } from '../kubernetes/objects';
 import { groupBy } from '../support/collections';
 
-export interface Borrower {
-  readonly object: ApiObject;
-  readonly json: KubeObject;
+function objectsByName(app: IConstruct): Map<string, { readonly holder: ApiObject }[]> {
+  return groupBy(
+    apiObjectsUnder(app).map((holder) => ({ holder })),
+    ({ holder: { kind, metadata, name } }) => objectId(kind, metadata.namespace || DEFAULT_NAMESPACE, name),
+  );
 }
 
-function borrowersIn(app: IConstruct): Map<IConstruct, Borrower> {
-  const constructs = app.node.findAll();
-  const rollouts = objectsOfKind(constructs, ['Rollout']).filter(
-    ({ json }) => json.apiVersion?.startsWith('argoproj.io/') && json.spec?.workloadRef,
-  );
-  const borrowers = new Map<IConstruct, Borrower>();
-  if (rollouts.length === 0) return borrowers;
-  const byName = groupBy(
-    constructs.filter((each): each is ApiObject => ApiObject.isApiObject(each)),
-    ({ kind, metadata, name }) => `${kind}/${metadata.namespace || DEFAULT_NAMESPACE}/${name}`,
-  );
-  for (const { object, json } of rollouts) {
-    const { kind = 'Deployment', name } = json.spec.workloadRef;
-    const named = byName.get(`${kind}/${json.metadata?.namespace || DEFAULT_NAMESPACE}/${name}`) ?? [];
-    // An app may hold the same names once for each cluster.
-    const lender = named.find(({ chart }) => chart === object.chart) ?? named[0];
-    if (lender === undefined || !isOurs(lender)) continue;
-    borrowers.set(lender, { object, json }).set(lender.node.scope!, { object, json });
+/** The object of ours whose template a Rollout takes. It is found without being serialized. */
+export function ourLenderTo({ holder, json, namespace }: AppObject): ApiObject | undefined {
+  if (!json.spec?.workloadRef) return undefined;
+  const { kind = 'Deployment', name } = json.spec.workloadRef;
+  const named = oncePerSynth(holder, objectsByName)().get(objectId(kind, namespace, name)) ?? [];
+  const lender: ApiObject | undefined = nearest(named, holder)[0]?.holder;
+  return lender && isOurs(lender) ? lender : undefined;
+}
+
+function borrowersIn(app: IConstruct): Map<IConstruct, AppObject> {
+  const borrowers = new Map<IConstruct, AppObject>();
+  for (const rollout of objectsOfKind(apiObjectsUnder(app), ['Rollout'])) {
+    const lender = rollout.json.apiVersion?.startsWith('argoproj.io/') && ourLenderTo(rollout);
+    if (lender) borrowers.set(lender, rollout).set(lender.node.scope!, rollout);
   }
   return borrowers;
 }
 
 /** `workload` is one of our constructs, or its object. */
-export function borrowerOf(workload: IConstruct): Borrower | undefined {
-  return oncePerSynth(workload, () => borrowersIn(workload.node.root), borrowersIn)().get(workload);
+export function borrowerOf(workload: IConstruct): AppObject | undefined {
+  return oncePerSynth(workload, borrowersIn)().get(workload);
 }

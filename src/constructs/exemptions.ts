@@ -1,11 +1,11 @@
 // Tells the check of the workloads that `PlacementDefaults.exempt` reaches, whoever wrote or places them.
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { appObjectsIn } from './app-objects';
 import { isOurs, rewriteJson } from './cdk8s/api-objects';
 import { oncePerSynth } from './cdk8s/synthesis';
 import { validateScope } from './cdk8s/validation';
 import { exemptionsOf, ownPlacementOf, statedLayers } from './layers';
-import { itemsOf } from './list-items';
 import { applyEdits, type FieldWrite } from './placement/edits';
 import { coveredUnder } from './spare-capacity/covered';
 import { type Exemption, exemptionFor, exemptionsIn } from '../kubernetes/exemptions';
@@ -46,7 +46,7 @@ function defaultsOf(object: ApiObject): readonly PlacementLayer[] {
 const exemptItems = new WeakMap<ApiObject, readonly number[]>();
 
 function annotated(holder: ApiObject, json: KubeObject): KubeObject {
-  const items = itemsOf(json);
+  const items = appObjectsIn(holder, json);
   const edits = exemptItems.get(holder)!.flatMap((index) => {
     const item = items[index];
     const theirs = exemptionsIn(item.json.metadata);
@@ -74,7 +74,7 @@ function annotateAll(app: IConstruct): Set<ApiObject> {
 }
 
 export function annotateAtSynth(scope: IConstruct): void {
-  const holders = oncePerSynth(scope, () => annotateAll(scope.node.root), annotateAll);
+  const holders = oncePerSynth(scope, annotateAll);
   validateScope(scope, () => {
     const all = holders();
     if (!ApiObject.isApiObject(scope) || all.has(scope as ApiObject)) return [];

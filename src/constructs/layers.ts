@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { borrowerOf } from './borrowers';
-import type { KindInfo } from '../kinds';
 import { synthesisOf } from './cdk8s/synthesis';
+import type { KindInfo } from '../kinds';
 import { type Exemption, exemptionFor } from '../kubernetes/exemptions';
 import type { PlacementLayer } from '../policy/layer';
 import { cached } from '../support/collections';
@@ -34,7 +34,7 @@ export function statedLayers(construct: IConstruct, name?: string): PlacementLay
 
 /** Those of `PlacementDefaults.exempt` that reach a construct, or the Rollout that takes its template, the nearest first. */
 export function exemptionsOf(construct: IConstruct): Exemption[] {
-  const scopes = new Set([...construct.node.scopes, ...(borrowerOf(construct)?.object.node.scopes ?? [])]);
+  const scopes = new Set([...construct.node.scopes, ...(borrowerOf(construct)?.holder.node.scopes ?? [])]);
   return [...scopes]
     .flatMap(layersOn)
     .reverse()
@@ -48,8 +48,8 @@ const freedLayers = new WeakMap<PlacementLayer, Map<string, PlacementLayer>>();
 export function freed(layer: PlacementLayer, exemptions: readonly Exemption[]): PlacementLayer {
   const mustSurvive = layer.mustSurvive?.filter(({ loss }) => exemptionFor(loss, exemptions) === undefined);
   if (mustSurvive?.length === layer.mustSurvive?.length) return layer;
-  if (!freedLayers.has(layer)) freedLayers.set(layer, new Map());
-  return cached(freedLayers.get(layer)!, JSON.stringify(mustSurvive), () => ({ ...layer, mustSurvive }));
+  const copies = cached(freedLayers, layer, () => new Map());
+  return cached(copies, JSON.stringify(mustSurvive), () => ({ ...layer, mustSurvive }));
 }
 
 /** `statedLayers`, without the objectives that the construct is exempt from. */

@@ -1,6 +1,7 @@
 // A claim that only one node can mount holds all the pods that share it on that node.
 import type { IConstruct } from 'constructs';
-import { DEFAULT_NAMESPACE, objectsOfKind } from './budgets/app-budgets';
+import { DEFAULT_NAMESPACE, objectsOfKind } from './app-objects';
+import { apiObjectsUnder } from './cdk8s/api-objects';
 import { oncePerSynth } from './cdk8s/synthesis';
 import type { PodSpec } from '../kubernetes/types';
 
@@ -8,9 +9,9 @@ function singleNodeClaims(app: IConstruct): Set<string> {
   const isSingleNode = (modes: unknown): boolean =>
     Array.isArray(modes) && modes.length > 0 && modes.every((mode) => String(mode).startsWith('ReadWriteOnce'));
   return new Set(
-    objectsOfKind(app.node.findAll(), ['PersistentVolumeClaim'])
+    objectsOfKind(apiObjectsUnder(app), ['PersistentVolumeClaim'])
       .filter(({ json }) => isSingleNode(json.spec?.accessModes))
-      .map(({ json: { metadata } }) => `${metadata?.namespace || DEFAULT_NAMESPACE}/${metadata?.name}`),
+      .map(({ json, namespace }) => `${namespace}/${json.metadata?.name}`),
   );
 }
 
@@ -20,7 +21,7 @@ export function sharedDiskOf(
   namespace: string | undefined,
   { volumes }: PodSpec,
 ): string | undefined {
-  const claims = oncePerSynth(scope, () => singleNodeClaims(scope.node.root), singleNodeClaims);
+  const claims = oncePerSynth(scope, singleNodeClaims);
   return (Array.isArray(volumes) ? volumes : [])
     .map((volume): string | undefined => volume?.persistentVolumeClaim?.claimName)
     .find((name) => name !== undefined && claims().has(`${namespace || DEFAULT_NAMESPACE}/${name}`));

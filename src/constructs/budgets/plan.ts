@@ -1,11 +1,15 @@
-import { Chart } from 'cdk8s';
+import { ApiObject, Chart } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import { budgetsAmong, DEFAULT_NAMESPACE, jobPodsAmong } from './app-budgets';
 import { BudgetObject } from './budget-object';
-import type { LabelSelector, Labels } from '../../kubernetes/types';
+import { cronJob } from '../../kinds/known/cron-job';
+import { job } from '../../kinds/known/job';
+import type { Labelled } from '../../kubernetes/label-index';
+import { selectorOfBudget } from '../../kubernetes/selectors';
+import type { Labels, LabelSelector } from '../../kubernetes/types';
 import type { ResolvedBudget } from '../../policy/budget';
-import { BudgetDecision, decideBudgets } from '../../policy/budget-coverage';
+import { BudgetDecision, decideBudgets, type KnownBudget } from '../../policy/budget-coverage';
 import { sharedKey } from '../../support/shared-keys';
+import { type AppObject, DEFAULT_NAMESPACE, objectsOfKind } from '../app-objects';
 import { Pod } from '../cdk8s/plus';
 import { oncePerSynth } from '../cdk8s/synthesis';
 
@@ -43,6 +47,23 @@ export function planOf(construct: IConstruct): SynthPlan | undefined {
   return (Reflect.get(construct, PLAN) as (() => SynthPlan) | undefined)?.();
 }
 
+const NO_POD: LabelSelector = { matchExpressions: [{ key: '', operator: 'In', values: [] }] };
+
+function knownBudget({ holder, json, namespace }: AppObject): KnownBudget {
+  return {
+    name: json.metadata?.name ?? '',
+    namespace,
+    selector: selectorOfBudget(json) ?? NO_POD,
+    path: holder.node.path,
+  };
+}
+
+/** The pods of a Job or a CronJob. A budget that selects one cannot work out its size, and then allows no eviction. */
+function jobPods({ json, namespace }: AppObject): Labelled {
+  const [{ template }] = (json.kind === 'Job' ? job : cronJob).podSets(json, { ofKind: () => [] });
+  return { namespace, labels: template.metadata?.labels ?? {} };
+}
+
 function decideAll(app: IConstruct): Map<BudgetClaim, BudgetDecision> {
   const constructs = app.node.findAll();
   const claims = constructs.flatMap((construct) => planOf(construct)?.claims ?? []);
@@ -60,7 +81,10 @@ function decideAll(app: IConstruct): Map<BudgetClaim, BudgetDecision> {
   const mayMatchJobs = claims.some(
     ({ budget, selector }) => budget !== undefined && selector.matchLabels?.[Pod.ADDRESS_LABEL] === undefined,
   );
-  const decisions = decideBudgets(requests, budgetsAmong(constructs), mayMatchJobs ? jobPodsAmong(constructs) : []);
+  const objects = constructs.filter(ApiObject.isApiObject);
+  const budgets = objectsOfKind(objects, ['PodDisruptionBudget']).map(knownBudget);
+  const jobs = mayMatchJobs ? objectsOfKind(objects, ['Job', 'CronJob']).map(jobPods) : [];
+  const decisions = decideBudgets(requests, budgets, jobs);
   return new Map([...decisions].map(([{ claim }, decision]) => [claim, decision]));
 }
 
@@ -88,7 +112,7 @@ export function planAtSynth(
   reserved: readonly BudgetObject[] = [],
 ): void {
   const plan = oncePerSynth(owner, makePlan);
-  const decisions = oncePerSynth(owner, () => decideAll(owner.node.root), DECISIONS);
+  const decisions = oncePerSynth(owner, decideAll, DECISIONS);
   Object.defineProperty(owner, PLAN, { value: plan });
 
   let emitted = new Set(reserved);

@@ -55,10 +55,10 @@ export function synthesisOf(scope: IConstruct): Synthesis {
  * Makes `compute` run once in each synth. Between synths the function gives the last one's result.
  * Functions made with the same `key` share one result. Call this in a constructor, before the synth begins.
  */
-export function oncePerSynth<T>(scope: IConstruct, compute: () => T, key: unknown = compute): () => T {
+export function oncePerSynth<T>(scope: IConstruct, compute: (app: IConstruct) => T, key: unknown = compute): () => T {
   const state = synthesisOf(scope);
   return () => {
-    if (!state.results.has(key)) state.results.set(key, compute());
+    if (!state.results.has(key)) state.results.set(key, compute(scope.node.root));
     return state.results.get(key) as T;
   };
 }

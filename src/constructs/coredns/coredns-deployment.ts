@@ -18,7 +18,7 @@ import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../pol
 import type { Headcount } from '../../policy/survivors';
 import { recordOrigin } from '../../support/origin';
 import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
-import { SynthPlan, planAtSynth } from '../budgets/plan';
+import { planAtSynth, SynthPlan } from '../budgets/plan';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { OwnObject } from '../cdk8s/own-object';
 import { LINE } from '../cdk8s/plus';
@@ -54,7 +54,8 @@ export class CoreDnsDeployment extends Construct {
     const settings = readSettings(props, new.target !== CoreDnsDeployment, this._propErrors);
     this._settings = settings;
     recordOwnPlacement(this, { layer: settings.placement });
-    this._needs = participate(this, {
+    this._needs = participate({
+      construct: this,
       needs: settings.needs,
       hasAnnotatedNeeds: () => false,
       parties: () => [this._party()],

@@ -44,7 +44,7 @@ function errorsUnder(
 /** Fails each synth in which something under `scope` changes or removes a key of `policy`, which is one of its layers. */
 export function enforceAtSynth(scope: IConstruct, policy: PlacementLayer): void {
   const { root } = scope.node;
-  const app = oncePerSynth(scope, () => readApp(root), PlacedApp);
+  const app = oncePerSynth(scope, readApp);
   const errors = oncePerSynth(scope, () => {
     const layers = statedLayers(scope);
     const end = layers.indexOf(policy) + 1;

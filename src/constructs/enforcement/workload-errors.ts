@@ -13,10 +13,10 @@ import { conflictsWith, describeLock, type Lock } from '../../policy/locks';
 import { SpotUse } from '../../policy/options';
 import { layersInForce } from '../../policy/resolve';
 import { builtInKeyOf } from '../../policy/spread';
+import { type AppObject, describe } from '../app-objects';
 import type { BudgetClaim } from '../budgets/plan';
 import { isOurs } from '../cdk8s/api-objects';
 import { exemptionsOf, ownPlacementOf } from '../layers';
-import { type AppObject, describe } from '../placement/app-objects';
 
 function isNodeAgent(kind: KindInfo, { json }: AppObject): boolean {
   return kind.unscalable === true && kind.podSets(json, { ofKind: () => [] })[0]?.controller === 'DaemonSet';
@@ -99,7 +99,7 @@ function budgetErrors(
 
 /** What a workload's props and output break of `allLocks`. `inherited` are the `PlacementDefaults` that reach it. */
 export function workloadErrors(
-  { placer, entry, kind, claim, auxiliary }: GovernedWorkload,
+  { placer, entry, runner, kind, claim, auxiliary }: GovernedWorkload,
   inherited: readonly PlacementLayer[],
   allLocks: readonly Lock[],
   app: PlacedApp,
@@ -122,7 +122,7 @@ export function workloadErrors(
   const withheld = claim?.budget === undefined && !switchedOff;
   const mayLack = withheld || kind.hasOperatorBudget?.(entry.json) === true;
   return [
-    ...podErrors(entry, app.ownerOf(entry, claim), kind, layers, locks.filter(isForItsPods), fix),
+    ...podErrors(entry, runner ?? entry, kind, layers, locks.filter(isForItsPods), fix),
     ...(claim === undefined ? [] : budgetErrors(entry, claim, mayLack, locks, app)),
   ];
 }

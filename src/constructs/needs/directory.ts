@@ -1,8 +1,8 @@
 // The workloads and Services of an app, as needs name them.
-import { ApiObject, type Chart } from 'cdk8s';
+import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import type { Participating, Party } from './party';
-import { type Path, workloadKindOf } from '../../kinds';
+import type { Participant, Party } from './party';
+import { workloadKindOf } from '../../kinds';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import { templateOf } from '../../kinds/layout';
 import { LabelIndex } from '../../kubernetes/label-index';
@@ -13,17 +13,12 @@ import type { KubeObject, Labels } from '../../kubernetes/types';
 import { cached, groupBy } from '../../support/collections';
 import { originOf } from '../../support/origin';
 import { isMapping } from '../../support/values';
-import { DEFAULT_NAMESPACE } from '../budgets/app-budgets';
+import { type AppObject, appObjectsIn, nearest } from '../app-objects';
 import { apiObjectsUnder, isOurs, originalJson } from '../cdk8s/api-objects';
 import { changesWhenRead } from '../cdk8s/spread';
-import { itemsOf } from '../list-items';
 
 /** A workload or a Service. */
-export interface Entry extends NeedReference {
-  readonly holder: ApiObject;
-  readonly path: Path;
-  readonly json: KubeObject;
-
+export interface Entry extends AppObject, NeedReference {
   /** Those of its pods. */
   readonly labels: Labels;
 
@@ -38,9 +33,8 @@ export function isService({ kind, apiVersion }: Pick<KubeObject, 'apiVersion' | 
   return kind === 'Service' && apiVersion === 'v1';
 }
 
-function entryOf(holder: ApiObject, path: Path, json: KubeObject, labels: Labels = {}, party?: Party): Entry {
-  const { name = '', namespace } = json.metadata ?? {};
-  return { holder, path, json, labels, party, kind: json.kind, name, namespace: namespace || DEFAULT_NAMESPACE };
+function entryOf({ holder, path, json, namespace }: AppObject, labels: Labels = {}, party?: Party): Entry {
+  return { holder, path, json, namespace, labels, party, kind: json.kind, name: json.metadata?.name ?? '' };
 }
 
 /** A Service's selector may be rewritten, and a workload that changes when it is read shows only its metadata. */
@@ -55,12 +49,6 @@ function podLabelsOf(json: KubeObject): Labels | undefined {
   return kind && (templateOf(json, kind.layout).metadata?.labels ?? {});
 }
 
-/** An app may hold the same names once for each cluster, so those of the chart that asks come first. */
-function nearest(entries: readonly Entry[], chart: Chart): readonly Entry[] {
-  const near = entries.filter(({ holder }) => holder.chart === chart);
-  return near.length > 0 ? near : entries;
-}
-
 export class Directory {
   private readonly byHolder: Map<ApiObject, Entry[]>;
   private readonly byParticipant = new Map<IConstruct, Entry[]>();
@@ -72,11 +60,11 @@ export class Directory {
   private readonly runners = new Map<Entry, Entry>();
   private readonly lenders = new Map<Entry, Entry>();
 
-  public constructor(app: IConstruct, participants: readonly Participating[]) {
+  public constructor(app: IConstruct, participants: readonly Participant[]) {
     for (const { construct, parties } of participants) {
       this.byParticipant.set(
         construct,
-        parties().map((party) => entryOf(party.holder, party.path, party.json, party.template.metadata?.labels, party)),
+        parties().map((party) => entryOf(party, party.template.metadata?.labels, party)),
       );
     }
     this.byHolder = groupBy([...this.byParticipant.values()].flat(), ({ holder }) => holder);
@@ -105,14 +93,14 @@ export class Directory {
 
   /** What an entry of an annotation names, as `from` sees it. */
   public named({ kind, namespace, name }: NeedReference, from: Entry): readonly Entry[] {
-    return this.templatesOf(nearest(this.byId.get(objectId(kind, namespace, name)) ?? [], from.holder.chart));
+    return this.templatesOf(nearest(this.byId.get(objectId(kind, namespace, name)) ?? [], from.holder));
   }
 
   /** The workloads that a Service selects. */
   public behind({ json, namespace, holder }: Entry): readonly Entry[] {
     const selector = json.spec?.selector;
     if (!isMapping(selector) || Object.keys(selector).length === 0) return [];
-    return nearest(this.byLabels.select(namespace, { matchLabels: selector as Labels }), holder.chart);
+    return nearest(this.byLabels.select(namespace, { matchLabels: selector as Labels }), holder);
   }
 
   /** What `Need.of` means by a construct: its own object, or else its workloads, or else its Services. */
@@ -139,10 +127,10 @@ export class Directory {
     const isUnknownWorkload = isWorkload && !isOurs(holder) && !this.byHolder.has(holder);
     if (!isList && !isService(holder) && !isUnknownWorkload) return;
     const known = new Set(this.byHolder.get(holder)?.map(({ path }) => path.join()));
-    for (const { json, path } of itemsOf(outputOf(holder))) {
-      const labels = podLabelsOf(json);
-      if (known.has(path.join()) || (labels === undefined && !isService(json))) continue;
-      cached(this.byHolder, holder, () => []).push(entryOf(holder, path, json, labels));
+    for (const object of appObjectsIn(holder, outputOf(holder))) {
+      const labels = podLabelsOf(object.json);
+      if (known.has(object.path.join()) || (labels === undefined && !isService(object.json))) continue;
+      cached(this.byHolder, holder, () => []).push(entryOf(object, labels));
     }
   }
 }

@@ -2,7 +2,7 @@
 import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { type Directory, type Entry, isService } from './directory';
-import type { Participating } from './party';
+import type { Participant } from './party';
 import { statedNeeds } from './stated';
 import type { Path } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
@@ -63,9 +63,9 @@ export class Links {
   /** Reads each construct's prop, and has the annotations written. */
   public constructor(
     private readonly directory: Directory,
-    participants: readonly Participating[],
+    participants: readonly Participant[],
   ) {
-    const isDns = ({ construct }: Participating): boolean => originOf(construct)?.type === 'CoreDnsDeployment';
+    const isDns = ({ construct }: Participant): boolean => originOf(construct)?.type === 'CoreDnsDeployment';
     this.dns = participants.filter(isDns).flatMap(({ construct }) => directory.partiesOf(construct));
     for (const entry of participants.flatMap(({ construct }) => directory.partiesOf(construct))) {
       pending.get(directory.runnerOf(entry).holder)?.splice(0);
@@ -100,7 +100,7 @@ export class Links {
     return this.dns.filter((each) => this.dns.length === 1 || each.holder.chart === holder.chart);
   }
 
-  private read({ construct, needs }: Participating): void {
+  private read({ construct, needs }: Participant): void {
     const { directory } = this;
     const errors = cached(this.errors, construct, () => []);
     const stated = statedNeeds(needs, construct.node.root, errors);

@@ -4,6 +4,7 @@ import type { Party } from './party';
 import type { KubeObject } from '../../kubernetes/types';
 import type { PlacementLayer } from '../../policy/layer';
 import { layersInForce } from '../../policy/resolve';
+import { appObject } from '../app-objects';
 import { originalJson } from '../cdk8s/api-objects';
 import { isPatched } from '../cdk8s/patched';
 import { exemptionsOf, inheritedLayers } from '../layers';
@@ -21,9 +22,7 @@ function outputOr(outline: KubeObject, holder: ApiObject): KubeObject {
 export function ownParty(construct: IConstruct, holder: ApiObject, own: PlacementLayer, outline: KubeObject): Party {
   const json = outputOr(outline, holder);
   return {
-    holder,
-    path: [],
-    json,
+    ...appObject(holder, json),
     template: json.spec?.template ?? {},
     title: construct.node.path,
     layers: layersInForce([...inheritedLayers(construct, holder.name), own]),

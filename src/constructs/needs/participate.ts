@@ -1,6 +1,6 @@
 // An app without needs pays for none of this, and does not load the rest of the folder.
 import type { IConstruct } from 'constructs';
-import type { Needs, Participant, Participating } from './party';
+import type { Needs, Participant } from './party';
 import type * as Passing from './passing';
 import { NEEDS_ANNOTATION } from '../../kubernetes/own-keys';
 import { sharedKey } from '../../support/shared-keys';
@@ -18,15 +18,16 @@ export function statesNeeds(
 }
 
 function workOut(app: IConstruct): Needs {
-  const all = app.node.findAll().flatMap((each): Participating[] => Reflect.get(each, PARTICIPANT) ?? []);
+  const all = app.node.findAll().flatMap((each): Participant[] => Reflect.get(each, PARTICIPANT) ?? []);
   if (!all.some((each) => each.needs != null || each.hasAnnotatedNeeds())) return NONE;
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- It needs the kinds, which are slow to load.
   return (require('./passing') as typeof Passing).passObjectives(app, all);
 }
 
 /** Registers a construct, and gives the needs of the current synth. */
-export function participate(construct: IConstruct, participant: Participant): () => Needs {
-  Object.defineProperty(construct, PARTICIPANT, { value: { ...participant, construct } });
+export function participate(participant: Participant): () => Needs {
+  const { construct } = participant;
+  Object.defineProperty(construct, PARTICIPANT, { value: participant });
   const current = oncePerSynth(construct, (): { needs?: Needs } => ({}), NEEDS);
   return () => {
     const state = current();

@@ -3,17 +3,12 @@ import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { Path } from '../../kinds';
 import type { Exemption } from '../../kubernetes/exemptions';
-import type { KubeObject, PodTemplateSpec } from '../../kubernetes/types';
+import type { PodTemplateSpec } from '../../kubernetes/types';
 import type { PlacementLayer } from '../../policy/layer';
+import type { AppObject } from '../app-objects';
 
-/** A workload that one of our constructs makes or places. */
-export interface Party {
-  /** The object with its pod template, and where it is in that one's output. */
-  readonly holder: ApiObject;
-  readonly path: Path;
-
-  /** Its kind and metadata as they will be written. */
-  readonly json: KubeObject;
+/** A workload that one of our constructs makes or places: the object with its pod template, and its metadata as it will be written. */
+export interface Party extends AppObject {
   readonly template: PodTemplateSpec;
 
   /** Its name in a chain of needs. */
@@ -34,6 +29,8 @@ export interface Party {
 
 /** One of our constructs. */
 export interface Participant {
+  readonly construct: IConstruct;
+
   /** The prop, as it was given. */
   readonly needs: unknown;
 
@@ -49,8 +46,4 @@ export interface Needs {
 
   /** What is wrong with a construct's prop. */
   errorsOf(construct: IConstruct): readonly string[];
-}
-
-export interface Participating extends Participant {
-  readonly construct: IConstruct;
 }

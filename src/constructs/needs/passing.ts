@@ -3,7 +3,7 @@ import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { Directory, type Entry, isService } from './directory';
 import { Links } from './links';
-import type { Needs, Participating } from './party';
+import type { Needs, Participant } from './party';
 import { exemptionFor, exemptionsIn } from '../../kubernetes/exemptions';
 import { MUST_SURVIVE_ANNOTATION, type ObjectiveSpec } from '../../kubernetes/objectives';
 import type { PlacementLayer } from '../../policy/layer';
@@ -71,7 +71,7 @@ function reachedFrom(sources: ReadonlySet<Entry>, loss: string, links: Links): M
 }
 
 /** Also has the annotations of needs written. */
-export function passObjectives(app: IConstruct, participants: readonly Participating[]): Needs {
+export function passObjectives(app: IConstruct, participants: readonly Participant[]): Needs {
   const directory = new Directory(app, participants);
   const links = new Links(directory, participants);
   const sourcesByLoss = new Map<string, Set<Entry>>();

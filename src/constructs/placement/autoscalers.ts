@@ -1,12 +1,12 @@
 // The autoscalers that others wrote, and those that a Placement adds.
 import { ApiObject, App, Chart } from 'cdk8s';
-import type { AppObject, AppObjects } from './app-objects';
 import { releaseKeys } from './helm-releases';
 import { asProportionalAutoscaler } from '../../kubernetes/proportional-autoscaler';
 import { scalingOf } from '../../kubernetes/scaling';
 import type { KubeObject } from '../../kubernetes/types';
 import { groupBy } from '../../support/collections';
 import { isSameData } from '../../support/values';
+import type { AppObject, AppObjects } from '../app-objects';
 import { markOurs, replaceJson } from '../cdk8s/api-objects';
 import { Deployment } from '../cdk8s/plus';
 import { keepText } from '../cdk8s/yaml-text';

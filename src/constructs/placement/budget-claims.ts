@@ -1,13 +1,13 @@
-import { describe, AppObject } from './app-objects';
-import { budgetsInReleases, releaseKeys } from './helm-releases';
+import { BudgetIndex, releaseKeys } from './helm-releases';
 import type { PlacementTarget, Workloads } from './workloads';
 import type { Path } from '../../kinds';
 import { LabelIndex, Labelled } from '../../kubernetes/label-index';
 import { matchesSelector } from '../../kubernetes/selectors';
-import type { LabelSelector, Labels, PodDisruptionBudgetSpec } from '../../kubernetes/types';
+import type { Labels, LabelSelector, PodDisruptionBudgetSpec } from '../../kubernetes/types';
 import type { ResolvedBudget } from '../../policy/budget';
 import { selectorWithout } from '../../policy/budget-coverage';
 import { cached } from '../../support/collections';
+import { AppObject, describe } from '../app-objects';
 import type { BudgetClaim } from '../budgets/plan';
 
 /** A workload, and the budget that its options come to. */
@@ -42,7 +42,7 @@ function blocksOnePod({ minAvailable, maxUnavailable }: PodDisruptionBudgetSpec)
 export class BudgetClaims {
   private index?: LabelIndex<Neighbour>;
   private readonly names = new Map<unknown, Set<string>>();
-  private releaseBudgets?: ReturnType<typeof budgetsInReleases>;
+  private budgets?: BudgetIndex;
 
   public constructor(private readonly workloads: Workloads) {}
 
@@ -101,25 +101,19 @@ export class BudgetClaims {
       .filter(({ owner }) => owner.json.kind !== json.kind || owner.json.metadata?.name !== json.metadata?.name);
   }
 
-  /** A budget that covers the pods only once both are in their Helm release's namespace. */
-  private coverInRelease(owner: AppObject): AppObject | undefined {
-    this.releaseBudgets ??= budgetsInReleases(this.workloads.inventory);
-    return releaseKeys(owner).others.flatMap((key) => this.releaseBudgets!.matching(key, this.labelsOf(owner)))[0]
-      ?.entry;
-  }
-
   private reasonAgainst(
-    workload: PlacementTarget,
+    { owner, ownerKind }: PlacementTarget,
     { spec }: ResolvedBudget,
     fewest: number | undefined,
     caught: Neighbour | undefined,
   ): string | undefined {
-    const { owner } = workload;
     const { json } = owner;
-    if (this.workloads.workloadKindOf(owner)?.hasOperatorBudget?.(json)) {
+    if (ownerKind.hasOperatorBudget?.(json)) {
       return 'gets a PodDisruptionBudget from its operator, and a pod under two budgets cannot be evicted: remove disruptionBudget';
     }
-    const cover = this.coverInRelease(owner);
+    this.budgets ??= new BudgetIndex(this.workloads.inventory.ofKind('PodDisruptionBudget'));
+    // It covers the pods only once both are in their Helm release's namespace.
+    const [cover] = this.budgets.over(releaseKeys(owner).others, this.labelsOf(owner));
     if (cover !== undefined) {
       return `is covered by ${describe(cover)}, and a pod under two budgets cannot be evicted: remove one of the two`;
     }

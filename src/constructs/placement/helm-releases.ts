@@ -1,7 +1,7 @@
-import type { AppObject, AppObjects } from './app-objects';
 import { selectorOfBudget } from '../../kubernetes/selectors';
-import type { LabelSelector } from '../../kubernetes/types';
+import type { Labels, LabelSelector } from '../../kubernetes/types';
 import { SelectorIndex } from '../../policy/selector-index';
+import type { AppObject } from '../app-objects';
 
 // Charts often write the release's namespace on some objects and none on others, though all end up in the same one.
 
@@ -14,17 +14,20 @@ export function releaseKeys({ holder, json }: AppObject): { own: string[]; other
   return json.metadata?.namespace ? { own: named, others: unnamed } : { own: unnamed, others: named };
 }
 
-export interface IndexedBudget {
-  readonly namespace: string;
-  readonly selector: LabelSelector;
-  readonly entry: AppObject;
-}
+/** The budgets among some objects, each under its namespace and its release's stand-in for one. */
+export class BudgetIndex {
+  private readonly index = new SelectorIndex<{ namespace: string; selector: LabelSelector; entry: AppObject }>();
 
-export function budgetsInReleases(inventory: AppObjects): SelectorIndex<IndexedBudget> {
-  const index = new SelectorIndex<IndexedBudget>();
-  for (const entry of inventory.ofKind('PodDisruptionBudget')) {
-    const selector = selectorOfBudget(entry.json);
-    if (selector) releaseKeys(entry).own.forEach((namespace) => index.add({ namespace, selector, entry }));
+  public constructor(entries: readonly AppObject[]) {
+    for (const entry of entries) {
+      const selector = entry.json.kind === 'PodDisruptionBudget' ? selectorOfBudget(entry.json) : undefined;
+      if (!selector) continue;
+      for (const namespace of [entry.namespace, ...releaseKeys(entry).own])
+        this.index.add({ namespace, selector, entry });
+    }
   }
-  return index;
+
+  public over(namespaces: readonly string[], podLabels: Labels): AppObject[] {
+    return namespaces.flatMap((namespace) => this.index.matching(namespace, podLabels)).map(({ entry }) => entry);
+  }
 }

@@ -37,7 +37,7 @@ function readProps(self: IConstruct, props: unknown, errors: string[]): Placemen
   const { replicas, autoscaling, strategy, preStopSleep, needs, ...own } = rest;
   checkDistinct(customKinds, errors);
   return {
-    path: self.node.path,
+    self,
     targets,
     names,
     quorum,
@@ -72,7 +72,7 @@ function readBlanket(self: IConstruct, props: unknown, errors: string[]): Placem
   const rollout = { ...(strategy && { strategy }), ...(preStopSleep !== undefined && { preStopSleep }) };
   const blanket = { ...own, rollout, except, origin: `Placement.all on ${scope.node.path || 'the app'}` };
   addLayer(scope, blanket);
-  return { path: self.node.path, targets: [scope], customKinds, own, running: rollout, blanket };
+  return { self, targets: [scope], customKinds, own, running: rollout, blanket };
 }
 
 function checkDistinct(customKinds: readonly CustomKind[], errors: string[]): void {
@@ -117,7 +117,8 @@ export function placeAtSynth(self: IConstruct, props: unknown, blanket: boolean)
     return takeWorkloads(request, survey(), placers());
   });
   recordTaking(self, taking);
-  const needs = participate(self, {
+  const needs = participate({
+    construct: self,
     needs: request.needs,
     hasAnnotatedNeeds: () => taking().taken.some(({ workload }) => statesNeeds(workload.owner.json.metadata)),
     parties: () => taking().taken.map((taken) => partyOf(taken, request)),

@@ -1,5 +1,4 @@
 import type { ApiObject } from 'cdk8s';
-import { type AppObject, describe } from './app-objects';
 import type { PlannedAutoscaler } from './autoscalers';
 import type { BudgetWish } from './budget-claims';
 import type { FieldWrite } from './edits';
@@ -14,6 +13,7 @@ import { requiredNodeLabels } from '../../kubernetes/node-selection';
 import type { PlacementLayer } from '../../policy/layer';
 import { type PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { cached } from '../../support/collections';
+import { type AppObject, describe } from '../app-objects';
 import type { SynthPlan } from '../budgets/plan';
 import { LINE } from '../cdk8s/plus';
 import { exemptionEdits } from '../exemptions';

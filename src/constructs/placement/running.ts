@@ -1,5 +1,4 @@
 // The props of a Placement that say how a workload runs, and not where: its count, its rollout and its pods' last seconds.
-import { describe } from './app-objects';
 import { autoscalerFor, type PlannedAutoscaler, type TheirAutoscaler } from './autoscalers';
 import { type FieldWrite, readField } from './edits';
 import type { PlacementTarget } from './workloads';
@@ -11,10 +10,11 @@ import type { ResolvedPlacement } from '../../policy/resolve';
 import { refuse } from '../../validation/problems';
 import { int32, type PropsOf } from '../../validation/props';
 import type { Shape } from '../../validation/shape';
+import { describe } from '../app-objects';
 import { rendered } from '../cdk8s/rendering';
 import { autoscaling, type AutoscalingOptions, checkVersion, DEFAULT_MIN_REPLICAS } from '../workloads/autoscaling';
 import { sleepSeconds } from '../workloads/container-defaults';
-import { requestCheck } from '../workloads/requests';
+import { checkRequests } from '../workloads/requests';
 import { preStopSleep, strategy } from '../workloads/rollout-props';
 import type { ScalingTrigger } from '../workloads/triggers';
 
@@ -176,6 +176,6 @@ export function planAutoscaler(
   const name = isTaken ? `${own}-${owner.json.kind.toLowerCase()}` : own;
   const { json, requests } = autoscalerFor(owner.json, name, scaled.options, scaled.triggers);
   checkVersion(scaled.options, placement, errors);
-  requestCheck(owner.holder, owner.namespace, requests)(pods.template.spec ?? {}, errors);
+  checkRequests(owner.holder, owner.namespace, pods.template.spec ?? {}, requests, errors);
   return [{ workload: owner, json }];
 }

@@ -1,5 +1,4 @@
 import type { IConstruct } from 'constructs';
-import { describe, AppObject, foreignObjectsUnder } from './app-objects';
 import type { PlacementTarget, Workloads } from './workloads';
 import { hasPodTemplate } from '../../kinds';
 import { apiGroupOf } from '../../kinds/kind-info';
@@ -7,6 +6,8 @@ import { mayMakePods } from '../../kinds/unknown-kinds';
 import { isListKind } from '../../kubernetes/lists';
 import { cached } from '../../support/collections';
 import { refuse } from '../../validation/problems';
+import { AppObject, describe } from '../app-objects';
+import { apiObjectsUnder, isOurs } from '../cdk8s/api-objects';
 
 export interface Selection {
   readonly targets: readonly IConstruct[];
@@ -17,7 +18,8 @@ const MAX_NAMES_SHOWN = 10;
 
 /** The objects under a scope that make pods, whether we know their kind or not. */
 function podMakersUnder(scope: IConstruct, workloads: Workloads): AppObject[] {
-  return foreignObjectsUnder(scope)
+  return apiObjectsUnder(scope)
+    .filter((object) => !isOurs(object))
     .filter((object) => isListKind(object.kind) || mayMakePods(object) || workloads.workloadKindOf({ json: object }))
     .flatMap((object) => workloads.inventory.entriesOf(object))
     .filter(

@@ -1,6 +1,5 @@
 // Which workloads a Placement takes in a synth, and what reaches each. Needs are worked out from this, before any is placed.
 import type { IConstruct } from 'constructs';
-import { type AppObject, AppObjects, describe } from './app-objects';
 import { autoscalersIn } from './autoscalers';
 import { BudgetClaims } from './budget-claims';
 import type { CustomKind } from './custom-kind';
@@ -13,6 +12,7 @@ import type { Exemption } from '../../kubernetes/exemptions';
 import type { PlacementLayer } from '../../policy/layer';
 import { layersInForce } from '../../policy/resolve';
 import { cached } from '../../support/collections';
+import { type AppObject, AppObjects, describe } from '../app-objects';
 import { ownExemptions } from '../exemptions';
 import { exemptionsOf, freed, isExcepted, statedLayers } from '../layers';
 import type { Party } from '../needs/party';
@@ -48,8 +48,7 @@ export class Survey {
 }
 
 export interface PlacementRequest extends Selection {
-  /** The Placement's construct path. */
-  readonly path: string;
+  readonly self: IConstruct;
   readonly customKinds: readonly CustomKind[];
   readonly own: PlacementLayer;
   readonly running: RunningSettings;
@@ -111,16 +110,13 @@ export function takeWorkloads(request: PlacementRequest, survey: Survey, placers
   if (!blanket) checkRunning(request.running, selected, names !== undefined, errors);
   for (const workload of selected) {
     const { entry } = workload;
-    const placer = cached(
-      cached(placers, entry.holder, () => new Map()),
-      entry.path.join('.'),
-      () => request.path,
-    );
-    if (placer === request.path) {
+    const items = cached(placers, entry.holder, () => new Map());
+    const { placer } = cached(items, entry.path.join('.'), () => ({ placer: request.self, workload }));
+    if (placer === request.self) {
       taken.push(take(workload, !blanket && (names !== undefined || selected.length === 1), request, view));
     } else {
       errors.push(
-        `${describe(entry)} is placed by the Placement ${placer} too: merge the two, or part their workloads with targets or names.`,
+        `${describe(entry)} is placed by the Placement ${placer.node.path} too: merge the two, or part their workloads with targets or names.`,
       );
     }
   }
@@ -133,9 +129,7 @@ export function takeWorkloads(request: PlacementRequest, survey: Survey, placers
 export function partyOf({ workload, layers, exemptions, fewest }: Taken, { quorum }: PlacementRequest): Party {
   const { entry, owner, pods, target } = workload;
   return {
-    holder: entry.holder,
-    path: entry.path,
-    json: entry.json,
+    ...entry,
     template: {
       ...pods.template,
       metadata: { labels: { ...pods.selector?.matchLabels, ...pods.template.metadata?.labels } },

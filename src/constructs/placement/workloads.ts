@@ -1,6 +1,5 @@
 import type { IConstruct } from 'constructs';
-import { describe, AppObject, AppObjects } from './app-objects';
-import { Path, PodSet, KindInfo, workloadKindOf } from '../../kinds';
+import { KindInfo, Path, PodSet, workloadKindOf } from '../../kinds';
 import { apiGroupOf } from '../../kinds/kind-info';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import { valueAt } from '../../kinds/layout';
@@ -8,6 +7,8 @@ import type { KubeObject } from '../../kubernetes/types';
 import { cached, groupBy } from '../../support/collections';
 import { isRecord } from '../../support/values';
 import { problem } from '../../validation/problems';
+import { AppObject, AppObjects, describe, nearest } from '../app-objects';
+import { ourLenderTo } from '../borrowers';
 
 /** One place to write placement, and the pods that it reaches. */
 export interface PlacementTarget {
@@ -54,7 +55,7 @@ export class Workloads {
       const { kind, name } = this.podsOf(borrower)?.supersedes ?? {};
       if (kind === undefined) continue;
       const candidates = cached(named, kind, () => byName(inventory.ofKind(kind))).get(`${borrower.namespace}/${name}`);
-      const source = candidates?.find(({ holder }) => holder.chart === borrower.holder.chart) ?? candidates?.[0];
+      const [source] = nearest(candidates ?? [], borrower.holder);
       if (source === undefined || this.workloadKindOf(source) === undefined) continue;
       this.sources.set(borrower, source);
       this.borrowers.set(source, borrower);
@@ -85,8 +86,7 @@ export class Workloads {
   /** The construct of ours whose template a Rollout takes, and whose props therefore place its pods. */
   public ourLenderTo(entry: AppObject): IConstruct | undefined {
     const borrows = this.workloadKindOf(entry)?.borrowsTemplate && !this.sources.has(entry);
-    const source = borrows ? this.podsOf(entry)?.supersedes : undefined;
-    return source && this.inventory.oursNamed(source.kind, entry.namespace, source.name)?.node.scope;
+    return borrows && this.podsOf(entry)?.supersedes ? ourLenderTo(entry)?.node.scope : undefined;
   }
 
   /** The two ends of a `workloadRef` go by either's name. */

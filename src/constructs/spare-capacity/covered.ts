@@ -6,11 +6,12 @@ import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import { isListKind } from '../../kubernetes/lists';
 import { scalingOf } from '../../kubernetes/scaling';
 import type { KubeObject, PodSpec } from '../../kubernetes/types';
-import { cached, sumOf } from '../../support/collections';
+import { sumOf } from '../../support/collections';
 import { originOf } from '../../support/origin';
-import { apiObjectsUnder, originalJson } from '../cdk8s/api-objects';
+import { appObjectsIn, writtenObjectsIn } from '../app-objects';
+import { apiObjectsUnder } from '../cdk8s/api-objects';
+import { oncePerSynth } from '../cdk8s/synthesis';
 import { ownPlacementOf } from '../layers';
-import { itemsOf } from '../list-items';
 
 /** One workload: an object, or one item of a list. */
 export interface Covered {
@@ -43,7 +44,7 @@ export function coveredUnder(scope: IConstruct): Covered[] {
   return objectsUnder(scope).flatMap((holder) => {
     const { apiVersion, kind, name } = holder;
     const items: KubeObject[] = isListKind(kind)
-      ? itemsOf(originalJson(holder)).map(({ json }) => json)
+      ? appObjectsIn(holder).map(({ json }) => json)
       : [{ apiVersion, kind, metadata: { name } }];
     return items.flatMap((json, item) => {
       const known = typeof json.apiVersion === 'string' ? workloadKindOf(json, kinds) : undefined;
@@ -52,26 +53,19 @@ export function coveredUnder(scope: IConstruct): Covered[] {
   });
 }
 
-/** The objects of an app in one synth, for the autoscalers and other siblings of a workload. */
-export class Neighbours {
-  private readonly byKind = new Map<string, KubeObject[]>();
-
-  public constructor(private readonly app: IConstruct) {}
-
-  public ofKind(kind: string): readonly KubeObject[] {
-    return cached(this.byKind, kind, () =>
-      objectsUnder(this.app)
-        .filter((object) => object.kind === kind || isListKind(object.kind))
-        .flatMap((object) => itemsOf(object.toJson()).map(({ json }) => json))
-        .filter((json) => json.kind === kind),
-    );
-  }
+function writtenOfKind(app: IConstruct, kind: string): KubeObject[] {
+  return objectsUnder(app)
+    .filter((object) => object.kind === kind || isListKind(object.kind))
+    .flatMap((object) => writtenObjectsIn(object).map(({ json }) => json))
+    .filter((json) => json.kind === kind);
 }
 
-export function podsOf({ holder, item, kind }: Covered, neighbours: Neighbours): CoveredPods {
-  const { json } = itemsOf(holder.toJson())[item];
-  const ofKind = (other: string): KubeObject[] =>
-    neighbours.ofKind(other).filter(({ metadata }) => metadata?.namespace === json.metadata?.namespace);
+export function podsOf({ holder, item, kind }: Covered): CoveredPods {
+  const { json } = writtenObjectsIn(holder)[item];
+  const ofKind = (other: string): KubeObject[] => {
+    const all = oncePerSynth(holder, (app) => writtenOfKind(app, other), `written ${other}`);
+    return all().filter(({ metadata }) => metadata?.namespace === json.metadata?.namespace);
+  };
   const scaling = [...ofKind('HorizontalPodAutoscaler'), ...ofKind('ScaledObject')]
     .map(scalingOf)
     .find((each) => each.kind === json.kind && each.name === json.metadata?.name);

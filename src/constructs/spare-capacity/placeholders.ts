@@ -1,6 +1,6 @@
 import { ApiObject, Lazy, Names } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import { type Covered, coveredUnder, Neighbours, podsOf } from './covered';
+import { type Covered, coveredUnder, podsOf } from './covered';
 import { placeholderPod, type Room, roomFor } from './room';
 import { readSettings, type SpareSettings } from './settings';
 import { MAX_LABEL_LENGTH } from '../../kubernetes/names';
@@ -46,26 +46,21 @@ function clusterPart({
   };
 }
 
+/** A workload that has errors has no output to measure. */
+function hasErrors(app: IConstruct): boolean {
+  return app.node.findAll().some((construct) => planOf(construct)?.errors.length);
+}
+
 /** The objects of one SpareCapacity. Their specs are worked out at synth, when the workloads are final. */
 class Placeholders {
   private readonly rooms: ((errors: string[]) => Room)[] = [];
   private readonly priorityClassName: string;
-
-  /** Undefined while a workload has errors, and so no output. */
-  private readonly neighbours: () => Neighbours | undefined;
 
   public constructor(
     private readonly self: Construct,
     private readonly settings: SpareSettings,
     errors: string[],
   ) {
-    const app = self.node.root;
-    const hasErrors = (construct: IConstruct): boolean => Boolean(planOf(construct)?.errors.length);
-    this.neighbours = oncePerSynth(
-      self,
-      () => (app.node.findAll().some(hasErrors) ? undefined : new Neighbours(app)),
-      Neighbours,
-    );
     this.priorityClassName = settings.priorityClassName ?? this.addPriorityClass().name;
 
     const { workloads, replicas = 0, cpu, memory } = settings;
@@ -103,7 +98,7 @@ class Placeholders {
   /** What is wrong with the room that each workload needs. */
   public validate(): string[] {
     const errors: string[] = [];
-    if (this.neighbours() === undefined) return errors;
+    if (oncePerSynth(this.self, hasErrors)()) return errors;
     for (const room of this.rooms) placementFields(this.resolve([]), room(errors).nodes, undefined, errors);
     return [...new Set(errors)];
   }
@@ -125,16 +120,10 @@ class Placeholders {
     const { metadata, zoneCount = DEFAULT_ZONE_COUNT } = this.settings;
     const id = workload.name === '' || this.self.node.tryFindChild(workload.name) ? key : workload.name;
     this.addDeployment(id, metadata?.name && `${metadata.name}-${id}`, (errors) => {
-      const neighbours = this.neighbours();
-      if (neighbours === undefined) return NO_ROOM;
+      if (oncePerSynth(this.self, hasErrors)()) return NO_ROOM;
       const zones = placedWorkloadOf(holder.node.scope!)?.headcount().zones ?? zoneCount;
       const found: string[] = [];
-      const room = roomFor(
-        podsOf(workload, neighbours),
-        zones,
-        builtInKeyOf('zoneSpread', this.resolve([]).layers),
-        found,
-      );
+      const room = roomFor(podsOf(workload), zones, builtInKeyOf('zoneSpread', this.resolve([]).layers), found);
       errors.push(...found.map((error) => `${kind.kind} ${workload.name} (${holder.node.path}): ${error}`));
       return room;
     });

@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { addAutoscaler, autoscaling, type AutoscalingOptions, checkVersion, DEFAULT_MIN_REPLICAS } from './autoscaling';
 import { exposedIngress, exposedService, type ExposeViaIngressOptions, type ExposeViaServiceOptions } from './expose';
 import { PlacedWorkload, WorkloadDescription } from './placed-workload';
-import { requestCheck } from './requests';
+import { checkRequests } from './requests';
 import { strategy } from './rollout-props';
 import type { ScalingTrigger } from './triggers';
 import { orDeferred, sinceLine } from './value-shapes';
@@ -126,7 +126,8 @@ export class HighlyAvailableDeployment extends Deployment {
       headcount: () => ({ ...this._fewest(), ...(this.hasAutoscaler && !scaling && { replicas: undefined }) }),
       basePodSpec: () => super._toPodSpec(),
       check: scaling && ((placement, found) => checkVersion(props.autoscaling!, placement, found)),
-      checkPod: neededRequests && requestCheck(this, this.metadata.namespace, neededRequests),
+      checkPod:
+        neededRequests && ((pod, found) => checkRequests(this, this.metadata.namespace, pod, neededRequests, found)),
     });
     if (settings.isolate) this.connections.isolate();
   }

@@ -16,7 +16,7 @@ import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../pol
 import type { Headcount } from '../../policy/survivors';
 import { isSameData } from '../../support/values';
 import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
-import { SynthPlan, planAtSynth } from '../budgets/plan';
+import { planAtSynth, SynthPlan } from '../budgets/plan';
 import { dropAddressLabel } from '../cdk8s/address-label';
 import { markOurs, replaceJson } from '../cdk8s/api-objects';
 import { followPatchedSelector, isPatched, WorkloadJson } from '../cdk8s/patched';
@@ -95,7 +95,8 @@ export class PlacedWorkload {
       ...(props.member && { exemptFrom: ['zoneSpread'], budgetOwner: props.member.group }),
     });
     const isAnnotated = statesNeeds(Reflect.get(props.settings, 'metadata'));
-    this.needs = participate(workload, {
+    this.needs = participate({
+      construct: workload,
       needs: props.settings.needs,
       hasAnnotatedNeeds: () => isAnnotated,
       parties: () => [this.party()],

@@ -2,8 +2,10 @@
 import type { IConstruct } from 'constructs';
 import type { Utilization } from '../../kubernetes/scaling';
 import type { Container, KubeObject, PodSpec } from '../../kubernetes/types';
+import { mappingsIn } from '../../support/values';
 import { refuse } from '../../validation/problems';
-import { DEFAULT_NAMESPACE, objectsOfKind } from '../budgets/app-budgets';
+import { type AppObject, DEFAULT_NAMESPACE, objectsOfKind } from '../app-objects';
+import { apiObjectsUnder } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
 
 export interface NeededRequest extends Utilization {
@@ -18,44 +20,43 @@ function requests({ resources }: Pick<Container, 'resources'>, resource: string)
 
 /** The API server fills a LimitRange's defaults in from its `max` and `min`. */
 function givesRequest({ spec }: KubeObject, resource: string): boolean {
-  const limits: Record<string, any>[] = Array.isArray(spec?.limits) ? spec.limits : [];
-  return limits.some(
+  return mappingsIn(spec?.limits).some(
     (limit) =>
-      limit?.type === 'Container' &&
+      limit.type === 'Container' &&
       ['defaultRequest', 'default', 'max', 'min'].some((field) => limit[field]?.[resource] != null),
   );
 }
 
-/** Gives the check of a workload's pod. A LimitRange of the app may supply what its containers lack. */
-export function requestCheck(
+function limitRangesIn(app: IConstruct): AppObject[] {
+  return objectsOfKind(apiObjectsUnder(app), ['LimitRange']);
+}
+
+/** Reports the requests that a workload's pod lacks. A LimitRange of the app may supply them. */
+export function checkRequests(
   workload: IConstruct,
   namespace: string | undefined,
+  pod: PodSpec,
   needed: readonly NeededRequest[],
-): (pod: PodSpec, errors: string[]) => void {
-  const { root } = workload.node;
-  const limitRanges = oncePerSynth(workload, () => objectsOfKind(root.node.findAll(), ['LimitRange']), requestCheck);
+  errors: string[],
+): void {
+  const limitRanges = oncePerSynth(workload, limitRangesIn);
   const isSupplied = (resource: string): boolean =>
     limitRanges().some(
-      ({ json }) =>
-        (json.metadata?.namespace || DEFAULT_NAMESPACE) === (namespace || DEFAULT_NAMESPACE) &&
-        givesRequest(json, resource),
+      (each) => each.namespace === (namespace || DEFAULT_NAMESPACE) && givesRequest(each.json, resource),
     );
-
-  return (pod, errors) => {
-    for (const { resource, container: only, onlyForKeda } of needed) {
-      if (only === undefined && requests(pod, resource)) continue;
-      const reason = onlyForKeda
-        ? `KEDA refuses a ${resource} trigger without it`
-        : `autoscaling follows the use of ${only === undefined ? 'every' : 'this'} container's ${resource} request`;
-      const fix = `${reason}; set one, add a LimitRange that gives one to the app, or scale by another measure`;
-      for (const list of ['containers', 'initContainers'] as const) {
-        pod[list]?.forEach((container, index) => {
-          const counts = list === 'containers' || (container.restartPolicy === 'Always' && !onlyForKeda);
-          if (!counts || (only ?? container.name) !== container.name) return;
-          if (requests(container, resource) || isSupplied(resource)) return;
-          refuse(errors, `${list}[${index}].resources.${resource}.request`, undefined, fix);
-        });
-      }
+  for (const { resource, container: only, onlyForKeda } of needed) {
+    if (only === undefined && requests(pod, resource)) continue;
+    const reason = onlyForKeda
+      ? `KEDA refuses a ${resource} trigger without it`
+      : `autoscaling follows the use of ${only === undefined ? 'every' : 'this'} container's ${resource} request`;
+    const fix = `${reason}; set one, add a LimitRange that gives one to the app, or scale by another measure`;
+    for (const list of ['containers', 'initContainers'] as const) {
+      pod[list]?.forEach((container, index) => {
+        const counts = list === 'containers' || (container.restartPolicy === 'Always' && !onlyForKeda);
+        if (!counts || (only ?? container.name) !== container.name) return;
+        if (requests(container, resource) || isSupplied(resource)) return;
+        refuse(errors, `${list}[${index}].resources.${resource}.request`, undefined, fix);
+      });
     }
-  };
+  }
 }

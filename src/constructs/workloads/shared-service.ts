@@ -34,7 +34,7 @@ class SharedService {
   private readonly selector: () => Labels | undefined;
 
   public constructor(private readonly service: Service) {
-    this.pods = oncePerSynth(service, () => podsOf(service.node.root), podsOf);
+    this.pods = oncePerSynth(service, podsOf);
     this.selector = oncePerSynth(service, () => this.selectorOfAll());
     service.node.addValidation({ validate: oncePerSynth(service, () => this.gaps()) });
     rewriteJson(ApiObject.of(service), (json) => {
