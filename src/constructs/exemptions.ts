@@ -2,7 +2,7 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { appObjectsIn } from './app-objects';
-import { isOurs, rewriteJson } from './cdk8s/api-objects';
+import { isOurs, rewriteInSynth } from './cdk8s/api-objects';
 import { oncePerSynth } from './cdk8s/synthesis';
 import { validateScope } from './cdk8s/validation';
 import { exemptionsOf, ownPlacementOf, statedLayers } from './layers';
@@ -15,7 +15,6 @@ import type { KubeObject } from '../kubernetes/types';
 import type { PlacementLayer } from '../policy/layer';
 import { distinctObjectives } from '../policy/objectives';
 import { layersInForce } from '../policy/resolve';
-import { groupBy } from '../support/collections';
 import { refuse } from '../validation/problems';
 
 /** The exemptions that an object states itself. */
@@ -42,12 +41,10 @@ function defaultsOf(object: ApiObject): readonly PlacementLayer[] {
   return own ? layersInForce([...statedLayers(scope!, object.name), own.layer]).slice(0, -1) : [];
 }
 
-/** The places in each object's output of the workloads that are exempt. */
-const exemptItems = new WeakMap<ApiObject, readonly number[]>();
-
-function annotated(holder: ApiObject, json: KubeObject): KubeObject {
+/** `exempt` are the places in the output of the workloads that are exempt. */
+function annotated(json: KubeObject, exempt: readonly number[], holder: ApiObject): KubeObject {
   const items = appObjectsIn(holder, json);
-  const edits = exemptItems.get(holder)!.flatMap((index) => {
+  const edits = exempt.flatMap((index) => {
     const item = items[index];
     const theirs = exemptionsIn(item.json.metadata);
     // The check names the fault in an annotation that cannot be added to.
@@ -62,23 +59,16 @@ function annotated(holder: ApiObject, json: KubeObject): KubeObject {
 /** Gives the objects that hold an exempt workload. */
 function annotateAll(app: IConstruct): Set<ApiObject> {
   const exempt = coveredUnder(app).filter(({ holder }) => exemptionsOf(holder).length > 0);
-  const byHolder = groupBy(exempt, ({ holder }) => holder);
-  for (const [holder, workloads] of byHolder) {
-    if (!exemptItems.has(holder)) rewriteJson(holder, (json) => annotated(holder, json));
-    exemptItems.set(
-      holder,
-      workloads.map(({ item }) => item),
-    );
-  }
-  return new Set(byHolder.keys());
+  for (const { holder, item } of exempt) rewriteInSynth(holder, annotated, item);
+  return new Set(exempt.map(({ holder }) => holder));
 }
 
 export function annotateAtSynth(scope: IConstruct): void {
   const holders = oncePerSynth(scope, annotateAll);
   validateScope(scope, () => {
     const all = holders();
-    if (!ApiObject.isApiObject(scope) || all.has(scope as ApiObject)) return [];
-    const { kind, name } = scope as ApiObject;
+    if (!ApiObject.isApiObject(scope) || all.has(scope)) return [];
+    const { kind, name } = scope;
     return [
       `PlacementDefaults.exempt: ${kind} ${name} has no objectives to be freed from; give it a workload with replicas.`,
     ];

@@ -65,6 +65,9 @@ export interface OwnPlacement {
   readonly layer: PlacementLayer;
   readonly customKinds?: readonly KindInfo[];
 
+  /** Has a Placement take its workloads, once in each synth. */
+  readonly take?: () => unknown;
+
   /** It comes of `Placement.all`. */
   readonly blanket?: boolean;
 

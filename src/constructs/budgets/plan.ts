@@ -1,6 +1,6 @@
 import { ApiObject, Chart } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import { BudgetObject } from './budget-object';
+import { BUDGET_ID, BudgetObject } from './budget-object';
 import { cronJob } from '../../kinds/known/cron-job';
 import { job } from '../../kinds/known/job';
 import type { Labelled } from '../../kubernetes/label-index';
@@ -104,18 +104,18 @@ function budgetObjectFor(
  * Runs `makePlan` once in each synth, before any file is written. Its errors fail the synth under the owner's path,
  * and its claims become PodDisruptionBudgets.
  *
- * `reserved` holds budgets made ahead of the synth, which are removed unless a claim keeps them.
+ * The budget `reserved` is made now, so that patches and dependencies can reach it. It is removed unless a claim keeps it.
  */
 export function planAtSynth(
   owner: IConstruct,
   makePlan: () => SynthPlan,
-  reserved: readonly BudgetObject[] = [],
+  reserved?: Pick<BudgetClaim, 'name' | 'namespace'>,
 ): void {
   const plan = oncePerSynth(owner, makePlan);
   const decisions = oncePerSynth(owner, decideAll, DECISIONS);
   Object.defineProperty(owner, PLAN, { value: plan });
 
-  let emitted = new Set(reserved);
+  let emitted = new Set(reserved && [new BudgetObject(owner, BUDGET_ID, reserved.name, reserved.namespace)]);
   const validate = oncePerSynth(owner, () => {
     const errors = plan().quiet ? [] : [...plan().errors];
     const kept = new Set<BudgetObject>();

@@ -18,3 +18,21 @@ export class OwnObject extends ApiObject {
     return keepText(json);
   }
 }
+
+/** One that follows its workload, also where that has no namespace and the chart has one. */
+export class CompanionObject extends OwnObject {
+  protected readonly namespace?: string;
+
+  public constructor(scope: Construct, id: string, props: ApiObjectProps) {
+    super(scope, id, props);
+    this.namespace = props.metadata?.namespace;
+  }
+
+  public toJson(): unknown {
+    const json = super.toJson() as { metadata: { namespace?: string } };
+    if (this.namespace === undefined && json.metadata.namespace === this.chart.namespace) {
+      delete json.metadata.namespace;
+    }
+    return json;
+  }
+}

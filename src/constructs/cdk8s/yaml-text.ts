@@ -1,6 +1,3 @@
-import type { ApiObject } from 'cdk8s';
-import { rewriteJson } from './api-objects';
-
 const DECIMAL = /^[-+]?\d+(?:\.\d+)?$/;
 const GO_NUMBER = /^[-+]?(?:0[box][-+]?[\da-f]+|(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?)$/i;
 
@@ -56,13 +53,4 @@ export function keepText<T>(json: T): T {
     : Object.fromEntries(Object.entries(json).map(([key, value]) => [key, keepText(value)]));
   quoteEntries(copy);
   return copy as T;
-}
-
-const kept = new WeakSet<ApiObject>();
-
-/** Applies `keepText` to all of an object's output. */
-export function keepTextOf(object: ApiObject): void {
-  if (kept.has(object)) return;
-  kept.add(object);
-  rewriteJson(object, keepText);
 }

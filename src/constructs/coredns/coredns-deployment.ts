@@ -17,7 +17,7 @@ import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import type { Headcount } from '../../policy/survivors';
 import { recordOrigin } from '../../support/origin';
-import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
+import { BUDGET_ID } from '../budgets/budget-object';
 import { planAtSynth, SynthPlan } from '../budgets/plan';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { OwnObject } from '../cdk8s/own-object';
@@ -74,14 +74,13 @@ export class CoreDnsDeployment extends Construct {
     );
     rewriteJson(this.deployment, (json) => keepText(withObjectives(json, this._resolve([]), [])));
     this.service = new OwnObject(this, 'Service', serviceManifest(settings));
-    const budget = new BudgetObject(this, BUDGET_ID, distribution.name, NAMESPACE);
+    planAtSynth(this, () => this._plan(), { name: distribution.name, namespace: NAMESPACE });
     if (autoscaling !== undefined) {
       const pod = this._atSynth((placement, errors) =>
         autoscalerPodSpec(distribution, autoscaling, this._placed(placement, undefined, errors)),
       );
       this._addAll(autoscalerManifests(distribution, autoscaling, pod));
     }
-    planAtSynth(this, () => this._plan(), [budget]);
   }
 
   private _addAll(manifests: Manifests): void {

@@ -12,7 +12,7 @@ import { apiObjectsUnder, isOurs } from '../cdk8s/api-objects';
 import { ownPlacementOf } from '../layers';
 import { placedBudgetId } from '../placement/budget-claims';
 import { BudgetIndex, releaseKeys } from '../placement/helm-releases';
-import { type Placers, placersOf } from '../placement/placers';
+import { placersOf } from '../placement/placers';
 
 /** A workload that one of our constructs made or placed. */
 export interface GovernedWorkload {
@@ -37,7 +37,6 @@ export interface GovernedWorkload {
 export class PlacedApp {
   private readonly failed = new Set<IConstruct>();
   private readonly claims = new Map<IConstruct, Map<string, BudgetClaim>>();
-  private readonly placers: Placers;
   private budgets?: BudgetIndex;
 
   public constructor(private readonly app: IConstruct) {
@@ -48,7 +47,6 @@ export class PlacedApp {
       if (construct.node.validate().length + plan.errors.length > 0) this.failed.add(construct);
       for (const claim of plan.claims) cached(this.claims, claim.scope, () => new Map()).set(claim.id, claim);
     }
-    this.placers = placersOf(app)();
   }
 
   /** The workloads in a construct's own output. */
@@ -92,7 +90,7 @@ export class PlacedApp {
   }
 
   private placedIn(holder: ApiObject): GovernedWorkload[] {
-    const items = this.placers.get(holder);
+    const items = placersOf(this.app).get(holder);
     if (items === undefined) return [];
     return writtenObjectsIn(holder).flatMap((entry) => {
       const { placer, workload } = items.get(entry.path.join('.')) ?? {};

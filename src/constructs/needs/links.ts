@@ -1,5 +1,4 @@
 // Who needs whom in an app, and the annotations that tell the check.
-import type { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { type Directory, type Entry, isService } from './directory';
 import type { Participant } from './party';
@@ -12,7 +11,7 @@ import type { KubeObject } from '../../kubernetes/types';
 import { cached } from '../../support/collections';
 import { originOf } from '../../support/origin';
 import { refuse } from '../../validation/problems';
-import { rewriteJson } from '../cdk8s/api-objects';
+import { rewriteInSynth } from '../cdk8s/api-objects';
 import { applyEdits, type FieldWrite } from '../placement/edits';
 
 /** The entries that a workload's prop adds to its two annotations. */
@@ -40,19 +39,9 @@ function annotationEdits(json: KubeObject, { path, needs, optional }: Annotation
   }));
 }
 
-const pending = new WeakMap<ApiObject, Annotations[]>();
-
-function annotationsOn(holder: ApiObject): Annotations[] {
-  if (!pending.has(holder)) {
-    pending.set(holder, []);
-    rewriteJson(holder, (json) =>
-      applyEdits(
-        json,
-        pending.get(holder)!.flatMap((each) => annotationEdits(json, each)),
-      ),
-    );
-  }
-  return pending.get(holder)!;
+function withAnnotations(json: KubeObject, workloads: readonly Annotations[]): KubeObject {
+  const edits = workloads.flatMap((each) => annotationEdits(json, each));
+  return applyEdits(json, edits);
 }
 
 export class Links {
@@ -67,9 +56,6 @@ export class Links {
   ) {
     const isDns = ({ construct }: Participant): boolean => originOf(construct)?.type === 'CoreDnsDeployment';
     this.dns = participants.filter(isDns).flatMap(({ construct }) => directory.partiesOf(construct));
-    for (const entry of participants.flatMap(({ construct }) => directory.partiesOf(construct))) {
-      pending.get(directory.runnerOf(entry).holder)?.splice(0);
-    }
     for (const participant of participants) {
       if (participant.needs != null) this.read(participant);
     }
@@ -124,7 +110,7 @@ export class Links {
       if (needed.length + optional.length === 0) continue;
       const { holder, path } = directory.runnerOf(entry);
       const format = (reference: NeedReference): string => formatNeed(reference, entry.namespace);
-      annotationsOn(holder).push({ path, needs: needed.map(format), optional: optional.map(format) });
+      rewriteInSynth(holder, withAnnotations, { path, needs: needed.map(format), optional: optional.map(format) });
     }
   }
 }

@@ -7,12 +7,10 @@ import type { KubeObject } from '../../kubernetes/types';
 import { groupBy } from '../../support/collections';
 import { isSameData } from '../../support/values';
 import type { AppObject, AppObjects } from '../app-objects';
-import { markOurs, replaceJson } from '../cdk8s/api-objects';
+import { CompanionObject } from '../cdk8s/own-object';
 import { Deployment } from '../cdk8s/plus';
-import { keepText } from '../cdk8s/yaml-text';
 import { addAutoscaler, AUTOSCALER_ID, type AutoscalingOptions } from '../workloads/autoscaling';
 import type { NeededRequest } from '../workloads/requests';
-import type { ScalingTrigger } from '../workloads/triggers';
 
 export interface TheirAutoscaler {
   readonly entry: AppObject;
@@ -62,12 +60,11 @@ export function autoscalerFor(
   { apiVersion, kind, metadata = {} }: KubeObject,
   name: string,
   options: AutoscalingOptions,
-  triggers: readonly ScalingTrigger[] | undefined,
 ): { json: KubeObject; requests: NeededRequest[] } {
   const standIn = new Deployment(new Chart(new App(), 'chart'), 'target', {
     metadata: { name, namespace: metadata.namespace || undefined },
   });
-  const requests = addAutoscaler(standIn, options, triggers);
+  const requests = addAutoscaler(standIn, options);
   const json: KubeObject = ApiObject.of(standIn.node.findChild(AUTOSCALER_ID)).toJson();
   const scaleTargetRef = { apiVersion, kind, name: metadata.name };
   return { json: { ...json, spec: { ...json.spec, scaleTargetRef } }, requests };
@@ -81,16 +78,7 @@ export interface PlannedAutoscaler {
 function emit({ workload: { holder, path }, json }: PlannedAutoscaler): ApiObject {
   const { apiVersion, kind, spec } = json;
   const metadata = { name: json.metadata!.name, namespace: json.metadata!.namespace };
-  const object = new ApiObject(holder, [AUTOSCALER_ID, ...path].join('-'), { apiVersion, kind, metadata, spec });
-  markOurs(object);
-  const withChartsMetadata = object.toJson.bind(object);
-  replaceJson(object, () => {
-    const output = withChartsMetadata();
-    // It follows its workload, also where that has no namespace and the chart has one.
-    if (metadata.namespace === undefined) delete output.metadata.namespace;
-    return keepText(output);
-  });
-  return object;
+  return new CompanionObject(holder, [AUTOSCALER_ID, ...path].join('-'), { apiVersion, kind, metadata, spec });
 }
 
 /** Gives a function that adds a synth's autoscalers to the app, each beside its workload, in place of the last synth's. */

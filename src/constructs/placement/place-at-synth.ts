@@ -1,19 +1,18 @@
-import type { ApiObject } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
 import { autoscalerEmitter } from './autoscalers';
-import { nearerPlacements, recordTaking } from './blanket';
 import { type CustomKind, customKind } from './custom-kind';
 import { applyEdits, type FieldWrite } from './edits';
-import { PlacementPlan, planPlacement } from './placement-plan';
-import { placersOf } from './placers';
+import { planPlacement } from './placement-plan';
+import { letNearerTake } from './placers';
 import { ROLLOUT_FIELDS, RUNNING_FIELDS } from './running';
-import { partyOf, type PlacementRequest, Survey, takeWorkloads } from './taking';
+import { partyOf, type PlacementRequest, takeWorkloads } from './taking';
+import type { KubeObject } from '../../kubernetes/types';
 import { recordPlacement } from '../../support/origin';
 import { refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
 import { flag, listOf, refusal, type Shape, text } from '../../validation/shape';
 import { planAtSynth } from '../budgets/plan';
-import { rewriteJson } from '../cdk8s/api-objects';
+import { rewriteInSynth } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
 import { constructOf, nonEmptyListOf } from '../construct-shapes';
 import { addLayer, recordOwnPlacement } from '../layers';
@@ -89,34 +88,21 @@ function checkDistinct(customKinds: readonly CustomKind[], errors: string[]): vo
   });
 }
 
-const pendingEdits = new WeakMap<ApiObject, Map<IConstruct, readonly FieldWrite[]>>();
-
-/** The edits that an object's output gets. They are applied together, so that a List is copied once for all its Placements. */
-function editsByPlacement(object: ApiObject): Map<IConstruct, readonly FieldWrite[]> {
-  const known = pendingEdits.get(object);
-  if (known !== undefined) return known;
-  const edits = new Map<IConstruct, readonly FieldWrite[]>();
-  pendingEdits.set(object, edits);
-  rewriteJson(object, (json) => applyEdits(json, [...edits.values()].flat()));
-  return edits;
+/** They are applied together, so that a List is copied once for all its Placements. */
+function withEdits(json: KubeObject, byPlacement: readonly (readonly FieldWrite[])[]): KubeObject {
+  return applyEdits(json, byPlacement.flat());
 }
 
 /** Reads a Placement's props now, and at each synth plans its edits and applies them to the objects' output. */
 export function placeAtSynth(self: IConstruct, props: unknown, blanket: boolean): void {
   const propErrors: string[] = [];
   const request = (blanket ? readBlanket : readProps)(self, props, propErrors);
-  const takeNearer = blanket ? nearerPlacements(self) : undefined;
-  const survey = oncePerSynth(self, () => new Survey(self.node.root), Survey);
-  const placers = placersOf(self);
-  recordOwnPlacement(self, { layer: request.own, customKinds: request.customKinds, blanket });
-  let latest: PlacementPlan['edits'] = new Map();
-  const emitAutoscalers = autoscalerEmitter();
-
   const taking = oncePerSynth(self, () => {
-    takeNearer?.();
-    return takeWorkloads(request, survey(), placers());
+    if (blanket) letNearerTake(self);
+    return takeWorkloads(request);
   });
-  recordTaking(self, taking);
+  recordOwnPlacement(self, { layer: request.own, customKinds: request.customKinds, blanket, take: taking });
+  const emitAutoscalers = autoscalerEmitter();
   const needs = participate({
     construct: self,
     needs: request.needs,
@@ -126,12 +112,10 @@ export function placeAtSynth(self: IConstruct, props: unknown, blanket: boolean)
 
   planAtSynth(self, () => {
     const { errors, claims, edits, autoscalers } = planPlacement(request, taking(), needs());
-    for (const object of latest.keys()) editsByPlacement(object).delete(self);
     for (const [object, made] of edits) {
-      editsByPlacement(object).set(self, made);
+      rewriteInSynth(object, withEdits, made);
       recordPlacement(object, self);
     }
-    latest = edits;
     emitAutoscalers(autoscalers);
     return { errors: [...propErrors, ...needs().errorsOf(self), ...errors], claims };
   });

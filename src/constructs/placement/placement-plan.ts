@@ -3,13 +3,13 @@ import type { PlannedAutoscaler } from './autoscalers';
 import type { BudgetWish } from './budget-claims';
 import type { FieldWrite } from './edits';
 import { fieldEdits } from './field-edits';
-import { forNodeAgent } from './node-agents';
 import { annotationEdits, checkCount, podOf } from './objectives';
 import { countEdits, planAutoscaler, sleepEdits, strategyEdits } from './running';
-import type { PlacementRequest, Taken, Taking, View } from './taking';
+import type { PlacementRequest, Taking } from './taking';
 import type { PlacementTarget } from './workloads';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import { requiredNodeLabels } from '../../kubernetes/node-selection';
+import { failureTolerations, isFor, timesNodeFailure } from '../../policy/failover';
 import type { PlacementLayer } from '../../policy/layer';
 import { type PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { cached } from '../../support/collections';
@@ -20,7 +20,7 @@ import { exemptionEdits } from '../exemptions';
 import { freed } from '../layers';
 import type { Needs } from '../needs/party';
 
-export interface PlacementPlan extends SynthPlan {
+interface PlacementPlan extends SynthPlan {
   readonly edits: ReadonlyMap<ApiObject, readonly FieldWrite[]>;
   readonly autoscalers: readonly PlannedAutoscaler[];
 }
@@ -62,64 +62,70 @@ function forLonePod(placement: ResolvedPlacement, singledOut: boolean): Resolved
   return { ...placement, spreads };
 }
 
+/**
+ * The part of a placement that suits a DaemonSet. Its pod has no other node to go to, so it must not be evicted from a failed one.
+ * Unless it is `named`, it gets no choice of nodes either: it would leave the nodes of every other environment.
+ */
+function forNodeAgent(placement: ResolvedPlacement, named: boolean): ResolvedPlacement {
+  const staying = failureTolerations();
+  const tolerations = placement.tolerations.filter(
+    (each) => !timesNodeFailure(each) || !staying.some((failure) => isFor(each, failure)),
+  );
+  return {
+    ...placement,
+    tolerations,
+    // A timed toleration for every key keeps its meaning for other taints, behind these two.
+    failover: tolerations.some(timesNodeFailure) ? { tolerations: staying } : undefined,
+    ...(!named && { nodeSelector: {}, nodeAffinity: undefined, own: { ...placement.own, nodeSelector: {} } }),
+  };
+}
+
 /** Decides all that one Placement does in one synth, and changes no construct. */
-class Planner {
-  public readonly errors: string[] = [];
-  public readonly edits = new Map<ApiObject, FieldWrite[]>();
-  public readonly autoscalers: PlannedAutoscaler[] = [];
-  public readonly wishes: BudgetWish[] = [];
-  private readonly resolve = resolver(this.errors);
+export function planPlacement(
+  { blanket, quorum, names }: PlacementRequest,
+  taking: Taking,
+  needs: Needs,
+): PlacementPlan {
+  const { workloads, budgets } = taking.view;
+  const errors = [...taking.errors];
+  const edits = new Map<ApiObject, FieldWrite[]>();
+  const autoscalers: PlannedAutoscaler[] = [];
+  const wishes: BudgetWish[] = [];
+  const resolve = resolver(errors);
+  const write = (object: AppObject, made: readonly FieldWrite[]): void => {
+    cached(edits, object.holder, () => []).push(
+      ...made.map(({ path, value }) => ({ path: [...object.path, ...path], value })),
+    );
+  };
 
-  public constructor(
-    private readonly request: PlacementRequest,
-    private readonly view: View,
-    private readonly needs: Needs,
-  ) {}
-
-  public place(taken: Taken): void {
+  for (const taken of taking.taken) {
     const { workload, singledOut, layers, exemptions, settings, theirAutoscaler, fewest } = taken;
-    const { blanket, quorum, names } = this.request;
-    const { workloads, budgets } = this.view;
     const { entry, owner, pods, target } = workload;
     const found = [...taken.errors];
     const isScaled = (settings.autoscaling ?? theirAutoscaler) !== undefined;
     const lone = !target.unscalable && !isScaled && hasOnePod(workload, fewest) && !budgets.countsOthers(workload);
 
-    let placement = this.resolve(
-      { ...profileOf(workload, fewest, quorum), passedOn: this.needs.passedTo(entry.holder, entry.path) },
+    let placement = resolve(
+      { ...profileOf(workload, fewest, quorum), passedOn: needs.passedTo(entry.holder, entry.path) },
       layers.map((layer) => freed(layer, exemptions)),
     );
     if (pods.controller === 'DaemonSet') placement = forNodeAgent(placement, names !== undefined);
     if (lone) placement = forLonePod(placement, singledOut);
 
-    this.write(entry, fieldEdits(workload, placement, workloads.inventory.siblingsOf(entry), found));
-    this.write(entry, sleepEdits(workload, settings, placement, found));
-    this.write(owner, [
+    write(entry, fieldEdits(workload, placement, workloads.inventory.siblingsOf(entry), found));
+    write(entry, sleepEdits(workload, settings, placement, found));
+    write(owner, [
       ...annotationEdits(workload, placement, quorum, found),
       ...exemptionEdits(exemptions, layers),
       ...countEdits(workload, settings, theirAutoscaler, found),
       ...strategyEdits(settings),
     ]);
-    this.autoscalers.push(...planAutoscaler(workload, settings, placement, this.autoscalers, found));
+    autoscalers.push(...planAutoscaler(workload, settings, placement, autoscalers, found));
     if (found.length === 0) checkCount(workload, placement, fewest, quorum, found);
-    this.errors.push(...[...new Set(found)].map((error) => `${describe(entry)}: ${error}`));
+    errors.push(...[...new Set(found)].map((error) => `${describe(entry)}: ${error}`));
     // A setting for every workload gives way to a budget that one of them brings, as a default does.
     const budget = blanket && placement.budget ? { ...placement.budget, requested: false } : placement.budget;
-    if (found.length === 0) this.wishes.push({ workload, budget, fewest, lone });
+    if (found.length === 0) wishes.push({ workload, budget, fewest, lone });
   }
-
-  private write(object: AppObject, made: readonly FieldWrite[]): void {
-    cached(this.edits, object.holder, () => []).push(
-      ...made.map(({ path, value }) => ({ path: [...object.path, ...path], value })),
-    );
-  }
-}
-
-export function planPlacement(request: PlacementRequest, taking: Taking, needs: Needs): PlacementPlan {
-  const planner = new Planner(request, taking.view, needs);
-  for (const taken of taking.taken) planner.place(taken);
-  const { edits, autoscalers, wishes } = planner;
-  const errors = [...taking.errors, ...planner.errors];
-  const claims = taking.view.budgets.claim(wishes, errors);
-  return { errors, claims, edits, autoscalers };
+  return { errors, claims: budgets.claim(wishes, errors), edits, autoscalers };
 }

@@ -9,28 +9,16 @@ import type { Container } from '../../kubernetes/types';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { refuse } from '../../validation/problems';
 import { int32, type PropsOf } from '../../validation/props';
-import type { Shape } from '../../validation/shape';
 import { describe } from '../app-objects';
 import { rendered } from '../cdk8s/rendering';
-import { autoscaling, type AutoscalingOptions, checkVersion, DEFAULT_MIN_REPLICAS } from '../workloads/autoscaling';
+import { autoscaling, checkVersion, fewestOf } from '../workloads/autoscaling';
 import { sleepSeconds } from '../workloads/container-defaults';
 import { checkRequests } from '../workloads/requests';
 import { preStopSleep, strategy } from '../workloads/rollout-props';
-import type { ScalingTrigger } from '../workloads/triggers';
-
-interface Scaling {
-  readonly options: AutoscalingOptions;
-  readonly triggers?: readonly ScalingTrigger[];
-}
-
-const scaling: Shape<Scaling | undefined> = (value, written, gathered) => {
-  const read = autoscaling(value, written, gathered);
-  return read && { options: value as AutoscalingOptions, triggers: read.triggers as ScalingTrigger[] | undefined };
-};
 
 /** Those that suit many workloads at once. */
 export const ROLLOUT_FIELDS = { strategy, preStopSleep };
-export const RUNNING_FIELDS = { ...ROLLOUT_FIELDS, replicas: int32(0), autoscaling: scaling };
+export const RUNNING_FIELDS = { ...ROLLOUT_FIELDS, replicas: int32(0), autoscaling };
 
 export type RunningSettings = PropsOf<typeof RUNNING_FIELDS>;
 
@@ -103,9 +91,9 @@ export function settingsFor(
   return Object.fromEntries(fitting.map((prop) => [prop, settings[prop]]));
 }
 
-/** The fewest pods that they leave it. KEDA's zero is idle, not down. */
+/** The fewest pods that they leave it. */
 export function fewestUnder({ replicas, autoscaling: scaled }: RunningSettings): number | undefined {
-  return scaled ? Math.max(1, scaled.options.minReplicas ?? DEFAULT_MIN_REPLICAS) : replicas;
+  return scaled ? fewestOf(scaled) : replicas;
 }
 
 /** The edits of the object that runs the pods, with paths from its own root. */
@@ -174,8 +162,8 @@ export function planAutoscaler(
       workload.holder.chart === owner.holder.chart,
   );
   const name = isTaken ? `${own}-${owner.json.kind.toLowerCase()}` : own;
-  const { json, requests } = autoscalerFor(owner.json, name, scaled.options, scaled.triggers);
-  checkVersion(scaled.options, placement, errors);
+  const { json, requests } = autoscalerFor(owner.json, name, scaled);
+  checkVersion(scaled, placement, errors);
   checkRequests(owner.holder, owner.namespace, pods.template.spec ?? {}, requests, errors);
   return [{ workload: owner, json }];
 }

@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { autoscalersIn } from './autoscalers';
 import { BudgetClaims } from './budget-claims';
 import type { CustomKind } from './custom-kind';
-import type { Placers } from './placers';
+import { placersOf } from './placers';
 import { checkRunning, fewestUnder, type RunningSettings, settingsFor } from './running';
 import { Selection, Selector } from './select';
 import { PlacementTarget, Workloads } from './workloads';
@@ -13,38 +13,31 @@ import type { PlacementLayer } from '../../policy/layer';
 import { layersInForce } from '../../policy/resolve';
 import { cached } from '../../support/collections';
 import { type AppObject, AppObjects, describe } from '../app-objects';
+import { oncePerSynth } from '../cdk8s/synthesis';
 import { ownExemptions } from '../exemptions';
 import { exemptionsOf, freed, isExcepted, statedLayers } from '../layers';
 import type { Party } from '../needs/party';
 
-export interface View {
+interface View {
   readonly workloads: Workloads;
   readonly selector: Selector;
   readonly budgets: BudgetClaims;
   readonly autoscalerOf: ReturnType<typeof autoscalersIn>;
 }
 
-/** What the Placements of an app share in one synth, so that many small ones cost no more than one large one. */
-export class Survey {
-  private readonly inventory: AppObjects;
-  private readonly views = new Map<string, View>();
-
-  public constructor(app: IConstruct) {
-    this.inventory = new AppObjects(app);
-  }
-
-  /** The app as a Placement with these kinds sees it. */
-  public viewWith(customKinds: readonly CustomKind[]): View {
-    return cached(this.views, customKinds.map(({ description }) => description).join(), () => {
-      const workloads = new Workloads(this.inventory, [...customKinds, ...KNOWN_WORKLOAD_KINDS]);
-      return {
-        workloads,
-        selector: new Selector(workloads),
-        budgets: new BudgetClaims(workloads),
-        autoscalerOf: autoscalersIn(this.inventory),
-      };
-    });
-  }
+/** The app as a Placement with these kinds sees it. Placements share it, so that many small ones cost no more than one large one. */
+function viewOf({ self, customKinds }: PlacementRequest): View {
+  const views = oncePerSynth(self, () => new Map<string, View>(), viewOf)();
+  return cached(views, customKinds.map(({ description }) => description).join(), () => {
+    const inventory = oncePerSynth(self, (app) => new AppObjects(app), AppObjects)();
+    const workloads = new Workloads(inventory, [...customKinds, ...KNOWN_WORKLOAD_KINDS]);
+    return {
+      workloads,
+      selector: new Selector(workloads),
+      budgets: new BudgetClaims(workloads),
+      autoscalerOf: autoscalersIn(inventory),
+    };
+  });
 }
 
 export interface PlacementRequest extends Selection {
@@ -96,10 +89,11 @@ function take(workload: PlacementTarget, singledOut: boolean, request: Placement
   return { workload, singledOut, layers, exemptions, settings, theirAutoscaler, fewest, errors };
 }
 
-/** Notes each workload in `placers`, so that no other Placement takes it. */
-export function takeWorkloads(request: PlacementRequest, survey: Survey, placers: Placers): Taking {
+/** Notes each workload among the app's placers, so that no other Placement takes it. */
+export function takeWorkloads(request: PlacementRequest): Taking {
   const { blanket, quorum, names } = request;
-  const view = survey.viewWith(request.customKinds);
+  const view = viewOf(request);
+  const placers = placersOf(request.self);
   const errors: string[] = [];
   const taken: Taken[] = [];
   const isSpared = ({ holder, path, json }: AppObject): boolean =>

@@ -8,7 +8,7 @@ import type { MinorVersion } from '../../kubernetes/version';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { tooNew } from '../../policy/version-gate';
 import { enumOf, int32, propsOf, seconds } from '../../validation/props';
-import { allOrNothing, checked, FieldError, listOf, refusal } from '../../validation/shape';
+import { allOrNothing, checked, FieldError, listOf, refusal, type Shape } from '../../validation/shape';
 import { rewriteJson } from '../cdk8s/api-objects';
 import { isPatched } from '../cdk8s/patched';
 import {
@@ -61,7 +61,7 @@ export interface AutoscalingOptions {
   readonly scaleDown?: ScalingRules;
 }
 
-export const DEFAULT_MIN_REPLICAS = 3;
+const DEFAULT_MIN_REPLICAS = 3;
 const DEFAULT_METRICS = [Metric.resourceCpu(MetricTarget.averageUtilization(70))];
 
 // A ReplicaSet ranks its pods once for each change of the count, and takes those on the most crowded nodes first.
@@ -89,11 +89,17 @@ const policy = structFor<ScalingPolicy>(
   { required: ['replicas'] },
 );
 
-const scalingRules = structFor<ScalingRules>({
+const ruleFields = structFor<ScalingRules>({
   policies: nonEmpty(listOf(policy), 'give at least one policy, or leave it out'),
   stabilizationWindow: seconds(0, MAX_WINDOW_SECONDS),
   strategy: enumOf('ScalingStrategy', ScalingStrategy),
 });
+
+/** As given, but for its `null`s, which cdk8s-plus would take over its defaults. */
+const scalingRules: Shape<ScalingRules> = (value, written, gathered) => {
+  ruleFields(value, written, gathered);
+  return Object.fromEntries(Object.entries(value as ScalingRules).filter(([, given]) => given != null));
+};
 
 const metric = valueOfClass('Metric', 'use a Metric, such as Metric.resourceCpu(MetricTarget.averageUtilization(70))');
 
@@ -126,11 +132,11 @@ export const autoscaling = allOrNothing(
       throw refusal(maxReplicas, `minReplicas is ${minimum}; raise one or lower the other`, 'maxReplicas');
     },
   ),
-);
+) as Shape<AutoscalingOptions | undefined>;
 
-/** Without its `null`s, which cdk8s-plus would take over its defaults. */
-function givenRules(rules: ScalingRules | undefined): ScalingRules {
-  return Object.fromEntries(Object.entries(rules ?? {}).filter(([, value]) => value != null));
+/** The fewest pods that it leaves a workload. KEDA's zero is idle, not down: what there is to lose is the first pod. */
+export function fewestOf({ minReplicas = DEFAULT_MIN_REPLICAS }: AutoscalingOptions): number {
+  return Math.max(1, minReplicas);
 }
 
 /** Where a JSON patch has renamed or moved the Deployment, its autoscaler goes along. */
@@ -170,21 +176,17 @@ function replaceWithScaledObject(
   });
 }
 
-/** `options` have passed the shape `autoscaling`, which gave `triggers`. Gives the requests that it needs. */
-export function addAutoscaler(
-  target: Deployment,
-  options: AutoscalingOptions,
-  triggers: readonly ScalingTrigger[] | undefined,
-): NeededRequest[] {
-  const metrics = options.metrics ?? DEFAULT_METRICS;
+/** `options` come of the shape `autoscaling`. Gives the requests that it needs. */
+export function addAutoscaler(target: Deployment, options: AutoscalingOptions): NeededRequest[] {
+  const { metrics = DEFAULT_METRICS, triggers } = options;
   const autoscaler = new HorizontalPodAutoscaler(target, AUTOSCALER_ID, {
     metadata: { name: target.name, namespace: target.metadata.namespace },
     target,
     minReplicas: options.minReplicas ?? DEFAULT_MIN_REPLICAS,
     maxReplicas: options.maxReplicas,
     metrics,
-    scaleUp: givenRules(options.scaleUp),
-    scaleDown: { policies: ONE_POD_AT_A_TIME, ...givenRules(options.scaleDown) },
+    scaleUp: options.scaleUp,
+    scaleDown: { policies: ONE_POD_AT_A_TIME, ...options.scaleDown },
   });
   const object = triggers ? replaceWithScaledObject(target, autoscaler, triggers) : ApiObject.of(autoscaler);
   rewriteJson(object, (json) => keepText(followPatches(json, ApiObject.of(target))));

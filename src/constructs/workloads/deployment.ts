@@ -1,11 +1,10 @@
 import { Duration } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { addAutoscaler, autoscaling, type AutoscalingOptions, checkVersion, DEFAULT_MIN_REPLICAS } from './autoscaling';
+import { addAutoscaler, autoscaling, type AutoscalingOptions, checkVersion, fewestOf } from './autoscaling';
 import { exposedIngress, exposedService, type ExposeViaIngressOptions, type ExposeViaServiceOptions } from './expose';
 import { PlacedWorkload, WorkloadDescription } from './placed-workload';
 import { checkRequests } from './requests';
 import { strategy } from './rollout-props';
-import type { ScalingTrigger } from './triggers';
 import { orDeferred, sinceLine } from './value-shapes';
 import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { ReadProps, workloadProps } from './workload-props';
@@ -112,8 +111,7 @@ export class HighlyAvailableDeployment extends Deployment {
     recordOrigin(this, 'HighlyAvailableDeployment', new.target);
     const { autoscaling: scaling } = settings;
     this._settings = settings;
-    const neededRequests =
-      scaling && addAutoscaler(this, props.autoscaling!, scaling.triggers as ScalingTrigger[] | undefined);
+    const neededRequests = scaling && addAutoscaler(this, scaling);
     this._placed = new PlacedWorkload(this, {
       kind: KIND,
       profile: () => ({
@@ -125,7 +123,7 @@ export class HighlyAvailableDeployment extends Deployment {
       member: zoneMemberOf(props),
       headcount: () => ({ ...this._fewest(), ...(this.hasAutoscaler && !scaling && { replicas: undefined }) }),
       basePodSpec: () => super._toPodSpec(),
-      check: scaling && ((placement, found) => checkVersion(props.autoscaling!, placement, found)),
+      check: scaling && ((placement, found) => checkVersion(scaling, placement, found)),
       checkPod:
         neededRequests && ((pod, found) => checkRequests(this, this.metadata.namespace, pod, neededRequests, found)),
     });
@@ -191,10 +189,7 @@ export class HighlyAvailableDeployment extends Deployment {
     const { autoscaling: scaling, replicas } = this._settings;
     const rollout = borrowerOf(this)?.json;
     if (rollout) return { replicas: rollout.spec.replicas, prop: `the replicas of Rollout ${rollout.metadata?.name}` };
-    if (scaling) {
-      // KEDA's zero is idle, not down: what there is to lose is the first pod.
-      return { replicas: Math.max(1, scaling.minReplicas ?? DEFAULT_MIN_REPLICAS), prop: 'autoscaling.minReplicas' };
-    }
+    if (scaling) return { replicas: fewestOf(scaling), prop: 'autoscaling.minReplicas' };
     if (replicas !== undefined) {
       return { replicas: typeof replicas === 'number' ? replicas : undefined, prop: 'replicas' };
     }

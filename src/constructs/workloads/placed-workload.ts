@@ -15,15 +15,15 @@ import { placementFields } from '../../policy/pod-fields';
 import { PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import type { Headcount } from '../../policy/survivors';
 import { isSameData } from '../../support/values';
-import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
+import { BUDGET_ID } from '../budgets/budget-object';
 import { planAtSynth, SynthPlan } from '../budgets/plan';
 import { dropAddressLabel } from '../cdk8s/address-label';
-import { markOurs, replaceJson } from '../cdk8s/api-objects';
+import { apiObjectsUnder, markOurs, replaceJson, rewriteInSynth } from '../cdk8s/api-objects';
 import { followPatchedSelector, isPatched, WorkloadJson } from '../cdk8s/patched';
 import { Deployment, k8s, LabelSelector, PodSelectorConfig, Resource, StatefulSet } from '../cdk8s/plus';
 import { rendered, selectorOf } from '../cdk8s/rendering';
 import { jsonWithAllFields } from '../cdk8s/schema-filter';
-import { keepText, keepTextOf, needsQuotes } from '../cdk8s/yaml-text';
+import { keepText, needsQuotes } from '../cdk8s/yaml-text';
 import { inheritedLayers, recordOwnPlacement } from '../layers';
 import { ownParty } from '../needs/own-party';
 import { participate, statesNeeds } from '../needs/participate';
@@ -113,11 +113,8 @@ export class PlacedWorkload {
       workload.select(LabelSelector.of({ labels: selectorLabels }));
     }
 
-    // Made now, so that patches and dependencies can reach it.
-    const reserved =
-      disruptionBudget?.enabled === false || props.member
-        ? []
-        : [new BudgetObject(workload, BUDGET_ID, workload.name, workload.metadata.namespace)];
+    const hasBudget = disruptionBudget?.enabled !== false && props.member === undefined;
+    const reserved = hasBudget ? { name: workload.name, namespace: workload.metadata.namespace } : undefined;
     planAtSynth(workload, () => ({ ...this.plan(), quiet: props.member !== undefined }), reserved);
   }
 
@@ -287,8 +284,8 @@ export class PlacedWorkload {
   private keepSelectorText(): void {
     const keysAndValues = Object.entries(this.props.settings.selectorLabels ?? {}).flat();
     if (!keysAndValues.some(needsQuotes)) return;
-    for (const construct of this.workload.node.root.node.findAll()) {
-      if (ApiObject.isApiObject(construct) && construct.node.scope instanceof Resource) keepTextOf(construct);
+    for (const object of apiObjectsUnder(this.workload.node.root)) {
+      if (object.node.scope instanceof Resource) rewriteInSynth(object, keepText, undefined);
     }
   }
 }

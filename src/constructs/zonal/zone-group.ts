@@ -7,8 +7,8 @@ import type { Labels } from '../../kubernetes/types';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { isRecord } from '../../support/values';
 import { problem } from '../../validation/problems';
-import { BUDGET_ID, BudgetObject } from '../budgets/budget-object';
-import { type SynthPlan, planAtSynth, planOf } from '../budgets/plan';
+import { BUDGET_ID } from '../budgets/budget-object';
+import { planAtSynth, planOf, type SynthPlan } from '../budgets/plan';
 import { type Deployment, LabelSelector, type PodSelectorConfig, type StatefulSet } from '../cdk8s/plus';
 import { placedWorkloadOf } from '../workloads/placed-workload';
 import { ZONE_MEMBER, type ZoneMember } from '../workloads/zone-member';
@@ -47,12 +47,8 @@ export class ZoneGroup<W extends Deployment | StatefulSet> {
     }
     orderRollout(this.workloads, settings.rollout, this.name, errors);
 
-    // Made now, so that patches and dependencies can reach it.
-    const reserved =
-      settings.workloadProps.disruptionBudget?.enabled === false
-        ? []
-        : [new BudgetObject(owner, BUDGET_ID, this.name, this.namespace)];
-    planAtSynth(owner, () => this.plan(), reserved);
+    const hasBudget = settings.workloadProps.disruptionBudget?.enabled !== false;
+    planAtSynth(owner, () => this.plan(), hasBudget ? { name: this.name, namespace: this.namespace } : undefined);
   }
 
   public get namespace(): string | undefined {
