@@ -1,4 +1,4 @@
-import { ApiObject, Chart } from 'cdk8s';
+import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { apiObjectsUnder, isOurs, originalJson } from './cdk8s/api-objects';
 import { changesWhenRead } from './cdk8s/spread';
@@ -75,7 +75,7 @@ export class AppObjects {
   private readonly holders = new Map<string, ApiObject[]>();
   private readonly entries = new Map<ApiObject, AppObject[]>();
   private readonly byKind = new Map<string, AppObject[]>();
-  private readonly near = new Map<Chart, Map<string, KubeObject[]>>();
+  private readonly near = new Map<string, KubeObject[]>();
 
   public constructor(app: IConstruct) {
     for (const object of apiObjectsUnder(app)) {
@@ -106,13 +106,6 @@ export class AppObjects {
         .filter((other) => other.namespace === namespace)
         .sort((a, b) => Number(b.holder.chart === chart) - Number(a.holder.chart === chart))
         .map(({ json }) => json);
-    return {
-      ofKind: (kind) =>
-        cached(
-          cached(this.near, chart, () => new Map()),
-          `${namespace}/${kind}`,
-          () => find(kind),
-        ),
-    };
+    return { ofKind: (kind) => cached(this.near, `${kind} ${namespace} ${chart.node.path}`, () => find(kind)) };
   }
 }

@@ -1,7 +1,6 @@
 import { isRenderable, rendered } from './cdk8s/rendering';
 import { placementShapes } from '../policy/layer';
-import { nodeRequirement } from '../policy/node-queries';
-import { labelSelector } from '../policy/syntax';
+import { labelSelector, nodeRequirement } from '../policy/syntax';
 import { isRecord } from '../support/values';
 import { refusal } from '../validation/shape';
 

@@ -40,23 +40,12 @@ export function resolveBudget(
     return undefined;
   }
 
-  const requested = nearest === layers[layers.length - 1];
+  const takesPolicy = version >= SINCE.unhealthyPodEvictionPolicy;
   const policy = policyLayer?.disruptionBudget?.unhealthyPodEvictionPolicy;
-  if (version >= SINCE.unhealthyPodEvictionPolicy) {
-    return {
-      spec: { ...limit, unhealthyPodEvictionPolicy: policy ?? UnhealthyPodEvictionPolicy.ALWAYS_ALLOW },
-      requested,
-    };
+  if (policy && !takesPolicy) {
+    const prop = propOf(policyLayer, 'disruptionBudget.unhealthyPodEvictionPolicy');
+    errors.push(tooNew(prop, policy, SINCE.unhealthyPodEvictionPolicy, version));
   }
-  if (policy) {
-    errors.push(
-      tooNew(
-        propOf(policyLayer, 'disruptionBudget.unhealthyPodEvictionPolicy'),
-        policy,
-        SINCE.unhealthyPodEvictionPolicy,
-        version,
-      ),
-    );
-  }
-  return { spec: limit, requested };
+  const unhealthyPodEvictionPolicy = policy ?? UnhealthyPodEvictionPolicy.ALWAYS_ALLOW;
+  return { spec: takesPolicy ? { ...limit, unhealthyPodEvictionPolicy } : limit, requested: nearest === layers.at(-1) };
 }

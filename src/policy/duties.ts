@@ -26,7 +26,7 @@ export interface WorkloadNature extends Nature {
   /** It may have just one pod. */
   readonly singlePod?: boolean;
 
-  /** The nearest layer is a Placement's, and so is inherited like the others. */
+  /** Others wrote it. The nearest layer is a Placement's, and so is inherited like the others. */
   readonly placed?: boolean;
 }
 

@@ -1,14 +1,14 @@
-import { nodePreference, type nodeRequirement } from './node-queries';
+import { nodePreference } from './node-queries';
 import { objective } from './objectives';
 import { NodeInclusionPolicy, NodeProvider, SpotUse, UnhealthyPodEvictionPolicy, WhenUnsatisfiable } from './options';
 import { podCount } from './pod-count';
-import { labelKey, labels, labelSelector, labelValue, objectName } from './syntax';
+import { labelKey, labels, labelSelector, labelValue, type nodeRequirement, objectName } from './syntax';
 import { toleration } from './tolerations';
 import type { Exemption } from '../kubernetes/exemptions';
 import { MinorVersion, parseVersion } from '../kubernetes/version';
 import { enumOf, int32, type PropsOf, propsOf, seconds } from '../validation/props';
 import { allOrNothing, flag, listOf, refine, refusal, report, type Shape } from '../validation/shape';
-import { type StructOptions } from '../validation/struct';
+import type { StructOptions } from '../validation/struct';
 
 export const HARD_FIX =
   'it works only on a hard constraint; set whenUnsatisfiable: WhenUnsatisfiable.DO_NOT_SCHEDULE (DoNotSchedule), or remove minDomains';

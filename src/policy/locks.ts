@@ -140,33 +140,36 @@ function settingsOf(layer: PlacementLayer, environmentLabel: string): Setting[] 
   ];
 }
 
-function lastSettingsOf(layers: readonly PlacementLayer[]): Setting[] {
-  return settingsOf(layers[layers.length - 1], environmentLabelOf(layers));
-}
-
 /** What the last of `layers`, which go from far to near, locks. */
 export function locksOf(layers: readonly PlacementLayer[]): Lock[] {
-  const { origin = '' } = layers[layers.length - 1];
-  return lastSettingsOf(layers).map((each) => ({ ...each, origin }));
+  const layer = layers[layers.length - 1];
+  return settingsOf(layer, environmentLabelOf(layers)).map((each) => ({ ...each, origin: layer.origin ?? '' }));
 }
 
-/** `PlacementDefaults.enforce on shop locks zoneSpread.maxSkew to 1`. */
-export function describeLock({ origin, prop, value }: Lock): string {
-  return `${origin} locks ${prop} to ${showProp(value)}`;
+/** The error for what departs from a lock, as `breach` says that `subject` does. None where it says nothing. */
+export function lockErrors(
+  { origin, prop, value }: Lock,
+  subject: string,
+  breach: string | undefined,
+  fix: string,
+): string[] {
+  return breach === undefined
+    ? []
+    : [`${subject} ${breach}, but ${origin} locks ${prop} to ${showProp(value)}: ${fix}.`];
 }
 
 /** The errors for what the last of `layers`, which go from far to near, would change or remove of `locks`. */
 export function conflictsWith(locks: readonly Lock[], layers: readonly PlacementLayer[]): string[] {
-  const given = lastSettingsOf(layers).filter((each) => !each.implied);
+  const nearest = layers[layers.length - 1];
+  const given = settingsOf(nearest, environmentLabelOf(layers)).filter((each) => !each.implied);
   const errors = locks.flatMap((lock) =>
     given
       .filter(({ id, value }) => id === lock.id && !isDeepStrictEqual(value, lock.value))
-      .map(
-        ({ prop, value }) =>
-          `${prop} is ${showProp(value)}, but ${describeLock(lock)}: remove the setting, or change the policy.`,
+      .flatMap(({ prop, value }) =>
+        lockErrors(lock, prop, `is ${showProp(value)}`, 'remove the setting, or change the policy'),
       ),
   );
-  const cutsOff = layers[layers.length - 1].inheritDefaults === false;
+  const cutsOff = nearest.inheritDefaults === false;
   const lost = cutsOff ? locks.filter((lock) => !lock.implied && !given.some(({ id }) => id === lock.id)) : [];
   if (lost.length > 0) {
     const props = [...new Set(lost.map(({ prop }) => prop))].join(', ');

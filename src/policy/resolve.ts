@@ -18,24 +18,15 @@ import { refuse, showProp } from '../validation/problems';
 const DEFAULT_ENVIRONMENT_LABEL = 'node.kubernetes.io/environment';
 
 /** The built-in defaults that differ between kinds of workload, and between packages. */
-export interface PlacementProfile extends SpreadProfile {
+export interface PlacementProfile extends SpreadProfile, Pick<WorkloadNature, 'singlePod' | 'stateful' | 'placed'> {
   /** Of the default budget. */
   readonly maxUnavailable: IntOrString;
 
   /** Stands in for a `kubernetesVersion` that no layer states. */
   readonly defaultVersion: MinorVersion;
 
-  /** The workload may have just one pod. */
-  readonly singlePod?: boolean;
-
-  /** The pods are a StatefulSet's members. */
-  readonly stateful?: boolean;
-
   /** The labels of which the pods themselves require one value. */
   readonly nodeLabels?: Labels;
-
-  /** Others wrote the workload, so the nearest layer is a Placement's. */
-  readonly placed?: boolean;
 
   /** The objectives of workloads that need this one. `inheritDefaults: false` does not cut them off. */
   readonly passedOn?: readonly PlacementLayer[];
@@ -108,13 +99,6 @@ function nodeSelectorOf(layer: PlacementLayer, environmentLabel: string, errors:
   return { ...nodeSelector, [environmentLabel]: environment };
 }
 
-/** The built-in spreads, made hard on some keys. */
-function hardened(profile: SpreadProfile, hardKeys: readonly string[], spot?: ResolvedSpot): SpreadProfile {
-  if (hardKeys.length === 0 && spot?.preferred === undefined) return profile;
-  // Beside the preference for spot nodes, the hostname term would send a pod to each other node that has none.
-  return { ...profile, hardKeys, withoutHostnameTerm: spot?.preferred !== undefined };
-}
-
 /** A construct's own props win over the pods' labels, and those over inherited ones. */
 function natureOf(
   profile: PlacementProfile,
@@ -143,6 +127,7 @@ export function resolvePlacement(
   const version = statedVersion ?? profile.defaultVersion;
   const environmentLabel = environmentLabelOf(layers);
   const nodeSelectors = layers.map((layer) => nodeSelectorOf(layer, environmentLabel, errors));
+  const { hardZone, hardHostname } = profile;
   const hasObjectives = !profile.withoutObjectives && layers.some((layer) => layer.mustSurvive?.length);
   const nature = hasObjectives ? natureOf(profile, layers, nodeSelectors) : undefined;
   const duties = nature ? dutiesOf(layers, nature) : [];
@@ -150,9 +135,9 @@ export function resolvePlacement(
   const spot = resolveSpot(layers, builtFor, { version, singlePod: profile.singlePod }, errors);
   const { label } = spotNodesIn(layers);
   const hardKeys = (nature ? keysToSpreadOver(duties, nature.zoneKey) : []).concat(spot?.spreadKey ?? []);
-  const avoided = nature
-    ? nodesToAvoid(duties, nature, profile.hardZone ? [...hardKeys, nature.zoneKey] : hardKeys)
-    : [];
+  const avoided = nature ? nodesToAvoid(duties, nature, hardZone ? [...hardKeys, nature.zoneKey] : hardKeys) : [];
+  // Beside the preference for spot nodes, the hostname term would send a pod to each other node that has none.
+  const withoutHostnameTerm = spot?.preferred !== undefined;
   return {
     layers,
     duties,
@@ -171,7 +156,7 @@ export function resolvePlacement(
       .flatMap((layer) => (layer.enforced && layer.extraTolerations) || [])
       .filter(({ tolerationSeconds }) => tolerationSeconds !== undefined),
     failover: resolveFailover(layers, builtFor, errors),
-    spreads: resolveSpreads(hardened(profile, hardKeys, spot), layers, version, errors),
+    spreads: resolveSpreads({ hardZone, hardHostname, hardKeys, withoutHostnameTerm }, layers, version, errors),
     budget: resolveBudget(profile.maxUnavailable, layers, version, errors),
     own: { nodeSelector: nodeSelectors[layers.length - 1], priorityClassName: own.priorityClassName },
   };

@@ -32,12 +32,8 @@ export interface SpreadProfile {
   readonly withoutHostnameTerm?: boolean;
 }
 
-interface Topology {
-  readonly role: ResolvedSpread['role'];
-  readonly prop: string;
-  readonly topologyKey: string;
+interface Topology extends Pick<ResolvedSpread, 'role' | 'prop' | 'topologyKey' | 'withoutTerm'> {
   readonly hard?: boolean;
-  readonly withoutTerm?: boolean;
   readonly settingsIn: (layer: PlacementLayer) => SpreadSettings | undefined;
 }
 
@@ -95,19 +91,9 @@ function topologiesOf(profile: SpreadProfile, layers: readonly PlacementLayer[])
   ];
 }
 
-function mergeSpread(
-  { role, prop, topologyKey, hard, withoutTerm, settingsIn }: Topology,
-  layers: readonly PlacementLayer[],
-): ResolvedSpread {
+function mergeSpread({ hard, settingsIn, ...topology }: Topology, layers: readonly PlacementLayer[]): ResolvedSpread {
   const whenUnsatisfiable = hard ? WhenUnsatisfiable.DO_NOT_SCHEDULE : WhenUnsatisfiable.SCHEDULE_ANYWAY;
-  let spread: ResolvedSpread = {
-    role,
-    prop,
-    topologyKey,
-    whenUnsatisfiable,
-    withoutTerm,
-    own: settingsIn(layers[layers.length - 1]),
-  };
+  let spread: ResolvedSpread = { ...topology, whenUnsatisfiable, own: settingsIn(layers[layers.length - 1]) };
   for (const layer of layers) {
     const settings = settingsIn(layer);
     if (settings !== undefined) spread = overrideSpread(spread, settings);
@@ -144,16 +130,11 @@ export function resolveSpreads(
     earlier.push(spread);
     if (spread.enabled === false) return [];
 
-    const setters = (): PlacementLayer[] => layers.filter((layer) => topology.settingsIn(layer) !== undefined);
+    const setters = layers.filter(topology.settingsIn);
     const nameOf = (key: keyof SpreadSettings): string =>
-      propOf(
-        setters()
-          .filter((layer) => key in topology.settingsIn(layer)!)
-          .pop(),
-        `${spread.prop}.${key}`,
-      );
+      propOf(setters.filter((layer) => key in topology.settingsIn(layer)!).at(-1), `${spread.prop}.${key}`);
     if (version < SINCE.topologySpreadConstraints) {
-      const setter = setters().pop();
+      const setter = setters.at(-1);
       if (setter) {
         errors.push(
           tooNew(propOf(setter, spread.prop), topology.settingsIn(setter), SINCE.topologySpreadConstraints, version),

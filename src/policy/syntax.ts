@@ -1,6 +1,6 @@
 import { DNS_LABEL } from '../kubernetes/names';
 import { isEmptySelector } from '../kubernetes/selectors';
-import type { LabelSelector, Labels, Requirement } from '../kubernetes/types';
+import type { Labels, LabelSelector, Requirement } from '../kubernetes/types';
 import { isRecord } from '../support/values';
 import { showProp } from '../validation/problems';
 import { propsOf } from '../validation/props';
@@ -60,26 +60,18 @@ const writableLabelKey = checked(labelKey, (key) => {
 
 export const labels: Shape<Labels> = (value, written, gathered) => {
   if (!isRecord(value)) throw refusal(value, 'use an object of labels, such as { app: "web" }');
+  const fits = (shape: Shape, part: unknown, rename: (field: string) => string): boolean => {
+    const errors: FieldError[] = [];
+    attempt(shape, part, written, errors);
+    for (const error of errors) report(error.about(rename), gathered);
+    return errors.length === 0;
+  };
   const result: Record<string, string> = {};
   for (const [key, given] of Object.entries(value)) {
     if (given === undefined) continue;
-    const ofKey: FieldError[] = [];
-    const ofValue: FieldError[] = [];
-    attempt(writableLabelKey, key, written, ofKey);
-    attempt(labelValue, given, written, ofValue);
-    for (const error of ofKey) {
-      report(
-        error.about((field) => `a key of ${field}`),
-        gathered,
-      );
-    }
-    for (const error of ofValue) {
-      report(
-        error.about((field) => `${field}[${showProp(key)}]`),
-        gathered,
-      );
-    }
-    if (ofKey.length + ofValue.length === 0) result[key] = given as string;
+    const keyFits = fits(writableLabelKey, key, (field) => `a key of ${field}`);
+    const valueFits = fits(labelValue, given, (field) => `${field}[${showProp(key)}]`);
+    if (keyFits && valueFits) result[key] = given as string;
   }
   return result;
 };
@@ -92,24 +84,43 @@ export const selectorLabels: Shape<Labels> = (value, written, gathered) => {
   return labels(value, written, gathered);
 };
 
-const requirement: Shape<Requirement | undefined> = refine(
-  propsOf(
-    {
-      key: labelKey,
-      operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'),
-      values: listOf(labelValue),
-    },
+/** Selector labels whose values may hold placeholders. All around a placeholder must be fit for a label. */
+export function selectorLabelsWith(placeholder: RegExp): Shape<Labels> {
+  return (value, written, gathered) => {
+    if (!isRecord(value)) return selectorLabels(value, written, gathered);
+    const filled = Object.entries(value).map(([key, entry]) => [
+      key,
+      typeof entry === 'string' ? entry.replace(placeholder, 'x') : entry,
+    ]);
+    const valid = selectorLabels(Object.fromEntries(filled), written, gathered);
+    return Object.fromEntries(Object.keys(valid).map((key) => [key, value[key] as string]));
+  };
+}
+
+function requirementWith(...operators: string[]): Shape<Requirement | undefined> {
+  const fields = propsOf(
+    { key: labelKey, operator: oneOf(...operators), values: listOf(labelValue) },
     { required: ['key', 'operator'] },
-  ),
-  ({ key, operator, values }) => {
-    if (key === undefined || operator === undefined) return undefined;
-    const needsValues = operator === 'In' || operator === 'NotIn';
-    if (needsValues !== Boolean(values?.length)) {
-      throw refusal(values, `give ${operator} ${needsValues ? 'at least one value' : 'no values'}`, 'values');
+  );
+  return refine(allOrNothing(fields), (read) => {
+    if (read === undefined) return undefined;
+    const { key = '', operator = '', values } = read;
+    if (operator === 'Exists' || operator === 'DoesNotExist') {
+      if (!values?.length) return { key, operator };
+      throw refusal(values, `give ${operator} no values`, 'values');
     }
-    return needsValues ? { key, operator, values } : { key, operator };
-  },
-);
+    if ((operator === 'Gt' || operator === 'Lt') && (values?.length !== 1 || !/^\d+$/.test(values[0]))) {
+      throw refusal(values, `give ${operator} one whole number, as a string`, 'values');
+    }
+    if (!values?.length) throw refusal(values, `give ${operator} at least one value`, 'values');
+    return { key, operator, values };
+  });
+}
+
+const requirement = requirementWith('In', 'NotIn', 'Exists', 'DoesNotExist');
+
+/** What a cdk8s-plus `NodeLabelQuery` stands for. */
+export const nodeRequirement = requirementWith('In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt');
 
 const selectorFields = allOrNothing(propsOf({ matchExpressions: listOf(requirement), matchLabels: labels }));
 

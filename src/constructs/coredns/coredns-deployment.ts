@@ -24,8 +24,7 @@ import { OwnObject } from '../cdk8s/own-object';
 import { LINE } from '../cdk8s/plus';
 import { keepText } from '../cdk8s/yaml-text';
 import { inheritedLayers, recordOwnPlacement } from '../layers';
-import { ownParty } from '../needs/own-party';
-import { participate } from '../needs/participate';
+import { ownParty, participate } from '../needs/participate';
 import type { Needs, Party } from '../needs/party';
 
 // DNS has few replicas, and two of them on one node is the outage.

@@ -1,3 +1,4 @@
+import type { ApiObjectMetadata, ApiObjectProps } from 'cdk8s';
 import { PORTS } from './corefile';
 import { NAMESPACE, SERVICE_ACCOUNT } from './distributions';
 import { portsOf } from './pod';
@@ -5,30 +6,17 @@ import type { CoreDnsSettings } from './settings';
 import type { Labels } from '../../kubernetes/types';
 import { IGNORE_ANNOTATION_PREFIX } from '../../kubernetes/well-known';
 
-/** An object as plain data. A cluster-wide one has no namespace. */
-export interface Manifest {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly metadata: {
-    readonly name: string;
-    readonly namespace?: string;
-    readonly labels?: Labels;
-    readonly annotations?: Labels;
-  };
-  readonly [field: string]: unknown;
-}
-
-/** Objects by their construct ids. */
-export type Manifests = Readonly<Record<string, Manifest>>;
+/** Objects as plain data, by their construct ids. A cluster-wide one has no namespace. */
+export type Manifests = Readonly<Record<string, ApiObjectProps>>;
 
 const RBAC = 'rbac.authorization.k8s.io';
 
 export function namespaced(
   apiVersion: string,
   kind: string,
-  metadata: Manifest['metadata'],
+  metadata: ApiObjectMetadata,
   fields: object = {},
-): Manifest {
+): ApiObjectProps {
   return { apiVersion, kind, metadata: { ...metadata, namespace: NAMESPACE }, ...fields };
 }
 
@@ -65,7 +53,7 @@ export function supportManifests({ distribution }: CoreDnsSettings, corefile: un
   };
 }
 
-export function serviceManifest({ distribution, clusterIP }: CoreDnsSettings): Manifest {
+export function serviceManifest({ distribution, clusterIP }: CoreDnsSettings): ApiObjectProps {
   const metadata = {
     name: distribution.serviceName,
     labels: {
@@ -88,7 +76,7 @@ export function singleReplicaExcuse(reason: string): Labels {
 export function deploymentManifest(
   { distribution: { name, selector }, replicas, autoscaling }: CoreDnsSettings,
   pod: unknown,
-): Manifest {
+): ApiObjectProps {
   const annotations =
     (replicas ?? autoscaling) ? undefined : singleReplicaExcuse("The distribution's own autoscaler sets the count.");
   return namespaced(

@@ -9,7 +9,7 @@ import type { WorkloadNature } from '../../policy/duties';
 import { timesNodeFailure } from '../../policy/failover';
 import type { PlacementLayer } from '../../policy/layer';
 import { budgetBreach, metadataBreach, podBreach } from '../../policy/locked-output';
-import { conflictsWith, describeLock, type Lock } from '../../policy/locks';
+import { conflictsWith, type Lock, lockErrors } from '../../policy/locks';
 import { SpotUse } from '../../policy/options';
 import { layersInForce } from '../../policy/resolve';
 import { builtInKeyOf } from '../../policy/spread';
@@ -61,9 +61,7 @@ function podErrors(
   };
   return locks.flatMap((lock) => {
     const breach = podBreach(lock, pod, layers) ?? metadataBreach(lock, owner.json.metadata, natureOf);
-    return breach === undefined || isExempt(lock)
-      ? []
-      : [`${describe(entry)} ${breach}, but ${describeLock(lock)}: ${fix}.`];
+    return breach === undefined || isExempt(lock) ? [] : lockErrors(lock, describe(entry), breach, fix);
   });
 }
 
@@ -79,22 +77,16 @@ function budgetErrors(
   if (enabled === undefined) return [];
   const own = app.ownBudgetOf(claim);
   if (enabled.value === false) {
-    return own
-      ? [`${describe(entry)} has a budget, but ${describeLock(enabled)}: remove the setting that asks for it.`]
-      : [];
+    return lockErrors(enabled, describe(entry), own && 'has a budget', 'remove the setting that asks for it');
   }
   const budget = own ?? app.otherBudgetOver(entry, claim);
   if (budget === undefined) {
     const fix = 'remove the patch or the setting that takes it away';
-    return mayLack ? [] : [`${describe(entry)} has no budget, but ${describeLock(enabled)}: ${fix}.`];
+    return mayLack ? [] : lockErrors(enabled, describe(entry), 'has no budget', fix);
   }
-  return locks.flatMap((lock) => {
-    const breach = budgetBreach(lock, budget.json.spec ?? {});
-    const subject = `${describe(budget)}, which covers ${describe(entry)},`;
-    return breach === undefined
-      ? []
-      : [`${subject} ${breach}, but ${describeLock(lock)}: change that budget, or the policy.`];
-  });
+  const subject = `${describe(budget)}, which covers ${describe(entry)},`;
+  const fix = 'change that budget, or the policy';
+  return locks.flatMap((lock) => lockErrors(lock, subject, budgetBreach(lock, budget.json.spec ?? {}), fix));
 }
 
 /** What a workload's props and output break of `allLocks`. `inherited` are the `PlacementDefaults` that reach it. */

@@ -1,9 +1,8 @@
-import { selectorLabelsWith } from './placeholders';
 import { WorkloadBehavior } from './props';
-import { nameOf, KindInfo } from '../../kinds/kind-info';
+import { KindInfo, nameOf } from '../../kinds/kind-info';
 import { Layout, Path, placementFieldsUnder, templateOf, valueAt } from '../../kinds/layout';
-import type { KubeObject, LabelSelector, Labels } from '../../kubernetes/types';
-import { labelKey, objectName } from '../../policy/syntax';
+import type { KubeObject, Labels, LabelSelector } from '../../kubernetes/types';
+import { labelKey, objectName, selectorLabelsWith } from '../../policy/syntax';
 import { isMapping } from '../../support/values';
 import { enumOf, type PropsOf, propsOf } from '../../validation/props';
 import { flag, refine, refusal, type Shape, when } from '../../validation/shape';

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { IConstruct } from 'constructs';
-import { selectorLabelsWith } from './placeholders';
 import { POD_TEMPLATE_HASH_LABEL } from '../../kubernetes/well-known';
 import type { PlacementLayer } from '../../policy/layer';
 import { podBreach } from '../../policy/locked-output';
-import { conflictsWith, describeLock, locksAmong } from '../../policy/locks';
+import { conflictsWith, lockErrors, locksAmong } from '../../policy/locks';
 import { PlacementFields, placementFields } from '../../policy/pod-fields';
 import { resolvePlacement } from '../../policy/resolve';
+import { selectorLabelsWith } from '../../policy/syntax';
 import { refuse } from '../../validation/problems';
 import { propsOf, readProp } from '../../validation/props';
 import { LINE } from '../cdk8s/plus';
@@ -28,11 +28,8 @@ function brokenLocks(scope: IConstruct, own: PlacementLayer, values: PlacementFi
   return locksAmong(layers).flatMap((locks) => {
     const conflicts = conflictsWith(locks, layers);
     if (conflicts.length > 0) return conflicts;
-    return locks.flatMap((lock) => {
-      const breach = podBreach(lock, values, layers);
-      const fix = 'remove the PlacementDefaults that change it';
-      return breach === undefined ? [] : [`The result ${breach}, but ${describeLock(lock)}: ${fix}.`];
-    });
+    const fix = 'remove the PlacementDefaults that change it';
+    return locks.flatMap((lock) => lockErrors(lock, 'The result', podBreach(lock, values, layers), fix));
   });
 }
 

@@ -25,8 +25,7 @@ import { rendered, selectorOf } from '../cdk8s/rendering';
 import { jsonWithAllFields } from '../cdk8s/schema-filter';
 import { keepText, needsQuotes } from '../cdk8s/yaml-text';
 import { inheritedLayers, recordOwnPlacement } from '../layers';
-import { ownParty } from '../needs/own-party';
-import { participate, statesNeeds } from '../needs/participate';
+import { ownParty, participate, statesNeeds } from '../needs/participate';
 import type { Needs, Party } from '../needs/party';
 import { sharedDiskOf } from '../shared-disks';
 

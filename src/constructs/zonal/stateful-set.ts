@@ -15,8 +15,8 @@ import {
   StatefulSetUpdateStrategy,
 } from '../cdk8s/plus';
 import { isRenderable, rendered } from '../cdk8s/rendering';
-import { checkServiceName } from '../workloads/service-name';
 import { HighlyAvailableStatefulSet } from '../workloads/stateful-set';
+import { checkServiceName } from '../workloads/workload-checks';
 
 function checkRollout({ rollout, zones, workloadProps: { quorum, strategy } }: ZonalSettings, errors: string[]): void {
   const onDelete = isRenderable(strategy) && (rendered(strategy) as { type?: string }).type === 'OnDelete';

@@ -1,2 +1,0 @@
-export * from './coredns-deployment';
-export * from './props';

@@ -1,2 +1,0 @@
-export { Placement } from './placement';
-export * from './props';

@@ -1,2 +1,0 @@
-export * from './props';
-export { SpareCapacity } from './spare-capacity';

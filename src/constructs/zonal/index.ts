@@ -1,3 +1,0 @@
-export * from './deployment';
-export * from './props';
-export * from './stateful-set';
