@@ -1,6 +1,7 @@
 // What a reader needs besides the results: whose each object is, what it bears on, and the state of the nodes.
 import { exceptionsOf } from './exceptions';
-import type { Analysis, AnalysisInput } from '../analysis/result';
+import { idOfRow } from '../analysis/identity';
+import type { AnalysisInput } from '../analysis/result';
 import type { Row } from '../analysis/row';
 import type { Inventory } from '../inventory';
 import type { Catalog } from '../inventory/catalog';
@@ -11,9 +12,8 @@ import { parseObjectId } from '../kubernetes/objects';
 import { labelValue } from '../kubernetes/selectors';
 import { isSpot } from '../kubernetes/spot';
 import { impactFinder } from '../report/harm';
-import type { Failure, Report } from '../report/model';
+import type { Report } from '../report/model';
 import type { ReportedFinding, ReportedNode } from '../report/report';
-import { idOf } from '../report/table';
 import { ruleWithId } from '../rules/checks';
 import type { RuleContext } from '../rules/rule';
 import { groupBy } from '../support/collections';
@@ -89,26 +89,19 @@ function neighboursPreempted({ results }: RuleContext): Pick<Report, 'neighbours
   return pods.size > 0 ? { neighboursPreempted: Object.fromEntries(pods) } : {};
 }
 
-/** Finds who goes down with the workloads of a finding that tells of an outage. */
-function dependentsFinder({ workloads, groupOf, links }: Inventory): (finding: ReportedFinding) => ReportedFinding {
+/** Gives a finding its harm and, where it tells of an outage, who goes down with its workloads. */
+function harmDescriber(report: Report): (finding: ReportedFinding) => ReportedFinding {
+  const { workloads, groupOf, links } = report.analysis.context;
   const byRow = groupBy(workloads, rowIdOf);
+  const impactOf = impactFinder(report);
   return (finding) => {
-    const { rule, harm, impact, object, workloads: rows = [object] } = finding;
-    if (!ruleWithId(rule)?.takesDown && harm !== 'down-now' && !impact?.startsWith('down')) return finding;
+    const { rule, object, workloads: rows = [object] } = finding;
+    const { isDown, ...impact } = impactOf(finding);
+    if (!isDown && impact.harm !== 'down-now' && !ruleWithId(rule)?.takesDown) return { ...finding, ...impact };
     const down = rows.flatMap((row) => byRow.get(row) ?? []).flatMap((each) => membersOf(groupOf.get(each) ?? each));
     const dependents = dependentsOf(down, links).map(rowIdOf);
-    return dependents.length > 0 ? { ...finding, dependents } : finding;
+    return { ...finding, ...impact, ...(dependents.length > 0 && { dependents }) };
   };
-}
-
-function failuresOf({ nodes, losses }: RuleContext, report: Report): Failure[] {
-  const names = new Set([...report.nodes, ...(report.poolNodes ?? [])].map(({ name }) => name));
-  const known = nodes.filter(({ name }) => names.has(name));
-  return losses.flatMap((loss) =>
-    [...groupBy(known, (node) => loss.domainOf(node))].flatMap(([domain, lost]) =>
-      domain === undefined ? [] : { loss, domain, nodes: lost.map(({ name }) => name) },
-    ),
-  );
 }
 
 function notesOnOwners({ workloads, daemonSets, findings }: Report, key: string): string[] {
@@ -117,13 +110,8 @@ function notesOnOwners({ workloads, daemonSets, findings }: Report, key: string)
 }
 
 /** The report with its owners, exceptions and node states, and with the links between objects and rows. */
-export function withDetails(
-  report: Report,
-  analysis: Analysis,
-  input: AnalysisInput,
-  ownerLabel: string | undefined,
-): Report {
-  const { context } = analysis;
+export function withDetails(report: Report, input: AnalysisInput, ownerLabel: string | undefined): Report {
+  const { context } = report.analysis;
   const own = ownLinks(context);
   const ofServices = serviceLinks(context);
   const makers = new Map(own.map(({ row, object }) => [row, object]));
@@ -135,12 +123,11 @@ export function withDetails(
     return owner ? { owner } : {};
   };
   const describeRow = (row: Row): Row => {
-    const ids = row.members ?? [idOf(row)];
+    const ids = row.members ?? [idOfRow(row)];
     const links = ids.flatMap((id) => servicesByRow.get(id) ?? []);
     const services = [...new Set(links.map(({ object }) => parseObjectId(object).name))];
     return { ...row, ...owned(ids.map((id) => makers.get(id) ?? id)), ...(services.length > 0 && { services }) };
   };
-  const impactOf = impactFinder(report);
   const describeFinding = (finding: ReportedFinding): ReportedFinding => {
     const rows = [...new Set(linksByObject.get(finding.object)?.map(({ row }) => row))];
     const isElsewhere = rows.some((row) => row !== finding.object);
@@ -157,14 +144,10 @@ export function withDetails(
     workloads: report.workloads.map(describeRow),
     daemonSets: daemonSets.map(describeRow),
     groups: groups.map(describeRow),
-    findings: report.findings
-      .map(describeFinding)
-      .map((each) => ({ ...each, ...impactOf(each) }))
-      .map(dependentsFinder(context)),
+    findings: report.findings.map(describeFinding).map(harmDescriber(report)),
     ...(fixed && { fixed: fixed.map(describeFinding) }),
-    exceptions: exceptionsOf(report.findings, analysis, input),
+    exceptions: exceptionsOf(report, input),
     ...neighboursPreempted(context),
-    failures: failuresOf(context, report),
     nodes: nodes.map(describeNode),
     ...(poolNodes && { poolNodes: poolNodes.map(describeNode) }),
   };

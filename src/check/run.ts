@@ -13,7 +13,7 @@ import { refuseClashingOutputs, writeOutputs } from './outputs';
 import { packageVersion } from './package-version';
 import { eventShown } from './show';
 import type { Maker } from './sources';
-import type { Analysis, AnalysisInput } from '../analysis/result';
+import type { AnalysisInput } from '../analysis/result';
 import { releaseOf } from '../inventory/release';
 import { isReported } from '../inventory/workload';
 import type { Unchecked } from '../kubernetes/unchecked';
@@ -51,9 +51,6 @@ export interface RunContext {
 
   /** Inputs that are not on disk, by the paths that stand for them. */
   readonly inMemory?: ReadonlyMap<string, Buffer>;
-
-  /** Gets the analysis that the report is made from. */
-  readonly onAnalysis?: (analysis: Analysis) => void;
 }
 
 /** A run that has only warnings, and passes, does not pay even for loading the search. */
@@ -105,7 +102,6 @@ export function runCheck(
   requireWorkloads(paths, inputs, analysis);
   requireLosses(analysis, options);
   const event = options.show === undefined ? undefined : eventShown(options.show, analysis, input);
-  context.onAnalysis?.(analysis);
   const { writeNeedsFile } = options;
   const draftOfNeeds = writeNeedsFile ? [needsToWrite(writeNeedsFile, analysis.context, input.needs)] : [];
 
@@ -160,6 +156,7 @@ export function runCheck(
       ...fixNotes,
     ],
     event,
+    analysis,
     nodes: [...analysis.nodes],
     ...(analysis.nodesAdded && { poolNodes: [...analysis.poolNodes], nodesAdded: analysis.nodesAdded }),
     ...(options.capacity && {
@@ -170,7 +167,7 @@ export function runCheck(
     }),
     exceptions: [],
   };
-  const detailed = withDetails(report, analysis, input, options.ownerLabel);
+  const detailed = withDetails(report, input, options.ownerLabel);
   writeOutputs(detailed, options, draftOfNeeds);
   return detailed;
 }

@@ -1,13 +1,13 @@
 // Finds the one event that --show names, and what it does to each workload.
 import { analyze } from '../analysis';
 import type { Analysis, AnalysisInput } from '../analysis/result';
-import { type FailureDomain, type LossKind, NODE_LOSS, SPOT_LOSS, ZONE_LOSS } from '../inventory/losses';
+import { drillOfLoss, type FailureDomain, type LossKind, NODE_LOSS, SPOT_LOSS, ZONE_LOSS } from '../inventory/losses';
 import { isLossName } from '../kubernetes/objectives';
 import { labelValue } from '../kubernetes/selectors';
 import { InputError } from '../manifests/input-error';
 import { rankOfEvent } from '../report/event';
+import { inOrderOf } from '../report/losses';
 import type { ShownEvent } from '../report/model';
-import { inOrderOf } from '../report/table';
 import { listed } from '../support/words';
 import { quote } from '../validation/shape';
 import { closestProp } from '../validation/spelling';
@@ -46,7 +46,7 @@ export function eventShown(show: string, analysis: Analysis, input: AnalysisInpu
   if (failures.length === 0) {
     // In a run of its own, so that to ask a question changes nothing else in the report.
     const alone = { ...input, losses: [...(input.losses ?? []), show], rules: [], withoutNeighbours: true };
-    return eventShown(show, analyze({ ...alone, settings: { drills: [`${show}Loss`] } }), alone);
+    return eventShown(show, analyze({ ...alone, settings: { drills: [drillOfLoss(show)] } }), alone);
   }
 
   const [failure] = failures;

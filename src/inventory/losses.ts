@@ -94,6 +94,11 @@ export function ifLost({ loss, domain }: FailureDomain, lost = loss.describe(dom
   return `if ${lost} ${loss.noun === undefined ? 'are' : 'is'} lost`;
 }
 
+/** The name of the drill for a loss, as the JSON report has it. */
+export function drillOfLoss(name: string): string {
+  return `${name}Loss`;
+}
+
 export function lossNamed(name: string): LossKind {
   return BUILT_IN_LOSSES.find((loss) => loss.name === name) ?? lossByLabel(name);
 }

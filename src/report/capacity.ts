@@ -1,6 +1,6 @@
 // The answer of --capacity, in words and as a table.
 import type { Report } from './model';
-import type { Table } from './table';
+import { plainRow, type Table } from './table';
 import type { Capacity } from '../capacity/capacity';
 import { groupBy, sumOf } from '../support/collections';
 import { counted, listed } from '../support/words';
@@ -15,12 +15,9 @@ function freedBy(groups: Capacity['groups']): [cpus: string, memory: string] {
 }
 
 function answerOf({ remove, groups, limitedBy }: Capacity): string {
-  const nodes = counted(
-    sumOf(groups, (each) => each.nodes),
-    'node',
-  );
+  const nodes = sumOf(groups, (each) => each.nodes);
   const [cpus, memory] = freedBy(groups);
-  const answer = `${remove.length} of ${nodes} can go${remove.length > 0 ? `, with ${cpus} CPUs and ${memory} of memory` : ''}.`;
+  const answer = `${remove.length} of ${counted(nodes, 'node')} can go${remove.length > 0 ? `, with ${cpus} CPUs and ${memory} of memory` : ''}.`;
   if (limitedBy.length === 0) return answer;
   const next = ORDINALS[remove.length] ?? 'one more';
   const others = new Set(limitedBy.map(({ object }) => object)).size - 1;
@@ -39,7 +36,7 @@ function keptLines({ kept }: Capacity): string[] {
 }
 
 /** None without `--capacity`. */
-export function capacityLines({ capacity, nodesAdded, unchecked = [] }: Report): string[] {
+export function capacityLines({ capacity, nodesAdded, unchecked }: Report): string[] {
   if (capacity === undefined) return [];
   const { remove, add, complete } = capacity;
   const added = add.map(({ like, count }) => `${counted(count, 'node')} like ${like}`);
@@ -58,10 +55,8 @@ export function capacityLines({ capacity, nodesAdded, unchecked = [] }: Report):
 export function capacityTable({ capacity }: Report): Table {
   return {
     headings: ['Node group', 'Zone', 'Nodes', 'Can go', 'CPUs freed', 'Memory freed'],
-    rows: (capacity?.groups ?? []).map((each) => ({
-      cells: [each.group, each.zone ?? '-', `${each.nodes}`, `${each.remove.length}`, ...freedBy([each])].map(
-        (text) => ({ text }),
-      ),
-    })),
+    rows: (capacity?.groups ?? []).map((each) =>
+      plainRow([each.group, each.zone ?? '-', each.nodes, each.remove.length, ...freedBy([each])]),
+    ),
   };
 }

@@ -1,18 +1,21 @@
 // How much harm a finding tells of, and the order that follows from it.
 import {
   goesDown,
-  RANK_OF_MISS_WITHOUT_OUTAGE,
   type Harm,
   harmOfLoss,
+  inOrderOf,
   isDownNow,
+  isOutage,
   lossInWords,
   podsNeeded,
+  RANK_OF_MISS_WITHOUT_OUTAGE,
   rankOf,
   worstLoss,
 } from './losses';
 import type { Report } from './model';
 import type { ReportedFinding } from './report';
-import { groupIdOf, idOf, inOrderOf, rowsOf, shareMissing } from './table';
+import { rowsOf, shareMissing } from './table';
+import { groupIdOf, idOfRow } from '../analysis/identity';
 import type { Row } from '../analysis/row';
 import { ruleWithId } from '../rules/checks';
 import { Severity } from '../rules/finding';
@@ -21,11 +24,14 @@ import { isError } from '../rules/rule';
 interface Impact {
   readonly harm?: Harm;
   readonly impact?: string;
+
+  /** The loss that it tells of takes the workload down. */
+  readonly isDown?: boolean;
 }
 
 /** Finds the rows that a finding bears on. For a finding on a group, that is the group's. */
 export function rowFinder(report: Report): (finding: ReportedFinding) => Row[] {
-  const rows = new Map(rowsOf(report).map((row) => [idOf(row), row]));
+  const rows = new Map(rowsOf(report).map((row) => [idOfRow(row), row]));
   return (finding) => {
     const group = rows.get(groupIdOf(finding) ?? '');
     return group ? [group] : (finding.workloads ?? [finding.object]).flatMap((id) => rows.get(id) ?? []);
@@ -36,17 +42,17 @@ export function rowFinder(report: Report): (finding: ReportedFinding) => Row[] {
 function ofMissingPods({ severity, missingPods, odds }: ReportedFinding, row: Row | undefined): Impact {
   if (row !== undefined && isDownNow(row)) return { harm: 'down-now' };
   if (odds !== undefined) return missingPods ? { harm: 'short-of-pods' } : {};
-  const isOutage =
+  const isDown =
     row?.running === undefined && missingPods === undefined
       ? severity === Severity.ERROR
       : row !== undefined && row.replicas - (missingPods ?? 0) < podsNeeded(row);
-  return { harm: isOutage ? 'down-now' : 'short-of-pods' };
+  return { harm: isDown ? 'down-now' : 'short-of-pods' };
 }
 
 function ofLoss(row: Row | undefined, name?: string): Impact {
   const loss = row && worstLoss(row, name);
   const harm = loss && harmOfLoss(row, loss);
-  return harm === undefined ? {} : { harm, impact: lossInWords(row!, loss!) };
+  return harm === undefined ? {} : { harm, impact: lossInWords(row!, loss!), isDown: isOutage(row!, loss!) };
 }
 
 function impactOn(finding: ReportedFinding, row: Row | undefined): Impact {
@@ -67,7 +73,7 @@ function impactOn(finding: ReportedFinding, row: Row | undefined): Impact {
 /** Finds the worst that a finding means for any of its rows. A member's group can serve without it. */
 export function impactFinder(report: Report): (finding: ReportedFinding) => Impact {
   const rowsOfFinding = rowFinder(report);
-  const groups = new Map(report.groups.map((group) => [idOf(group), group]));
+  const groups = new Map(report.groups.map((group) => [idOfRow(group), group]));
   return (finding) => {
     const units = rowsOfFinding(finding).map((row) => groups.get(groupIdOf(row) ?? '') ?? row);
     const impacts = (units.length > 0 ? units : [undefined]).map((unit) => impactOn(finding, unit));
@@ -80,9 +86,9 @@ export function isMissWithoutOutage({ harm, loss }: ReportedFinding, row: Row | 
 }
 
 /** By harm, then dependents, then severity, then those behind a Service, then the share of pods that do not run, then odds. */
-export function worstFirst(report: Report, findings: readonly ReportedFinding[]): ReportedFinding[] {
+export function worstFirst(report: Report, isWanted: (finding: ReportedFinding) => unknown): ReportedFinding[] {
   const rowsOfFinding = rowFinder(report);
-  return inOrderOf(findings, (finding) => {
+  return inOrderOf(report.findings.filter(isWanted), (finding) => {
     const rows = rowsOfFinding(finding);
     return [
       isMissWithoutOutage(finding, rows[0]) ? RANK_OF_MISS_WITHOUT_OUTAGE : rankOf(finding.harm),

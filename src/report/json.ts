@@ -2,14 +2,14 @@
 import { objectivesIn } from './losses';
 import type { Report, ShownEvent } from './model';
 import type { AvailabilityReport, ShownLoss } from './report';
-import { idOf } from './table';
+import { idOfRow } from '../analysis/identity';
 import { lossResultOf, type Row } from '../analysis/row';
 import type { WorkloadResult } from '../rules/finding';
 
 function shownResults({ touched }: ShownEvent): ShownLoss[] {
   return touched.map(({ row, outcome }) => {
     const objectives = objectivesIn(row, outcome);
-    return { id: idOf(row), ...lossResultOf(outcome), ...(objectives.length > 0 && { objectives }) };
+    return { id: idOfRow(row), ...lossResultOf(outcome), ...(objectives.length > 0 && { objectives }) };
   });
 }
 
@@ -18,7 +18,7 @@ function resultOf({ outcomes, isPlaceholder, ...result }: Row): WorkloadResult {
 }
 
 /** The report as the JSON format has it, and as programs get it. */
-export function publicReport({ failures, event, ...report }: Report): AvailabilityReport {
+export function publicReport({ analysis, event, ...report }: Report): AvailabilityReport {
   return {
     ...report,
     workloads: report.workloads.map(resultOf),

@@ -21,6 +21,14 @@ export function rankOf(harm: string | undefined): number {
 /** An objective that is missed while the workload still serves comes after every outage. */
 export const RANK_OF_MISS_WITHOUT_OUTAGE = rankOf('down-for-a-while') + 0.5;
 
+/** Items by their ranks: the lower first, and a later rank decides only among equals. */
+export function inOrderOf<T>(items: readonly T[], ranksOf: (item: T) => readonly number[]): T[] {
+  return items
+    .map((item) => ({ item, ranks: ranksOf(item) }))
+    .sort((a, b) => a.ranks.map((rank, at) => rank - b.ranks[at]).find(Boolean) ?? 0)
+    .map(({ item }) => item);
+}
+
 /** The pods that it needs to serve. */
 export function podsNeeded({ quorum = 1 }: Row): number {
   return quorum;
@@ -31,27 +39,25 @@ export function isDownNow(row: Row): boolean {
   return row.running !== undefined && row.running < Math.min(row.replicas, podsNeeded(row));
 }
 
-export function harmOfLoss(row: Row, { survivors, recovered, outageSeconds }: Outcome): Harm | undefined {
-  if (outageSeconds === Infinity) return 'down-for-good';
-  if (outageSeconds > 0 || survivors < podsNeeded(row)) return 'down-for-a-while';
-  return recovered < row.replicas ? 'short-of-pods' : undefined;
+export function isOutage(row: Row, { survivors, outageSeconds }: Outcome): boolean {
+  return outageSeconds > 0 || survivors < podsNeeded(row);
+}
+
+export function harmOfLoss(row: Row, outcome: Outcome): Harm | undefined {
+  if (isOutage(row, outcome)) return outcome.outageSeconds === Infinity ? 'down-for-good' : 'down-for-a-while';
+  return outcome.recovered < row.replicas ? 'short-of-pods' : undefined;
 }
 
 /** Of all losses, or of the one with that name. Of those that do the same harm, the longest, and then the first. */
 export function worstLoss(row: Row, name?: string): Outcome | undefined {
   const outcomes = row.outcomes?.worst.filter(({ loss }) => name === undefined || loss.name === name) ?? [];
-  return outcomes.sort(
-    (a, b) =>
-      rankOf(harmOfLoss(row, a)) - rankOf(harmOfLoss(row, b)) ||
-      b.outageSeconds - a.outageSeconds ||
-      a.recovered - b.recovered,
-  )[0];
+  return inOrderOf(outcomes, (each) => [rankOf(harmOfLoss(row, each)), -each.outageSeconds, each.recovered])[0];
 }
 
 /** Whether any case of the loss with that name takes it down. */
 export function goesDown(row: Row, name: string | undefined): boolean {
   const worst = worstLoss(row, name);
-  return worst !== undefined && rankOf(harmOfLoss(row, worst)) <= rankOf('down-for-a-while');
+  return worst !== undefined && isOutage(row, worst);
 }
 
 /** Something that it needs is down before any loss. */
@@ -62,15 +68,8 @@ export function isDownBefore(outcome: Outcome): boolean {
 /** `down for about 6 min`, `down until someone acts`. */
 export function outcomeInWords(row: Row, outcome: Outcome): string {
   if (isDownNow(row) || isDownBefore(outcome)) return 'down now';
-  switch (harmOfLoss(row, outcome)) {
-    case 'down-for-good':
-    case 'down-for-a-while':
-      return outcome.outageSeconds ? outageInWords(outcome.outageSeconds) : 'down for a while';
-    case 'short-of-pods':
-      return 'short of pods';
-    default:
-      return 'stays up';
-  }
+  if (isOutage(row, outcome)) return outcome.outageSeconds ? outageInWords(outcome.outageSeconds) : 'down for a while';
+  return outcome.recovered < row.replicas ? 'short of pods' : 'stays up';
 }
 
 /** Whether the domain is only one of several that ties can make as bad. Naming it would contradict the row's placement. */
@@ -106,22 +105,4 @@ export function objectivesIn(row: Row, outcome: Outcome): ObjectiveResult[] {
     // One that is missed although no outcome misses it is for a loss that the cluster cannot show.
     return { ...objective, met: objective.met || (here === undefined && atWorst !== undefined) };
   });
-}
-
-/** `zone met`, `node in 3 min missed`. */
-export function objectiveInWords({
-  loss,
-  recoverWithinSeconds,
-  timeNotJudged,
-  noSpotNodes,
-  met,
-}: ObjectiveResult): string {
-  const time = recoverWithinSeconds === undefined ? '' : ` in ${exactTime(recoverWithinSeconds)}`;
-  if (met === undefined) return `${loss}${time} not checked`;
-  const remark = noSpotNodes ? 'no spot node seen' : timeNotJudged && 'time not judged';
-  return `${loss}${time} ${met ? 'met' : 'missed'}${remark ? ` (${remark})` : ''}`;
-}
-
-function exactTime(seconds: number): string {
-  return seconds > 0 && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }

@@ -1,11 +1,11 @@
 import { capacityLines, capacityTable } from './capacity';
 import { type Cause, causesOf, leading, objectsInWords, type Symptom } from './causes';
+import { shownInWords } from './event';
 import type { Report } from './model';
 import { type OpeningList, openingOf } from './opening';
 import { sharedBy, shareInWords, sharesOf, shareTable } from './overview';
 import type { ReportedFinding } from './report';
-import { shownInWords } from './shown';
-import { type Table, workloadTable, worstRowsFirst } from './table';
+import { type Table, workloadTable } from './table';
 import {
   activeFindings,
   exceptionLines,
@@ -178,7 +178,7 @@ export function formatMarkdown(report: Report): string {
   const rest = causes.filter((cause) => !open.includes(cause));
   const moreFindings = sumOf(rest, ({ findings }) => findings.length);
   const { failedBy, toMend } = openingOf(report);
-  const workloads = worstRowsFirst(workloadTable(report));
+  const workloads = workloadTable(report);
   const parts = [
     `### Availability check: ${verdictOf(report)}`,
     escape(summary(report)),

@@ -1,5 +1,5 @@
 // Which part of an objective is missed. Seconds are exact, since rounding could hide the miss.
-import { isOneOfSeveral, objectiveInWords, podsNeeded, worstLoss } from './losses';
+import { isOneOfSeveral, podsNeeded, worstLoss } from './losses';
 import type { Row } from '../analysis/row';
 import type { ObjectiveResult } from '../rules/finding';
 import { missIn } from '../rules/objectives';
@@ -22,14 +22,23 @@ function partMissed(row: Row, objective: ObjectiveResult, outcome: Outcome | und
   }
 }
 
-/** `zone met`, `zone in 3 min missed (takes 190 s, 10 s too long)`. Without an outcome, for the worst of its loss. */
-export function objectiveWithMiss(
-  row: Row,
-  objective: ObjectiveResult,
-  outcome = worstLoss(row, objective.loss),
-): string {
-  const part = partMissed(row, objective, outcome);
-  return `${objectiveInWords(objective)}${part === undefined ? '' : ` (${part})`}`;
+function exactTime(seconds: number): string {
+  return seconds > 0 && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+}
+
+/** `zone met`, `zone in 3 min missed (takes 190 s, 10 s too long)`. */
+export function objectiveInWords(row: Row, objective: ObjectiveResult, outcome: Outcome | undefined): string {
+  const { loss, recoverWithinSeconds, timeNotJudged, noSpotNodes, met } = objective;
+  const time = recoverWithinSeconds === undefined ? '' : ` in ${exactTime(recoverWithinSeconds)}`;
+  if (met === undefined) return `${loss}${time} not checked`;
+  const doubt = noSpotNodes ? 'no spot node seen' : timeNotJudged && 'time not judged';
+  const remarks = [doubt, partMissed(row, objective, outcome)].filter(Boolean).map((remark) => ` (${remark})`);
+  return `${loss}${time} ${met ? 'met' : 'missed'}${remarks.join('')}`;
+}
+
+/** All of a row's objectives, each for the worst of its loss. Empty without any. */
+export function objectivesInWords(row: Row): string {
+  return (row.objectives ?? []).map((each) => objectiveInWords(row, each, worstLoss(row, each.loss))).join(', ');
 }
 
 /** How a row misses its objective for one loss: `takes 190 s, 10 s too long, after the loss of zone a`. */

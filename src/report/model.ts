@@ -1,12 +1,8 @@
 import type { AvailabilityReport } from './report';
+import type { Analysis } from '../analysis/result';
 import type { Row } from '../analysis/row';
 import type { FailureDomain } from '../inventory/losses';
 import type { Outcome } from '../simulation/outcomes';
-
-/** A failure domain that was lost, with the names of its nodes. */
-export interface Failure extends FailureDomain {
-  readonly nodes: readonly string[];
-}
 
 /** The event that `--show` names. */
 export interface ShownEvent {
@@ -25,5 +21,7 @@ export interface Report extends AvailabilityReport {
   readonly daemonSets: Row[];
   readonly groups: Row[];
   readonly event?: ShownEvent;
-  readonly failures?: readonly Failure[];
+
+  /** What it was made from. */
+  readonly analysis: Analysis;
 }

@@ -3,9 +3,10 @@ import { isMissWithoutOutage, rowFinder } from './harm';
 import { missInWords } from './misses';
 import type { Report } from './model';
 import type { ReportedFinding } from './report';
-import { groupIdOf, rowsOf } from './table';
+import { rowsOf } from './table';
 import { activeFindings, failsCheck } from './verdict';
 import { harmInWords } from './words';
+import { groupIdOf } from '../analysis/identity';
 import { ruleWithId } from '../rules/checks';
 import { isError } from '../rules/rule';
 import { groupBy } from '../support/collections';
@@ -83,10 +84,4 @@ export function openingOf(report: Report): { failedBy?: OpeningList; toMend?: Op
 
 export function itemInWords({ objects, why }: OpeningItem): string {
   return `${listed(objects)}: ${why}`;
-}
-
-/** For the formats that have no lists. */
-export function openingLines(report: Report): string[] {
-  const { failedBy, toMend } = openingOf(report);
-  return [failedBy, toMend].flatMap((list) => list?.items.map((item) => `${list.title}: ${itemInWords(item)}.`) ?? []);
 }

@@ -1,13 +1,14 @@
 // Whose the findings are, and what the formats without a table say of the workloads.
+import { shownInWords } from './event';
 import { harmOfLoss, lossInWords, worstLoss } from './losses';
-import { objectiveWithMiss } from './misses';
+import { objectivesInWords } from './misses';
 import type { Report } from './model';
-import { openingLines } from './opening';
+import { itemInWords, openingOf } from './opening';
 import type { ReportedFinding } from './report';
-import { shownLines } from './shown';
-import { idOf, type Table, workloadTable, worstRowsFirst } from './table';
+import { plainRow, type Table, workloadTable } from './table';
 import { activeFindings, exceptionLines, notesOf, uncheckedLines, verdictOf } from './verdict';
 import { harmInWords } from './words';
+import { idOfRow } from '../analysis/identity';
 import type { Row } from '../analysis/row';
 import { parseObjectId } from '../kubernetes/objects';
 import { isError } from '../rules/rule';
@@ -18,6 +19,8 @@ import { counted } from '../support/words';
 export interface Share {
   readonly name: string;
   readonly workloads: number;
+  readonly errors: number;
+  readonly warnings: number;
 
   /** The worst first. */
   readonly findings: readonly ReportedFinding[];
@@ -36,63 +39,71 @@ export function shareOf(report: Report, item: ReportedFinding | Row): string {
 export function sharesOf(report: Report): Share[] {
   const findings = groupBy(activeFindings(report), (finding) => shareOf(report, finding));
   const rows = countBy([...report.workloads, ...report.daemonSets], (row) => shareOf(report, row));
-  return [...new Set([...findings.keys(), ...rows.keys()])].map((name) => ({
-    name,
-    workloads: rows.get(name) ?? 0,
-    findings: findings.get(name) ?? [],
-  }));
+  return [...new Set([...findings.keys(), ...rows.keys()])].map((name) => {
+    const own = findings.get(name) ?? [];
+    const errors = own.filter(isError).length;
+    return { name, workloads: rows.get(name) ?? 0, errors, warnings: own.length - errors, findings: own };
+  });
 }
 
 /** It has no rows where all is in one namespace, and no owners were asked for. */
 export function shareTable(report: Report): Table {
   const shares = sharesOf(report);
   const byOwner = sharedBy(report) === 'owner';
-  const rows = (byOwner || shares.length > 1 ? shares : []).map(({ name, workloads, findings }) => {
-    const errors = findings.filter(isError).length;
-    const worst = findings.length > 0 && (harmInWords(findings[0]) ?? findings[0].rule);
-    return {
-      cells: [name, workloads, errors, findings.length - errors, worst || '-'].map((text) => ({ text: `${text}` })),
-    };
+  const rows = (byOwner || shares.length > 1 ? shares : []).map(({ name, workloads, errors, warnings, findings }) => {
+    const worst = findings.length > 0 ? (harmInWords(findings[0]) ?? findings[0].rule) : '-';
+    return plainRow([name, workloads, errors, warnings, worst]);
   });
   return { headings: [byOwner ? 'Owner' : 'Namespace', 'Workloads', 'Errors', 'Warnings', 'Worst finding'], rows };
 }
 
 /** `payments: 1 error, 2 warnings`. */
-export function shareInWords({ name, findings }: Share): string {
-  const errors = findings.filter(isError).length;
-  return `${name}: ${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
+export function shareInWords({ name, errors, warnings }: Share): string {
+  return `${name}: ${counted(errors, 'error')}, ${counted(warnings, 'warning')}`;
 }
 
 /** For the formats that have no table: each workload's worst loss, its objectives and its members. */
-export function lossLines(report: Report): string[] {
+function lossLines(report: Report): string[] {
   const lines: string[] = [];
   let unharmed = 0;
-  for (const { workload: row } of worstRowsFirst(workloadTable(report)).rows) {
+  for (const { workload: row } of workloadTable(report).rows) {
     const { members, objectives = [], group } = row;
     const loss = group === undefined ? worstLoss(row) : undefined;
     const parts = [
       members && `a group of ${members.join(', ')}`,
       loss && `at worst ${lossInWords(row, loss)}`,
-      objectives.length > 0 && `objectives: ${objectives.map((each) => objectiveWithMiss(row, each)).join(', ')}`,
+      objectives.length > 0 && `objectives: ${objectivesInWords(row)}`,
     ].filter(Boolean);
     if (loss && parts.length === 1 && harmOfLoss(row, loss) === undefined) unharmed++;
-    else if (parts.length > 0) lines.push(`${idOf(row)}: ${parts.join('; ')}.`);
+    else if (parts.length > 0) lines.push(`${idOfRow(row)}: ${parts.join('; ')}.`);
   }
   const others = counted(unharmed, lines.length > 0 ? 'other workload' : 'workload');
   return unharmed > 0 ? [...lines, `${others} ${unharmed === 1 ? 'stays' : 'stay'} up through every loss.`] : lines;
 }
 
+/** For the formats that have no headings: what qualifies the verdict, and what is only to be known. */
+export function plainLines(report: Report, mostExceptions?: number): { warnings: string[]; notes: string[] } {
+  const verdict = verdictOf(report);
+  const shown = report.event && shownInWords(report.event);
+  const ofEvent = shown?.lines.map((line) => `${shown.title}: ${line}`) ?? [];
+  return {
+    warnings: [
+      ...exceptionLines(report, mostExceptions).map((line) => `${verdict}. Exception: ${line}`),
+      ...uncheckedLines(report).map((line) => `${verdict}. Not checked: ${line}`),
+    ],
+    notes: [...ofEvent, ...lossLines(report), ...notesOf(report)],
+  };
+}
+
 /** For a log that has the findings from elsewhere: all else that a reader must know. */
 export function remarksOn(report: Report): string[] {
-  const verdict = verdictOf(report);
+  const { failedBy, toMend } = openingOf(report);
+  const { warnings, notes } = plainLines(report);
   const shares = shareTable(report).rows.length > 0 ? sharesOf(report) : [];
   return [
-    ...openingLines(report),
+    ...[failedBy, toMend].flatMap((list) => list?.items.map((item) => `${list.title}: ${itemInWords(item)}.`) ?? []),
     ...shares.map((share) => `By ${sharedBy(report)}, ${shareInWords(share)}.`),
-    ...exceptionLines(report).map((line) => `${verdict}. Exception: ${line}`),
-    ...uncheckedLines(report).map((line) => `${verdict}. Not checked: ${line}`),
-    ...shownLines(report.event),
-    ...lossLines(report),
-    ...notesOf(report),
+    ...warnings,
+    ...notes,
   ];
 }

@@ -5,10 +5,9 @@ import { pathToFileURL } from 'node:url';
 import { worstFirst } from './harm';
 import type { Report } from './model';
 import { itemInWords, openingOf } from './opening';
-import { lossLines, sharedBy, sharesOf } from './overview';
+import { plainLines, sharedBy, sharesOf } from './overview';
 import type { ReportedFinding } from './report';
-import { shownLines } from './shown';
-import { activeFindings, exceptionLines, knownFindings, notesOf, summary, uncheckedLines, verdictOf } from './verdict';
+import { activeFindings, knownFindings, summary, verdictOf } from './verdict';
 import { causeOf, placeOf, remedyLabel } from './words';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 import { RULES } from '../rules/checks';
@@ -69,10 +68,7 @@ function occurrencesOf(findings: readonly ReportedFinding[]): Map<ReportedFindin
 }
 
 function overviewOf(report: Report): object {
-  const counts = sharesOf(report).map(({ name, workloads, findings }) => {
-    const errors = findings.filter(isError).length;
-    return { [sharedBy(report)]: name, workloads, errors, warnings: findings.length - errors };
-  });
+  const counts = sharesOf(report).map(({ name, findings, ...numbers }) => ({ [sharedBy(report)]: name, ...numbers }));
   const { failedBy, toMend } = openingOf(report);
   const first = [failedBy, toMend].flatMap((list) => list?.items.map(itemInWords) ?? []);
   return { verdict: verdictOf(report), summary: summary(report), mendFirst: first, counts };
@@ -87,7 +83,7 @@ export function formatSarif(report: Report): string {
     [...new Set([...active.filter(isError), ...active]), ...knownFindings(report)].slice(MAX_RESULTS),
   );
   const occurrences = occurrencesOf(report.findings);
-  for (const finding of worstFirst(report, report.findings)) {
+  for (const finding of worstFirst(report, () => true)) {
     const result = resultOf(finding, occurrences.get(finding)!);
     const kind = finding.suppressedBy === 'annotation' ? 'inSource' : 'external';
     if (finding.suppressed) {
@@ -110,19 +106,11 @@ export function formatSarif(report: Report): string {
       properties: { tags: ['kubernetes', 'availability'], 'problem.severity': rule.severity },
     })),
   };
-  const verdict = verdictOf(report);
+  const { warnings, notes } = plainLines(report, Infinity);
   const cut = `Code scanning takes ${MAX_RESULTS} results, so the ${leftOut.size} mildest are left out.`;
   const toolExecutionNotifications = [
-    ...(leftOut.size > 0 ? [{ level: 'warning', message: plain(cut) }] : []),
-    ...exceptionLines(report, Infinity).map((line) => ({
-      level: 'warning',
-      message: plain(`${verdict}. Exception: ${line}`),
-    })),
-    ...uncheckedLines(report).map((line) => ({ level: 'warning', message: plain(`${verdict}. Not checked: ${line}`) })),
-    ...[...shownLines(report.event), ...lossLines(report), ...notesOf(report)].map((note) => ({
-      level: 'note',
-      message: plain(note),
-    })),
+    ...(leftOut.size > 0 ? [cut, ...warnings] : warnings).map((text) => ({ level: 'warning', message: plain(text) })),
+    ...notes.map((text) => ({ level: 'note', message: plain(text) })),
   ];
   const run = {
     tool: { driver },

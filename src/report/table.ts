@@ -1,19 +1,20 @@
 import {
   goesDown,
-  RANK_OF_MISS_WITHOUT_OUTAGE,
   harmOfLoss,
+  inOrderOf,
   isDownNow,
   lossInWords,
   podsNeeded,
+  RANK_OF_MISS_WITHOUT_OUTAGE,
   rankOf,
   worstLoss,
 } from './losses';
-import { objectiveWithMiss } from './misses';
+import { objectivesInWords } from './misses';
 import type { Report } from './model';
-import type { ReportedFinding } from './report';
+import type { ReportedNode } from './report';
+import { idOfRow } from '../analysis/identity';
 import type { Row } from '../analysis/row';
-import { objectId, parseObjectId } from '../kubernetes/objects';
-import { maxOf } from '../support/collections';
+import { groupBy, maxOf, sumOf } from '../support/collections';
 
 export type Tone = 'good' | 'weak' | 'bad';
 
@@ -48,39 +49,25 @@ const NOT_RUN: Cell = { text: '-' };
 const UNCHECKED: Cell = { text: 'unchecked', tone: 'weak' };
 const NOT_DRILLED: Cell = { text: 'not drilled' };
 
-/** A group is no object, and may have the name of one, so its row stands under a kind of its own. */
-const GROUP = 'Group';
-
-export function idOf({ kind, namespace, name, members }: Row): string {
-  return objectId(members ? GROUP : kind, namespace, name);
-}
-
-/** The row of the group that a finding is about, or that a workload is a member of. */
-export function groupIdOf(item: ReportedFinding | Row): string | undefined {
-  const { namespace } = 'object' in item ? parseObjectId(item.object) : item;
-  return item.group === undefined ? undefined : objectId(GROUP, namespace, item.group);
+export function plainRow(values: readonly (string | number)[]): TableRow {
+  return { cells: values.map((value) => ({ text: `${value}` })) };
 }
 
 export function rowsOf({ groups, workloads, daemonSets }: Report): Row[] {
   return [...groups, ...workloads, ...daemonSets];
 }
 
-function zonesByNode({ nodes = [], poolNodes = [] }: Report): Zones {
-  return new Map([...nodes, ...poolNodes].map(({ name, zone }) => [name, zone]));
+export function nodesOf({ nodes, poolNodes = [] }: Report): ReportedNode[] {
+  return [...nodes, ...poolNodes];
 }
 
 function podsByZone({ placement = {} }: Row, zoneOf: Zones): Cell {
-  const counts = new Map<string, number>();
-  for (const [node, pods] of Object.entries(placement)) {
-    const zone = zoneOf.get(node) ?? '(no zone)';
-    counts.set(zone, (counts.get(zone) ?? 0) + pods);
-  }
-  if (counts.size === 0) return NOT_RUN;
-  if (counts.size > MAX_ZONES_SHOWN) {
-    return { text: `${counts.size} zones, at most ${maxOf(counts.values(), Number)} in each` };
-  }
-  const zones = [...counts.keys()].sort();
-  return { text: zones.map((zone) => `${zone}=${counts.get(zone)}`).join(' ') };
+  const byZone = groupBy(Object.keys(placement), (node) => zoneOf.get(node) ?? '(no zone)');
+  const podsIn = (zone: string): number => sumOf(byZone.get(zone)!, (node) => placement[node]);
+  const zones = [...byZone.keys()].sort();
+  if (zones.length === 0) return NOT_RUN;
+  if (zones.length > MAX_ZONES_SHOWN) return { text: `${zones.length} zones, at most ${maxOf(zones, podsIn)} in each` };
+  return { text: zones.map((zone) => `${zone}=${podsIn(zone)}`).join(' ') };
 }
 
 function drill(result: string | undefined): Cell {
@@ -115,7 +102,7 @@ function worstLossCell(workload: Row): Cell {
 function objectivesCell(row: Row): Cell {
   const { objectives = [] } = row;
   if (objectives.length === 0) return NOT_RUN;
-  const text = objectives.map((each) => objectiveWithMiss(row, each)).join(', ');
+  const text = objectivesInWords(row);
   if (objectives.some(({ met }) => met === false)) return { text, tone: 'bad' };
   return { text, tone: objectives.every(({ met }) => met) ? 'good' : 'weak' };
 }
@@ -125,7 +112,7 @@ function resultColumns(report: Report): Column[] {
   if (!report.drilled) {
     return [{ heading: 'Replicas', cellOf: (row) => (daemonSets.has(row) ? NOT_RUN : { text: `${row.replicas}` }) }];
   }
-  const zoneOf = zonesByNode(report);
+  const zoneOf = new Map(nodesOf(report).map(({ name, zone }) => [name, zone]));
   const isShort = (row: Row): boolean => row.drain === undefined && !daemonSets.has(row);
   const ifDrilled =
     (cellOf: Column['cellOf']): Column['cellOf'] =>
@@ -143,40 +130,14 @@ function resultColumns(report: Report): Column[] {
     { heading: 'Rollout', cellOf: (row) => (isShort(row) && !row.rollout ? NOT_DRILLED : drill(row.rollout)) },
     { heading: 'Drain', cellOf: ifDrilled((row) => drill(row.drain)) },
     // A member is meant to go down with its zone.
-    {
-      heading: 'After zone loss',
-      cellOf: ifDrilled((row) => (row.group ? NOT_RUN : worstZoneLoss(row, zoneOf))),
-    },
+    { heading: 'After zone loss', cellOf: ifDrilled((row) => (row.group ? NOT_RUN : worstZoneLoss(row, zoneOf))) },
     { heading: 'Worst loss', cellOf: ifDrilled(worstLossCell) },
   ];
-}
-
-/** A row for each group, workload and DaemonSet, as every format shows it. */
-export function workloadTable(report: Report): Table<WorkloadRow> {
-  const rows = rowsOf(report);
-  const hasObjectives = rows.some(({ objectives = [] }) => objectives.length > 0);
-  const columns: Column[] = [
-    { heading: 'Workload', cellOf: (row) => ({ text: idOf(row) }) },
-    ...resultColumns(report),
-    ...(hasObjectives ? [{ heading: 'Objectives', cellOf: objectivesCell }] : []),
-  ];
-  return {
-    headings: columns.map(({ heading }) => heading),
-    rows: rows.map((workload) => ({ workload, cells: columns.map(({ cellOf }) => cellOf(workload)) })),
-  };
 }
 
 /** The share of its pods that do not run with every zone up. */
 export function shareMissing({ running, replicas }: Row): number {
   return running === undefined || replicas === 0 ? 0 : Math.max(0, 1 - running / replicas);
-}
-
-/** Items by their ranks: the lower first, and a later rank decides only among equals. */
-export function inOrderOf<T>(items: readonly T[], ranksOf: (item: T) => readonly number[]): T[] {
-  return items
-    .map((item) => ({ item, ranks: ranksOf(item) }))
-    .sort((a, b) => a.ranks.map((rank, at) => rank - b.ranks[at]).find(Boolean) ?? 0)
-    .map(({ item }) => item);
 }
 
 /** Of the worst that happens to a row. A member can only lack pods, and its group tells the rest. */
@@ -191,15 +152,26 @@ function rankOfRow(row: Row): number {
 }
 
 /** In the order of the findings: by harm, then by failed results, then those behind a Service. */
-export function worstRowsFirst({ headings, rows }: Table<WorkloadRow>): Table<WorkloadRow> {
-  const ranksOf = ({ workload, cells }: WorkloadRow): number[] => [
+function ranksOf({ workload, cells }: WorkloadRow): number[] {
+  const zones = workload.group ? [] : (workload.outcomes?.inEachZone() ?? []);
+  return [
     rankOfRow(workload),
     -shareMissing(workload),
     -cells.filter(({ tone }) => tone === 'bad').length,
     workload.services ? 0 : 1,
-    -maxOf(workload.outcomes?.inEachZone() ?? [], ({ recovered }) =>
-      workload.group ? 0 : 1 - recovered / workload.replicas,
-    ),
+    -maxOf(zones, ({ recovered }) => 1 - recovered / workload.replicas),
   ];
-  return { headings, rows: inOrderOf(rows, ranksOf) };
+}
+
+/** A row for each group, workload and DaemonSet, as every format shows it: the worst first. */
+export function workloadTable(report: Report): Table<WorkloadRow> {
+  const rows = rowsOf(report);
+  const hasObjectives = rows.some(({ objectives = [] }) => objectives.length > 0);
+  const columns: Column[] = [
+    { heading: 'Workload', cellOf: (row) => ({ text: idOfRow(row) }) },
+    ...resultColumns(report),
+    ...(hasObjectives ? [{ heading: 'Objectives', cellOf: objectivesCell }] : []),
+  ];
+  const filled = rows.map((workload) => ({ workload, cells: columns.map(({ cellOf }) => cellOf(workload)) }));
+  return { headings: columns.map(({ heading }) => heading), rows: inOrderOf(filled, ranksOf) };
 }

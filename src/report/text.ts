@@ -1,12 +1,12 @@
 import { createColors } from 'picocolors';
 import { capacityLines, capacityTable } from './capacity';
 import { type Cause, causesOf, objectsInWords } from './causes';
+import { shownInWords } from './event';
 import type { Report } from './model';
 import { itemInWords, type OpeningList, openingOf } from './opening';
 import { sharedBy, shareInWords, sharesOf, shareTable } from './overview';
 import type { ReportedFinding } from './report';
-import { shownInWords } from './shown';
-import { type Cell, type Table, type Tone, workloadTable, worstRowsFirst } from './table';
+import { type Cell, type Table, type Tone, workloadTable } from './table';
 import { activeFindings, exceptionLines, notesOf, summary, toneOf, uncheckedLines, verdictOf } from './verdict';
 import { placeOf, printable, remedyLabel } from './words';
 import { isError } from '../rules/rule';
@@ -139,7 +139,7 @@ export function formatText(report: Report, colour = false): string {
     ...findingBlocks(report, colors),
     (report.fixed ?? []).map(({ rule, object }) => `${colors.green('Fixed:')} ${printable(`${rule} ${object}`)}`),
     table(shareTable(report), colors),
-    table(worstRowsFirst(workloadTable(report)), colors),
+    table(workloadTable(report), colors),
     notesOf(report).map((note) => `${colors.dim('Note:')} ${printable(note)}`),
     [verdict],
   ];

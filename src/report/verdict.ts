@@ -1,9 +1,10 @@
 // What every format says first: whether the check passed, and what counts.
 import { worstFirst } from './harm';
-import { START_COMES_ON_TOP } from './losses';
+import { inOrderOf, START_COMES_ON_TOP } from './losses';
 import type { Report } from './model';
 import type { ExceptedError, ReportedFinding, UnusedSuppression } from './report';
-import { inOrderOf, rowsOf, type Tone } from './table';
+import { rowsOf, type Tone } from './table';
+import { drillOfLoss } from '../inventory/losses';
 import { isError } from '../rules/rule';
 import { groupBy } from '../support/collections';
 import { counted, fileAndLine } from '../support/words';
@@ -20,28 +21,21 @@ export function failsCheck({ failOn = 'error' }: Partial<Pick<Report, 'failOn'>>
 
 /** The findings that count: those that fail the check, and then the others, each the worst first. */
 export function activeFindings(report: Report): ReportedFinding[] {
-  const active = worstFirst(report, report.findings.filter(counts));
-  return inOrderOf(active, (finding) => [failsCheck(report, finding) ? 0 : 1]);
+  return inOrderOf(worstFirst(report, counts), (finding) => [failsCheck(report, finding) ? 0 : 1]);
 }
 
 /** The findings that the baseline has too, the worst first. */
 export function knownFindings(report: Report): ReportedFinding[] {
-  return worstFirst(
-    report,
-    report.findings.filter(({ baseline, suppressed }) => baseline === 'known' && !suppressed),
-  );
+  return worstFirst(report, ({ baseline, suppressed }) => baseline === 'known' && !suppressed);
 }
 
 export function suppressedFindings(report: Report): ReportedFinding[] {
-  return worstFirst(
-    report,
-    report.findings.filter(({ suppressed }) => suppressed),
-  );
+  return worstFirst(report, ({ suppressed }) => suppressed);
 }
 
 export type Verdict = 'Passed' | 'Passed in part' | 'Passed with exceptions' | 'Failed';
 
-export function verdictOf({ passed, unchecked = [], exceptions = [] }: Report): Verdict {
+export function verdictOf({ passed, unchecked, exceptions }: Report): Verdict {
   if (!passed) return 'Failed';
   if (exceptions.length > 0) return 'Passed with exceptions';
   return unchecked.length > 0 ? 'Passed in part' : 'Passed';
@@ -54,14 +48,14 @@ export function toneOf(report: Report): Tone {
   return hasError || verdictOf(report) !== 'Passed' ? 'weak' : 'good';
 }
 
-export function thresholdOf({ failOn = 'error' }: Report): string {
+export function thresholdOf({ failOn }: Report): string {
   const fails = { never: 'no finding', warning: 'a warning' }[failOn] ?? 'only an error';
   return `With --fail-on ${failOn}, ${fails} fails the check.`;
 }
 
 /** `1 error, 2 warnings in 3 workloads on 6 nodes (Kubernetes 1.34).`, and what makes that pass or fail. */
 export function summary(report: Report): string {
-  const { findings, workloads, daemonSets, nodes = [], unchecked = [], fixed } = report;
+  const { findings, workloads, daemonSets, nodes, unchecked, fixed } = report;
   const active = findings.filter(counts);
   const errors = active.filter(isError).length;
   const suppressed = findings.filter((finding) => finding.suppressed).length;
@@ -84,7 +78,7 @@ export function summary(report: Report): string {
 const NAMES_PER_REASON = 5;
 
 /** What was not checked: a line for each reason, with what it applies to. */
-export function uncheckedLines({ unchecked = [] }: Report, mostNames = NAMES_PER_REASON): string[] {
+export function uncheckedLines({ unchecked }: Report, mostNames = NAMES_PER_REASON): string[] {
   return [...groupBy(unchecked, ({ reason }) => reason)].map(([reason, entries]) => {
     const names = entries.slice(0, mostNames).map(({ what }) => what);
     const more = entries.length > names.length ? ` and ${entries.length - names.length} more` : '';
@@ -106,7 +100,7 @@ function describeException({ rule, object, message, excuse, reason }: ExceptedEr
 }
 
 /** The errors that a pass lets through. Beside a failure, only those that the summary does not count. */
-export function exceptionLines({ passed, exceptions = [] }: Report, most = MOST_EXCEPTIONS): string[] {
+export function exceptionLines({ passed, exceptions }: Report, most = MOST_EXCEPTIONS): string[] {
   const told = exceptions.filter(({ excuse }) => passed || excuse === 'off');
   const lines = told.slice(0, most).map(describeException);
   return told.length > most ? [...lines, `${told.length - most} more, which the JSON and HTML reports have.`] : lines;
@@ -128,13 +122,13 @@ const DRILL_NAMES: Readonly<Record<string, string>> = {
 
 /** What every format prints after the findings. */
 export function notesOf(report: Report): string[] {
-  const { unusedSuppressions, notes, nodesAdded = {} } = report;
+  const { unusedSuppressions, notes, analysis, nodesAdded = {} } = report;
+  const afterLosses = new Map(
+    analysis.context.losses.map(({ name }) => [drillOfLoss(name), `after the loss of ${name}`]),
+  );
   const added = Object.entries(nodesAdded)
     .filter(([, count]) => count > 0)
-    .map(
-      ([drill, count]) =>
-        `${counted(count, 'node')} ${DRILL_NAMES[drill] ?? `after the loss of ${drill.replace(/Loss$/, '')}`}`,
-    );
+    .map(([drill, count]) => `${counted(count, 'node')} ${DRILL_NAMES[drill] ?? afterLosses.get(drill)}`);
   const ofPools = added.length > 0 ? [`Pools added at most ${added.join(', ')}.`] : [];
   const hasTimes = rowsOf(report).some(
     ({ outcomes, objectives = [] }) =>

@@ -1,5 +1,6 @@
 import type { AvailabilityCheckOptions } from '../../src/check/options';
 import { runCheck } from '../../src/check/run';
+import { publicReport } from '../../src/report/json';
 import type { AvailabilityReport } from '../../src/report/report';
 import { counts } from '../../src/report/verdict';
 import { file, list, yaml } from '../manifests/fixtures';
@@ -14,12 +15,13 @@ export function checkChange(
   { cluster, base, manifests }: { cluster?: any[]; base?: any[]; manifests: any[] },
   options: AvailabilityCheckOptions = {},
 ): AvailabilityReport {
-  return runCheck([file(yaml(...manifests.flat()), 'app.yaml')], {
+  const report = runCheck([file(yaml(...manifests.flat()), 'app.yaml')], {
     clusterFile: cluster && file(JSON.stringify(list(cluster.flat())), 'cluster.json'),
     basePaths: base && [file(yaml(...base.flat()), 'base.yaml')],
     fixes: false,
     ...options,
   });
+  return publicReport(report);
 }
 
 export const probed = (cpu = '100m') => ({

@@ -84,12 +84,8 @@ test.each([
   const dump = JSON.parse(kubectl(base, 'get', '--show-managed-fields')).items;
   kubectl(manifests, 'apply', ...flags);
 
-  let workloads;
-  runCheck(
-    [file(list(manifests))],
-    { clusterFile: file(list([node('a1'), ...dump])), fixes: false },
-    { onAnalysis: ({ context }) => (workloads = context.workloads) },
-  );
+  const clusterFile = file(list([node('a1'), ...dump]));
+  const { workloads } = runCheck([file(list(manifests))], { clusterFile, fixes: false }).analysis.context;
   const wrong = {};
   for (const [index, manifest] of manifests.entries()) {
     const real = await plane().api.must('GET', objectUrl(manifest));

@@ -3,7 +3,7 @@ import { runCheck } from '../../src/check/run';
 import type { AvailabilityReport } from '../../src/report/report';
 import { budget, file, list, scratch, yaml } from '../manifests/fixtures';
 
-const saved = (report: object) => ({ baselineFile: file(JSON.stringify(report), 'baseline.json') });
+const saved = ({ analysis, ...report }: any) => ({ baselineFile: file(JSON.stringify(report), 'baseline.json') });
 const states = ({ findings }: AvailabilityReport) => findings.map(({ rule, baseline }) => `${rule} ${baseline}`);
 const fixedRules = ({ fixed }: AvailabilityReport) => fixed!.map(({ rule }) => rule);
 

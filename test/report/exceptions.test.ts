@@ -1,6 +1,7 @@
 import { withMetadata } from './estate';
 import { reportOf, single, workload } from './reports';
 import { formatHtml } from '../../src/report/html';
+import { publicReport } from '../../src/report/json';
 import { formatMarkdown } from '../../src/report/markdown';
 import { remarksOn } from '../../src/report/overview';
 import { formatSarif } from '../../src/report/sarif';
@@ -13,7 +14,11 @@ const annotated = [withMetadata(pending[0], { annotations: { 'ignore.cdk8s-ha/po
 
 test.each([
   ['suppressed', 'is suppressed', () => reportOf(annotated)],
-  ['known', 'is known', () => reportOf(pending, { baselineFile: file(JSON.stringify(reportOf(pending)), 'b.json') })],
+  [
+    'known',
+    'is known',
+    () => reportOf(pending, { baselineFile: file(JSON.stringify(publicReport(reportOf(pending))), 'b.json') }),
+  ],
   ['lowered', 'is lowered', () => reportOf(pending, { rules: { 'pods-pending': 'warning' } })],
   ['off', 'is switched off', () => reportOf(pending, { rules: { 'pods-pending': 'off' } })],
 ])('an error that is %s stands beside the verdict in every format', (excuse, words, run) => {

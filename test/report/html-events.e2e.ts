@@ -5,7 +5,7 @@ import { estate, RACK } from './estate';
 import { chainedShop, tree } from './needs';
 import { NODES, reportOf, single, workload } from './reports';
 import { runCheck } from '../../src/check/run';
-import { shownInWords } from '../../src/report/shown';
+import { shownInWords } from '../../src/report/event';
 import { file, list, runningPods } from '../manifests/fixtures';
 
 const objects: any[] = chainedShop();

@@ -3,6 +3,7 @@ import type { Page } from 'playwright-core';
 import { cellsOf, failZone, open, shown, status } from './browser';
 import { estate, quorum, withMetadata } from './estate';
 import { NODES, reportOf, shop, single, workload, ZONE } from './reports';
+import { publicReport } from '../../src/report/json';
 import { deployment, file, list, node, runningPods } from '../manifests/fixtures';
 
 const ESTATE = estate();
@@ -22,7 +23,7 @@ describe('an error that is let through', () => {
   const pending = workload('web', 3, { cpu: '64' });
   test.each([
     ['suppressed', () => ({ ignore: [{ rule: 'pods-pending', object: '*', reason: 'Later.' }] })],
-    ['known', () => ({ baselineFile: file(JSON.stringify(reportOf(pending)), 'baseline.json') })],
+    ['known', () => ({ baselineFile: file(JSON.stringify(publicReport(reportOf(pending))), 'baseline.json') })],
     ['off', () => ({ rules: { 'pods-pending': 'off' } })],
   ])('leaves no clean green when it is %s', async (excuse, options) => {
     const page = await open(reportOf(pending, options()));
@@ -160,7 +161,10 @@ describe('picking a workload', () => {
 
   test('under a baseline sets its known findings apart from the new', async () => {
     const bare = deployment('web', {}, { nodeSelector: { [ZONE]: 'a' } });
-    const baselineFile = file(JSON.stringify(reportOf([deployment('web'), single('other')])), 'baseline.json');
+    const baselineFile = file(
+      JSON.stringify(publicReport(reportOf([deployment('web'), single('other')]))),
+      'baseline.json',
+    );
     const page = await open(reportOf([bare, single('other')], { baselineFile }));
     await pick(page, 'Deployment/default/web');
     expect(await page.innerText('#findings')).toMatch(

@@ -1,6 +1,6 @@
 import { cellsOf, DESKTOP, failZone, open, PHONE, shown, status } from './browser';
 import { LONG_NAME, MARKUP, reportOf, shop, single, withText, workload } from './reports';
-import { idOf } from '../../src/report/table';
+import { idOfRow } from '../../src/analysis/identity';
 import { node } from '../manifests/fixtures';
 
 const SHOP = shop();
@@ -32,7 +32,7 @@ describe.each([
 test("the table, the drawing and each zone's losses have the numbers of the JSON", async () => {
   const page = await open(SHOP);
   const rows = new Map((await cellsOf(page, '#workloads')).map(([id, running]) => [id, running]));
-  expect(rows).toEqual(new Map(SHOP.workloads.map((row) => [idOf(row), `${row.running}/${row.replicas}`])));
+  expect(rows).toEqual(new Map(SHOP.workloads.map((row) => [idOfRow(row), `${row.running}/${row.replicas}`])));
 
   for (const { name } of SHOP.nodes!) {
     const expected = SHOP.workloads.flatMap((row) => {
@@ -51,7 +51,7 @@ test("the table, the drawing and each zone's losses have the numbers of the JSON
     for (const row of drilled.filter(({ survivors, running }) => survivors![zone] < running!)) {
       const [left, inTheEnd] = [row.survivors![zone], row.recovered![zone]];
       const numbers = [`${row.running! - left}`, `${left}`, `${inTheEnd - left}`, `${inTheEnd} of ${row.replicas}`];
-      expect(losses).toContainEqual([idOf(row), ...numbers, expect.any(String)]);
+      expect(losses).toContainEqual([idOfRow(row), ...numbers, expect.any(String)]);
       allLost += row.running! - left;
     }
     expect(await status(page)).toContain(`Without zone ${zone}: ${allLost} pods lost`);
@@ -77,7 +77,7 @@ test('a part of a name, or the keyboard, finds its row, its findings and its nod
   const queue = SHOP.workloads.find(({ name }) => name === 'queue')!;
   const expectQueue = async () => {
     await page.getByText('1 of 16 workloads').waitFor();
-    expect((await cellsOf(page, '#workloads')).map(([id]) => id)).toEqual([idOf(queue)]);
+    expect((await cellsOf(page, '#workloads')).map(([id]) => id)).toEqual([idOfRow(queue)]);
     expect(await shown(page, '.finding h3 code')).toEqual(['drain-blocked']);
     expect(await shown(page, '.node b')).toEqual(Object.keys(queue.placement!));
   };
@@ -111,7 +111,7 @@ test('print has the whole report, whatever is picked, and the screen is then as 
   await page.evaluate("addEventListener('beforeprint', () => { window.printed = document.body.innerText; })");
   await page.pdf();
   const printed = await page.evaluate<string>('window.printed');
-  for (const row of SHOP.workloads) expect(printed).toContain(idOf(row));
+  for (const row of SHOP.workloads) expect(printed).toContain(idOfRow(row));
   for (const { message, reason, remedy } of SHOP.findings) {
     expect(printed).toContain(message);
     expect(printed).toContain(reason ?? remedy);

@@ -1,5 +1,6 @@
 import { HtmlRenderer, Parser } from 'commonmark';
 import { MARKUP, reportOf, shop, single, withText } from './reports';
+import { publicReport } from '../../src/report/json';
 import { formatMarkdown } from '../../src/report/markdown';
 import { file } from '../manifests/fixtures';
 
@@ -22,7 +23,7 @@ test('the verdict and the errors are open, the worst first, and the rest is fold
 });
 
 test('against a baseline only what is new is open', () => {
-  const baselineFile = file(JSON.stringify(reportOf([single('old'), single('gone')])), 'baseline.json');
+  const baselineFile = file(JSON.stringify(publicReport(reportOf([single('old'), single('gone')]))), 'baseline.json');
   const markdown = formatMarkdown(reportOf([single('old'), single('fresh')], { baselineFile }));
   expect(unfolded(markdown)).toContain('**Warning, new: `single-replica` on `Deployment/default/fresh`**');
   expect(unfolded(markdown)).not.toContain('default/old');

@@ -70,6 +70,9 @@ export function withText(text: string): Report {
     notes: [text],
     nodes: [{ name: text, zone: text }],
     workloads: [{ ...row, name: text, placement: { [text]: 1 }, needs: [`Deployment/default/${text}-2`] }],
-    failures: [{ loss: report.failures![0].loss, domain: text, nodes: [text] }],
+    analysis: {
+      ...report.analysis,
+      context: { ...report.analysis.context, nodes: [{ name: text, zone: text, labels: {} }] },
+    } as any,
   };
 }

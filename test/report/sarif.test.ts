@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { reportOf, shop, single, withText } from './reports';
+import { publicReport } from '../../src/report/json';
 import type { Report } from '../../src/report/model';
 import { formatSarif } from '../../src/report/sarif';
 import { file } from '../manifests/fixtures';
@@ -58,7 +59,7 @@ test('a suppressed finding is no result, since code scanning would open an alert
 });
 
 test('a known finding stays a result, so that its alert stays open', () => {
-  const baselineFile = file(JSON.stringify(reportOf([single('a')])), 'baseline.json');
+  const baselineFile = file(JSON.stringify(publicReport(reportOf([single('a')]))), 'baseline.json');
   const { results } = runOf(reportOf([single('a'), single('b')], { baselineFile }));
   expect(results).toMatchObject([{ baselineState: 'unchanged' }, { baselineState: 'new' }]);
 });

@@ -74,15 +74,9 @@ function optionsFor(source: DescribedCluster, given: unknown): AvailabilityCheck
   return { ...options, nodesFile: NODES, kubernetesVersion, ...(source.objects && { fresh: true }) };
 }
 
-interface Run {
-  readonly report: Report;
-  readonly analysis: Analysis;
-}
-
 export class CheckedApp {
   public readonly publicReport: AvailabilityReport;
   private readonly report: Report;
-  private readonly analysis: Analysis;
   private readonly source: DescribedCluster;
   private readonly options: AvailabilityCheckOptions;
   private readonly manifests: Buffer;
@@ -108,7 +102,7 @@ export class CheckedApp {
     throwProblems('Availability.of', [
       this.manifests.length === 0 && `${app.node.path || 'the app'} has no object, so there is no workload to check.`,
     ]);
-    ({ report: this.report, analysis: this.analysis } = this.run({}));
+    this.report = this.run({});
     this.publicReport = publicReport(this.report);
   }
 
@@ -147,23 +141,18 @@ export class CheckedApp {
     this.warnOfUnchecked();
   }
 
-  private run(changes: AvailabilityCheckOptions, manifests = this.manifests): Run {
+  private run(changes: AvailabilityCheckOptions, manifests = this.manifests): Report {
     const inMemory = new Map([[APP, manifests]]);
     if ('nodes' in this.source) inMemory.set(NODES, Buffer.from(JSON.stringify(this.source.nodes)));
     const notes = notesOnObjects(this.source);
     const cluster = this.withObjects(inMemory, (text) => notes.push(text));
-    let analysis!: Analysis;
-    const onAnalysis = (made: Analysis): void => {
-      analysis = made;
-    };
-    const report = withAppContext(this.app, this.options.namespace ?? 'default', (context) =>
+    return withAppContext(this.app, this.options.namespace ?? 'default', (context) =>
       runCheck(
         [APP],
         { ...this.options, ...changes },
-        { ...context, notes: [...(context.notes ?? []), ...notes], inMemory, cluster, onAnalysis },
+        { ...context, notes: [...(context.notes ?? []), ...notes], inMemory, cluster },
       ),
     );
-    return { report, analysis };
   }
 
   /** The cluster, where objects were added to it. Any other is read from the file that the options name. */
@@ -178,7 +167,8 @@ export class CheckedApp {
   }
 
   private analysisWith(loss: string): Analysis {
-    if (this.analysis.context.losses.some(({ name }) => name === loss)) return this.analysis;
+    const { analysis } = this.report;
+    if (analysis.context.losses.some(({ name }) => name === loss)) return analysis;
     return cached(this.analysesByLoss, loss, () => this.run({ objectives: [{ loss }], fixes: false }).analysis);
   }
 
@@ -210,7 +200,7 @@ export class CheckedApp {
     const ids = new Set(units.map(({ subject }) => subject.id));
     const isWanted = ({ rule, object }: { rule: string; object: string }): boolean =>
       rule === objectiveMissed.id && ids.has(object);
-    const { report } = this.run(
+    const report = this.run(
       {
         // The other findings need no search for their fixes, and nothing may excuse this one.
         ignore: this.report.findings

@@ -87,7 +87,7 @@ function fold(body: Content, count: number, title: string, isApart = true): Cont
   );
 }
 
-function noneInWords({ exceptions = [] }: Report): Content {
+function noneInWords({ exceptions }: Report): Content {
   const count = counted(exceptions.length, 'error');
   return exceptions.length === 0
     ? markup`<p id="none" class="faint">None.</p>`

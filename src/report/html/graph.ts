@@ -1,10 +1,10 @@
 // Who needs whom, laid out for the page. A large graph is shown as the part around one workload.
 import type * as Dagre from '@dagrejs/dagre' with { 'resolution-mode': 'import' };
+import { groupIdOf, idOfRow } from '../../analysis/identity';
 import type { Row } from '../../analysis/row';
 import { idOfCause } from '../../rules/chains';
 import type { Cause } from '../../simulation/outcomes';
 import { cached, groupBy } from '../../support/collections';
-import { groupIdOf, idOf } from '../table';
 
 /** `wait` is a webhook or a node autoscaler, for which new pods wait. */
 export type LinkKind = 'need' | 'call' | 'wait';
@@ -54,7 +54,7 @@ const MOST_DRAWINGS = 500;
 
 /** A group stands for its members. */
 export function unitFinder(rows: readonly Row[]): (id: string) => string {
-  const groups = new Map(rows.map((row) => [idOf(row), groupIdOf(row)]));
+  const groups = new Map(rows.map((row) => [idOfRow(row), groupIdOf(row)]));
   return (id) => groups.get(id) ?? id;
 }
 
@@ -68,8 +68,8 @@ function linksOf(rows: readonly Row[]): Link[] {
     if (from !== to) links.set(key, { ...link, from, to, kind: links.get(key)?.kind ?? link.kind });
   };
   for (const row of rows) {
-    for (const to of row.needs ?? []) add({ from: idOf(row), to, kind: 'need' });
-    for (const to of row.calls ?? []) add({ from: idOf(row), to, kind: 'call' });
+    for (const to of row.needs ?? []) add({ from: idOfRow(row), to, kind: 'need' });
+    for (const to of row.calls ?? []) add({ from: idOfRow(row), to, kind: 'call' });
   }
   const followed = new Set<Cause>();
   const follow = (start: string, first: Cause | undefined): void => {
@@ -83,7 +83,7 @@ function linksOf(rows: readonly Row[]): Link[] {
   };
   for (const row of rows) {
     const outcomes = row.outcomes?.worst.flatMap((worst) => [worst, ...row.outcomes!.touching(worst.loss)]) ?? [];
-    for (const { because, heldUpBy } of outcomes) follow(idOf(row), because ?? heldUpBy);
+    for (const { because, heldUpBy } of outcomes) follow(idOfRow(row), because ?? heldUpBy);
   }
   return [...links.values()];
 }
@@ -110,11 +110,11 @@ function draw(boxes: number, links: readonly (readonly [number, number, LinkKind
 }
 
 /** The nearest first, and no more than fit in a view. */
-function reachable(start: string, next: (id: string) => readonly string[]): string[] {
+function reachable(start: string, links: ReadonlyMap<unknown, readonly Link[]>, end: 'from' | 'to'): string[] {
   const found = new Set([start]);
   for (const id of found) {
     if (found.size >= MOST_BOXES.around) break;
-    for (const other of next(id).slice(0, MOST_BOXES.around)) found.add(other);
+    for (const link of links.get(id)?.slice(0, MOST_BOXES.around) ?? []) found.add(link[end]);
   }
   return [...found];
 }
@@ -124,7 +124,7 @@ export function pageGraph(rows: readonly Row[]): PageGraph | undefined {
   const links = linksOf(rows);
   if (links.length === 0) return undefined;
   const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
-  const ids = [...new Set([...rows.map(idOf).filter((id) => linked.has(id)), ...linked])];
+  const ids = [...new Set([...rows.map(idOfRow).filter((id) => linked.has(id)), ...linked])];
   const indexOf = new Map(ids.map((id, index) => [id, index]));
   const [outgoing, incoming] = [groupBy(links, ({ from }) => from), groupBy(links, ({ to }) => to)];
 
@@ -143,20 +143,11 @@ export function pageGraph(rows: readonly Row[]): PageGraph | undefined {
   };
   if (ids.length <= MOST_BOXES.all) return { box: BOX, ids, all: viewOf(ids), around: [], drawings };
 
+  const harmful = groupBy(links, ({ from, spreadsHarm }) => spreadsHarm && from);
   const around = ids.map((id) => {
-    const causes = reachable(
-      id,
-      (each) => outgoing.get(each)?.flatMap((link) => (link.spreadsHarm ? link.to : [])) ?? [],
-    );
-    const below = reachable(id, (each) => outgoing.get(each)?.map(({ to }) => to) ?? []);
-    const above = reachable(
-      id,
-      (each) =>
-        incoming
-          .get(each)
-          ?.slice(0, MOST_BOXES.around)
-          .map(({ from }) => from) ?? [],
-    );
+    const causes = reachable(id, harmful, 'to');
+    const below = reachable(id, outgoing, 'to');
+    const above = reachable(id, incoming, 'from');
     const inTurn = Array.from({ length: MOST_BOXES.around }, (_, at) => [below[at] ?? id, above[at] ?? id]).flat();
     return viewOf([...new Set([...causes.slice(0, MOST_BOXES.around / 2), ...inTurn])].slice(0, MOST_BOXES.around));
   });

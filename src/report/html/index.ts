@@ -1,10 +1,10 @@
 // The page answers a reviewer's questions in their order: did it pass, what is worst, what do I change, and what if.
 import { createHash } from 'node:crypto';
 import { capacityLines, capacityTable } from '../capacity';
+import { shownInWords } from '../event';
 import { START_COMES_ON_TOP } from '../losses';
 import type { Report } from '../model';
 import { type OpeningList, openingOf } from '../opening';
-import { shownInWords } from '../shown';
 import { exceptionLines, notesOf, summary, thresholdOf, toneOf, uncheckedLines, verdictOf } from '../verdict';
 import { countsSection } from './counts';
 import { findingsSection } from './findings';

@@ -1,10 +1,10 @@
 // What a row or a finding is found by. A key is an object's id, or a facet such as `rule:no-budget`.
+import { groupIdOf, idOfRow } from '../../analysis/identity';
 import type { Row } from '../../analysis/row';
 import { parseObjectId } from '../../kubernetes/objects';
 import type { Report } from '../model';
 import { shareOf, sharedBy } from '../overview';
 import type { ReportedFinding } from '../report';
-import { groupIdOf, idOf } from '../table';
 import { type Content, markup } from './markup';
 
 /** Room for it is there in any column. */
@@ -28,7 +28,7 @@ export function findingKeys(report: Report, finding: ReportedFinding): string[] 
 export function rowKeys(report: Report, row: Row, findings: readonly ReportedFinding[]): string[] {
   const facets = [`namespace:${row.namespace}`, shareKey(report, shareOf(report, row))];
   const others = findings.flatMap(({ object, rule, group }) => [group ? undefined : object, `rule:${rule}`]);
-  return distinct([idOf(row), groupIdOf(row), ...(row.members ?? []), ...facets, ...others]);
+  return distinct([idOfRow(row), groupIdOf(row), ...(row.members ?? []), ...facets, ...others]);
 }
 
 export function hrefOf(key: string): string {

@@ -1,16 +1,18 @@
 // What the page's script draws from. Zones, nodes, events and outcomes are written once, and then referred to by index.
 import { type PageGraph, pageGraph, unitFinder } from './graph';
 import type { PageRow } from './rows';
+import { groupIdOf, idOfRow } from '../../analysis/identity';
 import type { Row } from '../../analysis/row';
-import type { LossKind } from '../../inventory/losses';
+import type { Inventory } from '../../inventory';
+import type { FailureDomain } from '../../inventory/losses';
 import { idsOfChain } from '../../rules/chains';
 import type { Outcome } from '../../simulation/outcomes';
 import { cached, groupBy } from '../../support/collections';
 import { eventInWords, rankOfEvent, stateInWords } from '../event';
-import { harmOfLoss, isDownBefore, isDownNow, objectivesIn } from '../losses';
-import type { Failure, Report } from '../model';
+import { inOrderOf, isDownBefore, isDownNow, isOutage, objectivesIn } from '../losses';
+import type { Report } from '../model';
 import type { ReportedNode } from '../report';
-import { groupIdOf, idOf, type Tone } from '../table';
+import { nodesOf, type Tone } from '../table';
 
 /** What one event does to a workload, under the worst order. */
 export interface PageOutcome {
@@ -60,20 +62,21 @@ export interface PageNode {
   readonly down?: boolean;
 
   /** Such as `cordoned`. */
-  readonly marks?: readonly string[];
+  readonly marks: readonly string[];
 }
 
-export type WrittenNode = readonly [name: string, zone: number, rest?: Omit<PageNode, 'name' | 'zone'>];
-
 /** The loss of one zone, node or rack, or of the spot nodes. */
-export type WrittenEvent = readonly [loss: number, domain: string, label: string, nodes: readonly number[]];
+export interface WrittenEvent {
+  /** As users name it. */
+  readonly loss: string;
+  readonly domain: string;
+  readonly label: string;
+  readonly nodes: readonly number[];
+}
 
 export interface WrittenData {
   readonly zones: readonly string[];
-  readonly nodes: readonly WrittenNode[];
-
-  /** As users name them. */
-  readonly losses: readonly string[];
+  readonly nodes: readonly PageNode[];
   readonly events: readonly WrittenEvent[];
   readonly outcomes: readonly PageOutcome[];
 
@@ -102,92 +105,69 @@ function pageOutcome(row: Row, outcome: Outcome, boxOf: (id: string) => number):
     words: eventInWords(row, outcome),
     state: stateInWords(row, outcome),
     rank: rankOfEvent(row, outcome),
-    ...(harmOfLoss(row, outcome)?.startsWith('down') && { isDown: true }),
+    ...(isOutage(row, outcome) && { isDown: true }),
     ...(objectivesIn(row, outcome).some(({ met }) => met === false) && { isMissed: true }),
     ...(cause && { chain: idsOfChain(cause).slice(0, MOST_STEPS).map(boxOf) }),
   };
 }
 
-/** Keeps each outcome once, since most nodes of a workload, and most workloads, have the same. */
-class OutcomeTable {
-  public readonly all: PageOutcome[] = [];
-  private readonly places = new Map<string, number>();
-  private readonly events = new Map<LossKind, Map<string, number>>();
-
-  constructor(
-    failures: readonly Failure[],
-    private readonly boxOf: (id: string) => number,
-  ) {
-    failures.forEach(({ loss, domain }, index) => cached(this.events, loss, () => new Map()).set(domain, index));
-  }
-
-  public of(row: Row): PageWorkload['outcomes'] {
-    if (row.outcomes === undefined) return undefined;
-    const touches = [...this.events].flatMap(([loss, byDomain]) =>
-      row.outcomes!.touching(loss).flatMap((outcome) => {
-        const event = byDomain.get(outcome.domain);
-        return event === undefined ? [] : { event, outcome: this.placeOf(pageOutcome(row, outcome, this.boxOf)) };
-      }),
-    );
-    return [...groupBy(touches, ({ outcome }) => outcome)].map(([outcome, alike]) => [
-      outcome,
-      alike.map(({ event }) => event),
-    ]);
-  }
-
-  private placeOf(outcome: PageOutcome): number {
-    return cached(this.places, JSON.stringify(outcome), () => this.all.push(outcome) - 1);
-  }
+/** The losses of nodes come last, as they are many. */
+function eventsOf({ nodes, losses }: Inventory, nodeIndex: ReadonlyMap<string, number>): WrittenEvent[] {
+  const drawn = nodes.filter(({ name }) => nodeIndex.has(name));
+  return inOrderOf(losses, ({ noun }) => [Number(noun === 'node')]).flatMap((loss) => {
+    const byDomain = groupBy(drawn, (node) => loss.domainOf(node));
+    const domains = [...byDomain.keys()].filter((domain) => domain !== undefined).sort(byName);
+    return domains.map((domain) => ({
+      loss: loss.name,
+      domain,
+      label: loss.describe(domain),
+      nodes: byDomain.get(domain)!.map(({ name }) => nodeIndex.get(name)!),
+    }));
+  });
 }
 
-function pageNode({ name, down, cordoned, spot }: ReportedNode, zone: number, otherMark: string | false): WrittenNode {
-  const marks = [down && 'down', cordoned && 'cordoned', spot && 'spot', otherMark].filter(
-    (mark) => typeof mark === 'string',
-  );
-  return marks.length > 0 ? [name, zone, { down, marks }] : [name, zone];
+function pageNode({ name, down, cordoned, spot }: ReportedNode, zone: number, otherMark: string | false): PageNode {
+  const marks = [down && 'down', cordoned && 'cordoned', spot && 'spot', otherMark];
+  return { name, zone, down, marks: marks.filter((mark) => typeof mark === 'string') };
 }
 
 export function pageData(report: Report, rows: readonly PageRow[]): WrittenData {
-  const { nodes: present = [], poolNodes = [], neighboursPreempted = {}, failures = [] } = report;
-  const nodes = [...present, ...poolNodes];
+  const { analysis, neighboursPreempted = {} } = report;
+  const nodes = nodesOf(report);
   const zones = [...new Set(nodes.flatMap(({ zone }) => zone ?? []))].sort(byName);
-  const zoneIndex = new Map(zones.map((zone, index) => [zone, index]));
+  const zoneIndex = new Map<string | undefined, number>(zones.map((zone, index) => [zone, index]));
   const nodeIndex = new Map(nodes.map(({ name }, index) => [name, index]));
   const daemonSets = new Set(report.daemonSets);
   const spare = new Set(report.capacity?.remove);
-
-  // The nodes come last, as they are many.
-  const kinds = [...new Set(failures.map(({ loss }) => loss))];
-  const losses = [...kinds.filter(({ noun }) => noun !== 'node'), ...kinds.filter(({ noun }) => noun === 'node')];
-  const events = [...failures].sort(
-    (a, b) => losses.indexOf(a.loss) - losses.indexOf(b.loss) || byName(a.domain, b.domain),
-  );
-
-  const shown = report.event?.failure;
+  const events = eventsOf(analysis.context, nodeIndex);
+  const eventIndex = new Map(events.map(({ loss, domain }, index) => [`${loss} ${domain}`, index]));
+  const eventOf = ({ loss, domain }: FailureDomain): number => eventIndex.get(`${loss.name} ${domain}`) ?? -1;
 
   const workloads = rows.map(({ workload }) => workload);
   const graph = pageGraph(workloads);
   const boxes = new Map(graph?.ids.map((id, index) => [id, index]));
   const unitOf = unitFinder(workloads);
-  const outcomes = new OutcomeTable(events, (id) => boxes.get(unitOf(id)) ?? -1);
+
+  // Each outcome is kept once, since most nodes of a workload, and most workloads, have the same.
+  const outcomes: PageOutcome[] = [];
+  const places = new Map<string, number>();
+  const placeOf = (row: Row, outcome: Outcome): number => {
+    const written = pageOutcome(row, outcome, (id) => boxes.get(unitOf(id)) ?? -1);
+    return cached(places, JSON.stringify(written), () => outcomes.push(written) - 1);
+  };
+  const outcomesOf = (row: Row): PageWorkload['outcomes'] => {
+    const touching = analysis.context.losses.flatMap(row.outcomes!.touching).filter((each) => eventOf(each) >= 0);
+    return [...groupBy(touching, (each) => placeOf(row, each))].map(([place, alike]) => [place, alike.map(eventOf)]);
+  };
   return {
     zones,
-    nodes: nodes.map((node, index) =>
-      pageNode(
-        node,
-        node.zone === undefined ? -1 : zoneIndex.get(node.zone)!,
-        index >= present.length ? 'added by a pool' : spare.has(node.name) && 'can go',
-      ),
-    ),
-    losses: losses.map(({ name }) => name),
-    events: events.map(({ loss, domain, nodes: lost }) => [
-      losses.indexOf(loss),
-      domain,
-      loss.describe(domain),
-      lost.map((name) => nodeIndex.get(name)!),
-    ]),
+    nodes: nodes.map((node, index) => {
+      const mark = index >= report.nodes.length ? 'added by a pool' : spare.has(node.name) && 'can go';
+      return pageNode(node, zoneIndex.get(node.zone) ?? -1, mark);
+    }),
+    events,
     workloads: rows.map(({ workload, health, keys }) => ({
-      id: idOf(workload),
+      id: idOfRow(workload),
       name: workload.name,
       keys,
       health,
@@ -199,11 +179,11 @@ export function pageData(report: Report, rows: readonly PageRow[]): WrittenData 
       ...(workload.members && { isGroup: true }),
       ...((isDownNow(workload) || workload.outcomes?.worst.some(isDownBefore)) && { isDownNow: true }),
       group: groupIdOf(workload),
-      outcomes: outcomes.of(workload),
+      outcomes: workload.outcomes && outcomesOf(workload),
     })),
-    outcomes: outcomes.all,
+    outcomes,
     graph,
     pushedOut: neighboursPreempted,
-    shown: events.findIndex(({ loss, domain }) => loss === shown?.loss && domain === shown.domain),
+    shown: report.event === undefined ? -1 : eventOf(report.event.failure),
   };
 }

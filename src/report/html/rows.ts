@@ -1,10 +1,11 @@
 // The page's table of workloads.
+import { idOfRow } from '../../analysis/identity';
 import { parseObjectId } from '../../kubernetes/objects';
 import { groupBy } from '../../support/collections';
 import { rowFinder } from '../harm';
 import type { Report } from '../model';
 import type { ReportedFinding } from '../report';
-import { idOf, type Tone, type WorkloadRow, workloadTable, worstRowsFirst } from '../table';
+import { type Tone, type WorkloadRow, workloadTable } from '../table';
 import { breakable, pickLink, rowKeys } from './keys';
 import { type Content, markup } from './markup';
 import { isError } from '../../rules/rule';
@@ -34,14 +35,11 @@ export function pageRows(report: Report): { headings: readonly string[]; rows: P
   const rowsOfFinding = rowFinder(report);
   const links = report.findings.flatMap((finding) => rowsOfFinding(finding).map((row) => ({ row, finding })));
   const linksByRow = groupBy(links, ({ row }) => row);
-  const switchedOff = groupBy(
-    report.exceptions?.filter(({ excuse }) => excuse === 'off') ?? [],
-    ({ object }) => object,
-  );
-  const { headings, rows } = worstRowsFirst(workloadTable(report));
+  const switchedOff = groupBy(report.exceptions, ({ excuse, object }) => excuse === 'off' && object);
+  const { headings, rows } = workloadTable(report);
   const judged = rows.map((row): PageRow => {
     const findings = linksByRow.get(row.workload)?.map(({ finding }) => finding) ?? [];
-    const off = switchedOff.get(idOf(row.workload))?.map(({ rule }) => `${rule} (off)`) ?? [];
+    const off = switchedOff.get(idOfRow(row.workload))?.map(({ rule }) => `${rule} (off)`) ?? [];
     const tones = [...row.cells.map(({ tone }) => tone), ...findings.map(toneOf), off.length > 0 && 'weak'];
     return {
       ...row,
@@ -71,7 +69,7 @@ function rowMarkup({ workload, cells, rules, health }: PageRow, headings: readon
     .map(
       ({ text, tone }, index) => markup`<td data-label="${headings[index + 1]}" class="${tone}">${wrapped(text)}</td>`,
     );
-  return markup`<tr class="is-${health}"><th scope="row">${pickLink(idOf(workload))}${
+  return markup`<tr class="is-${health}"><th scope="row">${pickLink(idOfRow(workload))}${
     about !== '' && markup`<small class="faint">${breakable(about)}</small>`
   }${rules.length > 0 && markup`<small class="${health}">${rules.join(', ')}</small>`}</th>${results}</tr>
   `;

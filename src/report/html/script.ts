@@ -3,23 +3,17 @@
 // Runs in the browser. The page gets the compiled text of the functions that `scriptSource` lists, so they can use
 // each other and the browser, but no import and no constant of this file. Names reach the page as text nodes only.
 import { graphScriptSource, type GraphState, type ShowGraph } from './graph-script';
-import type { PageNode, PageOutcome, PageWorkload, WrittenData } from './page-data';
+import type { PageNode, PageOutcome, PageWorkload, WrittenData, WrittenEvent } from './page-data';
 
-/** The loss of one zone, node or rack, or of the spot nodes. */
-interface PageEvent {
+interface PageEvent extends WrittenEvent {
   /** Its name in the address. */
   readonly key: string;
-  readonly loss: string;
-  readonly domain: string;
-  readonly label: string;
-  readonly nodes: readonly number[];
 
   /** For the workloads that it touches. */
   readonly outcomes: Map<PageWorkload, PageOutcome>;
 }
 
-interface PageData extends Omit<WrittenData, 'nodes' | 'events'> {
-  readonly nodes: readonly PageNode[];
+interface PageData extends Omit<WrittenData, 'events'> {
   readonly events: ReadonlyMap<string, PageEvent>;
   readonly showGraph: ShowGraph;
 }
@@ -219,7 +213,7 @@ function showStatus(tone: string, sentences: readonly string[]): void {
 
 function nodesInWords(nodes: readonly PageNode[]): string {
   const counts = ['down', 'cordoned', 'can go'].flatMap((mark) => {
-    const count = nodes.filter(({ marks }) => marks?.includes(mark)).length;
+    const count = nodes.filter(({ marks }) => marks.includes(mark)).length;
     return count > 0 ? `, ${count} ${mark}` : [];
   });
   return plural(nodes.length, 'node') + counts.join('');
@@ -242,11 +236,9 @@ function showAccount(account: Account, label: string, hasDaemonSets: boolean): v
   const { outcomes, neighbours } = account;
   const back = total(outcomes, (each) => each.back);
   const pushedOut = total(outcomes, (each) => each.pushedOut) + neighbours;
+  const lost = total(outcomes, (each) => each.lost);
   const counts = [
-    `${plural(
-      total(outcomes, ({ lost }) => lost),
-      'pod',
-    )} lost`,
+    `${plural(lost, 'pod')} lost`,
     `${total(outcomes, ({ survivors }) => survivors)} left`,
     `${back} ${back === 1 ? 'comes' : 'come'} back`,
     ...(pushedOut > 0 ? [`${plural(pushedOut, 'pod')} pushed out`] : []),
@@ -280,9 +272,9 @@ function nodeViews(
     for (const [node, pods] of workload.placement) views[node].groups.push({ workload, pods });
   }
   const lostZones = new Set(lostNodes.map((node) => nodes[node].zone));
-  const anyLost = { name: 'Any lost node', zone: lostZones.size === 1 ? [...lostZones][0] : -2 };
+  const anyLost = { name: 'Any lost node', zone: lostZones.size === 1 ? [...lostZones][0] : -2, marks: [] };
   const byTies = [true, false].map((lost): NodeView => ({
-    node: lost ? anyLost : { name: 'Any other node', zone: -2 },
+    node: lost ? anyLost : { name: 'Any other node', zone: -2, marks: [] },
     groups: moved
       .map((each) => ({ workload: each.workload, pods: lost ? each.lost : each.survivors }))
       .filter(({ pods }) => pods > 0),
@@ -312,11 +304,11 @@ function toneOfMark(mark: string): string {
 /** Those that are lost, down, cordoned or not needed come first, so that no button hides them. */
 function drawNodes(views: readonly NodeView[]): HTMLElement[] {
   const list = element('div', 'nodes', []);
-  const marked = views.filter(({ node, lost }) => lost || node.marks?.some((mark) => toneOfMark(mark) !== 'faint'));
+  const marked = views.filter(({ node, lost }) => lost || node.marks.some((mark) => toneOfMark(mark) !== 'faint'));
   const more = fill(list, [...new Set([...marked, ...views])], 60, ({ node, groups, lost, isAny }) =>
     element('div', `node${lost ? ' lost' : ''}${node.down ? ' down' : ''}`, [
       element('b', '', [isAny ? node.name : choiceLink('', node.name, { lose: eventKey('node', node.name) })]),
-      ...(node.marks ?? []).map((mark) => element('span', `tag ${toneOfMark(mark)}`, [mark])),
+      ...node.marks.map((mark) => element('span', `tag ${toneOfMark(mark)}`, [mark])),
       ...groups.map(drawPods),
     ]),
   );
@@ -341,14 +333,8 @@ function drawZone(
 ): HTMLElement {
   const groups = views.flatMap((view) => view.groups);
   const nodes = views.filter(({ isAny }) => !isAny).map(({ node }) => node);
-  const counts = [
-    nodes.length > 0 && nodesInWords(nodes),
-    plural(
-      total(groups, ({ pods }) => pods),
-      'pod',
-    ),
-    lost && 'lost',
-  ];
+  const pods = total(groups, (group) => group.pods);
+  const counts = [nodes.length > 0 && nodesInWords(nodes), plural(pods, 'pod'), lost && 'lost'];
   const hasAccount = account !== undefined && account.outcomes.length + account.unknown.length > 0;
   const card = element('details', lost ? 'zone lost' : 'zone', [
     element('summary', '', [
@@ -550,7 +536,7 @@ function preparePrinting(data: PageData): void {
 function preparePicker(data: PageData): void {
   const picker = byId<HTMLSelectElement>('lose');
   const events = [...data.events.values()];
-  for (const loss of data.losses) {
+  for (const loss of new Set(events.map((event) => event.loss))) {
     const group = document.createElement('optgroup');
     group.label = loss;
     for (const { key, label } of events.filter((event) => event.loss === loss)) group.append(new Option(label, key));
@@ -565,17 +551,17 @@ function preparePicker(data: PageData): void {
 
 function readData(showGraph: ShowGraph): PageData {
   const written: WrittenData = JSON.parse(byId('data').textContent!);
-  const events = written.events.map(([kind, domain, label, nodes]): PageEvent => {
-    const loss = written.losses[kind];
-    return { key: eventKey(loss, domain), loss, domain, label, nodes, outcomes: new Map() };
-  });
+  const events = written.events.map((each) => ({
+    ...each,
+    key: eventKey(each.loss, each.domain),
+    outcomes: new Map(),
+  }));
   for (const workload of written.workloads) {
     for (const [outcome, touching] of workload.outcomes ?? []) {
       for (const event of touching) events[event].outcomes.set(workload, written.outcomes[outcome]);
     }
   }
-  const nodes = written.nodes.map(([nodeName, zone, rest]) => ({ name: nodeName, zone, ...rest }));
-  return { ...written, nodes, events: new Map(events.map((event) => [event.key, event])), showGraph };
+  return { ...written, events: new Map(events.map((event) => [event.key, event])), showGraph };
 }
 
 function start(showGraph: ShowGraph): void {
