@@ -15,7 +15,7 @@ export function requireAuditForCapacity(
   }
 }
 
-export function capacityOf(audit: Checked, options: Search.CapacityOptions): Capacity {
+export function capacityOf(audit: Checked, onProgress: Search.CapacityOptions['onProgress']): Capacity {
   if (audit.input.pods.length === 0) {
     throw new InputError(
       '--capacity needs the pods, and the dump has none. Take one with: cdk8s-ha snapshot --context NAME',
@@ -23,5 +23,5 @@ export function capacityOf(audit: Checked, options: Search.CapacityOptions): Cap
   }
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- other runs do not pay for loading the search
   const { findCapacity }: typeof Search = require('../capacity');
-  return findCapacity(audit, options);
+  return findCapacity(audit, { onProgress });
 }

@@ -74,29 +74,18 @@ export function wholeCluster(dump: Dump, name: string): Dumps {
   return { ofNodes: dump, ofPods: dump, nodesName: name, podsName: name };
 }
 
-function mayLackAny(dump: Dump, ...wanted: string[]): boolean {
-  return dump.gaps.some(({ resources = wanted }) => resources.some((resource) => wanted.includes(resource)));
-}
-
 function uncheckedIn({ ofNodes, ofPods, podsName, isDescribed }: Dumps): Unchecked[] {
   const gaps = [...new Set([ofNodes, ofPods ?? ofNodes])].flatMap((dump) => dump.gaps);
-  const noPods =
-    !isDescribed && ofPods?.pods.length === 0 && !gaps.some(({ resources }) => resources?.includes('pods'));
-  return [
-    ...gaps.map(({ what, reason }) => ({ what, reason })),
-    ...(noPods
-      ? [
-          {
-            what: 'pods',
-            reason: `${podsName} holds no pods, and a real cluster has some, so the nodes were taken to be empty. Dump the pods of all namespaces.`,
-          },
-        ]
-      : []),
-  ];
+  const ofGaps = gaps.map(({ what, reason }) => ({ what, reason }));
+  const isTold = gaps.some(({ resources }) => resources?.includes('pods'));
+  if (isDescribed || isTold || ofPods?.pods.length !== 0) return ofGaps;
+  const reason = `${podsName} holds no pods, and a real cluster has some, so the nodes were taken to be empty. Dump the pods of all namespaces.`;
+  return [...ofGaps, { what: 'pods', reason }];
 }
 
 function lackingIn({ ofNodes, ofPods = ofNodes }: Dumps): ClusterInput['mayLack'] {
-  const lacks = (...resources: string[]): boolean => mayLackAny(ofPods, ...resources);
+  const lacks = (...wanted: string[]): boolean =>
+    ofPods.gaps.some(({ resources = wanted }) => resources.some((resource) => wanted.includes(resource)));
   return [
     ...(lacks('pods', 'deployments.apps', 'statefulsets.apps') ? (['workloads'] as const) : []),
     ...(lacks('poddisruptionbudgets.policy') ? (['budgets'] as const) : []),

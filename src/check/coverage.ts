@@ -12,6 +12,7 @@ import type { Unchecked } from '../kubernetes/unchecked';
 import { displayName, identity } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
 import { ruleWithId } from '../rules/checks';
+import { notesOnValidation } from '../rules/doubts/left-out';
 import { groupBy } from '../support/collections';
 import { counted, listed } from '../support/words';
 
@@ -126,5 +127,6 @@ export function notesOn(analysis: Analysis, inputs: Inputs): string[] {
     ...notesOnDeployers(analysis),
     ...analysis.notes,
     ...notesOnObjectives(analysis),
+    ...notesOnValidation(analysis.context),
   ];
 }

@@ -1,10 +1,9 @@
 // What a reader needs besides the results: whose each object is, what it bears on, and the state of the nodes.
-import { exceptionsOf } from './exceptions';
 import { idOfRow } from '../analysis/identity';
-import type { AnalysisInput } from '../analysis/result';
 import type { Row } from '../analysis/row';
 import type { Inventory } from '../inventory';
 import type { Catalog } from '../inventory/catalog';
+import type { Budget } from '../inventory/disruption';
 import { dependentsOf } from '../inventory/links/dependents';
 import { ZONE_LOSS } from '../inventory/losses';
 import { isPlaceholder, isReported, membersOf, rowIdOf, type Workload } from '../inventory/workload';
@@ -28,29 +27,22 @@ interface Link {
 const MOST_ROWS_OF_A_BUDGET = 50;
 const END_OF_SENTENCE = /\.(?= |$)/;
 
-function linkTo(workload: Workload, object: string): Link {
-  return { object, row: rowIdOf(workload) };
+function linksTo(workloads: readonly Workload[], { subject }: Pick<Workload, 'subject'>): Link[] {
+  return workloads.map((workload) => ({ object: subject.id, row: rowIdOf(workload) }));
 }
 
-function ownLinks({ workloads }: Inventory): Link[] {
-  return workloads.filter(isReported).map((workload) => linkTo(workload, workload.subject.id));
-}
-
-function policyLinks({ workloads, everyBudget }: Inventory): Link[] {
-  return [
-    ...everyBudget.flatMap(({ subject, covers }) =>
-      covers.slice(0, MOST_ROWS_OF_A_BUDGET).map(({ workload }) => linkTo(workload, subject.id)),
-    ),
-    ...workloads
-      .filter(isReported)
-      .flatMap((each) => (each.autoscaler ? linkTo(each, each.autoscaler.subject.id) : [])),
-  ];
-}
-
-function serviceLinks({ services }: Inventory): Link[] {
-  return services.all.flatMap((service) =>
-    services.backendsOf(service).map((each) => linkTo(each, service.subject.id)),
-  );
+function linksIn({ workloads, everyBudget, services }: Inventory): Record<'own' | 'ofPolicies' | 'ofServices', Link[]> {
+  const reported = workloads.filter(isReported);
+  const coveredBy = ({ covers }: Budget): Workload[] =>
+    covers.slice(0, MOST_ROWS_OF_A_BUDGET).map((each) => each.workload);
+  return {
+    own: reported.flatMap((each) => linksTo([each], each)),
+    ofPolicies: [
+      ...everyBudget.flatMap((budget) => linksTo(coveredBy(budget), budget)),
+      ...reported.flatMap((each) => (each.autoscaler ? linksTo([each], each.autoscaler) : [])),
+    ],
+    ofServices: services.all.flatMap((service) => linksTo(services.backendsOf(service), service)),
+  };
 }
 
 /** Applying an object adds to the labels that it has. An empty value names nobody. */
@@ -109,14 +101,13 @@ function notesOnOwners({ workloads, daemonSets, findings }: Report, key: string)
   return isUsed ? [] : [`No workload or namespace has the label ${key}, so none has an owner. Correct --owner-label.`];
 }
 
-/** The report with its owners, exceptions and node states, and with the links between objects and rows. */
-export function withDetails(report: Report, input: AnalysisInput, ownerLabel: string | undefined): Report {
+/** The report with its owners and node states, and with the links between objects and rows. */
+export function withDetails(report: Report, ownerLabel: string | undefined): Report {
   const { context } = report.analysis;
-  const own = ownLinks(context);
-  const ofServices = serviceLinks(context);
+  const { own, ofPolicies, ofServices } = linksIn(context);
   const makers = new Map(own.map(({ row, object }) => [row, object]));
   const servicesByRow = groupBy(ofServices, ({ row }) => row);
-  const linksByObject = groupBy([...own, ...policyLinks(context), ...ofServices], ({ object }) => object);
+  const linksByObject = groupBy([...own, ...ofPolicies, ...ofServices], ({ object }) => object);
 
   const owned = (objects: readonly string[]): { owner?: string } => {
     const owner = ownerLabel && objects.map((id) => ownerOf(context.catalog, id, ownerLabel)).find(Boolean);
@@ -146,7 +137,6 @@ export function withDetails(report: Report, input: AnalysisInput, ownerLabel: st
     groups: groups.map(describeRow),
     findings: report.findings.map(describeFinding).map(harmDescriber(report)),
     ...(fixed && { fixed: fixed.map(describeFinding) }),
-    exceptions: exceptionsOf(report, input),
     ...neighboursPreempted(context),
     nodes: nodes.map(describeNode),
     ...(poolNodes && { poolNodes: poolNodes.map(describeNode) }),

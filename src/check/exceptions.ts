@@ -1,7 +1,7 @@
 import { RULES } from '../analysis';
 import { findingsOf } from '../analysis/findings';
 import type { Analysis, AnalysisInput } from '../analysis/result';
-import type { Report } from '../report/model';
+import type { Checked } from '../fixes/plan';
 import type { ExceptedError, ReportedFinding } from '../report/report';
 import { counts } from '../report/verdict';
 import { objectiveMissed } from '../rules/checks/objective-missed';
@@ -34,7 +34,7 @@ function exempted({ context }: Analysis): ExceptedError[] {
 }
 
 /** The errors that do not fail the check. */
-export function exceptionsOf({ findings, analysis }: Report, input: AnalysisInput): ExceptedError[] {
+export function exceptionsOf(findings: readonly ReportedFinding[], { input, analysis }: Checked): ExceptedError[] {
   const accepted = findings.filter((finding) => isError(finding) && !counts(finding));
   return [
     ...accepted.map((finding) => excepted(finding, finding.suppressed ? 'suppressed' : 'known')),

@@ -29,9 +29,11 @@ export interface FixRequest extends SearchOptions {
   readonly fixesDir?: string;
 }
 
+type Amendment = Pick<ReportedFinding, 'remedy' | 'fix'>;
+
 export interface Fixed {
   /** For each finding that counts, what to put in place of its own fields. */
-  readonly amendments: ReadonlyMap<Finding, Pick<ReportedFinding, 'remedy' | 'fix'>>;
+  readonly amendments: ReadonlyMap<Finding, Amendment>;
   readonly notes: readonly string[];
 }
 
@@ -42,19 +44,13 @@ function propsFor(plan: Plan, { object }: Finding, { base, makerOf }: FixRequest
     return undefined;
   }
   const objects = [object, ...objectsOf(plan)];
-  return propsOf(
-    plan,
-    type,
-    base.analysis.context.workloads.filter(isReported).find(({ subject }) => objects.includes(subject.id)),
-    givenProps,
-  );
+  const workload = base.analysis.context.workloads
+    .filter(isReported)
+    .find(({ subject }) => objects.includes(subject.id));
+  return propsOf(plan, type, workload, givenProps);
 }
 
-function amendmentOf(
-  finding: Finding,
-  result: SearchResult,
-  request: FixRequest,
-): Pick<ReportedFinding, 'remedy' | 'fix'> {
+function amendmentOf(finding: Finding, result: SearchResult, request: FixRequest): Amendment {
   const { plan, cutShort } = result;
   if (plan === undefined) {
     const hadLessEffort = finding.severity === Severity.WARNING && !request.warningsMatter;

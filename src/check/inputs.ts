@@ -24,9 +24,6 @@ import { type IgnoreEntry, readIgnoreFile } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
 import type { ReportedFinding } from '../report/report';
 
-/** What a comparison reads of an earlier JSON report. */
-type Baseline = Results<ReportedFinding>;
-
 export interface Inputs {
   readonly input: AnalysisInput;
   readonly manifests: Manifests;
@@ -36,7 +33,7 @@ export interface Inputs {
   /** Those of the cluster's other objects, whose owners accept a finding on them. */
   readonly neighboursAnnotations: readonly IgnoreEntry[];
   readonly baseAnnotations: readonly IgnoreEntry[];
-  readonly baseline?: Baseline;
+  readonly baseline?: Results<ReportedFinding>;
   readonly unchecked: readonly Unchecked[];
 }
 
@@ -83,7 +80,7 @@ export function readInputs(
     ...(options.ignore ?? []),
     ...(ignoreFile === undefined ? [] : readIgnoreFile(ignoreFile, RULE_IDS, reading)),
   ];
-  const baseline = baselineFile === undefined ? undefined : readBaseline<Baseline>(baselineFile, reading);
+  const baseline = baselineFile === undefined ? undefined : readBaseline<Inputs['baseline']>(baselineFile, reading);
   const written = [
     ...Object.values(options.outputs ?? {}),
     ...(writeNeedsFile === undefined ? [] : [writeNeedsFile]),
@@ -120,21 +117,17 @@ export function readInputs(
   const ownAnnotations = allowed ? annotations : [];
   const neighboursAnnotations =
     allowed && paths ? annotatedEntries(dumped.objects, namespace).filter(({ object }) => !applied.has(object)) : [];
+  const asRead = { ...ofCluster, objects: manifests.objects, clusterObjects: dumped.objects };
   const input: AnalysisInput = {
     ...ofCluster,
-    ...withSpotLabels(
-      { ...ofCluster, objects: manifests.objects, clusterObjects: dumped.objects },
-      options.spotLabel,
-      reading.note,
-    ),
-    clusterObjects: dumped.objects,
-    objects: manifests.objects,
+    ...withSpotLabels(asRead, options.spotLabel, reading.note),
     mayLack: new Set([...manifests.mayLack, ...mayLack]),
     base: baseObjects,
     baseMayLack: base && new Set([...base.mayLack, ...mayLack]),
     audit: paths === undefined,
     isSuppressed: (finding) =>
       suppress([finding], [...ownAnnotations, ...neighboursAnnotations], entries).findings[0].suppressed === true,
+    severities: options.rules,
     peak: options.peak,
     losses: options.losses,
     mayExempt: allowed,

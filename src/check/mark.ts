@@ -1,6 +1,5 @@
 // Says of each finding whether it is suppressed, and whether the base or a baseline knows it.
 import type { Inputs } from './inputs';
-import type { AvailabilityCheckOptions } from './options';
 import { suppress } from './suppress';
 import { compare, fixedAmong, type Standing } from '../analysis/comparison';
 import { identityOf } from '../analysis/identity';
@@ -48,15 +47,11 @@ function baseOf(
   };
 }
 
-function baselineOf(
-  analysis: Analysis,
-  { baseline, input }: Inputs,
-  options: AvailabilityCheckOptions,
-): EarlierRun | undefined {
+function baselineOf(analysis: Analysis, { baseline, input }: Inputs): EarlierRun | undefined {
   if (baseline === undefined) return undefined;
   const { standings, gone } = compare(analysis, { ...baseline, findings: withFingerprints(baseline.findings) });
   const removed = new Set(analysis.removed.map(({ object }) => idOfObject(object, input.namespace)));
-  const fixed = fixedAmong(gone, analysis, options.rules).filter(({ object }) => !removed.has(object));
+  const fixed = fixedAmong(gone, analysis, input.severities).filter(({ object }) => !removed.has(object));
   return { standings, fixed, wasSuppressed: ({ suppressed }) => suppressed, notes: [] };
 }
 
@@ -75,15 +70,13 @@ function withStanding(finding: ReportedFinding, found: Finding, earlierRuns: rea
   return { ...finding, message, baseline: state };
 }
 
-export function mark(analysis: Analysis, inputs: Inputs, options: AvailabilityCheckOptions): Marked {
+export function mark(analysis: Analysis, inputs: Inputs): Marked {
   const { annotations, neighboursAnnotations, entries } = inputs;
   const marked = suppress(withFingerprints(analysis.findings), [...annotations, ...neighboursAnnotations], entries);
   const { findings } = marked;
   const ofNeighbours = new Set<unknown>(neighboursAnnotations);
   const unused = marked.unused.filter((each) => !ofNeighbours.has(each));
-  const earlierRuns = [baseOf(analysis, inputs), baselineOf(analysis, inputs, options)].filter(
-    (each) => each !== undefined,
-  );
+  const earlierRuns = [baseOf(analysis, inputs), baselineOf(analysis, inputs)].filter((each) => each !== undefined);
   if (earlierRuns.length === 0) return { findings, unused, notes: [] };
 
   const [first, second] = earlierRuns;

@@ -1,3 +1,4 @@
+import { exceptionsOf } from './exceptions';
 import { needsToWrite } from './write-needs';
 import { analyze } from '../analysis';
 import { capacityOf, requireAuditForCapacity } from './capacity';
@@ -15,16 +16,13 @@ import { eventShown } from './show';
 import type { Maker } from './sources';
 import type { AnalysisInput } from '../analysis/result';
 import { releaseOf } from '../inventory/release';
-import { isReported } from '../inventory/workload';
 import type { Unchecked } from '../kubernetes/unchecked';
 import type { MinorVersion } from '../kubernetes/version';
 import type { Report } from '../report/model';
 import type { ReportedFinding } from '../report/report';
 import { counts, failsCheck } from '../report/verdict';
 import { uncheckedInDrills } from '../rules/doubts';
-import { notesOnValidation } from '../rules/doubts/left-out';
 import { isError } from '../rules/rule';
-import { unexplainedPods } from '../rules/unmodelled';
 
 export const DEFAULT_PATH = 'dist';
 const MAX_INPUT_NOTES = 20;
@@ -81,6 +79,7 @@ export function runCheck(
 ): Report {
   const { onProgress, cluster, makerOf } = context;
   const { failOn = FailOn.ERROR } = options;
+  const progressOf = (task: string): AnalysisInput['onProgress'] => onProgress?.bind(undefined, task);
   const inputNotes = new Set(context.notes);
   const note = (text: string): void => {
     if (inputNotes.size < MAX_INPUT_NOTES) inputNotes.add(text);
@@ -95,37 +94,35 @@ export function runCheck(
   const inputs = readInputs(paths, options, reading, cluster);
   const input: AnalysisInput = {
     ...inputs.input,
-    severities: options.rules,
     ...(releaseOf(inputs.input).version === undefined && { kubernetesVersion: context.fallbackVersion }),
   };
-  const analysis = analyze({ ...input, onProgress: (done, total) => onProgress?.('Running the drills', done, total) });
+  const analysis = analyze({ ...input, onProgress: progressOf('Running the drills') });
   requireWorkloads(paths, inputs, analysis);
   requireLosses(analysis, options);
   const event = options.show === undefined ? undefined : eventShown(options.show, analysis, input);
   const { writeNeedsFile } = options;
   const draftOfNeeds = writeNeedsFile ? [needsToWrite(writeNeedsFile, analysis.context, input.needs)] : [];
 
-  const { findings: marked, unused, fixed, notes: markNotes } = mark(analysis, inputs, options);
+  const { findings: marked, unused, fixed, notes: markNotes } = mark(analysis, inputs);
   const unchecked = [
     ...uncheckedDrills(analysis, options),
     ...inputs.unchecked,
     ...(context.unchecked ?? []),
     ...analysis.context.unchecked,
     ...uncheckedInDrills(analysis.context),
-    ...unexplainedPods(analysis.context.workloads.filter(isReported), analysis.context.results),
   ];
   const findingFails = marked.some((finding) => counts(finding) && failsCheck({ failOn }, finding));
 
   const { amendments, notes: fixNotes } = fixIfWanted(marked.filter(counts), options, {
     base: { input, analysis },
     countingIn: (state) => {
-      const again = mark(state.analysis, inputs, options).findings;
+      const again = mark(state.analysis, inputs).findings;
       return state.analysis.findings.filter((_, index) => counts(again[index]));
     },
     makerOf,
     fixesDir: options.fixesDir,
     warningsMatter: failOn === FailOn.WARNING || options.fixesDir !== undefined,
-    onProgress: (done, total) => onProgress?.('Looking for fixes', done, total),
+    onProgress: progressOf('Looking for fixes'),
   });
   const findings = marked.map((finding, index): ReportedFinding => {
     const source = makerOf?.(finding.object)?.source;
@@ -148,26 +145,15 @@ export function runCheck(
     ...(fixed && { fixed }),
     unusedSuppressions: unused.filter(({ rule }) => options.rules?.[rule] !== 'off'),
     skippedDocuments: inputs.manifests.skippedDocuments,
-    notes: [
-      ...notesOn(analysis, inputs),
-      ...notesOnValidation(analysis.context),
-      ...markNotes,
-      ...inputNotes,
-      ...fixNotes,
-    ],
+    notes: [...notesOn(analysis, inputs), ...markNotes, ...inputNotes, ...fixNotes],
     event,
     analysis,
     nodes: [...analysis.nodes],
     ...(analysis.nodesAdded && { poolNodes: [...analysis.poolNodes], nodesAdded: analysis.nodesAdded }),
-    ...(options.capacity && {
-      capacity: capacityOf(
-        { input, analysis },
-        { onProgress: (done, total) => onProgress?.('Counting nodes', done, total) },
-      ),
-    }),
-    exceptions: [],
+    ...(options.capacity && { capacity: capacityOf({ input, analysis }, progressOf('Counting nodes')) }),
+    exceptions: exceptionsOf(findings, { input, analysis }),
   };
-  const detailed = withDetails(report, input, options.ownerLabel);
+  const detailed = withDetails(report, options.ownerLabel);
   writeOutputs(detailed, options, draftOfNeeds);
   return detailed;
 }

@@ -5,7 +5,7 @@ import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { apiObjectsUnder } from '../constructs/cdk8s/api-objects';
 import type { ConstructSource } from '../fixes/fix';
-import { namespaceOf, objectId } from '../kubernetes/objects';
+import { idOfObject } from '../kinds/kind-info';
 import type { KubeObject } from '../kubernetes/types';
 import { type ConstructType, originOf, placementOf } from '../support/origin';
 
@@ -52,16 +52,14 @@ function makerOf(object: ApiObject): Maker {
 }
 
 /** Looks objects up by their ids. Only a name that a patch changed, or that is within a list, needs an object's output. */
-export function makersIn(app: IConstruct, defaultNamespace: string): (id: string) => Maker | undefined {
-  const idOf = (json: KubeObject): string =>
-    objectId(json.kind, namespaceOf(json, defaultNamespace), json.metadata?.name ?? '');
+export function makersIn(app: IConstruct, namespace: string): (id: string) => Maker | undefined {
   const index = (describe: (object: ApiObject) => KubeObject[]): Map<string, ApiObject> =>
-    new Map(apiObjectsUnder(app).flatMap((object) => describe(object).map((json) => [idOf(json), object])));
+    new Map(apiObjectsUnder(app).flatMap((each) => describe(each).map((json) => [idOfObject(json, namespace), each])));
   let asDeclared: Map<string, ApiObject> | undefined;
   let asWritten: Map<string, ApiObject> | undefined;
   return (id) => {
-    asDeclared ??= index(({ apiVersion, kind, name, metadata: { namespace } }) => [
-      { apiVersion, kind, metadata: { name, namespace } },
+    asDeclared ??= index(({ apiVersion, kind, name, metadata }) => [
+      { apiVersion, kind, metadata: { name, namespace: metadata.namespace } },
     ]);
     const object =
       asDeclared.get(id) ??

@@ -25,25 +25,17 @@ import { struct } from '../validation/struct';
 
 export const RULE_IDS = RULES.map(({ id }) => id);
 
-// A number will not do: YAML and JavaScript both read 1.30 as 1.3.
-const kubernetesVersion = checked(text, (version) => {
-  if (parseVersion(version) === undefined) {
-    throw new FieldError(`must be a version such as 1.31 or v1.31.9+k3s1, but is ${quote(version)}.`);
-  }
-});
+function textThatIs(what: string, test: (value: string) => unknown): Shape<string> {
+  return checked(text, (value) => {
+    if (!test(value)) throw new FieldError(`must be ${what}, but is ${quote(value)}.`);
+  });
+}
 
-const spotLabel = checked(text, (label) => {
-  if (isSpotLabel(label)) return;
-  throw new FieldError(`must be a node label as KEY=VALUE, such as lifecycle=spot, but is ${quote(label)}.`);
-});
+const isVersion = (version: string): boolean => parseVersion(version) !== undefined;
+const isLabelKey = (key: string): boolean => /^([a-z0-9.-]+\/)?[\w.-]+$/.test(key);
 
 const drainParallel = checked(countOrPercent(100), (amount) => {
   if (parseInt(String(amount), 10) === 0) throw new FieldError(`must be at least 1 or 1%, but is ${amount}.`);
-});
-
-const ownerLabel = checked(text, (key) => {
-  if (/^([a-z0-9.-]+\/)?[\w.-]+$/.test(key)) return;
-  throw new FieldError(`must be a label's key, such as team or example.org/owner, but is ${quote(key)}.`);
 });
 
 /** A mapping whose keys are among some choices. A list of `KEY=VALUE`, as on the command line, does as well. */
@@ -110,7 +102,7 @@ const optionFields = struct<AvailabilityCheckOptions>(
     drainSelector: labelSelectorText,
     losses: listOf(lossName),
     show: nonEmptyText,
-    spotLabel,
+    spotLabel: textThatIs('a node label as KEY=VALUE, such as lifecycle=spot', isSpotLabel),
     nodeStartSeconds: integer(0),
     objectives: listOf(scopedObjective),
     objectivesFile: nonEmptyText,
@@ -130,8 +122,9 @@ const optionFields = struct<AvailabilityCheckOptions>(
     nodePoolsFile: nonEmptyText,
     namespace: namespaceName,
     topologyKey: nonEmptyText,
-    ownerLabel,
-    kubernetesVersion,
+    ownerLabel: textThatIs("a label's key, such as team or example.org/owner", isLabelKey),
+    // A number will not do: YAML and JavaScript both read 1.30 as 1.3.
+    kubernetesVersion: textThatIs('a version such as 1.31 or v1.31.9+k3s1', isVersion),
     ignore: listOf(ignoreEntry(RULE_IDS) as Shape<Suppression>),
     ignoreFile: nonEmptyText,
     failOn: oneOf(...Object.values(FailOn)),

@@ -10,7 +10,6 @@ import { keysOf } from '../kubernetes/selectors';
 import { affinityTermsOf } from '../kubernetes/terms';
 import { formatTaint, toleratesForever } from '../kubernetes/tolerations';
 import type { LabelSelector } from '../kubernetes/types';
-import type { Unchecked } from '../kubernetes/unchecked';
 import { seesNewPods, webhooksOf } from '../kubernetes/webhooks';
 import { NAMESPACE_NAME_LABEL, PER_POD_LABELS } from '../kubernetes/well-known';
 import type { DrillResults } from '../simulation/results';
@@ -100,19 +99,6 @@ function inDrills({ spec, live, health }: Workload, result: DrillResults, { admi
     expiring &&
       `that its pods are evicted again and again, since they tolerate ${formatTaint(expiring)} only for a time`,
   ];
-}
-
-/** The workloads with pods that are Pending in the dump, where the model sees no reason. */
-export function unexplainedPods(
-  workloads: readonly Workload[],
-  results: ReadonlyMap<Workload, DrillResults>,
-): Unchecked[] {
-  const reason =
-    'Pods are Pending in the cluster for a reason that the check does not see. Those stay Pending in the drills, ' +
-    'while new pods are taken to find a node, which they may not.';
-  return workloads
-    .filter((workload) => results.get(workload)?.hasHeldPods)
-    .map(({ subject }) => ({ what: subject.id, reason }));
 }
 
 /** Whether a MutatingWebhookConfiguration or a MutatingAdmissionPolicy sees the input's pods as they are made. */

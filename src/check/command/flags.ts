@@ -24,7 +24,9 @@ function repeatable(flags: string, description: string): Option {
   ]);
 }
 
-const numberIfDigits = (value: string): unknown => (/^\d+$/.test(value) ? Number(value) : value);
+function numeric(flags: string, description: string): Option {
+  return single(flags, description, (value) => (/^\d+$/.test(value) ? Number(value) : value));
+}
 
 /** The flags of `check` and `audit`, by the option that each sets. */
 function allFlags(): Flags {
@@ -42,29 +44,22 @@ function allFlags(): Flags {
     nodePoolsFile: single('--node-pools <file>', "nodes that an autoscaler may add, or Karpenter's NodePools"),
     peak: new Option('--peak', 'put every autoscaled workload at its maximum'),
     capacity: new Option('--capacity', 'in an audit, say which nodes can go, or how many to add'),
-    drainParallel: single(
-      '--drain-parallel <n>',
-      'nodes drained at a time, or a percentage (default: 1)',
-      numberIfDigits,
-    ),
-    drainSurge: single(
+    drainParallel: numeric('--drain-parallel <n>', 'nodes drained at a time, or a percentage (default: 1)'),
+    drainSurge: numeric(
       '--drain-surge <n>',
       'new nodes that come first; drained ones are then replaced (default: 0, and 1 in a NodePool)',
-      numberIfDigits,
     ),
-    drainTimeoutSeconds: single(
+    drainTimeoutSeconds: numeric(
       '--drain-timeout <seconds>',
       "how long one node's drain may take (default: the managed service's limit)",
-      numberIfDigits,
     ),
     drainSelector: single('--drain-selector <selector>', 'drain only the nodes with these labels'),
     losses: repeatable('--lose <key[=value]>', 'also lose the nodes of each value of a label in turn, or of one value'),
     spotLabel: single('--spot-label <key=value>', "the label of spot nodes, where it is not a known provider's"),
     show: single('--show <node|key=value>', 'add what one loss does: a node, spot, zone=a, or the nodes with a label'),
-    nodeStartSeconds: single(
+    nodeStartSeconds: numeric(
       '--node-start-seconds <n>',
       `how long a pool's new node takes (default: ${DEFAULT_NODE_START_SECONDS})`,
-      numberIfDigits,
     ),
     objectivesFile: single(
       '--objectives <file>',

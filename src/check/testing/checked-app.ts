@@ -7,9 +7,9 @@ import type { Analysis } from '../../analysis/result';
 import { apiObjectsUnder } from '../../constructs/cdk8s/api-objects';
 import { objectiveFor } from '../../inventory/objectives';
 import { membersOf, type Workload } from '../../inventory/workload';
+import { idOfObject } from '../../kinds/kind-info';
 import { listItems } from '../../kubernetes/lists';
 import { entriesOfAnnotation, MUST_SURVIVE_ANNOTATION, type ObjectiveSpec } from '../../kubernetes/objectives';
-import { namespaceOf, objectId } from '../../kubernetes/objects';
 import { termsInWords } from '../../kubernetes/phrases';
 import type { KubeObject } from '../../kubernetes/types';
 import { readDumps } from '../../manifests/read-cluster';
@@ -146,12 +146,9 @@ export class CheckedApp {
     if ('nodes' in this.source) inMemory.set(NODES, Buffer.from(JSON.stringify(this.source.nodes)));
     const notes = notesOnObjects(this.source);
     const cluster = this.withObjects(inMemory, (text) => notes.push(text));
-    return withAppContext(this.app, this.options.namespace ?? 'default', (context) =>
-      runCheck(
-        [APP],
-        { ...this.options, ...changes },
-        { ...context, notes: [...(context.notes ?? []), ...notes], inMemory, cluster },
-      ),
+    const options = { ...this.options, ...changes };
+    return withAppContext(this.app, options.namespace ?? 'default', (context) =>
+      runCheck([APP], options, { ...context, notes: [...(context.notes ?? []), ...notes], inMemory, cluster }),
     );
   }
 
@@ -173,7 +170,7 @@ export class CheckedApp {
   }
 
   private idOf(object: KubeObject): string {
-    return objectId(object.kind, namespaceOf(object, this.options.namespace ?? 'default'), object.metadata?.name ?? '');
+    return idOfObject(object, this.options.namespace ?? 'default');
   }
 
   private idsUnder(scope: IConstruct): Set<string> {

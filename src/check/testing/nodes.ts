@@ -9,7 +9,7 @@ import { LIMITS } from '../../manifests/limits';
 import { NodeProvider } from '../../policy/options';
 import { cpuQuantity, sizeQuantity } from '../../policy/sizes';
 import { labelKey, labels, labelValue } from '../../policy/syntax';
-import { cached, sumOf } from '../../support/collections';
+import { sumOf } from '../../support/collections';
 import { isMapping } from '../../support/values';
 import { formatCount } from '../../support/words';
 import { problem, throwProblems } from '../../validation/problems';
@@ -144,23 +144,16 @@ function nodesAfter(
 
   const nodes = [...earlier];
   const names = new Set(earlier.map(({ metadata }) => metadata!.name));
-  const lastNumbers = new Map<string, number>();
-  const freeName = (prefix: string): string => {
-    let number = cached(lastNumbers, prefix, () => 1);
-    while (names.has(`${prefix}-${number}`)) number++;
-    lastNumbers.set(prefix, number);
-    names.add(`${prefix}-${number}`);
-    return `${prefix}-${number}`;
-  };
-  for (const [ofZones, isSpot] of [
-    [counts, false],
-    [spotNodes, true],
-  ] as const) {
-    for (const [zone, count] of Object.entries(ofZones)) {
-      const prefix = isSpot ? `${zone}-spot` : zone;
-      for (let made = 0; made < count; made++) nodes.push(nodeOf(freeName(prefix), zone, isSpot, settings));
+  const add = (zone: string, count: number, isSpot: boolean): void => {
+    const wanted = nodes.length + count;
+    for (let number = 1; nodes.length < wanted; number++) {
+      const name = `${zone}${isSpot ? '-spot' : ''}-${number}`;
+      if (!names.has(name)) nodes.push(nodeOf(name, zone, isSpot, settings));
+      names.add(name);
     }
-  }
+  };
+  for (const [zone, count] of Object.entries(counts)) add(zone, count, false);
+  for (const [zone, count] of Object.entries(spotNodes)) add(zone, count, true);
   return nodes;
 }
 

@@ -76,6 +76,16 @@ function unprovenThroughNeeds(context: RuleContext): Unchecked[] {
   });
 }
 
+/** The workloads with pods that are Pending in the dump, where the model sees no reason. */
+function unexplainedPods({ workloads, results }: RuleContext): Unchecked[] {
+  const reason =
+    'Pods are Pending in the cluster for a reason that the check does not see. Those stay Pending in the drills, ' +
+    'while new pods are taken to find a node, which they may not.';
+  return workloads
+    .filter((workload) => isReported(workload) && results.get(workload)?.hasHeldPods)
+    .map(({ subject }) => ({ what: subject.id, reason }));
+}
+
 const PART_IN_WORDS: Partial<Record<Aspect, string>> = {
   zones: 'zone loss of ',
   replacement: 'recovery of ',
@@ -104,5 +114,6 @@ export function uncheckedInDrills(context: RuleContext): Unchecked[] {
       what: 'drain',
       reason: `${reason} That bears on ${listed(each.map(({ what }) => what))}.`,
     })),
+    ...unexplainedPods(context),
   ];
 }
