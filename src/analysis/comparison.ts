@@ -6,7 +6,7 @@ import { parseObjectId } from '../kubernetes/objects';
 import { ruleWithId } from '../rules/checks';
 import { type Finding, Severity, type WorkloadResult } from '../rules/finding';
 import type { RuleContext } from '../rules/rule';
-import { groupBy } from '../support/collections';
+import { groupBy, maxOf } from '../support/collections';
 
 /** What a comparison reads of an analysis, or of a report. */
 export interface Results<T extends Finding = Finding> {
@@ -36,12 +36,6 @@ export interface Comparison<T extends Finding = Finding> {
   readonly gone: readonly T[];
 }
 
-/** A finding, with the row of its workload or group if it has one. */
-interface WithRow {
-  readonly finding: Finding;
-  readonly row?: WorkloadResult;
-}
-
 /** Odds are counted from a sample of orders, so only a large rise means anything. */
 const WORSE_ODDS = 0.25;
 
@@ -55,31 +49,35 @@ export function isMoreFrequent({ odds = 1 }: Finding, earlier: Finding | undefin
 }
 
 /** Finds the row that a finding is about. */
-function rowsIn({ workloads = [], daemonSets = [], groups = [] }: Results): (finding: Finding) => WithRow {
+function rowsIn({
+  workloads = [],
+  daemonSets = [],
+  groups = [],
+}: Results): (finding: Finding) => WorkloadResult | undefined {
   const rows = new Map([...workloads, ...daemonSets].map((row) => [idOfRow(row), row]));
   const byFirstMember = new Map(groups.map((row) => [row.members?.[0], row]));
-  return (finding) => ({ finding, row: (finding.group === undefined ? rows : byFirstMember).get(finding.object) });
+  return ({ group, object }) => (group === undefined ? rows : byFirstMember).get(object);
 }
 
 /** The share of its pods that the row lacks in the drill that the finding is about. At an autoscaler's maximum that is none. */
-function missingShare({ finding: { rule }, row }: WithRow): number | undefined {
-  const missingIn = ruleWithId(rule)?.missingIn;
-  return row?.running === undefined || missingIn === undefined ? undefined : missingIn(row) / row.replicas;
+function missingShare({ rule }: Finding, row: WorkloadResult | undefined): number | undefined {
+  const lacksPods = ruleWithId(rule)?.lacksPods;
+  if (row?.running === undefined || lacksPods === undefined) return undefined;
+  const { replicas, running, recovered = {} } = row;
+  const missing =
+    lacksPods === 'at-start' ? replicas - running : maxOf(Object.values(recovered), (pods) => replicas - pods);
+  return missing / replicas;
 }
 
-function isWorse(now: WithRow, before: WithRow, orders: number | undefined): boolean {
-  const { rule, severity, message, cause = '', missingPods = 0, odds = 0 } = now.finding;
-  const { missingPods: missingBefore = Infinity, odds: oddsBefore = 1 } = before.finding;
-  // The count alone would let 9 missing at a maximum of 12 hide 0 of 3 running.
-  const missesLargerShare = (missingShare(now) ?? 0) > (missingShare(before) ?? 1);
-  if (severity !== before.finding.severity) return severity === Severity.ERROR || missesLargerShare;
+function isWorse(now: Finding, before: Finding, missesLargerShare: boolean, orders: number | undefined): boolean {
+  const { rule, severity, message, cause = '', missingPods = 0, odds = 0 } = now;
+  const { missingPods: missingBefore = Infinity, odds: oddsBefore = 1 } = before;
+  if (severity !== before.severity) return severity === Severity.ERROR || missesLargerShare;
   const { differsByMessage, causes = [] } = ruleWithId(rule) ?? {};
-  if (differsByMessage) return message !== before.finding.message;
-  if (causes.indexOf(cause) > causes.indexOf(before.finding.cause ?? cause)) return true;
+  if (differsByMessage) return message !== before.message;
+  if (causes.indexOf(cause) > causes.indexOf(before.cause ?? cause)) return true;
   if (missingPods > missingBefore || missesLargerShare) return true;
-  return (
-    odds >= oddsBefore + WORSE_ODDS && (orders === undefined || isMoreFrequent(now.finding, before.finding, orders))
-  );
+  return odds >= oddsBefore + WORSE_ODDS && (orders === undefined || isMoreFrequent(now, before, orders));
 }
 
 /** A group's findings are on its first member, which a change may add or remove. */
@@ -118,13 +116,15 @@ function pairUp<T extends Finding>(
 /** Says of each finding whether it is new, worse or known. With `orders`, odds must rise beyond what chance does in so many. */
 export function compare<T extends Finding>(present: Results, past: Results<T>, orders?: number): Comparison<T> {
   const { pairs, gone } = pairUp(present.findings, past.findings);
-  const [judgeNow, judgeThen] = [rowsIn(present), rowsIn(past)];
+  const [rowNow, rowThen] = [rowsIn(present), rowsIn(past)];
   const standingOf = (finding: Finding): Standing<T> => {
     const earlier = pairs.get(finding);
     if (earlier === undefined) return { state: 'new' };
-    const [now, then] = [judgeNow(finding), judgeThen(earlier)];
-    if (isWorse(now, then, orders)) return { state: 'worse', earlier };
-    const worsening = now.row && then.row && worseningOf(finding, now.row, then.row);
+    const [now, then] = [rowNow(finding), rowThen(earlier)];
+    // The count alone would let 9 missing at a maximum of 12 hide 0 of 3 running.
+    const missesLargerShare = (missingShare(finding, now) ?? 0) > (missingShare(earlier, then) ?? 1);
+    if (isWorse(finding, earlier, missesLargerShare, orders)) return { state: 'worse', earlier };
+    const worsening = now && then && worseningOf(finding, now, then);
     return { state: worsening === undefined ? 'known' : 'worse', earlier, worsening };
   };
   return { standings: new Map(present.findings.map((finding) => [finding, standingOf(finding)])), gone };
@@ -162,14 +162,14 @@ export function fixedAmong<T extends Finding>(
   severities: Readonly<Record<string, string>> = {},
 ): T[] {
   const byObject = groupBy(present.findings, ({ object }) => object);
-  const judge = rowsIn(present);
+  const rowOf = rowsIn(present);
   return gone.filter((finding) => {
     const { rule, object, odds } = finding;
     const { yieldsTo = [], needsDrills } = ruleWithId(rule) ?? {};
     const hasYielded = byObject.get(object)?.some((graver) => yieldsTo.some(({ id }) => id === graver.rule));
     if (severities[rule] === 'off' || hasYielded) return false;
     if (odds === undefined && !needsDrills) return true;
-    const { row } = judge(finding);
+    const row = rowOf(finding);
     const isDrilled = row?.kind === 'DaemonSet' ? row.running === row.replicas : row?.drain !== undefined;
     return present.drilled && (row === undefined || isDrilled);
   });

@@ -1,6 +1,6 @@
 import type { Standing } from './comparison';
 import type { RuleSettings } from './findings';
-import type { Row } from './row';
+import type { ComparableRow } from './row';
 import type { CheckInput } from '../inventory/input';
 import type { ObjectiveSpec } from '../kubernetes/objectives';
 import type { SourcedObject } from '../kubernetes/objects';
@@ -64,7 +64,7 @@ export interface Side {
   readonly context: RuleContext;
 
   /** In input order. Jobs, DaemonSets and workloads of zero replicas are not among them. */
-  readonly workloads: readonly Row[];
+  readonly workloads: readonly ComparableRow[];
 
   /** How many workloads were left out of `workloads` and `daemonSets`: Jobs, bare pods and zero replicas. */
   readonly skippedWorkloads: number;
@@ -82,8 +82,8 @@ export interface Side {
   /** The nodes that pools added, and that some workload's `placement` names. */
   readonly poolNodes: readonly { readonly name: string; readonly zone?: string }[];
   readonly kubernetesVersion?: MinorVersion;
-  readonly daemonSets: readonly Row[];
-  readonly groups: readonly Row[];
+  readonly daemonSets: readonly ComparableRow[];
+  readonly groups: readonly ComparableRow[];
   /** For each drill, the most nodes that pools had to add. Absent without pools. */
   readonly nodesAdded?: Readonly<Record<string, number>>;
   /** What the drills assumed or passed over, for the report's notes. */

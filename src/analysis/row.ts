@@ -1,6 +1,5 @@
 // A workload's row: the outcomes that reports read, and their projection into the fields of the JSON report.
 import { type FailureDomain, type LossKind, SPOT_LOSS, ZONE_LOSS } from '../inventory/losses';
-import type { NodeInfo } from '../inventory/node-info';
 import { podsNeeded } from '../inventory/objectives';
 import { isGroup, isPlaceholder, membersOf, rowIdOf, type Workload } from '../inventory/workload';
 import { isSpot } from '../kubernetes/spot';
@@ -25,18 +24,15 @@ export interface Outcomes {
   inEachZone(): Outcome[];
 }
 
-export interface Row extends WorkloadResult {
+/** What reports read. Of the losses it has only the outcomes. */
+export interface Row extends Omit<WorkloadResult, 'losses' | 'survivors' | 'recovered'> {
   /** Absent when not every pod runs, for a DaemonSet, and for a placeholder, which is meant to give way. */
   readonly outcomes?: Outcomes;
   readonly isPlaceholder?: boolean;
 }
 
-function podsByNode(nodes: readonly NodeInfo[]): Map<string, number> {
-  return countBy(
-    [...nodes].sort((a, b) => a.position - b.position),
-    ({ name }) => name,
-  );
-}
+/** With the outcomes' figures as the JSON has them. A comparison goes by those, since a baseline has no others. */
+export type ComparableRow = Row & WorkloadResult;
 
 /** No drill but the rollout moves a DaemonSet's pods, so this is all of its row. */
 export function startRow(workload: Workload, context: RuleContext): Row {
@@ -45,6 +41,7 @@ export function startRow(workload: Workload, context: RuleContext): Row {
   const row = { kind: subject.object.kind, namespace, name: set.name, replicas };
   const { start } = results.get(workload) ?? {};
   if (start === undefined || isInDoubt(workload, 'pods', context)) return row;
+  const asGiven = [...start.nodes].sort((a, b) => a.position - b.position);
   const rolled = membersOf(workload)
     .filter((member) => member.set.update !== undefined)
     .map((member) => results.get(member)!)
@@ -52,7 +49,7 @@ export function startRow(workload: Workload, context: RuleContext): Row {
   return {
     ...row,
     running: start.nodes.length,
-    placement: Object.fromEntries(podsByNode(start.nodes)),
+    placement: Object.fromEntries(countBy(asGiven, ({ name }) => name)),
     ...(rolled.length > 0 && { rollout: rolled.some(({ stuckRollout }) => stuckRollout) ? 'stuck' : 'completes' }),
   };
 }
@@ -107,18 +104,15 @@ export function lossResultOf(outcome: Outcome): LossResult {
   };
 }
 
-function drainOf(workload: Workload, context: RuleContext): string {
-  if (membersOf(workload).some((member) => context.results.get(member)!.blockedDrain)) return 'blocked';
-  return isInDoubt(workload, 'drain', context) ? 'unchecked' : 'completes';
-}
-
 function drainFields(workload: Workload, context: RuleContext): Pick<Row, 'drain' | 'drainSeconds'> {
-  const drain = drainOf(workload, context);
-  const times = membersOf(workload).flatMap((member) => context.results.get(member)!.longestDrain?.seconds ?? []);
-  return { drain, ...(drain === 'completes' && times.length > 0 && { drainSeconds: Math.max(...times) }) };
+  const results = membersOf(workload).map((member) => context.results.get(member)!);
+  if (results.some(({ blockedDrain }) => blockedDrain)) return { drain: 'blocked' };
+  if (isInDoubt(workload, 'drain', context)) return { drain: 'unchecked' };
+  const times = results.flatMap(({ longestDrain }) => longestDrain?.seconds ?? []);
+  return { drain: 'completes', ...(times.length > 0 && { drainSeconds: Math.max(...times) }) };
 }
 
-function drillFields(workload: Workload, context: RuleContext, zones: readonly string[]): Partial<Row> {
+function drillFields(workload: Workload, context: RuleContext, zones: readonly string[]): Partial<ComparableRow> {
   const result = context.results.get(workload);
   if (!result?.fullyScheduled || isInDoubt(workload, 'pods', context)) return {};
   const outcomes = outcomesOf(workload, context, zones);
@@ -153,7 +147,7 @@ function linkFields(workload: Workload, { links }: RuleContext): Pick<Row, 'need
 }
 
 /** A workload's or a group's row in the report. */
-export function rowOf(workload: Workload, context: RuleContext, zones: readonly string[]): Row {
+export function rowOf(workload: Workload, context: RuleContext, zones: readonly string[]): ComparableRow {
   const { set } = workload;
   const group = context.groupOf.get(workload);
   const objectives = objectiveResults(workload, context);

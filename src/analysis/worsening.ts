@@ -10,29 +10,29 @@ export interface Worsening {
   readonly sentence: string;
 }
 
-/** A row, and one of its losses. */
-interface Side {
+/** One of a row's losses. */
+interface RowLoss extends LossResult {
   readonly row: WorkloadResult;
-  readonly loss: LossResult;
 }
 
+type PodsBack = Omit<RowLoss, 'survivors'>;
+
 /** Where ties place the pods, the worst domain need not be one in which the row has any. */
-function lostIn({ replicas, survivors = {}, placement = {} }: WorkloadResult, name: string, domain: string): string {
+function lostIn({ row, loss: name, worst }: PodsBack): string {
+  const { replicas, survivors = {}, placement = {} } = row;
   const loss = lossNamed(name);
   const isUpToTies =
     loss === ZONE_LOSS
       ? sumOf(Object.values(survivors), (pods) => replicas - pods) > replicas
-      : loss.noun === 'node' && !(domain in placement);
-  return isUpToTies ? `a ${loss.noun}` : loss.describe(domain);
+      : loss.noun === 'node' && !(worst in placement);
+  return isUpToTies ? `a ${loss.noun}` : loss.describe(worst);
 }
 
 /** A change of the count alone moves one of the two figures, and is no harm. */
-function recoversFewer(now: WorkloadResult, pods: number, then: WorkloadResult, podsThen: number): boolean {
-  return pods < podsThen && (pods === 0 || now.replicas - pods > then.replicas - podsThen);
-}
-
-function comingBack(lost: string, now: WorkloadResult, pods: number, then: WorkloadResult, podsThen: number): string {
-  return `The loss of ${lost} now leaves it with ${pods} of ${counted(now.replicas, 'pod')}, down from ${podsThen} of ${then.replicas}.`;
+function inRecovered(now: PodsBack, then: PodsBack): string | undefined {
+  const [missing, missingThen] = [now, then].map(({ row, recovered }) => row.replicas - recovered);
+  if (now.recovered >= then.recovered || (now.recovered > 0 && missing <= missingThen)) return undefined;
+  return `The loss of ${lostIn(now)} now leaves it with ${now.recovered} of ${counted(now.row.replicas, 'pod')}, down from ${then.recovered} of ${then.row.replicas}.`;
 }
 
 /**
@@ -40,36 +40,32 @@ function comingBack(lost: string, now: WorkloadResult, pods: number, then: Workl
  * that may land anywhere is missing from all of them, and counts once.
  */
 function inZones(now: WorkloadResult, then: WorkloadResult): string | undefined {
-  const { recovered = {} } = now;
-  const { recovered: earlier = {} } = then;
-  const zones = Object.keys(recovered).filter((zone) => zone in earlier);
-  const missingIn = ({ replicas }: WorkloadResult, byZone: Record<string, number>): number =>
-    Math.min(
-      replicas,
-      sumOf(zones, (zone) => replicas - byZone[zone]),
-    );
-  const zone = zones.find((each) => recoversFewer(now, recovered[each], then, earlier[each]));
-  if (zone === undefined || missingIn(now, recovered) <= missingIn(then, earlier)) return undefined;
-  return comingBack(lostIn(now, ZONE_LOSS.name, zone), now, recovered[zone], then, earlier[zone]);
+  const zones = Object.keys(now.recovered ?? {}).filter((zone) => zone in (then.recovered ?? {}));
+  const inZone = (row: WorkloadResult, zone: string): PodsBack => ({
+    row,
+    loss: ZONE_LOSS.name,
+    worst: zone,
+    recovered: row.recovered![zone],
+  });
+  const [missing, missingThen] = [now, then].map(({ replicas, recovered }) => {
+    const inAll = sumOf(zones, (zone) => replicas - recovered![zone]);
+    return Math.min(replicas, inAll);
+  });
+  if (missing <= missingThen) return undefined;
+  return zones.map((zone) => inRecovered(inZone(now, zone), inZone(then, zone))).find(Boolean);
 }
 
-function inRecovered({ row, loss }: Side, then: Side): string | undefined {
-  if (!recoversFewer(row, loss.recovered, then.row, then.loss.recovered)) return undefined;
-  return comingBack(lostIn(row, loss.loss, loss.worst), row, loss.recovered, then.row, then.loss.recovered);
-}
-
-function inOutage({ row, loss }: Side, then: Side): string | undefined {
-  const [seconds = Infinity, earlier = Infinity] = [loss.outageSeconds, then.loss.outageSeconds];
+function inOutage(now: RowLoss, then: RowLoss): string | undefined {
+  const [seconds = Infinity, earlier = Infinity] = [now.outageSeconds, then.outageSeconds];
   if (seconds <= earlier) return undefined;
   const lasts = seconds === Infinity ? 'until someone acts' : `for ${seconds} s`;
   const before = earlier === 0 ? 'it stayed up' : `it was down for ${earlier} s`;
-  return `The loss of ${lostIn(row, loss.loss, loss.worst)} now takes it down ${lasts}. Before, ${before}.`;
+  return `The loss of ${lostIn(now)} now takes it down ${lasts}. Before, ${before}.`;
 }
 
 /** By how many pods and seconds the objectives on a loss are missed. */
-function missOf({ row, loss }: Side): { pods: number; seconds: number } {
-  const objectives = row.objectives?.filter((objective) => objective.loss === loss.loss) ?? [];
-  const { survivors, recoverySeconds = Infinity } = loss;
+function missOf({ row, loss, survivors, recoverySeconds = Infinity }: RowLoss): { pods: number; seconds: number } {
+  const objectives = row.objectives?.filter((objective) => objective.loss === loss) ?? [];
   return {
     pods: maxOf(objectives, ({ keep }) => keep - survivors),
     seconds: maxOf(objectives, ({ recoverWithinSeconds: limit }) =>
@@ -78,7 +74,7 @@ function missOf({ row, loss }: Side): { pods: number; seconds: number } {
   };
 }
 
-function inObjectives(now: Side, then: Side): string | undefined {
+function inObjectives(now: RowLoss, then: RowLoss): string | undefined {
   const [miss, earlier] = [missOf(now), missOf(then)];
   if (miss.pods > earlier.pods) {
     return `It now misses the objective by ${counted(miss.pods, 'pod')}, up from ${earlier.pods}.`;
@@ -98,9 +94,10 @@ export function worseningOf(finding: Finding, now: WorkloadResult, then: Workloa
   for (const result of now.losses ?? []) {
     const { loss } = result;
     const earlier = isOfFinding(loss) ? then.losses?.find((each) => each.loss === loss) : undefined;
-    const sentences =
-      earlier && measures.map((measure) => measure({ row: now, loss: result }, { row: then, loss: earlier }));
-    const sentence = sentences?.find(Boolean);
+    if (earlier === undefined) continue;
+    const sentence = measures
+      .map((measure) => measure({ ...result, row: now }, { ...earlier, row: then }))
+      .find(Boolean);
     if (sentence !== undefined) return { loss, sentence };
   }
   const sentence = isOfFinding(ZONE_LOSS.name) ? inZones(now, then) : undefined;

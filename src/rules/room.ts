@@ -35,8 +35,7 @@ function inUseByNode(results: RuleContext['results']): Map<NodeInfo, Amounts> {
 export function nodesAreFull(unit: Workload, { results, nodes, hasPools }: RuleContext): boolean {
   if (results.get(unit)?.start.diagnosis?.filter === 'resources') return true;
   if (hasPools || results.size === 0) return false;
-  if (!IN_USE.has(results)) IN_USE.set(results, inUseByNode(results));
-  const inUse = IN_USE.get(results)!;
+  const inUse = cached(IN_USE, results, () => inUseByNode(results));
   const free = (node: NodeInfo, name: keyof Amounts): number =>
     amountOf(name, node.allocatable[name]) - (inUse.get(node)?.[name] ?? 0);
   return membersOf(unit).every((member) => {

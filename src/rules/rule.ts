@@ -1,5 +1,5 @@
 import type { Before } from './before';
-import { type Finding, Severity, type WorkloadResult } from './finding';
+import { type Finding, Severity } from './finding';
 import type { Inventory } from '../inventory';
 import type { Offer } from './edits';
 import type { Subject } from '../inventory/catalog';
@@ -12,6 +12,9 @@ import { sumOf } from '../support/collections';
 export interface Advice extends Omit<Finding, 'rule' | 'severity' | 'object' | 'file' | 'line'> {
   /** Where it is not the rule's. */
   readonly severity?: Severity;
+
+  /** Where it is not that of the thing that was judged. */
+  readonly subject?: Subject;
 
   /** The rules that it would yield to do not tell of its cause. */
   readonly hasOwnCause?: boolean;
@@ -70,8 +73,8 @@ export interface Rule {
   /** The values of its findings' `cause`, the mildest first. A known finding with a graver one is worse. */
   readonly causes?: readonly string[];
 
-  /** How many pods a report's row lacks in the drill that the rule reads. */
-  missingIn?(row: WorkloadResult): number;
+  /** When the pods that it tells of are missing. A known finding is worse once that is a larger share of them. */
+  readonly lacksPods?: 'at-start' | 'after-zone-loss';
   check(context: RuleContext): readonly Problem[];
 }
 
@@ -83,7 +86,7 @@ export function problemsOf<T extends Pick<Workload, 'subject'>>(
   return things.flatMap((thing) => {
     const advice = judge(thing);
     if (advice === undefined) return [];
-    if (!isGroup(thing)) return { ...advice, subject: thing.subject };
+    if (!isGroup(thing)) return { subject: thing.subject, ...advice };
     const { subject, set } = thing;
     return { ...advice, subject, group: set.name, message: `Group ${set.name}: ${advice.message}` };
   });

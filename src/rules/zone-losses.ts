@@ -1,8 +1,6 @@
-import type { WorkloadResult } from './finding';
 import { ZONE_LOSS } from '../inventory/losses';
 import type { LossOutcomes } from '../simulation/outcomes';
 import type { DrillResults, Sample } from '../simulation/results';
-import { maxOf } from '../support/collections';
 
 /** The zones' losses, if the worst leaves at most that many pods in the end. */
 export function zoneLossLeaving(result: DrillResults | undefined, atMost: number): LossOutcomes | undefined {
@@ -13,8 +11,4 @@ export function zoneLossLeaving(result: DrillResults | undefined, atMost: number
 /** The pods that run after the worst zone's loss, under one order. */
 export function fewestRecoveredIn({ losses, start }: Sample): number {
   return losses.get(ZONE_LOSS)?.recovered ?? start.pods;
-}
-
-export function missingAfterZoneLoss({ replicas, recovered = {} }: WorkloadResult): number {
-  return maxOf(Object.values(recovered), (pods) => replicas - pods);
 }

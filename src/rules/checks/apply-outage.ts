@@ -41,22 +41,19 @@ function droppedCount({ subject, autoscaler }: Workload, before: Before): Advice
   };
 }
 
-function madeAgain({ subject, versions, refused, remadeBy }: Update): Problem[] {
+function madeAgain({ versions, refused, remadeBy }: Update): Advice | undefined {
   const { wanted, base } = versions;
-  if (remadeBy === undefined || (base !== undefined && differences(base, wanted).length === 0)) return [];
+  if (remadeBy === undefined || (base !== undefined && differences(base, wanted).length === 0)) return undefined;
   const cause = refused.length > 0 ? `, since ${listed(refused)} cannot change` : ' whenever it is applied';
-  return [
-    {
-      subject,
-      // Only a base shows for certain that there is something to apply.
-      ...(base === undefined && refused.length === 0 && { severity: Severity.WARNING }),
-      message: `${remadeBy} deletes it and makes it again${cause}, so all its pods stop before a new one is ready.`,
-      remedy:
-        refused.length > 0
-          ? `Make a ${wanted.kind} of another name beside it, and remove this one in a later change.`
-          : `Remove the annotation that tells ${remadeBy} to replace it, so that its pods are rolled.`,
-    },
-  ];
+  return {
+    // Only a base shows for certain that there is something to apply.
+    ...(base === undefined && refused.length === 0 && { severity: Severity.WARNING }),
+    message: `${remadeBy} deletes it and makes it again${cause}, so all its pods stop before a new one is ready.`,
+    remedy:
+      refused.length > 0
+        ? `Make a ${wanted.kind} of another name beside it, and remove this one in a later change.`
+        : `Remove the annotation that tells ${remadeBy} to replace it, so that its pods are rolled.`,
+  };
 }
 
 /** Argo CD waits until one wave is healthy before it applies the next. */
@@ -150,7 +147,7 @@ export const applyOutage: Rule = {
     const subjects = new Set(running.map(({ subject }) => subject));
     return [
       ...inPrunedNamespaces(context, before),
-      ...updatesIn(context).flatMap((update) => (subjects.has(update.subject) ? madeAgain(update) : [])),
+      ...problemsOf(updatesIn(context), (update) => (subjects.has(update.subject) ? madeAgain(update) : undefined)),
       ...problemsOf(running, (workload) => droppedCount(workload, before)),
       ...servicesWithoutPods(context, before),
     ];

@@ -1,14 +1,19 @@
-import { type Budget, budgetsByWorkload } from '../../inventory/disruption';
+import { type Budget, budgetsByWorkload, budgetStatusOf } from '../../inventory/disruption';
 import type { Group, Workload } from '../../inventory/workload';
 import { sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
-import { evictionsAllowed, evictionsFrom } from '../at-once';
 import { allowOneEviction } from '../edits/budgets';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
-import { type Advice, type Problem, problemsOf, type Rule } from '../rule';
+import { type Advice, problemsOf, type Rule } from '../rule';
 
-function judge(budget: Budget, units: ReadonlySet<Workload>): Problem[] {
+/** How many pods a budget lets go at a time, while its workloads are at their fewest replicas. */
+function evictionsAllowed(budget: Budget): number {
+  const { healthy, needed } = budgetStatusOf(budget, fewestReplicas);
+  return Math.max(0, healthy - needed);
+}
+
+function judge(budget: Budget, units: ReadonlySet<Workload>): Advice | undefined {
   const allowed = evictionsAllowed(budget);
   // A budget for one role is half of a pair, and the other half keeps a pod.
   const exposed = budget.covers.find(
@@ -18,27 +23,26 @@ function judge(budget: Budget, units: ReadonlySet<Workload>): Problem[] {
       fewestReplicas(workload) > 1 &&
       allowed > mostDown(workload, fewestReplicas(workload)),
   )?.workload;
-  if (exposed === undefined) return [];
+  if (exposed === undefined) return undefined;
   const instead = budget.spec.minAvailable === undefined ? '' : ' in place of minAvailable';
-  return [
-    {
-      subject: budget.subject.reported ? budget.subject : exposed.subject,
-      message:
-        `Budget ${budget.name} allows ${allowed} evictions at a time, so drains may take ` +
-        `${describeOutage(allowed, fewestReplicas(exposed))} from ${exposed.subject.id} at once.`,
-      remedy: `Set maxUnavailable: 1${instead}.`,
-      offer: () => ({ edits: allowOneEviction(budget) }),
-    },
-  ];
+  return {
+    subject: budget.subject.reported ? budget.subject : exposed.subject,
+    message:
+      `Budget ${budget.name} allows ${allowed} evictions at a time, so drains may take ` +
+      `${describeOutage(allowed, fewestReplicas(exposed))} from ${exposed.subject.id} at once.`,
+    remedy: `Set maxUnavailable: 1${instead}.`,
+    offer: () => ({ edits: allowOneEviction(budget) }),
+  };
 }
 
 /** Each budget counts by itself, so with one for each set, a pod of every set may go at once. */
 function judgeGroup(group: Group, budgets: readonly Budget[]): Advice | undefined {
   const replicas = fewestReplicas(group);
-  const allowed = Math.min(
-    replicas,
-    sumOf(budgets, (budget) => evictionsFrom(group, budget)),
-  );
+  const ofEach = budgets.map((budget) => {
+    const covered = budget.covers.map(({ workload }) => workload).filter((each) => group.members.includes(each));
+    return Math.min(evictionsAllowed(budget), sumOf(covered, fewestReplicas));
+  });
+  const allowed = Math.min(replicas, sumOf(ofEach, Number));
   if (allowed <= mostDown(group, replicas)) return undefined;
   const names = listed(budgets.map(({ name }) => name));
   const taken = `so drains may take ${describeOutage(allowed, replicas)} at once.`;
@@ -67,7 +71,7 @@ export const budgetTooLoose: Rule = {
       ...new Set(group.members.flatMap((member) => byWorkload.get(member)?.replica ?? [])),
     ];
     return [
-      ...everyBudget.flatMap((budget) => judge(budget, alone)),
+      ...problemsOf(everyBudget, (budget) => judge(budget, alone)),
       ...problemsOf(groups, (group) => judgeGroup(group, budgetsOf(group))),
     ];
   },

@@ -3,7 +3,7 @@ import type { KubeObject } from '../../kubernetes/types';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { CLAIM_SIZE, STRATEGY_TYPE } from '../immutable-fields';
-import type { Advice, Rule } from '../rule';
+import { type Advice, problemsOf, type Rule } from '../rule';
 import { type Update, updatesIn } from '../updates';
 
 function remedyFor({ kind }: KubeObject, fields: readonly string[]): string {
@@ -16,7 +16,8 @@ function remedyFor({ kind }: KubeObject, fields: readonly string[]): string {
   return `${undo}, or give the ${kind} a new name, so that it is made beside the old one.`;
 }
 
-function adviceOn({ versions, refused: fields }: Update): Advice {
+function judge({ versions, refused: fields, remadeBy }: Update): Advice | undefined {
+  if (fields.length === 0 || remadeBy !== undefined) return undefined;
   if (fields.join() === STRATEGY_TYPE) {
     return {
       message:
@@ -28,7 +29,7 @@ function adviceOn({ versions, refused: fields }: Update): Advice {
   const [from, to] = [(live ?? base)!, wanted].map(
     ({ spec }) => fields.includes('spec.selector') && spec?.selector && formatSelector(spec.selector),
   );
-  const verb = fields.length === 1 && fields[0] === CLAIM_SIZE ? 'shrink' : 'change';
+  const verb = fields.join() === CLAIM_SIZE ? 'shrink' : 'change';
   const selectors = from && to ? ` It selects ${from}, and would select ${to}.` : '';
   return {
     message: `The API server refuses the apply, since ${listed(fields)} cannot ${verb}.${selectors}`,
@@ -42,8 +43,5 @@ export const changeRefused: Rule = {
   impact: 'missing-pods',
   summary: 'The API server would refuse the apply, since a field cannot change.',
   differsByMessage: true,
-  check: (context) =>
-    updatesIn(context)
-      .filter(({ refused, remadeBy }) => refused.length > 0 && remadeBy === undefined)
-      .map((update) => ({ ...adviceOn(update), subject: update.subject })),
+  check: (context) => problemsOf(updatesIn(context), judge),
 };

@@ -1,3 +1,4 @@
+import type { Explanation } from '../../inventory/explanation';
 import type { Health, Trouble } from '../../inventory/live/health';
 import { type Group, isPlaceholder, isReported, type Workload } from '../../inventory/workload';
 import { majorityOf } from '../../kubernetes/objectives';
@@ -6,51 +7,46 @@ import { listed } from '../../support/words';
 import { Severity } from '../finding';
 import { type Advice, problemsOf, type Rule, type RuleContext } from '../rule';
 
-interface Cause {
-  readonly clause: string;
-  readonly remedy: string;
-}
-
 type Sort = Trouble['state'] | 'dead-node';
 
-function causeOf(sort: Sort, troubles: readonly Trouble[], { set }: Workload): Cause {
+function causeOf(sort: Sort, troubles: readonly Trouble[], { set }: Workload): Explanation {
   const { length } = troubles;
   const [are, have] = length === 1 ? ['1 is', '1 has'] : [`${length} are`, `${length} have`];
   switch (sort) {
     case 'unscheduled': {
       const reason = troubles.find((each) => each.reason !== undefined)?.reason?.replace(/\.$/, '');
       return {
-        clause: `${are} Pending${reason === undefined ? '' : `, and the scheduler says "${reason}"`}`,
+        cause: `${are} Pending${reason === undefined ? '' : `, and the scheduler says "${reason}"`}`,
         remedy: 'Remove what keeps the Pending pods off the nodes: kubectl describe pod shows their events.',
       };
     }
     case 'unstarted':
       return {
-        clause: `${have} a node and no container that has started`,
+        cause: `${have} a node and no container that has started`,
         remedy: 'See with kubectl describe pod which image, volume or init container the pods wait for.',
       };
     case 'unready':
       return {
-        clause: `${are} running and not ready`,
+        cause: `${are} running and not ready`,
         remedy: 'See with kubectl logs and kubectl describe pod why the pods crash or fail their readiness probe.',
       };
     case 'terminating':
       return {
-        clause: `${are} being deleted`,
+        cause: `${are} being deleted`,
         remedy: 'See with kubectl describe pod what keeps the pods from ending.',
       };
     default: {
       const nodes = [...new Set(troubles.map(({ deadNode }) => deadNode ?? ''))].sort();
       const until = set.controller === 'StatefulSet' ? " Until then no pod takes a member's place." : '';
       return {
-        clause: `${are} on ${nodes.length === 1 ? `node ${nodes[0]}, which is` : `nodes ${listed(nodes)}, which are`} down`,
+        cause: `${are} on ${nodes.length === 1 ? `node ${nodes[0]}, which is` : `nodes ${listed(nodes)}, which are`} down`,
         remedy: `Repair the node or, if its machine is off, delete the Node or taint it node.kubernetes.io/out-of-service.${until}`,
       };
     }
   }
 }
 
-function causesOf(workload: Workload, { wanted, ready, troubles }: Health): Cause[] {
+function causesOf(workload: Workload, { wanted, ready, troubles }: Health): Explanation[] {
   // A Deployment replaces a pod that is on its way out at once, so the successors tell the cause.
   const staying = troubles.filter(({ state }) => state !== 'terminating' && state !== 'lingering');
   const telling = staying.length >= wanted - ready ? staying : troubles;
@@ -59,7 +55,7 @@ function causesOf(workload: Workload, { wanted, ready, troubles }: Health): Caus
   const absent = wanted - ready - telling.length;
   if (absent <= 0) return causes;
   const missing = {
-    clause: `${absent} ${absent === 1 ? 'has' : 'have'} not been created`,
+    cause: `${absent} ${absent === 1 ? 'has' : 'have'} not been created`,
     remedy: `See in the events of the ${workload.set.controller === 'Deployment' ? 'ReplicaSet' : workload.subject.object.kind} why it makes no pods.`,
   };
   return [...causes, missing];
@@ -85,7 +81,7 @@ function judge(workload: Workload, { audit, groupOf }: RuleContext): Advice | un
     severity: audit && isOut ? Severity.ERROR : Severity.WARNING,
     message:
       `In the cluster, ${ready} of ${wanted} ${wanted === 1 ? 'pod' : 'pods'} ${ready === 1 || wanted === 1 ? 'is' : 'are'} ready` +
-      `${lacksQuorum ? `, and a quorum needs ${majority}` : ''}: ${causes.map(({ clause }) => clause).join('; ')}.`,
+      `${lacksQuorum ? `, and a quorum needs ${majority}` : ''}: ${causes.map(({ cause }) => cause).join('; ')}.`,
     remedy: causes[0].remedy,
     missingPods: wanted - ready,
   };

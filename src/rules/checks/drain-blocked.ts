@@ -2,6 +2,7 @@ import type { Budget } from '../../inventory/disruption';
 import { drainLimitOf } from '../../inventory/upgraders';
 import { hasReplicas, type Workload } from '../../inventory/workload';
 import type { BlockedDrain } from '../../simulation/results';
+import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
 import { counted, listed } from '../../support/words';
 import { budgetNeeds, budgetRemedy, heldAdvice } from '../budget-advice';
 import { atTheLimit } from '../drain-limits';
@@ -10,7 +11,15 @@ import { releaseUnreadyPods, unblockBudget, untangleBudgets } from '../edits/bud
 import { Severity } from '../finding';
 import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 
-function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain, context: RuleContext): Advice {
+/** The pods that find no node may be those of any workload under the budget. */
+function offerForRoom(workload: Workload, { covers }: Budget, diagnosis: Diagnosis, context: RuleContext): Offer {
+  const others = covers.map((each) => each.workload).filter((each) => each !== workload);
+  const edits = others.flatMap((each) => offerToPlace(each, context, diagnosis).edits);
+  return withEdits(offerToPlace(workload, context, diagnosis), edits);
+}
+
+function explain(workload: Workload, blockedDrain: BlockedDrain, context: RuleContext): Advice {
+  const { node, budgets, status, diagnosis, unready } = blockedDrain;
   const [budget] = budgets;
   const cannot = `Node ${node.name} cannot be drained`;
   if (budgets.length > 1) {
@@ -18,11 +27,16 @@ function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain, co
       message: `${cannot}: budgets ${listed(budgets.map(({ name }) => name))} select the same pod, which forbids its eviction.`,
       remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
       cause: 'budget',
+      offer: () => ({ edits: untangleBudgets(budgets, workload) }),
     };
   }
   const blocked = `${cannot}: budget ${budget.name} ${budgetNeeds(status)}`;
   if (status.needed >= status.expected) {
-    return { message: `${blocked}.`, remedy: budgetRemedy(budget, status, context), cause: 'budget' };
+    const remedy = budgetRemedy(budget, status, context);
+    // The pods that are not ready hold up the drain even then, so no edit of the budget can be proven.
+    const otherwise = unready > 0 ? `${remedy} Then mend the pods that are not ready.` : undefined;
+    const offer = (): Offer => ({ edits: unblockBudget(budget, context), otherwise });
+    return { message: `${blocked}.`, remedy, cause: 'budget', offer };
   }
 
   const short = `${blocked}, and only ${counted(status.healthy, 'pod')} ${status.healthy === 1 ? 'runs' : 'run'}`;
@@ -31,6 +45,7 @@ function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain, co
       message: `${short}. The evicted pods find no other node: ${diagnosis.cause}.`,
       remedy: diagnosis.remedy,
       cause: 'no-room',
+      offer: () => offerForRoom(workload, budget, diagnosis, context),
     };
   }
   if (unready > 0) {
@@ -38,12 +53,14 @@ function explain({ node, budgets, status, diagnosis, unready }: BlockedDrain, co
       message: `${short}: ${counted(unready, 'pod')} in the cluster ${unready === 1 ? 'is' : 'are'} not ready.`,
       remedy: 'Mend the pods that are not ready, or let the budget allow more disruptions than those.',
       cause: 'unready-pods',
+      offer: () => ({ edits: releaseUnreadyPods(budget, context) }),
     };
   }
   return {
     message: `${short}: it also selects pods that stay Pending, or that nothing replaces.`,
     remedy: 'Get those pods to run, or give each workload its own budget.',
     cause: 'no-room',
+    offer: () => ({ edits: [] }),
   };
 }
 
@@ -54,32 +71,6 @@ function withLimit(advice: Advice, { node, status, stuck }: BlockedDrain, { drai
   const left = `${counted(Math.max(0, status.healthy - stuck), 'ready pod')} of ${status.expected}`;
   const outage = limit.forces ? `. That is an outage, which leaves ${left}` : '';
   return { ...advice, message: `${advice.message} ${atTheLimit(limit)}${outage}.` };
-}
-
-function offerFor(
-  workload: Workload,
-  context: RuleContext,
-  { budgets, status, diagnosis, unready }: BlockedDrain,
-): Offer {
-  const [budget] = budgets;
-  if (budgets.length > 1) return { edits: untangleBudgets(budgets, workload) };
-  if (status.needed >= status.expected) {
-    // The pods that are not ready hold up the drain even then, so no edit of the budget can be proven.
-    const otherwise =
-      unready > 0 ? `${budgetRemedy(budget, status, context)} Then mend the pods that are not ready.` : undefined;
-    return { edits: unblockBudget(budget, context), otherwise };
-  }
-  if (diagnosis === undefined) return { edits: unready > 0 ? releaseUnreadyPods(budget, context) : [] };
-
-  // The pods that find no node may be those of any workload under the budget.
-  const [own, ...others] = [
-    workload,
-    ...budget.covers.map((each) => each.workload).filter((each) => each !== workload),
-  ].map((each) => offerToPlace(each, context, diagnosis));
-  return withEdits(
-    own,
-    others.flatMap(({ edits }) => edits),
-  );
 }
 
 /** Whether a rule that reads the budgets tells of the same cause. */
@@ -114,10 +105,9 @@ export const drainBlocked: Rule = {
       // A Job ends by itself. Another team's budget is theirs to mend.
       const isOurs = reported ? hasReplicas(workload) : blockedDrain.budgets.some(({ subject }) => subject.reported);
       return {
-        ...withLimit(explain(blockedDrain, context), blockedDrain, context),
+        ...withLimit(explain(workload, blockedDrain, context), blockedDrain, context),
         severity: isOurs ? Severity.ERROR : Severity.WARNING,
         odds,
-        offer: () => offerFor(workload, context, blockedDrain),
       };
     }),
 };

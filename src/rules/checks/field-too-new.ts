@@ -1,3 +1,4 @@
+import type { Subject } from '../../inventory/catalog';
 import { gatedFieldsOf } from '../../kinds/gated-fields';
 import { containersOf } from '../../kubernetes/pod-requests';
 import { affinityTermsOf } from '../../kubernetes/terms';
@@ -6,7 +7,7 @@ import { type MinorVersion, SINCE } from '../../kubernetes/version';
 import { listed } from '../../support/words';
 import { dropNewFields } from '../edits/versions';
 import { Severity } from '../finding';
-import { problemsOf, type Rule } from '../rule';
+import type { Problem, Rule } from '../rule';
 
 /** A field, the release that it needs, and whether it is set. */
 type Use = readonly [field: string, since: MinorVersion, used: unknown];
@@ -60,6 +61,25 @@ function objectUses({ apiVersion, kind, spec }: KubeObject): Use[] {
   }
 }
 
+function judge(subject: Subject, podSpec: PodSpec | undefined, version: MinorVersion): Problem | [] {
+  const gated = gatedFieldsOf(subject.object, podSpec).map(({ field, since }): Use => [field, since, true]);
+  const tooNew = [...objectUses(subject.object), ...(podSpec ? podUses(podSpec) : []), ...gated].filter(
+    ([, since, used]) => used && since > version,
+  );
+  if (tooNew.length === 0) return [];
+  const them = tooNew.length === 1 ? 'it' : 'them';
+  const fields = tooNew.map(([field]) => field);
+  const change = fields.includes(POLICY_V1) ? 'Use policy/v1beta1, without newer fields' : `Remove ${listed(fields)}`;
+  const isOfConstructs = tooNew.some((use) => !gated.includes(use));
+  const hint = isOfConstructs ? ` Constructs leave ${them} out with kubernetesVersion: '1.${version}'.` : '';
+  return {
+    subject,
+    message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
+    remedy: `${change}, or upgrade the cluster.${hint}`,
+    offer: () => ({ edits: dropNewFields(subject, version) }),
+  };
+}
+
 export const fieldTooNew: Rule = {
   id: 'field-too-new',
   severity: Severity.ERROR,
@@ -67,29 +87,9 @@ export const fieldTooNew: Rule = {
   check({ catalog, workloads, version }) {
     if (version === undefined) return [];
     const podSpecs = new Map(workloads.map(({ subject, set }) => [subject, set.template.spec]));
-    return problemsOf(
-      // What the cluster holds has been through its API server, which may be newer than its kubelets.
-      catalog.subjects.filter(({ fromCluster }) => !fromCluster).map((subject) => ({ subject })),
-      ({ subject }) => {
-        const podSpec = podSpecs.get(subject);
-        const gated = gatedFieldsOf(subject.object, podSpec).map(({ field, since }): Use => [field, since, true]);
-        const tooNew = [...objectUses(subject.object), ...(podSpec ? podUses(podSpec) : []), ...gated].filter(
-          ([, since, used]) => used && since > version,
-        );
-        if (tooNew.length === 0) return undefined;
-        const them = tooNew.length === 1 ? 'it' : 'them';
-        const fields = tooNew.map(([field]) => field);
-        const change = fields.includes(POLICY_V1)
-          ? 'Use policy/v1beta1, without newer fields'
-          : `Remove ${listed(fields)}`;
-        const isOfConstructs = tooNew.some((use) => !gated.includes(use));
-        const hint = isOfConstructs ? ` Constructs leave ${them} out with kubernetesVersion: '1.${version}'.` : '';
-        return {
-          message: `Kubernetes 1.${version} drops or refuses ${tooNew.map(([field, since]) => `${field} (from 1.${since})`).join(', ')}.`,
-          remedy: `${change}, or upgrade the cluster.${hint}`,
-          offer: () => ({ edits: dropNewFields(subject, version) }),
-        };
-      },
+    // What the cluster holds has been through its API server, which may be newer than its kubelets.
+    return catalog.subjects.flatMap((subject) =>
+      subject.fromCluster ? [] : judge(subject, podSpecs.get(subject), version),
     );
   },
 };

@@ -8,7 +8,6 @@ import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
 import { Severity } from '../finding';
 import { adviceOnMajority } from '../majority';
 import { drillProblems, type Rule } from '../rule';
-import { missingAfterZoneLoss } from '../zone-losses';
 
 /** Of a set that is known from its pods alone, the annotation was not seen. */
 function saysNothing({ subject, set, inferred }: Workload): boolean {
@@ -21,7 +20,7 @@ export const majorityLost: Rule = {
   impact: 'loss',
   summary: "A zone's loss takes half of a StatefulSet, and nobody has said whether it needs a quorum.",
   needsDrills: true,
-  missingIn: missingAfterZoneLoss,
+  lacksPods: 'after-zone-loss',
   yieldsTo: [singleNode, objectiveMissed, singleZone, setsShareZone, zoneLossUnrecovered],
   check: (context) =>
     drillProblems(context, (unit, result) => {

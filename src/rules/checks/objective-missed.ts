@@ -5,7 +5,7 @@ import type { DrillResults } from '../../simulation/results';
 import { groupBy, maxOf } from '../../support/collections';
 import { counted, isNear, outageInWords } from '../../support/words';
 import { adviceOnCause, chainInWords, idsOfChain, rootOf } from '../chains';
-import { objectiveOffer, offerAtCause } from '../edits/objectives';
+import { type MissedObjective, objectiveOffer, offerAtCause } from '../edits/objectives';
 import { Severity } from '../finding';
 import { whyNotBack, whySoLong } from '../loss-causes';
 import { lostInWords } from '../lost';
@@ -52,26 +52,15 @@ function throughNeeds(unit: Workload, loss: LossKind, result: DrillResults, cont
   };
 }
 
-function judge(unit: Workload, objective: Objective, result: DrillResults, context: RuleContext): Advice | undefined {
-  const miss = missOf(unit, objective, result, context);
-  const loss = lossOf(objective, context);
-  if (miss === undefined) return undefined;
-  if (miss === 'unshown') return unshown(loss, context);
-
+function ofOwnPods(unit: Workload, { objective, loss, miss, results }: MissedObjective, context: RuleContext): Advice {
   const { keep, recoverWithinSeconds } = objective;
   const { replicas } = unit;
-  const results = result.losses.get(loss);
-  const running = result.start.nodes.length;
-  const odds = oddsOf(result, (sample) => missInOrder(sample, unit, objective, loss) !== undefined);
-  if (miss === 'need-down') return { ...throughNeeds(unit, loss, result, context), odds };
-  const offer: Advice['offer'] = () => objectiveOffer(unit, context, { objective, loss, miss, results });
+  const running = context.results.get(unit)!.start.nodes.length;
   if (results === undefined || running < keep) {
     return {
       message: `It must keep ${counted(keep, 'pod')} through the loss "${loss.name}", and only ${podsRunning(running, replicas)} before any loss.`,
       remedy: running < replicas ? 'Get all of its pods to run first.' : adviceToKeep(unit, objective, loss, context),
       missingPods: Math.max(1, keep - running),
-      odds,
-      offer,
     };
   }
   if (miss === 'keeps-too-few') {
@@ -80,8 +69,6 @@ function judge(unit: Workload, objective: Objective, result: DrillResults, conte
       message: `It must keep ${counted(keep, 'pod')}, and the loss of ${lostInWords(unit, results.fewestSurvivors, context)} leaves ${survivors} of ${replicas}.`,
       remedy: adviceToKeep(unit, objective, loss, context),
       missingPods: keep - survivors,
-      odds,
-      offer,
     };
   }
   const { recovered, recoverySeconds, heldUpBy } = results.slowest;
@@ -90,22 +77,28 @@ function judge(unit: Workload, objective: Objective, result: DrillResults, conte
   const after = `It must recover${within}, and after the loss of ${lostInWords(unit, results.slowest, context)}`;
   if (miss === 'too-slow') {
     const { cause, remedy } = whySoLong(results.slowest, context);
-    return { message: `${after} that takes ${recoverySeconds} s: ${cause}.`, remedy, because, odds, offer };
+    return { message: `${after} that takes ${recoverySeconds} s: ${cause}.`, remedy, because };
   }
-  const { cause, remedy } = whyNotBack(
-    unit,
-    results,
-    'Only a person or an operator can replace them. Ask for pods to keep in place of a recovery, and spread them.',
-    context,
-  );
+  const spread =
+    'Only a person or an operator can replace them. Ask for pods to keep in place of a recovery, and spread them.';
+  const { cause, remedy } = whyNotBack(unit, results, spread, context);
   return {
     message: `${after} only ${podsRunning(recovered, replicas)} until someone acts: ${cause}.`,
     remedy,
     missingPods: replicas - recovered,
     because,
-    odds,
-    offer,
   };
+}
+
+function judge(unit: Workload, objective: Objective, result: DrillResults, context: RuleContext): Advice | undefined {
+  const miss = missOf(unit, objective, result, context);
+  const loss = lossOf(objective, context);
+  if (miss === undefined) return undefined;
+  if (miss === 'unshown') return unshown(loss, context);
+  const odds = oddsOf(result, (sample) => missInOrder(sample, unit, objective, loss) !== undefined);
+  if (miss === 'need-down') return { ...throughNeeds(unit, loss, result, context), odds };
+  const missed = { objective, loss, miss, results: result.losses.get(loss) };
+  return { ...ofOwnPods(unit, missed, context), odds, offer: () => objectiveOffer(unit, context, missed) };
 }
 
 /** Several objectives for one loss come to the most pods and the shortest time. */

@@ -4,25 +4,23 @@ import { mayUseNode } from '../../kubernetes/node-selection';
 import type { DrillResults } from '../../simulation/results';
 import { counted } from '../../support/words';
 import { inBase } from '../before';
-import { offerToPlace } from '../edits';
 import { dropRepeatedLabelKeys } from '../edits/spread';
 import { Severity } from '../finding';
 import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
-import { missingAtStart, shortAtMaximum, shortAtStart, shortfall } from '../shortfall';
+import { adviceOnMissing, shortfall } from '../shortfall';
 import { unfitJob } from '../unfit-jobs';
 
 /** A blocked drain leaves pods waiting too, and drain-blocked tells of that. */
 function afterUpgrade(workload: Workload, result: DrillResults, context: RuleContext): Advice | undefined {
-  const { replicas } = workload;
   const { nodes = [], diagnosis } = result.afterUpgrade ?? {};
   if (diagnosis === undefined || result.blockedDrain !== undefined) return undefined;
+  const advice = adviceOnMissing(workload, nodes.length, workload.replicas, diagnosis, context);
   return {
-    severity: diagnosis.filter === 'volume-node' ? Severity.ERROR : Severity.WARNING,
-    message: `Once the drained nodes are replaced, ${shortfall(nodes.length, replicas, diagnosis)}`,
-    remedy: diagnosis.remedy,
-    missingPods: replicas - nodes.length,
+    ...advice,
+    severity: Severity.WARNING,
+    message: `Once the drained nodes are replaced, ${advice.message}`,
     odds: oddsOf(result, ({ shortAfterUpgrade }) => shortAfterUpgrade),
-    offer: diagnosis.filter === 'volume-node' ? undefined : () => offerToPlace(workload, context, diagnosis),
+    ...(diagnosis.filter === 'volume-node' && { severity: Severity.ERROR, offer: undefined }),
   };
 }
 
@@ -51,13 +49,10 @@ function judge(workload: Workload, context: RuleContext): Advice | undefined {
     };
   }
   const result = context.results.get(workload);
-  if (result === undefined) return undefined;
-  if (!result.fullyScheduled) return shortAtStart(workload, result, context, 'pending');
-  return (
-    leavesAllNodes(workload, context) ??
-    afterUpgrade(workload, result, context) ??
-    shortAtMaximum(workload, result, context, 'pending')
-  );
+  const advice = result?.fullyScheduled
+    ? (leavesAllNodes(workload, context) ?? afterUpgrade(workload, result, context))
+    : undefined;
+  return advice ?? shortfall(workload, context, 'pending');
 }
 
 export const podsPending: Rule = {
@@ -66,7 +61,7 @@ export const podsPending: Rule = {
   impact: 'missing-pods',
   summary: 'Some pods find no node, or cannot get their disk.',
   needsDrills: true,
-  missingIn: missingAtStart,
+  lacksPods: 'at-start',
   check: (context) => [
     ...problemsOf(
       context.workloads.filter((each) => hasRow(each) || (isReported(each) && isIdle(each))),

@@ -2,7 +2,6 @@ import { singleNode } from './single-node';
 import { Severity } from '../finding';
 import { adviceOnMajority } from '../majority';
 import { drillProblems, type Rule } from '../rule';
-import { missingAfterZoneLoss } from '../zone-losses';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',
@@ -10,7 +9,7 @@ export const quorumLost: Rule = {
   impact: 'loss',
   summary: "A zone's loss leaves half the members or fewer.",
   needsDrills: true,
-  missingIn: missingAfterZoneLoss,
+  lacksPods: 'after-zone-loss',
   yieldsTo: [singleNode],
   check: (context) =>
     drillProblems(context, (unit, result) =>

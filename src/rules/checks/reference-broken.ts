@@ -1,9 +1,22 @@
 import type { Subject } from '../../inventory/catalog';
 import { groupBy } from '../../support/collections';
 import { Severity } from '../finding';
-import { REFERENCES } from '../references';
+import { needsInBase, needsInCluster } from '../references/of-needs';
+import { objectsOfPods, portsOfProbes, volumesOfPods } from '../references/of-pods';
+import { backends, portsOfServices } from '../references/of-traffic';
 import type { Reference, ReferenceKind } from '../references/reference';
 import type { Advice, Problem, Rule, RuleContext } from '../rule';
+
+/** Who names what, by which field. */
+const REFERENCES: readonly ReferenceKind[] = [
+  objectsOfPods,
+  volumesOfPods,
+  portsOfProbes,
+  portsOfServices,
+  backends,
+  needsInCluster,
+  needsInBase,
+];
 
 function adviceOn({ by, target, effect, remedy, isMinor }: Reference, state: string, doubt?: string): Advice {
   return {

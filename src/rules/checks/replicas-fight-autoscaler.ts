@@ -5,7 +5,7 @@ import { workloadKindOf } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
 import { editOf, Size } from '../edits/edit';
 import { Severity } from '../finding';
-import type { Problem, Rule } from '../rule';
+import { type Advice, problemsOf, type Rule } from '../rule';
 
 /**
  * An apply sets a field that it once had and now lacks back to its default. The steps are the Kubernetes manual's:
@@ -20,31 +20,29 @@ function stepsToRemove({ object, name, namespace }: Subject, field: string): str
   );
 }
 
-function judge({ subject, target, min, max }: Autoscaler): Problem[] {
+function judge({ subject, target, min, max }: Autoscaler): Advice | undefined {
   // An object in the cluster always has a count, and an autoscaler with one count loses nothing that it had worked out.
-  if (target === undefined || target.fromCluster || min === max) return [];
+  if (target === undefined || target.fromCluster || min === max) return undefined;
   const kind = workloadKindOf(target.object);
   const path = kind?.scalesShards ? ['spec', 'shards'] : kind?.layout.replicas;
   const written = valueAt<number>(target.object, path);
-  if (path === undefined || written === undefined) return [];
+  if (path === undefined || written === undefined) return undefined;
   const field = path.join('.');
   const caution = stepsToRemove(target, field);
-  return [
-    {
-      subject: target,
-      message:
-        `It sets ${field} to ${written}, and autoscaler ${subject.name} moves that between ${min} and ${max}, ` +
-        `so every apply puts it back to ${written}, whatever the load.`,
-      remedy: `Remove ${field}, and leave the count to the autoscaler. ${caution}`,
-      // Above the minimum, the count may be what the owner wants to start with.
-      offer:
-        written > min
-          ? undefined
-          : () => ({
-              edits: editOf(target, { words: `remove ${field}`, size: Size.SETTING, caution, changes: [{ path }] }),
-            }),
-    },
-  ];
+  return {
+    subject: target,
+    message:
+      `It sets ${field} to ${written}, and autoscaler ${subject.name} moves that between ${min} and ${max}, ` +
+      `so every apply puts it back to ${written}, whatever the load.`,
+    remedy: `Remove ${field}, and leave the count to the autoscaler. ${caution}`,
+    // Above the minimum, the count may be what the owner wants to start with.
+    offer:
+      written > min
+        ? undefined
+        : () => ({
+            edits: editOf(target, { words: `remove ${field}`, size: Size.SETTING, caution, changes: [{ path }] }),
+          }),
+  };
 }
 
 export const replicasFightAutoscaler: Rule = {
@@ -53,6 +51,6 @@ export const replicasFightAutoscaler: Rule = {
   summary: 'A manifest sets the count that an autoscaler controls.',
   check({ autoscalers, workloads }) {
     const ofReported = workloads.filter(isReported).flatMap(({ autoscaler }) => autoscaler ?? []);
-    return [...new Set([...autoscalers, ...ofReported])].flatMap(judge);
+    return problemsOf([...new Set([...autoscalers, ...ofReported])], judge);
   },
 };

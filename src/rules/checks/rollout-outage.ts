@@ -1,15 +1,23 @@
 import { rolloutWavesOf } from '../../inventory/groups';
+import { rollingLimits } from '../../inventory/rolling-update';
 import { type Group, isGroup, type Workload } from '../../inventory/workload';
 import { SYNC_WAVE_ANNOTATION } from '../../kubernetes/well-known';
 import { sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
-import { downInRollout } from '../at-once';
 import { Size } from '../edits/edit';
 import { forEachMember } from '../edits/groups';
 import { setRollingLimits, surgeOnly } from '../edits/strategy';
 import { Severity } from '../finding';
 import { describeOutage, fewestReplicas, mostDown } from '../outage';
 import { type Advice, problemsOf, type Rule } from '../rule';
+
+/** The most pods that a workload's own rollout takes down at a time. */
+function downInRollout(workload: Workload): number {
+  const { update } = workload.set;
+  const replicas = fewestReplicas(workload);
+  if (update === undefined) return 0;
+  return update.type === 'Recreate' ? replicas : rollingLimits(update, replicas).maxUnavailable;
+}
 
 /** One apply changes every set, and each then rolls by its own strategy, with no regard to the others. */
 function judgeGroup(group: Group): Advice | undefined {

@@ -31,65 +31,56 @@ function prerequisitesOf(servers: readonly Workload[], links: Links): Prerequisi
     }
   };
   add(servers, 'serve it');
-  for (const workload of needed(found)) {
-    for (const link of links.from(workload)) add(link.to.workloads, roleOf(link));
-    for (const autoscaler of links.autoscalersFor(workload)) add(autoscaler.workloads, 'it needs for a new node');
-    if (workload.spec.hostNetwork) continue;
-    for (const agent of links.podNetwork) add([agent], 'it needs for the pod network');
+  // This also comes to the entries that are added meanwhile.
+  for (const { workloads } of found.values()) {
+    for (const workload of workloads) {
+      for (const link of links.from(workload)) add(link.to.workloads, roleOf(link));
+      for (const autoscaler of links.autoscalersFor(workload)) add(autoscaler.workloads, 'it needs for a new node');
+      if (workload.spec.hostNetwork) continue;
+      for (const agent of links.podNetwork) add([agent], 'it needs for the pod network');
+    }
   }
   return [...found.values()];
 }
 
-/** It also yields those of the entries that are added meanwhile. */
-function* needed(found: ReadonlyMap<Workload, Prerequisite>): Generator<Workload> {
-  for (const { workloads } of found.values()) yield* workloads;
-}
-
-function judge(webhook: ClosedWebhook, links: Links): Problem[] {
+function judge(webhook: ClosedWebhook, links: Links): Problem | undefined {
   const { configuration, written, name, service } = webhook;
   const servers = service?.workloads ?? [];
   // The kubelet starts a static pod without asking.
-  if (servers.some(isMirror)) return [];
+  if (servers.some(isMirror)) return undefined;
   const isCovered = (workload: Workload): boolean => links.from(workload).some((link) => link.webhook === webhook);
   const covered = prerequisitesOf(servers, links).filter(({ workloads }) => workloads.every(isCovered));
   const stuck = covered.flatMap(({ workloads }) => workloads);
   const subject = [configuration, ...[...servers, ...stuck].map((each) => each.subject)].find(
     ({ reported }) => reported,
   );
-  if (covered.length === 0 || subject === undefined) return [];
+  if (covered.length === 0 || subject === undefined) return undefined;
 
   const pods = covered.slice(0, 4).map(({ workloads, role }) => `of ${workloads[0].subject.id}, which ${role}`);
   const areDown = covered[0].workloads === servers ? 'they are all down' : "they and the webhook's own are down";
   const values = [...new Set(stuck.map(({ namespace }) => namespace))];
   const namespaces = `${values.length > 1 ? 'namespaces' : 'namespace'} ${listed(values)}`;
-  const path = [
-    'webhooks',
-    webhooksOf(configuration.object).indexOf(written),
-    'namespaceSelector',
-    'matchExpressions',
-    '-',
-  ];
-  return [
-    {
-      subject,
-      message:
-        `Webhook ${name} fails closed, and covers the pods ${pods.join(', and ')}. ` +
-        `Once ${areDown}, the API server refuses their replacements, and every other pod that it covers.`,
-      remedy: `Leave ${namespaces} out with a namespaceSelector on ${NAMESPACE_NAME_LABEL}, or set failurePolicy: Ignore.`,
-      offer: () => ({
-        edits: editOf(configuration, {
-          words: `leave ${namespaces} out of the namespaceSelector of webhook ${name}`,
-          size: Size.CONDITION,
-          changes: [{ path, value: { key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values } }],
-        }),
+  const index = webhooksOf(configuration.object).indexOf(written);
+  const path = ['webhooks', index, 'namespaceSelector', 'matchExpressions', '-'];
+  return {
+    subject,
+    message:
+      `Webhook ${name} fails closed, and covers the pods ${pods.join(', and ')}. ` +
+      `Once ${areDown}, the API server refuses their replacements, and every other pod that it covers.`,
+    remedy: `Leave ${namespaces} out with a namespaceSelector on ${NAMESPACE_NAME_LABEL}, or set failurePolicy: Ignore.`,
+    offer: () => ({
+      edits: editOf(configuration, {
+        words: `leave ${namespaces} out of the namespaceSelector of webhook ${name}`,
+        size: Size.CONDITION,
+        changes: [{ path, value: { key: NAMESPACE_NAME_LABEL, operator: 'NotIn', values } }],
       }),
-    },
-  ];
+    }),
+  };
 }
 
 export const webhookBlocksRecovery: Rule = {
   id: 'webhook-blocks-recovery',
   severity: Severity.WARNING,
   summary: 'A webhook that fails closed covers the pods that serve it, or that those need.',
-  check: ({ links }) => links.webhooks.flatMap((webhook) => judge(webhook, links)),
+  check: ({ links }) => links.webhooks.flatMap((webhook) => judge(webhook, links) ?? []),
 };

@@ -6,7 +6,7 @@ import { isGroup, type Workload } from '../../inventory/workload';
 import type { DrillResults } from '../../simulation/results';
 import { listed } from '../../support/words';
 import { idsOfChain } from '../chains';
-import { afterLossOf, offerToPlace, offerToSpread } from '../edits';
+import { type Offer, offerToPlace, offerToSpread } from '../edits';
 import { offerAtCause } from '../edits/objectives';
 import { Severity } from '../finding';
 import { whyNotBack } from '../loss-causes';
@@ -16,7 +16,7 @@ import { podsRunning } from '../shortfall';
 import { quorumLost } from './quorum-lost';
 import { singleReplica } from './single-replica';
 import { spreadRemedy } from '../spreading';
-import { fewestRecoveredIn, zoneLossLeaving, missingAfterZoneLoss } from '../zone-losses';
+import { fewestRecoveredIn, zoneLossLeaving } from '../zone-losses';
 
 /** No StatefulSet's pod is replaced while its node is unreachable, and a group's set for a zone is meant to go with it. */
 function countsOnSurvivors(unit: Workload, topologyKey: string): boolean {
@@ -52,9 +52,11 @@ function judge(workload: Workload, result: DrillResults, context: RuleContext): 
     odds: oddsOf(result, (sample) => fewestRecoveredIn(sample) <= atMost),
     offer: () => {
       if (heldUpBy !== undefined) return offerAtCause(heldUpBy, loss, context);
-      return results.diagnosis
-        ? afterLossOf([zone, ...others], offerToPlace(workload, context, results.diagnosis))
-        : { ...offerToSpread(workload, context, [topologyKey]), nodesFor: undefined };
+      if (results.diagnosis === undefined)
+        return { ...offerToSpread(workload, context, [topologyKey]), nodesFor: undefined };
+      // A node in one of several zones can stand in for another, so only a sole one is left out.
+      const lost: Offer['lost'] = others.length === 0 ? (node) => node.zone === zone : undefined;
+      return { ...offerToPlace(workload, context, results.diagnosis), lost };
     },
   };
 }
@@ -65,7 +67,7 @@ export const zoneLossUnrecovered: Rule = {
   impact: 'loss',
   summary: "Pods do not come back after a zone's loss.",
   needsDrills: true,
-  missingIn: missingAfterZoneLoss,
+  lacksPods: 'after-zone-loss',
   yieldsTo: [singleNode, quorumLost, singleReplica, singleZone, toleratesNodeFailure],
   check: (context) => drillProblems(context, (workload, result) => judge(workload, result, context)),
 };

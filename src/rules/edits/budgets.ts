@@ -11,12 +11,8 @@ import { SINCE } from '../../kubernetes/version';
 import { JOB_NAME_LABEL } from '../../kubernetes/well-known';
 
 /** A budget that an operator writes, or holds over its own pods to guard their data, is that operator's to lift. */
-function isOperators({ byOperator, heldBy }: Budget): boolean {
-  return byOperator || heldBy !== undefined;
-}
-
-function budgetEdit(budget: Budget, edit: Omit<Edit, 'object'>): Edit[] {
-  return isOperators(budget) ? [] : editOf(budget.subject, edit);
+function budgetEdit({ byOperator, heldBy, subject }: Budget, edit: Omit<Edit, 'object'>): Edit[] {
+  return byOperator || heldBy !== undefined ? [] : editOf(subject, edit);
 }
 
 export function allowOneEviction(budget: Budget): Edit[] {

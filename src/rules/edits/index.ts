@@ -5,7 +5,6 @@ import { forEachMember } from './groups';
 import { restart } from './pod-fields';
 import { loosenSpread, softenSpread, tightenSpread } from './spread';
 import { tolerateSelectedNodes } from './tolerations';
-import { untriedRemedy } from './untried';
 import type { Inventory } from '../../inventory';
 import type { NodeInfo } from '../../inventory/node-info';
 import { isDaemon, type Workload } from '../../inventory/workload';
@@ -37,6 +36,26 @@ type Cause = Diagnosis['filter'];
 /** Neither the pod's own rules nor the number of nodes plays a part in these. */
 const BEYOND_THE_SCHEDULER: readonly Cause[] = ['admission', 'quota', 'volume-attach', 'volume-single-pod'];
 const UP_TO_OTHER_PODS: readonly Cause[] = ['resources', 'host-ports', 'pod-affinity'];
+
+/** For the causes whose usual remedy names something that the search tries. The others keep theirs. */
+const UNTRIED: Partial<Record<NonNullable<Cause>, string>> = {
+  'host-ports': 'Reach the pods through a Service instead of a host port.',
+  'pod-affinity': 'See that the pods that it needs run, and that the input has them.',
+  'pod-anti-affinity': 'Add nodes in more of the domains that the anti-affinity keeps apart.',
+  resources: "Lower the pods' requests, or use larger nodes.",
+  taints: 'Give it nodes without that taint.',
+  'topology-label': 'Give the nodes the label that the constraint names.',
+  'topology-spread': 'Add nodes in more domains of the constraint.',
+  'volume-zone': 'A disk holds the pod in its zone. Use storage that is not tied to a zone.',
+  cordon: 'Give it more kinds of node that it may use.',
+};
+
+/** What is left to advise, once the search has tried its edits and more nodes in vain. */
+function untriedRemedy({ filter, remedy }: Diagnosis, { pools }: Inventory): string {
+  // The search changes no pool.
+  const isAboutPool = pools.groups.some(({ pool }) => remedy.includes(pool.title));
+  return (filter === undefined || isAboutPool ? undefined : UNTRIED[filter]) ?? remedy;
+}
 
 /** For pods that find no node. */
 export function offerToPlace(workload: Workload, inventory: Inventory, diagnosis: Diagnosis | undefined): Offer {
@@ -72,11 +91,6 @@ export function offerToSpread(workload: Workload, inventory: Inventory, keys: re
     nodesFor: workload,
     otherwise: keys.map((key) => diskAdvice(workload, key)?.remedy).find((remedy) => remedy !== undefined),
   };
-}
-
-/** For a finding about the loss of some zones. A node in one of several can stand in for another, so only a sole one is left out. */
-export function afterLossOf(zones: readonly string[], offer: Offer): Offer {
-  return zones.length === 1 ? { ...offer, lost: ({ zone }) => zone === zones[0] } : offer;
 }
 
 export function withEdits(offer: Offer, edits: readonly Edit[]): Offer {

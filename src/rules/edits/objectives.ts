@@ -144,12 +144,9 @@ export function objectiveOffer(unit: Workload, context: RuleContext, missed: Mis
 }
 
 export function offSpotOffer(unit: Workload, context: RuleContext): Offer {
-  const offer = withEdits(offerToSpread(unit, context, []), [
-    ...keepOff(unit, SPOT_LOSS, context),
-    ...mixWithSpot(unit, context),
-  ]);
+  const edits = [...keepOff(unit, SPOT_LOSS, context), ...mixWithSpot(unit, context)];
   return {
-    ...offer,
+    ...withEdits(offerToSpread(unit, context, []), edits),
     lost: (node) => SPOT_LOSS.domainOf(node) !== undefined,
     otherwise: 'Give it nodes that are not spot nodes. If spot nodes are meant, select or prefer them.',
   };
