@@ -5,8 +5,8 @@ import { kustomizePatches } from './kustomize-patches';
 import { applyChanges } from './patch';
 import { type Checked, type PatchedObject, patchedObjects, type Plan } from './plan';
 import type { Subject } from '../inventory/catalog';
-import { apiGroupOf } from '../kinds/kind-info';
-import { namespaceOf, objectId } from '../kubernetes/objects';
+import { apiGroupOf, idOfObject } from '../kinds/kind-info';
+import { namespaceOf } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
 import { countBy } from '../support/collections';
 import { listed } from '../support/words';
@@ -53,7 +53,7 @@ export function whereToList(plan: Plan, base: Checked): string[] {
 /** The files by name. */
 export function componentFiles(plan: Plan, base: Checked): Map<string, string> {
   const withLaterEdits = (object: KubeObject): KubeObject => {
-    const id = objectId(object.kind, namespaceOf(object, base.input.namespace), object.metadata?.name ?? '');
+    const id = idOfObject(object, base.input.namespace);
     const changes = plan.edits.flatMap((edit) => (edit.object === id ? (edit.changes ?? []) : []));
     return applyChanges(object, changes).object;
   };

@@ -5,7 +5,7 @@ import type { Fix } from './fix';
 import { type Checked, type PatchedObject, patchedObjects, type Plan, restartedBy } from './plan';
 import type { SearchResult } from './search';
 import { asWritten } from '../inventory/catalog';
-import { objectId } from '../kubernetes/objects';
+import { idOfObject } from '../kinds/kind-info';
 import type { KubeObject } from '../kubernetes/types';
 import type { Edit, FieldPath } from '../rules/edits/edit';
 import type { Finding } from '../rules/finding';
@@ -31,15 +31,10 @@ export function cautionsOf(edits: readonly Edit[]): string[] {
   return [...new Set(edits.flatMap(({ caution }) => caution ?? []))];
 }
 
-export function planInWords(
-  { edits, addNodes }: Plan,
-  { object, group }: Finding,
-  { analysis }: Checked,
-  cutShort = false,
-): string {
-  const zoneOf = (like: string): string | undefined => analysis.nodes.find(({ name }) => name === like)?.zone;
+export function planInWords(plan: Plan, { object, group }: Finding, { analysis }: Checked, cutShort = false): string {
+  const { edits, addNodes } = plan;
   const nodes = addNodes.map(({ like, count }) => {
-    const zone = zoneOf(like);
+    const zone = analysis.nodes.find(({ name }) => name === like)?.zone;
     return `${counted(count, 'node')} like ${like}${zone === undefined ? '' : ` in zone ${zone}`}`;
   });
   const isWorkload = (id: string): boolean => analysis.context.workloads.some(({ subject }) => subject.id === id);
@@ -111,9 +106,9 @@ export function fixOf(plan: Plan, base: Checked): Fix {
   const patched = patchedObjects(plan, base);
   const create = plan.edits.flatMap((edit) => edit.create ?? []);
   const restart = restartedBy(plan);
-  const idOf = ({ kind, metadata }: KubeObject): string =>
-    objectId(kind, metadata?.namespace ?? base.input.namespace, metadata?.name ?? '');
-  const diffs = [...patched.map(diffOfPatch), ...create.map((object) => diffOf(idOf(object), '', yamlForDiff(object)))];
+  const diffOfNew = (object: KubeObject): string =>
+    diffOf(idOfObject(object, base.input.namespace), '', yamlForDiff(object));
+  const diffs = [...patched.map(diffOfPatch), ...create.map(diffOfNew)];
   return {
     patches: patched.map(({ subject, patch }) => ({ object: subject.id, patch })),
     create,

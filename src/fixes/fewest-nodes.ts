@@ -1,7 +1,7 @@
 // How few new nodes end a finding, and in which domains. It takes for granted that more nodes do no harm.
 import type { NodesToAdd } from './fix';
 import type { Domain } from './more-nodes';
-import type { Attempt } from './reruns';
+import type { Search } from './reruns';
 import type { Workload } from '../inventory/workload';
 import { hostPortsOf } from '../kubernetes/host-ports';
 import { affinityTermsOf, isHard } from '../kubernetes/terms';
@@ -21,9 +21,6 @@ const MOST_SHARINGS = 15;
 export interface AddableNodes extends Domain {
   readonly count: number;
 }
-
-/** It yields what it wants tried, and is told of that in any way that its caller likes. */
-type Search<T, Told> = Generator<Attempt, T, Told>;
 
 /** For each domain, how many. */
 type Counts = readonly number[];
@@ -114,12 +111,9 @@ export function* fewestNodes<Told>(
     if (now[domain] === 0 || !(yield* works(withCount(now[domain] - 1)))) continue;
     best = withCount(yield* least(now[domain] - 1, (count) => works(withCount(count))));
   }
-  for (
-    let fewer: Counts | undefined = best;
-    fewer !== undefined;
-    fewer = yield* firstThatWorks(sumOf(best, Number) - 1)
-  ) {
+  for (;;) {
+    const fewer: Counts | undefined = yield* firstThatWorks(sumOf(best, Number) - 1);
+    if (fewer === undefined) return asNodes(best);
     best = fewer;
   }
-  return asNodes(best);
 }

@@ -11,6 +11,7 @@ import type { Edit } from '../rules/edits/edit';
 import type { Finding } from '../rules/finding';
 import { nodesAreFull } from '../rules/room';
 import { isError } from '../rules/rule';
+import { inOrderOf, maxOf } from '../support/collections';
 
 /** The share of the effort that runs for warnings alone may take, where they do not fail the run, and beside errors. */
 const FOR_MINOR_WARNINGS = 0.3;
@@ -61,11 +62,10 @@ export interface Outcome {
 }
 
 /** It yields what it wants tried, and is given how that went. */
-export type Search<T> = Generator<Attempt, T, Outcome>;
+export type Search<T, Told = Outcome> = Generator<Attempt, T, Told>;
 
-interface Request {
+interface Request extends Attempt {
   readonly target: Finding;
-  readonly attempt: Attempt;
 }
 
 /** A fix for an error may bring a warning. */
@@ -123,20 +123,20 @@ export class Reruns {
   /** Takes the searches forward side by side. One that the limit cut short has no result. */
   public run<T>(searches: ReadonlyMap<Finding, Search<T>>, onProgress?: SearchOptions['onProgress']): Map<Finding, T> {
     const results = new Map<Finding, T>();
-    const waiting = new Map<Finding, Attempt>();
+    const waiting = new Map<Finding, Request>();
     const advance = (target: Finding, outcome?: Outcome): void => {
       const step = searches.get(target)!.next(outcome!);
       waiting.delete(target);
       if (step.done) results.set(target, step.value);
-      else waiting.set(target, step.value);
+      else waiting.set(target, { ...step.value, target });
     };
     for (const target of searches.keys()) advance(target);
 
     for (let batch = this.nextBatch(waiting); batch.length > 0; batch = this.nextBatch(waiting)) {
       const outcomes = this.tryTogether(batch);
-      for (const { target, attempt } of batch) {
+      for (const { target } of batch) {
         if (outcomes.has(target)) advance(target, outcomes.get(target));
-        else waiting.set(target, { ...attempt, alone: true });
+        else waiting.set(target, { ...waiting.get(target)!, alone: true });
       }
       onProgress?.(results.size, searches.size);
     }
@@ -160,7 +160,7 @@ export class Reruns {
   }
 
   /** A quick try leaves enough for a proof, without which it would be of no use. */
-  private hasEffortLeft({ target, attempt: { plan, orders } }: Request): boolean {
+  private hasEffortLeft({ target, plan, orders }: Request): boolean {
     const forProof = orders === undefined ? 0 : this.effort.foreseen(NO_CHANGE);
     const needed = this.effort.foreseen(plan, orders) + forProof;
     const isInShare = isError(target) || this.spentOnWarnings + needed <= this.limitForWarnings;
@@ -173,36 +173,33 @@ export class Reruns {
    * Plans that can be tried in one run: they change different workloads, and none of those is short of room.
    * Quick tries go first, so that the proofs gather.
    */
-  private nextBatch(waiting: ReadonlyMap<Finding, Attempt>): Request[] {
-    const open = [...waiting]
-      .map(([target, attempt]) => ({ target, attempt }))
-      .filter((request) => this.hasEffortLeft(request));
-    const quick = this.ofDifferentFamilies(open.filter(({ attempt }) => attempt.orders !== undefined));
+  private nextBatch(waiting: ReadonlyMap<Finding, Request>): Request[] {
+    const open = [...waiting.values()].filter((request) => this.hasEffortLeft(request));
+    const quick = this.ofDifferentFamilies(open.filter(({ orders }) => orders !== undefined));
     if (quick.length > 0) return quick;
 
-    const proofs = open.filter(({ attempt }) => attempt.orders === undefined);
+    const proofs = open.filter(({ orders }) => orders === undefined);
     const shared = proofs.length * this.effort.foreseen(NO_CHANGE) > CHEAP_WORK ? this.ofDifferentFamilies(proofs) : [];
     if (shared.length > 0) return shared;
 
     // One search at a time and to its end, or the limit could find them all half done.
-    const rank = ({ target, attempt }: Request): number =>
-      Number(!isError(target)) * 2 + Number(attempt.orders !== undefined);
-    return open.sort((a, b) => rank(a) - rank(b) || this.positionOf(a) - this.positionOf(b)).slice(0, 1);
+    const { problems } = this.base.analysis;
+    return inOrderOf(open, ({ target, orders }) => [
+      Number(!isError(target)),
+      Number(orders !== undefined),
+      problems.get(target)!.subject.position,
+    ]).slice(0, 1);
   }
 
   private ofDifferentFamilies(requests: readonly Request[]): Request[] {
     const byFamily = new Map<string, Request>();
     for (const request of requests) {
-      const { alone, plan } = request.attempt;
-      const family = this.familyOf(request.target.object);
+      const { target, alone, plan } = request;
+      const family = this.familyOf(target.object);
       const staysWithin = objectsOf(plan).every((id) => this.familyOf(id) === family);
       if (!alone && staysWithin && !byFamily.has(family)) byFamily.set(family, request);
     }
     return [...byFamily.values()];
-  }
-
-  private positionOf({ target }: Request): number {
-    return this.base.analysis.problems.get(target)!.subject.position;
   }
 
   private runKey(plan: Plan, orders: number | undefined): string {
@@ -232,13 +229,12 @@ export class Reruns {
 
   /** A request whose outcome may be due to another's plan is left without one. */
   private tryTogether(batch: readonly Request[]): Map<Finding, Outcome> {
-    const attempts = batch.map(({ attempt }) => attempt);
     const plan = {
-      edits: attempts.flatMap((each) => each.plan.edits),
-      addNodes: attempts.flatMap((each) => each.plan.addNodes),
+      edits: batch.flatMap((each) => each.plan.edits),
+      addNodes: batch.flatMap((each) => each.plan.addNodes),
     };
-    const isProof = attempts[0].orders === undefined;
-    const orders = isProof ? undefined : attempts.reduce((most, each) => Math.max(most, each.orders!), 0);
+    const isProof = batch[0].orders === undefined;
+    const orders = isProof ? undefined : maxOf(batch, (each) => each.orders!);
     const forErrors = batch.some(({ target }) => isError(target));
     const after = this.analysisWith(plan, orders, forErrors);
 
@@ -248,7 +244,7 @@ export class Reruns {
     const ofOthers = brought.filter(({ object }) => !families.has(this.familyOf(object)));
 
     const outcomes = new Map<Finding, Outcome>();
-    for (const { target, attempt } of batch) {
+    for (const { target, watched } of batch) {
       const isShared = batch.length > 1;
       if (isShared && isProof && ofOthers.some((each) => isAsBad(each, target))) continue;
 
@@ -256,7 +252,7 @@ export class Reruns {
       const counts = (id: string): boolean =>
         (isProof && !isShared) || this.familyOf(id) === this.familyOf(target.object);
       const rest = left.get(identityOf(target));
-      const isSeen = (each: Finding): boolean => counts(each.object) || attempt.watched?.has(identityOf(each)) === true;
+      const isSeen = (each: Finding): boolean => counts(each.object) || watched?.has(identityOf(each)) === true;
       const obstacle = rest ?? brought.find((each) => isSeen(each) && isAsBad(each, target));
       const next = obstacle && this.offerFor(obstacle, after);
       if (isShared && next?.competes) continue;

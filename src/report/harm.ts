@@ -3,7 +3,6 @@ import {
   goesDown,
   type Harm,
   harmOfLoss,
-  inOrderOf,
   isDownNow,
   isOutage,
   lossInWords,
@@ -20,6 +19,7 @@ import type { Row } from '../analysis/row';
 import { ruleWithId } from '../rules/checks';
 import { Severity } from '../rules/finding';
 import { isError } from '../rules/rule';
+import { inOrderOf } from '../support/collections';
 
 interface Impact {
   readonly harm?: Harm;

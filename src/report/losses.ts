@@ -5,6 +5,7 @@ import { chainInWords } from '../rules/chains';
 import type { ObjectiveResult } from '../rules/finding';
 import { missIn } from '../rules/objectives';
 import { isDownThroughNeeds, type Outcome } from '../simulation/outcomes';
+import { inOrderOf } from '../support/collections';
 import { outageInWords } from '../support/words';
 
 /** The worst first. */
@@ -20,14 +21,6 @@ export function rankOf(harm: string | undefined): number {
 
 /** An objective that is missed while the workload still serves comes after every outage. */
 export const RANK_OF_MISS_WITHOUT_OUTAGE = rankOf('down-for-a-while') + 0.5;
-
-/** Items by their ranks: the lower first, and a later rank decides only among equals. */
-export function inOrderOf<T>(items: readonly T[], ranksOf: (item: T) => readonly number[]): T[] {
-  return items
-    .map((item) => ({ item, ranks: ranksOf(item) }))
-    .sort((a, b) => a.ranks.map((rank, at) => rank - b.ranks[at]).find(Boolean) ?? 0)
-    .map(({ item }) => item);
-}
 
 /** The pods that it needs to serve. */
 export function podsNeeded({ quorum = 1 }: Row): number {

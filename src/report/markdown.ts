@@ -135,6 +135,11 @@ function table({ headings, rows }: Table, bytes: number): string {
   return `${head}\n${fitting(body, bytes)}`;
 }
 
+function caveats(label: string, lines: readonly string[]): string {
+  const bullets = lines.map((line) => `- **${label}:** ${escape(line)}`);
+  return fitting(bullets, BYTES.unchecked);
+}
+
 function openingBlock(list: OpeningList | undefined): string[] {
   if (list === undefined) return [];
   const lines = list.items.map(({ objects, why }) => `- ${listed(objects.map(code))}: ${escape(why)}`);
@@ -183,14 +188,8 @@ export function formatMarkdown(report: Report): string {
     `### Availability check: ${verdictOf(report)}`,
     escape(summary(report)),
     ...openingBlock(failedBy),
-    fitting(
-      exceptionLines(report).map((line) => `- **Exception:** ${escape(line)}`),
-      BYTES.unchecked,
-    ),
-    fitting(
-      uncheckedLines(report).map((line) => `- **Not checked:** ${escape(line)}`),
-      BYTES.unchecked,
-    ),
+    caveats('Exception', exceptionLines(report)),
+    caveats('Not checked', uncheckedLines(report)),
     ...openingBlock(toMend),
     ...shownBlock(report),
     ...capacityBlock(report),

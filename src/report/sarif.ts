@@ -7,7 +7,7 @@ import type { Report } from './model';
 import { itemInWords, openingOf } from './opening';
 import { plainLines, sharedBy, sharesOf } from './overview';
 import type { ReportedFinding } from './report';
-import { activeFindings, knownFindings, summary, verdictOf } from './verdict';
+import { activeFindings, knownFindings, summary, suppressedFindings, verdictOf } from './verdict';
 import { causeOf, placeOf, remedyLabel } from './words';
 import { IGNORE_ANNOTATION_PREFIX } from '../kubernetes/well-known';
 import { RULES } from '../rules/checks';
@@ -76,22 +76,17 @@ function overviewOf(report: Report): object {
 
 /** The report as SARIF 2.1.0. */
 export function formatSarif(report: Report): string {
-  const results: object[] = [];
-  const accepted: object[] = [];
   const active = activeFindings(report);
   const leftOut = new Set(
     [...new Set([...active.filter(isError), ...active]), ...knownFindings(report)].slice(MAX_RESULTS),
   );
   const occurrences = occurrencesOf(report.findings);
-  for (const finding of worstFirst(report, () => true)) {
-    const result = resultOf(finding, occurrences.get(finding)!);
+  const toResult = (finding: ReportedFinding): object => resultOf(finding, occurrences.get(finding)!);
+  const results = worstFirst(report, (finding) => !finding.suppressed && !leftOut.has(finding)).map(toResult);
+  const accepted = suppressedFindings(report).map((finding) => {
     const kind = finding.suppressedBy === 'annotation' ? 'inSource' : 'external';
-    if (finding.suppressed) {
-      accepted.push({ ...result, suppressions: [{ kind, status: 'accepted', justification: finding.reason }] });
-    } else if (!leftOut.has(finding)) {
-      results.push(result);
-    }
-  }
+    return { ...toResult(finding), suppressions: [{ kind, status: 'accepted', justification: finding.reason }] };
+  });
   const driver = {
     name: 'cdk8s-ha',
     version: report.toolVersion,

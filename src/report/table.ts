@@ -1,7 +1,6 @@
 import {
   goesDown,
   harmOfLoss,
-  inOrderOf,
   isDownNow,
   lossInWords,
   podsNeeded,
@@ -14,7 +13,7 @@ import type { Report } from './model';
 import type { ReportedNode } from './report';
 import { idOfRow } from '../analysis/identity';
 import type { Row } from '../analysis/row';
-import { groupBy, maxOf, sumOf } from '../support/collections';
+import { groupBy, inOrderOf, maxOf, sumOf } from '../support/collections';
 
 export type Tone = 'good' | 'weak' | 'bad';
 

@@ -1,12 +1,12 @@
 // What every format says first: whether the check passed, and what counts.
 import { worstFirst } from './harm';
-import { inOrderOf, START_COMES_ON_TOP } from './losses';
+import { START_COMES_ON_TOP } from './losses';
 import type { Report } from './model';
 import type { ExceptedError, ReportedFinding, UnusedSuppression } from './report';
 import { rowsOf, type Tone } from './table';
 import { drillOfLoss } from '../inventory/losses';
 import { isError } from '../rules/rule';
-import { groupBy } from '../support/collections';
+import { groupBy, inOrderOf } from '../support/collections';
 import { counted, fileAndLine } from '../support/words';
 
 /** Whether a finding can fail the check: nothing suppresses it, and no baseline knows it. */

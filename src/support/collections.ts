@@ -42,6 +42,14 @@ export function maxOf<T>(items: Iterable<T>, valueOf: (item: T) => number): numb
   return max;
 }
 
+/** Items by their ranks: the lower first, and a later rank decides only among equals. */
+export function inOrderOf<T>(items: readonly T[], ranksOf: (item: T) => readonly number[]): T[] {
+  return items
+    .map((item) => ({ item, ranks: ranksOf(item) }))
+    .sort((a, b) => a.ranks.map((rank, at) => rank - b.ranks[at]).find(Boolean) ?? 0)
+    .map(({ item }) => item);
+}
+
 /** The place of the first number that is at least `bound` in a sorted array. */
 export function firstAtLeast(sorted: Int32Array, bound: number): number {
   let low = 0;

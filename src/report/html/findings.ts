@@ -99,6 +99,7 @@ export function findingsSection(report: Report): Content {
   const cards = (causes: readonly Cause[]): Content[] => causes.map((cause) => card(report, cause));
   const apart = (findings: readonly ReportedFinding[], title: string): Content =>
     fold(cards(causesOf(findings)), findings.length, title);
+  const gone = fixed?.map((finding) => fixedCard(report, finding)) ?? [];
   const active = causesOf(activeFindings(report));
   const open = leading(active, OPEN.most, OPEN.least);
   const rest = active.filter((cause) => !open.includes(cause));
@@ -106,14 +107,7 @@ export function findingsSection(report: Report): Content {
   return markup`<section id="findings"><h2>${fixed === undefined ? 'Findings' : 'New and worse findings'}</h2>
     ${open.length > 0 ? cards(open) : noneInWords(report)}
     ${fold(cards(rest), more, more === 1 ? 'more finding' : 'more findings', false)}
-    ${
-      fixed &&
-      fold(
-        fixed.map((finding) => fixedCard(report, finding)),
-        fixed.length,
-        'fixed since the baseline',
-      )
-    }
+    ${fold(gone, gone.length, 'fixed since the baseline')}
     ${apart(knownFindings(report), 'known from the baseline')}
     ${apart(suppressedFindings(report), 'suppressed')}
   </section>`;

@@ -11,6 +11,7 @@ import { isHard } from '../../kubernetes/terms';
 import type { TopologySpreadConstraint } from '../../kubernetes/types';
 import { SINCE } from '../../kubernetes/version';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
+import { inOrderOf } from '../../support/collections';
 import { listed } from '../../support/words';
 import { eligibleAmong } from '../spreading';
 
@@ -76,10 +77,9 @@ function domainsOf(workload: Workload, nodes: Inventory['nodes'], key: string): 
 
 /** Where either of two would do, the spread over nodes is the one to give up, so it comes first. */
 function hardConstraintsOf(workload: Workload): TopologySpreadConstraint[] {
-  const isOnNodes = ({ topologyKey }: TopologySpreadConstraint): number => Number(topologyKey === HOSTNAME_LABEL);
-  return constraintsOf(workload)
-    .filter(isHard)
-    .sort((a, b) => isOnNodes(b) - isOnNodes(a));
+  return inOrderOf(constraintsOf(workload).filter(isHard), ({ topologyKey }) => [
+    topologyKey === HOSTNAME_LABEL ? 0 : 1,
+  ]);
 }
 
 export function softenSpread(workload: Workload, inventory: Inventory): Edit[] {
@@ -222,12 +222,7 @@ export function dropRepeatedLabelKeys(workload: Workload, inventory: Inventory):
     const { matchLabelKeys = [], labelSelector } = constraint;
     const kept = matchLabelKeys.filter((key) => !keysOf(labelSelector).includes(key));
     if (kept.length === matchLabelKeys.length) return [];
-    return amend(
-      workload,
-      inventory,
-      [constraint],
-      { matchLabelKeys: kept.length > 0 ? kept : undefined },
-      Size.SETTING,
-    );
+    const fields = { matchLabelKeys: kept.length > 0 ? kept : undefined };
+    return amend(workload, inventory, [constraint], fields, Size.SETTING);
   });
 }
