@@ -17,11 +17,14 @@ export const ONE_AT_A_TIME: UpdateStrategy = { type: 'RollingUpdate', maxSurge: 
 
 export function deploymentUpdate(strategy: WrittenStrategy | undefined): UpdateStrategy {
   if (strategy?.type === 'Recreate') return { type: 'Recreate' };
-  return {
-    type: 'RollingUpdate',
-    maxSurge: strategy?.rollingUpdate?.maxSurge ?? '25%',
-    maxUnavailable: strategy?.rollingUpdate?.maxUnavailable ?? '25%',
-  };
+  const { maxSurge, maxUnavailable } = strategy?.rollingUpdate ?? {};
+  return { type: 'RollingUpdate', maxSurge: maxSurge ?? '25%', maxUnavailable: maxUnavailable ?? '25%' };
+}
+
+export function daemonSetUpdate(strategy: WrittenStrategy | undefined): UpdateStrategy | undefined {
+  if (strategy?.type === 'OnDelete') return undefined;
+  const { maxSurge, maxUnavailable } = strategy?.rollingUpdate ?? {};
+  return { type: 'RollingUpdate', maxSurge: maxSurge ?? 0, maxUnavailable: maxUnavailable ?? 1 };
 }
 
 /** The feature is on by default in 1.35.0 to 1.35.3, and again from 1.37. Elsewhere the API server drops the field. */

@@ -1,6 +1,7 @@
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
 export const POD_TEMPLATE_HASH_LABEL = 'pod-template-hash';
+export const STATEFUL_REVISION_LABEL = 'controller-revision-hash';
 
 /** Every release of Kubernetes puts this on a Job's pods, unless the Job has `manualSelector`. */
 export const JOB_NAME_LABEL = 'job-name';

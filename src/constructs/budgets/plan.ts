@@ -1,8 +1,7 @@
 import { ApiObject, Chart } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { BUDGET_ID, BudgetObject } from './budget-object';
-import { cronJob } from '../../kinds/known/cron-job';
-import { job } from '../../kinds/known/job';
+import { cronJob, job } from '../../kinds/known/job';
 import type { Labelled } from '../../kubernetes/label-index';
 import { selectorOfBudget } from '../../kubernetes/selectors';
 import type { Labels, LabelSelector } from '../../kubernetes/types';

@@ -1,11 +1,10 @@
 // Workloads for pods whose owner the input lacks, and for bare pods and mirror pods.
 import type { ControllerKind, UpdateStrategy } from '../../kinds';
-import { STATEFUL_REVISION_LABEL } from '../../kinds/known/stateful-set';
 import { ONE_AT_A_TIME } from '../../kinds/update';
 import { objectId } from '../../kubernetes/objects';
 import { labelValue } from '../../kubernetes/selectors';
 import type { Labels } from '../../kubernetes/types';
-import { POD_TEMPLATE_HASH_LABEL, ROLLOUT_HASH_LABEL } from '../../kubernetes/well-known';
+import { POD_TEMPLATE_HASH_LABEL, ROLLOUT_HASH_LABEL, STATEFUL_REVISION_LABEL } from '../../kubernetes/well-known';
 import { countBy } from '../../support/collections';
 import { locationOf, type Subject } from '../catalog';
 import { daemonNodesOf } from '../daemon-nodes';

@@ -1,3 +1,4 @@
+import { PREFERRED, REQUIRED } from '../../kubernetes/terms';
 import type { Affinity, KubeObject, Labels, PodAffinityTerm, PodDisruptionBudget } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { claimTemplateOf, READ_WRITE_ONCE } from '../claim-templates';
@@ -110,18 +111,8 @@ function withGeneratedTerm(
   const written = affinity?.podAntiAffinity;
   const generated =
     podAntiAffinityType === 'required'
-      ? {
-          requiredDuringSchedulingIgnoredDuringExecution: [
-            term,
-            ...(written?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-          ],
-        }
-      : {
-          preferredDuringSchedulingIgnoredDuringExecution: [
-            { weight: 100, podAffinityTerm: term },
-            ...(written?.preferredDuringSchedulingIgnoredDuringExecution ?? []),
-          ],
-        };
+      ? { [REQUIRED]: [term, ...(written?.[REQUIRED] ?? [])] }
+      : { [PREFERRED]: [{ weight: 100, podAffinityTerm: term }, ...(written?.[PREFERRED] ?? [])] };
   return { ...affinity, podAntiAffinity: { ...written, ...generated } };
 }
 

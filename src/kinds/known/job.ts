@@ -10,17 +10,12 @@ interface JobSpec {
 }
 
 /** The labels that the Job controller adds to a Job's pods. */
-export function jobLabels(name: string, spec: JobSpec | undefined): Labels {
+function jobLabels(name: string, spec: JobSpec | undefined): Labels {
   return spec?.manualSelector ? {} : { [JOB_NAME_LABEL]: name, 'batch.kubernetes.io/job-name': name };
 }
 
 /** A kind that holds a Job's spec. Where Jobs get their names at run time, the object's own stands in. */
-export function jobKind(
-  group: string,
-  kind: string,
-  specPath: Path,
-  operatorLabels?: (name: string) => Labels,
-): KindInfo {
+function jobKind(group: string, kind: string, specPath: Path, operatorLabels?: (name: string) => Labels): KindInfo {
   const layout = {
     ...podTemplateAt([...specPath, 'template']),
     selector: [...specPath, 'selector'],
@@ -49,3 +44,7 @@ export function jobKind(
 }
 
 export const job = jobKind('batch', 'Job', ['spec']);
+export const cronJob = jobKind('batch', 'CronJob', ['spec', 'jobTemplate', 'spec']);
+export const kedaScaledJob = jobKind('keda.sh', 'ScaledJob', ['spec', 'jobTargetRef'], (name) => ({
+  'scaledjob.keda.sh/name': name,
+}));

@@ -1,10 +1,4 @@
-import {
-  declaredPorts,
-  MONITORING_GROUP,
-  MONITORING_LAYOUT,
-  monitoringPods,
-  RELOADER_PORT,
-} from './prometheus-operator';
+import { declaredPorts, MONITORING_KIND, monitoringPods } from './prometheus-operator';
 import { rangeInForce, type ReplicaRange, scalingOf } from '../../kubernetes/scaling';
 import type { KubeObject, Labels, TopologySpreadConstraint } from '../../kubernetes/types';
 import { ZONE_LABEL } from '../../kubernetes/well-known';
@@ -18,9 +12,8 @@ const WEB_PORT = 9090;
 const THANOS_SIDECAR_PORTS = [10901, 10902];
 
 export const prometheus: KindInfo = {
-  group: MONITORING_GROUP,
+  ...MONITORING_KIND,
   kind: 'Prometheus',
-  layout: MONITORING_LAYOUT,
   scalesShards: true,
   podSets(object, siblings, circumstances) {
     const shards = shardCount(object, siblings, circumstances);
@@ -57,7 +50,7 @@ function pods(object: KubeObject, shardLabel: Labels, circumstances?: Circumstan
   const container = {
     name: 'prometheus',
     resources: object.spec?.resources,
-    ports: declaredPorts(object, [WEB_PORT, RELOADER_PORT], object.spec?.thanos ? THANOS_SIDECAR_PORTS : []),
+    ports: declaredPorts(object, WEB_PORT, object.spec?.thanos ? THANOS_SIDECAR_PORTS : []),
     readinessProbe: OPERATOR_PROBE,
   };
   const matchLabels = { 'app.kubernetes.io/name': 'prometheus', 'operator.prometheus.io/name': name, ...shardLabel };

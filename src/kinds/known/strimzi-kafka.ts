@@ -27,18 +27,5 @@ export const strimziKafka: KindInfo = {
 };
 
 function brokers(object: KubeObject): PodSet {
-  const name = nameOf(object);
-  const { replicas, resources, storage, rack } = object.spec?.kafka ?? {};
-  const template = templateOf(object, layout);
-  return kafkaPods({
-    owner: object,
-    name,
-    cluster: name,
-    matchLabels: kafkaSelector(name),
-    template,
-    replicas,
-    resources,
-    storage,
-    rackKey: rack?.topologyKey,
-  });
+  return kafkaPods(object, kafkaSelector(nameOf(object)), templateOf(object, layout), object.spec?.kafka ?? {});
 }

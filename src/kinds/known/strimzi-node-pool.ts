@@ -28,19 +28,16 @@ export const strimziNodePool: KindInfo = {
       'strimzi.io/broker-role': String(hasRole('broker')),
       'strimzi.io/controller-role': String(hasRole('controller')),
     };
-    const pods = kafkaPods({
-      owner: object,
-      name,
-      cluster,
-      matchLabels: { ...kafkaSelector(cluster), 'strimzi.io/pool-name': name },
-      template:
-        kafka && !template?.pod
-          ? templateOf(kafka, strimziKafka.layout, roleLabels)
-          : templateOf(object, layout, roleLabels),
+    const matchLabels = { ...kafkaSelector(cluster), 'strimzi.io/pool-name': name };
+    const podTemplate =
+      kafka && !template?.pod
+        ? templateOf(kafka, strimziKafka.layout, roleLabels)
+        : templateOf(object, layout, roleLabels);
+    const pods = kafkaPods(object, matchLabels, podTemplate, {
       replicas,
       resources: resources ?? inheritedResources(kafka),
       storage,
-      rackKey: hasRole('broker') ? kafka?.spec?.kafka?.rack?.topologyKey : undefined,
+      rack: hasRole('broker') ? kafka?.spec?.kafka?.rack : undefined,
     });
 
     const others = poolsOf(cluster, siblings).filter((pool) => nameOf(pool) !== name && pool.spec?.replicas !== 0);

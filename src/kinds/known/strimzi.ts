@@ -8,7 +8,7 @@ import type {
 } from '../../kubernetes/types';
 import { READ_WRITE_ONCE } from '../claim-templates';
 import { OPERATOR_PROBE } from '../containers';
-import { apiGroupOf, operatorBudget, type Siblings } from '../kind-info';
+import { apiGroupOf, nameOf, operatorBudget, type Siblings } from '../kind-info';
 import { type Layout, type Path, placementFieldsUnder } from '../layout';
 import type { ClaimTemplate, PodSet } from '../pod-set';
 import { ONE_AT_A_TIME } from '../update';
@@ -84,32 +84,25 @@ function copiedLabelsOf({ metadata }: KubeObject): Labels {
   return Object.fromEntries(Object.entries(metadata?.labels ?? {}).filter(([key]) => !UNCOPIED_LABELS.test(key)));
 }
 
-export interface KafkaNodes {
-  /** The Kafka or the pool that they are the nodes of. */
-  readonly owner: KubeObject;
-  readonly name: string;
-  readonly cluster: string;
-  readonly matchLabels: Labels;
-  readonly template: Required<PodTemplateSpec>;
+/** What a Kafka's `spec.kafka` and a pool's `spec` both say of their nodes. */
+interface KafkaNodes {
   readonly replicas?: number;
   readonly resources?: ResourceRequirements;
   readonly storage?: Storage;
 
   /** Brokers that are aware of racks run only on nodes with this label. */
-  readonly rackKey?: string;
+  readonly rack?: { readonly topologyKey?: string };
 }
 
-export function kafkaPods({
-  owner,
-  name,
-  cluster,
-  matchLabels,
-  template,
-  replicas,
-  resources,
-  storage,
-  rackKey,
-}: KafkaNodes): PodSet {
+/** The nodes of a Kafka or of a pool. */
+export function kafkaPods(
+  owner: KubeObject,
+  matchLabels: Labels,
+  template: Required<PodTemplateSpec>,
+  { replicas, resources, storage, rack }: KafkaNodes,
+): PodSet {
+  const cluster = matchLabels[CLUSTER_LABEL];
+  const rackKey = rack?.topologyKey;
   const labels = {
     'app.kubernetes.io/part-of': `strimzi-${cluster}`,
     ...copiedLabelsOf(owner),
@@ -127,7 +120,7 @@ export function kafkaPods({
     : written;
   const claimTemplates = claimTemplatesOf(storage, cluster);
   return {
-    name,
+    name: nameOf(owner),
     controller: 'StatefulSet',
     replicas,
     selector: { matchLabels },

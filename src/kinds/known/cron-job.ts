@@ -1,3 +1,0 @@
-import { jobKind } from './job';
-
-export const cronJob = jobKind('batch', 'CronJob', ['spec', 'jobTemplate', 'spec']);
