@@ -29,20 +29,9 @@ export interface Applying {
 }
 
 interface Applied {
+  /** The object once its manifest is applied. It states a count only where the manifest does. */
   readonly object: KubeObject;
   readonly applying: Applying;
-}
-
-interface Predecessors {
-  readonly live?: KubeObject;
-  readonly base?: KubeObject;
-
-  /** The manifest before a fix edited it. */
-  readonly unedited?: KubeObject;
-  readonly deployers: readonly Deployer[];
-
-  /** An autoscaler has set its count, or may have. */
-  readonly wasAutoscaled: boolean;
 }
 
 /** Nothing says whose these are. The manifests are often one of several that add to them. */
@@ -55,7 +44,8 @@ function ownershipOf(live: KubeObject, base: KubeObject | undefined): Partial<La
   return { others: ['Namespace', 'StorageClass'].includes(live.kind) ? SHARED_METADATA : [] };
 }
 
-function countDropped(path: Path, { live, base, wasAutoscaled }: Predecessors): Applying['dropsCount'] {
+/** With `wasScaled`, an autoscaler has set the count, or may have. */
+function countDropped(path: Path, wasScaled: boolean, live?: KubeObject, base?: KubeObject): Applying['dropsCount'] {
   const [now, earlier] = [live, base].map((object) => valueAt<number>(object, path));
   const { side, others } = live?.lastApply ?? {};
   if (others !== undefined) {
@@ -63,29 +53,8 @@ function countDropped(path: Path, { live, base, wasAutoscaled }: Predecessors): 
     return now === undefined || isOthers ? undefined : 'always';
   }
   if (earlier === undefined) return undefined;
-  const isContested = (now !== undefined && now !== earlier) || wasAutoscaled;
+  const isContested = (now !== undefined && now !== earlier) || wasScaled;
   return isContested && side !== 'client' ? 'client-side' : 'always';
-}
-
-/** The object once its manifest is applied. It states a count only where the manifest does. */
-function apply(manifest: KubeObject, earlier: Predecessors): Applied {
-  const { live, base, unedited, deployers } = earlier;
-  const present = live ?? base;
-  if (present === undefined) return { object: manifest, applying: { manifest, deployers } };
-  const leftAloneBy = whoTreats(manifest, 'left-alone', deployers);
-  if (leftAloneBy !== undefined) return { object: present, applying: { manifest, deployers, leftAloneBy } };
-
-  const isWhole = (['replaced', 'made-anew'] as const).some((each) => whoTreats(manifest, each, deployers));
-  const path = layoutOf(manifest)?.replicas;
-  // A fix that removes the count comes with the steps that keep it.
-  const lacksCount = path !== undefined && [manifest, unedited].every((each) => valueAt(each, path) === undefined);
-  const dropsCount = lacksCount ? (isWhole ? 'always' : countDropped(path, earlier)) : undefined;
-  const result = { manifest, base, deployers, dropsCount };
-  if (live === undefined || isWhole) return { object: manifest, applying: result };
-
-  const { side, others = [] } = ownershipOf(live, base);
-  const staying = others.filter((each) => each !== path?.join('.'));
-  return { object: applied(manifest, live, { side, others: staying }), applying: result };
 }
 
 function autoscaledAmong(sources: readonly SourcedObject[], defaultNamespace: string): Set<string> {
@@ -109,17 +78,30 @@ export function applier(
   // An object that the dump lacks is deployed as the others of its manifests are.
   const ofOthers = [...new Set([...earlier.keys()].flatMap((key) => deployersOf(dumped.get(key)?.object)))];
   return (source) => {
-    const { object, unedited } = source;
+    const { object: manifest, unedited } = source;
+    const namespace = namespaceOf(manifest, defaultNamespace);
     const key = keyOf(source);
-    const namespace = namespaceOf(object, defaultNamespace);
-    const live = dumped.get(key)?.object;
-    return apply(object, {
-      // A fresh install replaces nothing in a namespace.
-      live: start === 'live' || namespace === undefined ? live : undefined,
-      base: earlier.get(key),
-      unedited,
-      deployers: live === undefined ? ofOthers : deployersOf(live),
-      wasAutoscaled: autoscaled.has(objectId(object.kind, namespace, object.metadata?.name ?? '')),
-    });
+    const inDump = dumped.get(key)?.object;
+    const deployers = inDump === undefined ? ofOthers : deployersOf(inDump);
+    // A fresh install replaces nothing in a namespace.
+    const live = start === 'live' || namespace === undefined ? inDump : undefined;
+    const before = earlier.get(key);
+    const present = live ?? before;
+    if (present === undefined) return { object: manifest, applying: { manifest, deployers } };
+    const leftAloneBy = whoTreats(manifest, 'left-alone', deployers);
+    if (leftAloneBy !== undefined) return { object: present, applying: { manifest, deployers, leftAloneBy } };
+
+    const isWhole = (['replaced', 'made-anew'] as const).some((each) => whoTreats(manifest, each, deployers));
+    const path = layoutOf(manifest)?.replicas;
+    // A fix that removes the count comes with the steps that keep it.
+    const lacksCount = path !== undefined && [manifest, unedited].every((each) => valueAt(each, path) === undefined);
+    const wasScaled = autoscaled.has(objectId(manifest.kind, namespace, manifest.metadata?.name ?? ''));
+    const dropsCount = lacksCount ? (isWhole ? 'always' : countDropped(path, wasScaled, live, before)) : undefined;
+    const applying = { manifest, base: before, deployers, dropsCount };
+    if (live === undefined || isWhole) return { object: manifest, applying };
+
+    const { side, others = [] } = ownershipOf(live, before);
+    const staying = others.filter((each) => each !== path?.join('.'));
+    return { object: applied(manifest, live, { side, others: staying }), applying };
   };
 }

@@ -1,6 +1,6 @@
 import { isUnknownKind } from '../kinds';
 import type { Catalog, Subject } from './catalog';
-import type { Budget, Coverage, Role, Unscalable } from './disruption';
+import type { Budget, Coverage, Unscalable } from './disruption';
 import { nameOf } from '../kinds/kind-info';
 import { LabelIndex, type Labelled } from '../kubernetes/label-index';
 import { objectId } from '../kubernetes/objects';
@@ -10,13 +10,7 @@ import { cached, groupBy, sumOf } from '../support/collections';
 import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import { controllerOf } from './live/owners';
-import { hasReplicas, isBarePod, isDaemon, lastingLabelsOf, type Workload } from './workload';
-
-/** Labels that some pods of a workload have. */
-interface PodLabels extends Labelled {
-  readonly workload: Workload;
-  readonly role?: Role;
-}
+import { hasReplicas, isBarePod, isDaemon, podLabelsOf, type Workload } from './workload';
 
 /** What a selector finds in a namespace. */
 interface Selection extends Pick<Budget, 'covers' | 'otherPods' | 'unscalable' | 'selectsPods'> {
@@ -24,21 +18,6 @@ interface Selection extends Pick<Budget, 'covers' | 'otherPods' | 'unscalable' |
 }
 
 const JOB_KINDS = ['Job', 'CronJob', 'ScaledJob'];
-
-function podLabelsOf(workload: Workload): PodLabels[] {
-  const {
-    namespace,
-    labels,
-    set: { roles },
-  } = workload;
-  if (roles === undefined) return lastingLabelsOf(workload).map((each) => ({ namespace, labels: each, workload }));
-  return (['primary', 'replica'] as const).map((role) => ({
-    namespace,
-    labels: { ...labels, ...roles[role] },
-    workload,
-    role,
-  }));
-}
 
 function unscalableOf(workload: Workload): Unscalable[] {
   const { subject, set, live } = workload;
@@ -85,7 +64,10 @@ export function budgetsOf(
   pods: readonly Pod[],
   defaultNamespace: string,
 ): Budget[] {
-  const index = new LabelIndex(workloads.flatMap(podLabelsOf));
+  // Where there are roles, every pod is in one.
+  const index = new LabelIndex(
+    workloads.flatMap(podLabelsOf).filter(({ workload, role }) => role || !workload.set.roles),
+  );
   const finished = new LabelIndex(finishedJobPods(pods, defaultNamespace));
   const select = (namespace: string, selector: LabelSelector | undefined): Selection => {
     const selected = groupBy(index.select(namespace, selector), ({ workload }) => workload);

@@ -49,19 +49,12 @@ export class Catalog {
 
   private readonly byKind: ReadonlyMap<string, Subject[]>;
   private readonly byId: ReadonlyMap<string, Subject>;
-  private readonly byKindAndNamespace = new Map<string, Map<string, KubeObject[]>>();
+  private readonly byNamespace: ReadonlyMap<string, Subject[]>;
+  private readonly siblings = new Map<string, Siblings>();
   private readonly dumpedKinds: ReadonlySet<string>;
 
   constructor(input: CheckInput) {
-    const {
-      objects,
-      clusterObjects = [],
-      pruned = [],
-      spared = [],
-      namespace: defaultNamespace,
-      audit = false,
-      withNeighbours = false,
-    } = input;
+    const { objects, clusterObjects = [], pruned = [], spared = [], namespace: defaultNamespace } = input;
     this.dumpedKinds = new Set([...clusterObjects, ...pruned].map(({ object }) => object.kind));
     const keyOf = ({ object }: SourcedObject): string => objectKey(object, defaultNamespace);
     const dumped = new Map(clusterObjects.map((source) => [keyOf(source), source]));
@@ -83,12 +76,13 @@ export class Catalog {
         id: idOfObject(object, defaultNamespace),
         position,
         fromCluster,
-        reported: audit || withNeighbours || !fromCluster,
+        reported: input.audit || input.withNeighbours || !fromCluster,
         live: dumped.get(keyOf(source))?.object,
       };
     });
     this.subjects = this.everySubject.filter(({ reported }) => reported);
     this.byKind = groupBy(this.everySubject, ({ object }) => object.kind);
+    this.byNamespace = groupBy(this.everySubject, ({ namespace }) => namespace);
     this.byId = new Map(this.everySubject.map((subject) => [subject.id, subject]));
   }
 
@@ -123,14 +117,15 @@ export class Catalog {
     return { ...this.findClusterWide('Namespace', name)?.object.metadata?.labels };
   }
 
-  public siblingsIn(namespace: string): Siblings {
-    return { ofKind: (kind) => this.byNamespace(kind).get(namespace) ?? [] };
+  public inNamespace(namespace: string): readonly Subject[] {
+    return this.byNamespace.get(namespace) ?? [];
   }
 
-  private byNamespace(kind: string): Map<string, KubeObject[]> {
-    return cached(this.byKindAndNamespace, kind, () => {
-      const groups = groupBy(this.byKind.get(kind) ?? [], (subject) => subject.namespace);
-      return new Map([...groups].map(([namespace, subjects]) => [namespace, subjects.map(({ object }) => object)]));
+  public siblingsIn(namespace: string): Siblings {
+    return cached(this.siblings, namespace, () => {
+      const objects = this.inNamespace(namespace).map(({ object }) => object);
+      const byKind = groupBy(objects, ({ kind }) => kind);
+      return { ofKind: (kind) => byKind.get(kind) ?? [] };
     });
   }
 }

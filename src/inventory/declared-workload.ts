@@ -6,10 +6,9 @@ import type { Condition, Labels, PodSpec } from '../kubernetes/types';
 import type { Injections } from './admission/injection';
 import type { Lesson } from './admission/learning';
 import { mutate } from './admission/mutations';
-import type { Autoscaler } from './autoscaler';
 import { daemonNodesOf, withDaemonTolerations } from './daemon-nodes';
 import { claimsOfWorkload } from './disks/workload-claims';
-import { claimNamesOf, type DumpedPod, podsWanted } from './live/dumped-pods';
+import { claimNamesOf, type DumpedPod, podsWanted, type SetWithPods, waitsOfPod } from './live/dumped-pods';
 import { type Health, healthOf } from './live/health';
 import { labelsInCommon } from './live/inferred-workloads';
 import { isActive, type LivePod, type PodTemplate } from './live/live-pod';
@@ -19,17 +18,13 @@ import { schedulesAlike } from './live/scheduling-fields';
 import { isStillRefused } from './live/waiting-pods';
 import type { Rejection, Workload } from './workload';
 import type { WorkloadContext } from './workload-context';
+import { type PodWaits, podWaitsOf } from '../kubernetes/pod-waits';
 
-interface Declaration extends DeclaredSet {
-  readonly pods: readonly DumpedPod[];
-  readonly autoscaler?: Autoscaler;
+interface Declaration extends SetWithPods, Pick<Workload, 'autoscaler' | 'lender' | 'lends'> {
   readonly lesson: Lesson;
 
   /** The dump may not have all its pods, or has some on nodes that it lacks. */
   readonly mayLackPods: boolean;
-
-  /** Another object's pods take the place of its own. */
-  readonly superseded: boolean;
 }
 
 interface Context extends WorkloadContext {
@@ -45,8 +40,9 @@ function liveSetOf({ subject, set }: DeclaredSet, { catalog }: Context): PodSet 
 }
 
 function replicasOf(declaration: Declaration, now: number | undefined, peak: boolean): number {
-  const { subject, set, autoscaler, superseded } = declaration;
-  if (superseded) return 0;
+  const { subject, set, autoscaler, lends } = declaration;
+  // Another object's pods take the place of its own.
+  if (lends) return 0;
   // An apply without a count leaves the cluster's, unless an earlier one had set that.
   const count = set.replicas ?? (subject.applying?.dropsCount === 'always' ? 1 : undefined);
   if (autoscaler === undefined) return count ?? now ?? 1;
@@ -84,9 +80,9 @@ function changesTemplate(
 }
 
 function healthInDump(declaration: Declaration, newest: string, { revisions, nodes }: Context): Health | undefined {
-  const { subject, set, pods, superseded, mayLackPods } = declaration;
+  const { subject, set, pods, lends, mayLackPods } = declaration;
   const dumped = revisions.dumpedSetOf(declaration);
-  if ((dumped === undefined && pods.length === 0) || superseded || set.controller === 'Job') return undefined;
+  if ((dumped === undefined && pods.length === 0) || lends || set.controller === 'Job') return undefined;
   const isDaemon = set.controller === 'DaemonSet';
   const wanted = dumped === undefined || isDaemon ? undefined : (dumped.replicas ?? 1);
   const seen = isDaemon ? undefined : podsWanted(pods, set.controller);
@@ -95,12 +91,9 @@ function healthInDump(declaration: Declaration, newest: string, { revisions, nod
     (valueAt(subject.live, ['status', 'currentRevision']) ?? newest) !== newest;
   const conditions = valueAt<Condition[]>(subject.live, ['status', 'conditions']);
   const stalled = conditions?.some(({ type, status }) => type === 'Progressing' && status === 'False');
-  const health = healthOf(pods, nodes, {
-    replicas: wanted === undefined || seen === undefined ? seen : Math.min(wanted, mayLackPods ? seen : wanted),
-    update: isRolling && !stalled ? (dumped ?? set).update : undefined,
-    isDaemon,
-  });
-  return { ...health, stalled };
+  const replicas = wanted === undefined || seen === undefined ? seen : Math.min(wanted, mayLackPods ? seen : wanted);
+  const update = isRolling && !stalled ? (dumped ?? set).update : undefined;
+  return { ...healthOf(pods, nodes, set.controller, replicas, update), stalled };
 }
 
 /** The labels that pods have and their template lacks, which the pods of the next template will get too. */
@@ -110,8 +103,14 @@ function labelsAddedTo(dumped: PodSet | undefined, ofPods: Labels): Labels {
   return Object.fromEntries(Object.entries(ofPods).filter(([key]) => !(key in written)));
 }
 
+/** Of the pods that an operator completes, only a live one tells. */
+function waitsOf({ subject, lender: source = subject, set, pods }: Declaration): PodWaits | undefined {
+  if (set.completedByOperator) return pods.length > 0 ? waitsOfPod(pods[0]) : undefined;
+  return (source.fromCluster ? source.object.waits : undefined) ?? podWaitsOf(set.template.spec);
+}
+
 export function declaredWorkload(declaration: Declaration, context: Context): Workload {
-  const { subject, set, autoscaler, lesson } = declaration;
+  const { subject, lender, lends, set, autoscaler, lesson } = declaration;
   const { input, admission, revisions, injections } = context;
   const { namespace } = subject;
   const isDaemonSet = set.controller === 'DaemonSet';
@@ -182,6 +181,8 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
   const isNew = pods.length === 0 && (isFresh || !subject.fromCluster);
   return {
     subject,
+    lender,
+    lends,
     namespace,
     set,
     spec: template.spec,
@@ -197,6 +198,7 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
       uncertain: [...lesson.disputed, ...mutate(set.template.spec ?? {}, lesson.mutations).contested],
     },
     assumedMesh: injected.assumedMesh,
+    waits: waitsOf(declaration),
     live,
     health: isFresh ? undefined : healthInDump(declaration, newest, context),
     applied: isNew || rolls || (!isDaemonSet && countNow !== undefined && replicas !== countNow),

@@ -1,10 +1,8 @@
 import type { Subject } from './catalog';
-import type { Workload } from './workload';
+import type { Role, Workload } from './workload';
 import { isPercentage, scaled } from '../kubernetes/percentages';
 import type { LabelSelector, PodDisruptionBudgetSpec } from '../kubernetes/types';
 import { cached, groupBy, sumOf } from '../support/collections';
-
-export type Role = 'primary' | 'replica';
 
 /** A workload whose pods a budget selects: all of them, or those in one role. */
 export interface Coverage {

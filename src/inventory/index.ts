@@ -20,14 +20,7 @@ import { notesOnInput } from './notes';
 import { type Objectives, objectivesOf } from './objectives';
 import { releaseOf } from './release';
 import { Services } from './services';
-import {
-  otherSchedulers,
-  uncertainAdmission,
-  uncheckedDrains,
-  unknownOperands,
-  unrolledTemplates,
-  unshownPriorityClasses,
-} from './unchecked';
+import { uncheckedDrains, uncheckedIn, unknownOperands } from './unchecked';
 import { type Group, isJudged, isPlaceholder, isReported, type Workload } from './workload';
 import { workloadsOf } from './workloads';
 import { DEFAULT_NODE_START_SECONDS } from '../kubernetes/failure-waits';
@@ -109,14 +102,13 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
   const pools = poolsOf(input, catalog, [...given, ...going], found.workloads, attempt);
   const permanent = pools.nodes.filter(({ spareOf }) => spareOf === undefined);
   const workloads = found.workloads.map((workload) => withPoolNodes(workload, nodes, permanent));
-  const reported = workloads.filter(isReported);
   const judged = workloads.filter(isJudged);
   const everyBudget = budgetsOf(catalog, workloads, input.pods, input.namespace);
   const services = new Services(catalog, workloads);
   const groups = groupsOf(workloads, services, topologyKey);
   const groupOf = new Map(groups.flatMap((group) => group.members.map((member) => [member, group])));
   const units = [...judged.filter((each) => !groupOf.has(each) && !isPlaceholder(each)), ...groups];
-  const objectives = objectivesOf(units, input.objectives ?? [], topologyKey, input);
+  const objectives = objectivesOf(units, input);
   const lossNames = [...objectives.byUnit.values(), ...objectives.waived.values()].flat().map(({ loss }) => loss);
   const links = new Links({ input, catalog, workloads, services, groupOf }, pools);
   const onLinks = remarksOnLinks(links, workloads, input);
@@ -152,11 +144,7 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
     hasPods: input.pods.length > 0,
     unchecked: [
       ...unknownOperands(catalog),
-      ...missingClaims.unchecked(reported),
-      ...uncertainAdmission(reported),
-      ...unshownPriorityClasses(reported, admission.priorities),
-      ...otherSchedulers(judged),
-      ...unrolledTemplates(reported),
+      ...uncheckedIn(workloads.filter(isReported), missingClaims, admission.priorities),
       ...onLinks.unchecked,
       ...uncheckedDrains(given, drain),
     ],

@@ -96,45 +96,31 @@ function interleaved<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
 
 /** Nodes as the scheduler lists them, one of each zone in turn. Spare nodes come last, those that would start first at their front. */
 export function listNodes(facts: readonly NodeFacts[], topologyKey: string): NodeInfo[] {
-  const placed = facts.map((node, position) => ({ node, position, cloudZone: cloudZoneOf(node) }));
-  return [
-    ...interleaved(
-      placed.filter(({ node }) => isPresent(node)),
-      ({ cloudZone }) => cloudZone,
-    ),
-    ...interleaved(
-      placed.filter(({ node }) => !isPresent(node)),
-      ({ node, cloudZone }) => `${node.spareOf?.name} ${cloudZone}`,
-    ),
-  ].map(
-    (
-      {
-        node: { name, labels, taints, unschedulable, allocatable, spareOf, replaces, provider, down, decommissioned },
-        position,
-        cloudZone,
-      },
+  const positions = new Map(facts.map((node, position) => [node, position]));
+  const absent = facts.filter((node) => !isPresent(node));
+  const listed = [
+    ...interleaved(facts.filter(isPresent), cloudZoneOf),
+    ...interleaved(absent, (node) => `${node.spareOf?.name} ${cloudZoneOf(node)}`),
+  ];
+  return listed.map((node, index) => {
+    const cloudZone = cloudZoneOf(node);
+    const zone = labelValue(node.labels, topologyKey) ?? (ZONE_LABELS.includes(topologyKey) ? cloudZone : undefined);
+    // Spelt out, so that all nodes have one shape. Spread into a literal, each gets its own, and every pass over them is slow.
+    return {
+      name: node.name,
+      labels: node.labels,
+      taints: node.taints,
+      unschedulable: node.unschedulable,
+      allocatable: node.allocatable,
+      spareOf: node.spareOf,
+      replaces: node.replaces,
+      provider: node.provider,
+      down: node.down,
+      decommissioned: node.decommissioned,
       index,
-    ) => {
-      const zone = ZONE_LABELS.includes(topologyKey)
-        ? (labelValue(labels, topologyKey) ?? cloudZone)
-        : labelValue(labels, topologyKey);
-      // Spelt out, so that all nodes have one shape. Spread into a literal, each gets its own, and every pass over them is slow.
-      return {
-        name,
-        labels,
-        taints,
-        unschedulable,
-        allocatable,
-        spareOf,
-        replaces,
-        provider,
-        down,
-        decommissioned,
-        index,
-        position,
-        zone,
-        volumeZone: cloudZone ?? zone,
-      };
-    },
-  );
+      position: positions.get(node)!,
+      zone,
+      volumeZone: cloudZone ?? zone,
+    };
+  });
 }

@@ -128,12 +128,8 @@ function selecting(units: readonly Workload[], company: readonly ScopedObjective
 }
 
 /** A group has the objectives of all its members, and their `keep` counts the pods of the whole group. Without `mayExempt`, the company's bind all. */
-export function objectivesOf(
-  units: readonly Workload[],
-  company: readonly ScopedObjective[],
-  zoneKey: string,
-  { mayExempt = true, keptObjectives }: Pick<CheckInput, 'mayExempt' | 'keptObjectives'> = {},
-): Objectives {
+export function objectivesOf(units: readonly Workload[], input: CheckInput): Objectives {
+  const { objectives: company = [], topologyKey: zoneKey, mayExempt = true, keptObjectives } = input;
   const selected = selecting(company.length > 0 ? units : [], company);
   const unused = new Set(company);
   const byUnit = new Map<Workload, Objective[]>();

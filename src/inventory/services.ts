@@ -1,7 +1,7 @@
 // Which pods a Service sends traffic to.
 import type { Catalog, Subject } from './catalog';
-import { lastingLabelsOf, type Workload } from './workload';
-import { LabelIndex, type Labelled } from '../kubernetes/label-index';
+import { type PodLabels, podLabelsOf, type Workload } from './workload';
+import { LabelIndex } from '../kubernetes/label-index';
 import { withoutPerPodLabels } from '../kubernetes/selectors';
 import type { Labels } from '../kubernetes/types';
 
@@ -44,16 +44,6 @@ function isSetAtRunTime(key: string, value: string): boolean {
 
 export function withoutElectedLabels(selector: Labels): Labels {
   return Object.fromEntries(Object.entries(selector).filter(([key, value]) => !isSetAtRunTime(key, value)));
-}
-
-interface PodLabels extends Labelled {
-  readonly workload: Workload;
-}
-
-function podLabelsOf(workload: Workload): PodLabels[] {
-  const { namespace, labels, set } = workload;
-  const inRoles = Object.values(set.roles ?? {}).map((role) => ({ ...labels, ...role }));
-  return [...lastingLabelsOf(workload), ...inRoles].map((each) => ({ namespace, labels: each, workload }));
 }
 
 /** The Services that select pods, of the manifests or the cluster, and the workloads behind them. */

@@ -3,14 +3,12 @@ import type { Catalog } from './catalog';
 import type { Claims } from './disks/claims';
 import type { CheckInput } from './input';
 import type { NodeFacts } from './node-info';
-import type { MinorVersion } from '../kubernetes/version';
+import type { Release } from './release';
 
 /** What it takes to turn an object, or a group of pods, into a workload. */
-export interface WorkloadContext {
+export interface WorkloadContext extends Release {
   readonly input: CheckInput;
   readonly catalog: Catalog;
-  readonly version?: MinorVersion;
-  readonly patch?: number;
 
   /** The cluster's own, by name. */
   readonly nodes: ReadonlyMap<string, NodeFacts>;

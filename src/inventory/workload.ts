@@ -145,9 +145,27 @@ export function rowIdOf({ subject, namespace, set }: Workload): string {
 }
 
 /** The labels of its new pods, and of each sort of live pod that the manifests do not replace. */
-export function lastingLabelsOf({ labels, live, applied }: Workload): Labels[] {
+function lastingLabelsOf({ labels, live, applied }: Workload): Labels[] {
   const staying = live.filter(({ upToDate }) => upToDate || !applied).map(({ template }) => template.labels);
   return [...new Set([labels, ...staying])];
+}
+
+export type Role = 'primary' | 'replica';
+
+/** Labels that some pods of a workload have. */
+export interface PodLabels extends Labelled {
+  readonly workload: Workload;
+  readonly role?: Role;
+}
+
+/** Its lasting labels, and those of each role that its pods have. */
+export function podLabelsOf(workload: Workload): PodLabels[] {
+  const { namespace, labels, set } = workload;
+  const roles = Object.entries(set.roles ?? {}) as [Role, Labels][];
+  return [
+    ...lastingLabelsOf(workload).map((each) => ({ namespace, labels: each, workload })),
+    ...roles.map(([role, own]) => ({ namespace, labels: { ...labels, ...own }, workload, role })),
+  ];
 }
 
 /** A label of the object, or else of its pods. */

@@ -7,9 +7,8 @@ import { declaredWorkload } from './declared-workload';
 import { noteOnDroppedPods } from './live/dropped-pods';
 import { describePods, hasFinished } from './live/dumped-pods';
 import { inferredWorkload } from './live/inferred-workloads';
-import { resolveOwners } from './live/owners';
+import { type DeclaredSet, resolveOwners } from './live/owners';
 import { Revisions } from './live/revisions';
-import { waitsOf } from './waits';
 import type { Workload } from './workload';
 import type { WorkloadContext } from './workload-context';
 import type { Pod } from '../kubernetes/types';
@@ -37,15 +36,12 @@ export function workloadsOf(context: WorkloadContext, autoscalers: readonly Auto
   }));
 
   const autoscalerOf = new Map(autoscalers.map((each) => [each.target, each]));
-  const superseded = new Set(
-    sets.map(
-      ({ subject, set: { supersedes } }) =>
-        supersedes && catalog.find(supersedes.kind, subject.namespace, supersedes.name),
-    ),
-  );
+  const lenderOf = ({ subject, set: { supersedes } }: DeclaredSet): Subject | undefined =>
+    supersedes && catalog.find(supersedes.kind, subject.namespace, supersedes.name);
+  const lenders = new Set(sets.map(lenderOf));
   const revisions = new Revisions(catalog);
   const learning = new Learning(found, catalog, revisions, context.admission.priorities);
-  const shared = { revisions, injections: new Injections(found, catalog) };
+  const shared = { ...context, revisions, injections: new Injections(found, catalog) };
   const isHomeless = (pod: Pod): boolean =>
     Boolean(pod.spec?.nodeName) && !nodes.has(pod.spec!.nodeName!) && !hasFinished(pod);
   const lacksPods = input.pods.length === 0 || input.mayLack?.has('workloads') === true;
@@ -55,14 +51,10 @@ export function workloadsOf(context: WorkloadContext, autoscalers: readonly Auto
     const { subject, pods } = each;
     const autoscaler = workloadKindOf(subject.object)?.scalesShards ? undefined : autoscalerOf.get(subject);
     const mayLackPods = lacksPods || podsOf.get(each.set)!.some(isHomeless);
-    const workload = declaredWorkload(
-      { ...each, autoscaler, mayLackPods, lesson: learning.about(each), superseded: superseded.has(subject) },
-      { ...context, ...shared },
-    );
-    const { supersedes } = each.set;
-    const lender = supersedes && catalog.find(supersedes.kind, subject.namespace, supersedes.name);
-    const waits = waitsOf(lender ?? subject, each.set, pods);
-    workloads.push({ ...workload, lender, lends: superseded.has(subject), waits });
+    const lending = { lender: lenderOf(each), lends: lenders.has(subject) };
+    const lesson = learning.about(each);
+    const workload = declaredWorkload({ ...each, ...lending, autoscaler, mayLackPods, lesson }, shared);
+    workloads.push(workload);
     if (workload.live.length === 0) notes.push(...noteOnDroppedPods(workload, pods, context));
   }
   orphans.forEach((group, index) => {

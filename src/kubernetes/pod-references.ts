@@ -1,4 +1,4 @@
-// The objects without which a pod cannot start. The fields are read as they were written, so any may be malformed.
+// The objects that a pod names. The fields are read as they were written, so any may be malformed.
 import { createHash } from 'node:crypto';
 import { mappingsIn } from '../support/values';
 
@@ -13,6 +13,17 @@ export interface Named {
   readonly by: string;
 }
 
+/** An object that a pod uses, or would use if it were there. */
+export interface Use extends Omit<Named, 'key'> {
+  readonly isOptional: boolean;
+
+  /** Empty where the pod gets them all. */
+  readonly keys: readonly string[];
+
+  /** The variable that gets the one key. Its name may say what the key's does not. */
+  readonly variable?: string;
+}
+
 export function containersIn(spec: any): any[] {
   return [...mappingsIn(spec?.initContainers), ...mappingsIn(spec?.containers)];
 }
@@ -23,39 +34,44 @@ export function mountsOf(container: any): string[] {
   return names.filter((name) => typeof name === 'string');
 }
 
-function required(kind: Named['kind'], source: any, by: string): Named[] {
+function useOf(kind: Named['kind'], source: any, by: string, variable?: string): Use[] {
   const name = source?.secretName ?? source?.name;
-  if (typeof name !== 'string' || name === '' || source.optional === true) return [];
+  if (typeof name !== 'string' || name === '') return [];
   const keys = [source, ...mappingsIn(source.items)].map(({ key }) => key).filter((key) => typeof key === 'string');
-  return [{ kind, name, by }, ...keys.map((key) => ({ kind, name, key, by }))];
+  return [{ kind, name, by, isOptional: source.optional === true, keys, variable }];
 }
 
-function inVariables(container: any): Named[] {
+function inVariables(container: any): Use[] {
   const by = `container ${container.name}`;
-  const sources = [...mappingsIn(container.envFrom), ...mappingsIn(container.env).map(({ valueFrom }) => valueFrom)];
-  return sources.flatMap((source) => [
-    ...required('ConfigMap', source?.configMapRef ?? source?.configMapKeyRef, by),
-    ...required('Secret', source?.secretRef ?? source?.secretKeyRef, by),
+  return [...mappingsIn(container.envFrom), ...mappingsIn(container.env)].flatMap((entry) => [
+    ...useOf('ConfigMap', entry.configMapRef ?? entry.valueFrom?.configMapKeyRef, by, entry.name),
+    ...useOf('Secret', entry.secretRef ?? entry.valueFrom?.secretKeyRef, by, entry.name),
   ]);
 }
 
-function inVolume(volume: any): Named[] {
+function inVolume(volume: any): Use[] {
   const by = `volume ${volume.name}`;
   return [volume, ...mappingsIn(volume.projected?.sources)].flatMap(({ configMap, secret }) => [
-    ...required('ConfigMap', configMap, by),
-    ...required('Secret', secret, by),
+    ...useOf('ConfigMap', configMap, by),
+    ...useOf('Secret', secret, by),
   ]);
 }
 
-/** The kubelet passes over a volume that no container mounts. */
-export function namedByPod(spec: any): Named[] {
-  const containers = containersIn(spec);
+/** What some containers of a pod use. The kubelet passes over a volume that no container mounts. */
+export function usesOf(spec: any, containers = containersIn(spec)): Use[] {
   const mounted = new Set(containers.flatMap(mountsOf));
   return [
-    ...required('ServiceAccount', { name: spec?.serviceAccountName || spec?.serviceAccount }, 'serviceAccountName'),
+    ...useOf('ServiceAccount', { name: spec?.serviceAccountName || spec?.serviceAccount }, 'serviceAccountName'),
     ...containers.flatMap(inVariables),
     ...mappingsIn(spec?.volumes).flatMap((volume) => (mounted.has(volume.name) ? inVolume(volume) : [])),
   ];
+}
+
+/** Those without which it cannot start. */
+export function namedByPod(spec: any): Named[] {
+  return usesOf(spec)
+    .filter(({ isOptional }) => !isOptional)
+    .flatMap(({ kind, name, keys, by }) => [{ kind, name, by }, ...keys.map((key) => ({ kind, name, key, by }))]);
 }
 
 /** Stands for a name in a dump, which is to tell nothing of a cluster's Secrets. */

@@ -1,8 +1,8 @@
 import type { Inventory } from '../inventory';
-import { budgetsByWorkload, bySelection, type Role } from '../inventory/disruption';
+import { budgetsByWorkload, bySelection } from '../inventory/disruption';
 import type { LivePod, PodTemplate } from '../inventory/live/live-pod';
 import type { NodeInfo } from '../inventory/node-info';
-import { hasPods, isDaemon, type Workload } from '../inventory/workload';
+import { hasPods, isDaemon, type Role, type Workload } from '../inventory/workload';
 import { LabelIndex } from '../kubernetes/label-index';
 import { labelValue, withLabelKeys } from '../kubernetes/selectors';
 import type { Labels } from '../kubernetes/types';

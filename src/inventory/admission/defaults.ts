@@ -28,17 +28,8 @@ export interface LimitRangeItem {
   readonly maxLimitRequestRatio?: ResourceList;
 }
 
-export interface AdmissionContext {
-  readonly version?: MinorVersion;
-  readonly runtimeClass?: RuntimeClass;
-
-  /** Those of the pod's namespace. */
-  readonly limitRanges: readonly LimitRange[];
-}
-
-/** A pod's spec as the API server stores it: without the fields that its version lacks, and with what it adds. */
-export function admit(written: PodSpec, { version, runtimeClass, limitRanges }: AdmissionContext): PodSpec {
-  const spec = version === undefined ? written : withoutNewerFields(written, version);
+/** A pod's spec with what the API server adds. `limitRanges` are those of its namespace. */
+export function admit(spec: PodSpec, limitRanges: readonly LimitRange[], runtimeClass?: RuntimeClass): PodSpec {
   const items = itemsOf(limitRanges, 'Container');
   const limits = Object.assign({}, ...items.flatMap((item) => [item.max, item.default]));
   const requests = Object.assign(
@@ -74,7 +65,8 @@ export function itemsOf(limitRanges: readonly LimitRange[], wanted: string): Lim
   return limitRanges.flatMap(({ spec }) => spec?.limits ?? []).filter(({ type }) => type === wanted);
 }
 
-function withoutNewerFields(spec: PodSpec, version: MinorVersion): PodSpec {
+/** The API server drops the fields that its version lacks. */
+export function withoutNewerFields(spec: PodSpec, version: MinorVersion): PodSpec {
   const from = <T>(since: MinorVersion, value: T): T | undefined => (version >= since ? value : undefined);
   const term = (each: PodAffinityTerm): PodAffinityTerm => ({
     ...each,

@@ -7,12 +7,29 @@ import type { DumpedPod } from '../live/dumped-pods';
 import type { PodTemplate } from '../live/live-pod';
 import { forFargate } from '../nodes/on-demand';
 import type { Rejection } from '../workload';
-import { admit } from './defaults';
+import { admit, withoutNewerFields } from './defaults';
 import { claimOutsideLimitRange, podOutsideLimitRange } from './limit-ranges';
 import { podSecurityRejection } from './pod-security';
 import { Priorities } from './priorities';
 import { Quotas } from './quotas';
-import { repeatedLabelKey } from './rejection';
+
+/** The mistake that the API server finds only when a pod is made, so that the workload applies and never gets one. */
+function repeatedLabelKey({ spec, labels }: PodTemplate): Rejection | undefined {
+  for (const { labelSelector, matchLabelKeys } of topologyRulesOf(spec)) {
+    const repeated = matchLabelKeys?.find(
+      (key) => labelValue(labels, key) !== undefined && keysOf(labelSelector).includes(key),
+    );
+    if (repeated === undefined) continue;
+    return {
+      by: 'validation',
+      cause: `the API server refuses them, since ${repeated} is both in matchLabelKeys and in the labelSelector beside it`,
+      remedy: `Remove ${repeated} from matchLabelKeys.`,
+    };
+  }
+  return undefined;
+}
+import { keysOf, labelValue } from '../../kubernetes/selectors';
+import { topologyRulesOf } from '../../kubernetes/terms';
 
 /** What the API server does to a new pod: what it adds, and what it refuses. */
 export class Admission {
@@ -30,12 +47,9 @@ export class Admission {
   }
 
   public withDefaults(written: PodSpec, namespace: string): PodSpec {
-    const spec = admit(written, {
-      version: this.version,
-      runtimeClass: this.catalog.findClusterWide('RuntimeClass', written.runtimeClassName ?? '')?.object,
-      limitRanges: this.catalog.siblingsIn(namespace).ofKind('LimitRange'),
-    });
-    return this.priorities.resolve(spec);
+    const spec = this.version === undefined ? written : withoutNewerFields(written, this.version);
+    const runtimeClass = this.catalog.findClusterWide('RuntimeClass', spec.runtimeClassName ?? '')?.object;
+    return this.priorities.resolve(admit(spec, this.catalog.siblingsIn(namespace).ofKind('LimitRange'), runtimeClass));
   }
 
   /** A pod's spec as its scheduler reads it. */
@@ -52,12 +66,11 @@ export class Admission {
 
   public rejectionOf(set: PodSet, { labels, spec }: PodTemplate, namespace: string): Rejection | undefined {
     const limitRanges = this.catalog.siblingsIn(namespace).ofKind('LimitRange');
-    const options = { clusterVersion: this.version, completedByOperator: set.completedByOperator };
     return (
-      repeatedLabelKey(spec, labels) ??
+      repeatedLabelKey({ labels, spec }) ??
       podOutsideLimitRange(spec, limitRanges) ??
       claimOutsideLimitRange(this.newClaimsOf(set, namespace), limitRanges) ??
-      podSecurityRejection(this.catalog.namespaceLabels(namespace), set.template, options) ??
+      podSecurityRejection(this.catalog.namespaceLabels(namespace), set, this.version) ??
       this.priorities.rejectionOf(spec) ??
       this.quotas.rejectionOf(spec, namespace)
     );

@@ -1,5 +1,6 @@
 // The Pod Security Standards, as the API server's admission plugin enforces them.
-import type { Container, Labels, PodSpec, PodTemplateSpec } from '../../kubernetes/types';
+import type { PodSet } from '../../kinds';
+import type { Container, Labels, PodSpec } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 import { NON_CORE_VOLUME_TYPES } from '../../kubernetes/volume-types';
 import { listed } from '../../support/words';
@@ -198,19 +199,11 @@ function restricted(review: Review): Changes {
   ];
 }
 
-export interface PodSecurityOptions {
-  /** The default is the latest release. */
-  readonly clusterVersion?: MinorVersion;
-
-  /** An operator adds security contexts that the template does not show, so only what `baseline` forbids is certain. */
-  readonly completedByOperator?: boolean;
-}
-
 /** Why the level that a namespace enforces refuses the pods of a template, if it does. */
 export function podSecurityRejection(
   namespaceLabels: Labels,
-  { metadata, spec = {} }: PodTemplateSpec,
-  { clusterVersion = Infinity, completedByOperator }: PodSecurityOptions = {},
+  { template: { metadata, spec = {} }, completedByOperator }: PodSet,
+  clusterVersion: MinorVersion = Infinity,
 ): Rejection | undefined {
   const level = namespaceLabels[LEVEL_LABEL] ?? 'privileged';
   if (level === 'privileged' || clusterVersion < SINCE.podSecurity) return undefined;
@@ -223,6 +216,7 @@ export function podSecurityRejection(
     clusterVersion,
   };
   // The plugin takes a level that it does not know for the strictest.
+  // An operator adds security contexts that the template does not show, so only what `baseline` forbids is certain.
   const isRestricted = level !== 'baseline' && !completedByOperator;
   const changes = new Set([...baseline(review), ...(isRestricted ? restricted(review) : [])].filter(Boolean));
   if (changes.size === 0) return undefined;

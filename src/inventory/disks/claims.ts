@@ -2,21 +2,18 @@ import { objectId } from '../../kubernetes/objects';
 import { amountOf } from '../../kubernetes/pod-requests';
 import { matchesSelector } from '../../kubernetes/selectors';
 import { isDefaultClass } from '../../kubernetes/storage-classes';
-import type { KubeObject, LabelSelector, Quantity } from '../../kubernetes/types';
+import type { KubeObject } from '../../kubernetes/types';
 import { cached, groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
 import type { Claim, FreeVolume } from './claim';
 import { FreeVolumes, NO_VOLUMES } from './free-volumes';
 import type { MissingClaims } from './missing-claims';
 import { behaviourOf, driverAttaches, isAttached, reachOf, type StorageClass } from './volumes';
+import { claimTemplateOf } from '../../kinds/claim-templates';
+import type { ClaimTemplate } from '../../kinds/pod-set';
 
 /** What a claim or a StatefulSet's claim template asks for. */
-export interface ClaimRequest {
-  readonly accessModes?: readonly string[];
-  readonly storageClassName?: string;
-  readonly size?: Quantity;
-  readonly selector?: LabelSelector;
-}
+type ClaimRequest = Partial<ClaimTemplate>;
 
 const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
@@ -88,7 +85,7 @@ export class Claims {
       const subject = this.catalog.find('PersistentVolumeClaim', namespace, name);
       // A claim's spec cannot change, so the cluster's holds.
       const spec = (subject?.live ?? subject?.object)?.spec;
-      const request: ClaimRequest = spec ? { ...spec, size: spec.resources?.requests?.storage } : template;
+      const request = spec ? claimTemplateOf({ spec }) : template;
       const volumeName = subject && this.volumeNameOf(subject);
       const reserved = subject && this.volumeByClaim.get(id);
       const volume = volumeName ? this.catalog.findClusterWide('PersistentVolume', volumeName)?.object : reserved;
@@ -131,12 +128,8 @@ export class Claims {
       const why = lacksClass ? missing : `StorageClass ${className} makes no volumes`;
       return { sharing, candidates, immediate, unbindable: `${why}, and no free PersistentVolume fits` };
     }
-    const { allowed, scope, certain } = behaviourOf(
-      provisioner === NO_PROVISIONER
-        ? { ...storageClass!, provisioner: 'local' }
-        : (storageClass ?? { apiVersion: '', kind: '' }),
-      made?.object,
-    );
+    const driver = provisioner === NO_PROVISIONER ? 'local' : provisioner;
+    const { allowed, scope, certain } = behaviourOf({ ...storageClass, provisioner: driver }, made?.object);
     const provisioning = { allowed, scope: isShared(request.accessModes) && !certain ? 'none' : scope } as const;
     return {
       sharing,

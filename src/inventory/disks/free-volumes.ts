@@ -29,13 +29,8 @@ export class FreeVolumes {
         if (key === undefined) {
           this.unlabelled.push(place);
         } else {
-          for (const value of values) {
-            cached(
-              cached(this.byLabel, key, () => new Map()),
-              value,
-              (): number[] => [],
-            ).push(place);
-          }
+          const byValue = cached(this.byLabel, key, () => new Map<string | undefined, number[]>());
+          for (const value of values) cached(byValue, value, () => []).push(place);
         }
       }
     });

@@ -1,11 +1,9 @@
 import { podSetsOf } from '../../kinds';
 import { nameOf } from '../../kinds/kind-info';
-import type { Unchecked } from '../../kubernetes/unchecked';
-import { cached, groupBy } from '../../support/collections';
-import { listed } from '../../support/words';
-import type { Catalog, Subject } from '../catalog';
+import { cached } from '../../support/collections';
+import type { Catalog } from '../catalog';
 import type { CheckInput } from '../input';
-import { claimNamesOf, hasFinished } from '../live/dumped-pods';
+import { claimNamesOf, hasFinished, sharedClaimNamesOf } from '../live/dumped-pods';
 import type { Workload } from '../workload';
 
 const KIND = 'PersistentVolumeClaim';
@@ -17,7 +15,6 @@ export class MissingClaims {
   /** The input has every claim that there will be. */
   private readonly isComplete: boolean;
   private mounted?: ReadonlySet<string>;
-  private subjectsByNamespace?: ReadonlyMap<string, Subject[]>;
   private readonly prefixesByNamespace = new Map<string, string[]>();
 
   constructor(
@@ -34,21 +31,11 @@ export class MissingClaims {
     return (this.isComplete || this.pruned.has(this.keyOf(namespace, name))) && !this.isSeen(namespace, name);
   }
 
-  /** The workloads that mount a claim of which the input says nothing. */
-  public unchecked(workloads: readonly Workload[]): Unchecked[] {
-    if (this.isComplete || this.input.nodes.length + this.input.nodePools.length === 0) return [];
-    return workloads.flatMap(({ subject, namespace, set }) => {
-      const ofTemplates = new Set(set.claimTemplates?.map(({ name }) => name));
-      const volumes = set.template.spec?.volumes?.filter(({ name }) => !ofTemplates.has(name ?? ''));
-      const unseen = claimNamesOf({ volumes }).filter(
-        (name) => !this.isSeen(namespace, name) && !this.has(namespace, name),
-      );
-      if (subject.fromCluster || unseen.length === 0) return [];
-      const reason =
-        `The input does not show whether claim ${listed(unseen)} exists, so it was taken to. ` +
-        "Without it the pods stay Pending. Give a dump that has the cluster's PersistentVolumeClaims.";
-      return [{ what: subject.id, reason }];
-    });
+  /** The claims that a workload of the manifests mounts, and of which the input says nothing. */
+  public unshown({ subject, namespace, set }: Workload): string[] {
+    if (this.isComplete || subject.fromCluster || this.input.nodes.length + this.input.nodePools.length === 0)
+      return [];
+    return sharedClaimNamesOf(set).filter((name) => !this.isSeen(namespace, name) && !this.has(namespace, name));
   }
 
   private keyOf(namespace: string | undefined, name: string): string {
@@ -74,9 +61,9 @@ export class MissingClaims {
 
   /** How the claims start that StatefulSets and operators make. */
   private prefixesIn(namespace: string): string[] {
-    this.subjectsByNamespace ??= groupBy(this.catalog.everySubject, (subject) => subject.namespace);
     return cached(this.prefixesByNamespace, namespace, () =>
-      (this.subjectsByNamespace!.get(namespace) ?? [])
+      this.catalog
+        .inNamespace(namespace)
         .flatMap(({ object }) => podSetsOf(object, this.catalog.siblingsIn(namespace)) ?? [])
         .filter(({ volumeClaims }) => volumeClaims)
         .flatMap((set) => [

@@ -80,7 +80,7 @@ export interface ClassBehaviour extends Provisioning {
 }
 
 /** What a class's new volumes are like. Its parameters may say. Else those that it has made do, and last its driver's name. */
-export function behaviourOf(storageClass: StorageClass, made: KubeObject | undefined): ClassBehaviour {
+export function behaviourOf(storageClass: Partial<StorageClass>, made: KubeObject | undefined): ClassBehaviour {
   const { provisioner = '', allowedTopologies = [], parameters = {} } = storageClass;
   const terms = allowedTopologies.map(({ matchLabelExpressions = [] }) => ({
     matchExpressions: matchLabelExpressions.map(({ key, values }) => ({ key, operator: 'In', values })),

@@ -1,6 +1,6 @@
 import type { Claim } from './claim';
 import type { Claims } from './claims';
-import { claimNamesOf, type DumpedPod } from '../live/dumped-pods';
+import { type DumpedPod, sharedClaimNamesOf } from '../live/dumped-pods';
 import type { DeclaredSet } from '../live/owners';
 
 export interface WorkloadClaims {
@@ -21,10 +21,7 @@ export function claimsOfWorkload(
 ): WorkloadClaims {
   const { namespace } = subject;
   const several = mostReplicas > 1 || set.controller === 'DaemonSet';
-  const templateNames = new Set(set.claimTemplates?.map(({ name }) => name));
-  // A claim template replaces the volume of the same name.
-  const volumes = set.template.spec?.volumes?.filter(({ name }) => !templateNames.has(name ?? ''));
-  const names = claimNamesOf({ volumes });
+  const names = sharedClaimNamesOf(set);
   const resolve = (name: string): Claim[] => [claims.named(namespace, name, several) ?? []].flat();
   const shared = names.flatMap(resolve);
   const members = new Map([...(ordinals ?? [])].map(([pod, ordinal]) => [ordinal, pod]));

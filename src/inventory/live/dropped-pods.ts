@@ -4,6 +4,7 @@ import { hasReplicas, type Workload } from '../workload';
 import type { WorkloadContext } from '../workload-context';
 import type { DumpedPod } from './dumped-pods';
 import { isActive } from './live-pod';
+import { maxOf } from '../../support/collections';
 
 /** How the pods that a fresh start drops are worse off than a new install may be. */
 function troubleOf(workload: Workload, pods: readonly DumpedPod[], { nodes, input }: WorkloadContext): string[] {
@@ -11,10 +12,7 @@ function troubleOf(workload: Workload, pods: readonly DumpedPod[], { nodes, inpu
   const ready = active.filter(({ state }) => state === 'ready');
   const hosts = new Set(ready.map(({ nodeName }) => nodeName!));
   const zones = ready.map(({ nodeName }) => labelValue(nodes.get(nodeName!)!.labels, input.topologyKey));
-  const mostInOneZone = Math.max(
-    0,
-    ...[...new Set(zones)].map((zone) => (zone ? zones.filter((each) => each === zone).length : 0)),
-  );
+  const mostInOneZone = maxOf(new Set(zones), (zone) => (zone ? zones.filter((each) => each === zone).length : 0));
   const trouble: string[] = [];
   if (ready.length > 1 && hosts.size === 1) {
     trouble.push(`all ${ready.length} ready pods on node ${ready[0].nodeName}`);

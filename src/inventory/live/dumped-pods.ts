@@ -1,5 +1,5 @@
 // Pods as a dump has them, sorted into few templates.
-import type { ControllerKind } from '../../kinds';
+import type { ControllerKind, PodSet } from '../../kinds';
 import { requiredNodeTerms } from '../../kubernetes/node-selection';
 import { withoutPerPodLabels } from '../../kubernetes/selectors';
 import { mapAffinityTerms } from '../../kubernetes/terms';
@@ -10,6 +10,7 @@ import { isSameData } from '../../support/values';
 import type { NodeFacts } from '../node-info';
 import type { PodState, PodTemplate } from './live-pod';
 import type { DeclaredSet } from './owners';
+import { type PodWaits, podWaitsOf } from '../../kubernetes/pod-waits';
 
 export interface DumpedPod {
   readonly pod: Pod;
@@ -30,6 +31,17 @@ export function hasFinished({ status }: Pod): boolean {
 
 export function claimNamesOf({ volumes = [] }: PodSpec): string[] {
   return volumes.flatMap((volume) => volume.persistentVolumeClaim?.claimName ?? []);
+}
+
+/** The claims that all pods of a set mount. A claim template replaces the volume of the same name. */
+export function sharedClaimNamesOf({ template, claimTemplates = [] }: PodSet): string[] {
+  const volumes = template.spec?.volumes?.filter(({ name = '' }) => !claimTemplates.some((each) => each.name === name));
+  return claimNamesOf({ volumes });
+}
+
+/** A dump has them beside the spec, where it drops the fields that they come from. */
+export function waitsOfPod({ pod }: DumpedPod): PodWaits {
+  return pod.waits ?? podWaitsOf(pod.spec);
 }
 
 function stateOf({ metadata, spec = {}, status }: Pod, node: NodeFacts | undefined): PodState {

@@ -1,7 +1,7 @@
 // How a workload is doing in the dump, before any manifest is applied.
 import type { DumpedPod } from './dumped-pods';
 import type { PodState } from './live-pod';
-import type { PodSet } from '../../kinds';
+import type { ControllerKind, UpdateStrategy } from '../../kinds';
 import type { NodeFacts } from '../node-info';
 import { rollingLimits } from '../rolling-update';
 
@@ -28,15 +28,6 @@ export interface Health {
   readonly stalled?: boolean;
 }
 
-export interface HealthFacts {
-  /** Undefined where only the pods tell. */
-  readonly replicas?: number;
-
-  /** The strategy of a rollout that is under way. */
-  readonly update?: PodSet['update'];
-  readonly isDaemon: boolean;
-}
-
 function troubleOf({ state, nodeName, pod }: DumpedPod, nodes: ReadonlyMap<string, NodeFacts>): Trouble[] {
   if (state === 'ready') return [];
   const { message, reason } = pod.status?.conditions?.find(({ type }) => type === 'PodScheduled') ?? {};
@@ -44,16 +35,19 @@ function troubleOf({ state, nodeName, pod }: DumpedPod, nodes: ReadonlyMap<strin
   return [{ state, deadNode, reason: state === 'unscheduled' ? (message ?? reason) : undefined }];
 }
 
+/** `replicas` is undefined where only the pods tell. `update` is the strategy of a rollout that is under way. */
 export function healthOf(
   pods: readonly DumpedPod[],
   nodes: ReadonlyMap<string, NodeFacts>,
-  { replicas, update, isDaemon }: HealthFacts,
+  controller: ControllerKind,
+  replicas: number | undefined,
+  update: UpdateStrategy | undefined,
 ): Health {
   const ready = pods.filter(({ state }) => state === 'ready').length;
   // A node that is down needs no agent, and one with a pod that is on its way out is about to get the next.
   const troubles = pods
     .flatMap((pod) => troubleOf(pod, nodes))
-    .filter(({ deadNode, state }) => !isDaemon || (deadNode === undefined && state !== 'terminating'));
+    .filter(({ deadNode, state }) => controller !== 'DaemonSet' || (deadNode === undefined && state !== 'terminating'));
   const wanted = replicas ?? ready + troubles.length;
   if (update === undefined) return { wanted, ready, troubles, rollingOut: 0 };
   if (update.type === 'Recreate') return { wanted, ready, troubles, rollingOut: wanted };

@@ -10,12 +10,11 @@ import { locationOf, type Subject } from '../catalog';
 import { daemonNodesOf } from '../daemon-nodes';
 import type { Workload } from '../workload';
 import type { WorkloadContext } from '../workload-context';
-import { describePods, podsWanted } from './dumped-pods';
+import { describePods, podsWanted, waitsOfPod } from './dumped-pods';
 import { healthOf } from './health';
 import { isActive, type LivePod, type PodTemplate } from './live-pod';
 import type { OrphanGroup } from './owners';
 import { isStillRefused } from './waiting-pods';
-import { waitsOfPod } from '../waits';
 
 const CONTROLLERS = new Map<string, ControllerKind>([
   ['Deployment', 'Deployment'],
@@ -92,14 +91,13 @@ export function inferredWorkload(group: OrphanGroup, position: number, context: 
     reported: Boolean(input.audit || input.withNeighbours),
   };
   const daemonNodes = controller === 'DaemonSet' ? daemonNodesOf(commonest.spec, live, context, false) : undefined;
-  const isDaemon = daemonNodes !== undefined;
   const wanted = controller === 'Job' ? live.filter(isActive).length : podsWanted(pods, controller);
   // Pods of two revisions are in a rollout, of which the input does not have the strategy.
   const revisions = new Set(
     pods.filter(isActive).map(({ template }) => REVISION_LABELS.map((key) => labelValue(template.labels, key)).join()),
   );
   const update = revisions.size > 1 ? USUAL_UPDATES[controller] : undefined;
-  const health = healthOf(pods, nodes, { replicas: isDaemon ? undefined : wanted, update, isDaemon });
+  const health = healthOf(pods, nodes, controller, daemonNodes ? undefined : wanted, update);
   return {
     subject,
     namespace,

@@ -2,6 +2,7 @@ import type { Amounts, Pool } from './pool';
 import { mayUseNode } from '../../kubernetes/node-selection';
 import { amountOf } from '../../kubernetes/pod-requests';
 import type { Provider } from '../../kubernetes/providers';
+import { labelValue } from '../../kubernetes/selectors';
 import type { Labels, PodSpec, ResourceList, Taint } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { maxOf } from '../../support/collections';
@@ -37,6 +38,13 @@ export interface NodeGroup {
 
   /** The names of its spare nodes, in the order in which they start. */
   readonly spares: string[];
+}
+
+/** A group, before it has spare nodes. */
+export function nodeGroup(nodes: Omit<NodeGroup, 'zone' | 'spares'>, topologyKey: string): NodeGroup {
+  const { pool, provider, labels, taints, allocatable, capacity, users, demand } = nodes;
+  const zone = labelValue(labels, topologyKey);
+  return { pool, provider, zone, labels, taints, allocatable, capacity, users, demand, spares: [] };
 }
 
 /** Whether a pod's selectors and tolerations allow the nodes of a group. */

@@ -1,5 +1,5 @@
 // The pools that a user describes in the check's own format, which grow as cluster-autoscaler's node groups do.
-import { AMPLE_STORAGE, DEFAULT_MAX_PODS, mayUseGroup, type NodeGroup } from './node-group';
+import { AMPLE_STORAGE, DEFAULT_MAX_PODS, mayUseGroup, type NodeGroup, nodeGroup } from './node-group';
 import type { Pool } from './pool';
 import type { PoolContext } from './pool-context';
 import { zoneLabels } from './zone-labels';
@@ -74,18 +74,8 @@ export function autoscalerPool(
     const itsUsers = users.filter(([{ spec }]) => mayUseGroup(spec, { labels: own, taints })).flat();
     // The pods have to fit with one zone lost, and beside those of a rollout.
     const demand = Math.ceil((MARGIN * nodesToHold(itsUsers, allocatable)) / Math.max(1, zones.length - 1));
-    const zone = labelValue(own, topologyKey);
-    return {
-      pool,
-      zone,
-      labels: own,
-      taints,
-      allocatable,
-      capacity: { nodes: 1 },
-      users: new Set(itsUsers),
-      demand,
-      spares: [],
-    };
+    const machine = { labels: own, taints, allocatable, capacity: { nodes: 1 } };
+    return nodeGroup({ pool, ...machine, users: new Set(itsUsers), demand }, topologyKey);
   });
 
   const nodes: NodeFacts[] = [];

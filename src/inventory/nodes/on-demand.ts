@@ -1,5 +1,5 @@
 // Where a provider starts nodes for pods, the nodes of the dump are no limit. Each provider becomes a pool without one.
-import { AMPLE_STORAGE, type NodeGroup } from './node-group';
+import { AMPLE_STORAGE, type NodeGroup, nodeGroup } from './node-group';
 import type { AutoscalerPool } from './node-pools';
 import { type Amounts, requestsOf } from './pool';
 import type { PoolContext } from './pool-context';
@@ -109,22 +109,10 @@ function poolsOfProvider(provider: Provider, members: readonly NodeFacts[], cont
   const where = zones.length === 0 ? '' : `, in whichever of ${listed(zones)} has the fewest`;
   const note = `${provider.name} is taken to start ${what}${where}.`;
   const itsUsers = new Set(users.filter((workload) => isOnFargate(workload) === (provider === FARGATE)));
-  return sortsOf(members, context).map((sort) => {
+  return sortsOf(members, context).map(({ labels: own, taints }) => {
     const groups = (zones.length === 0 ? [undefined] : zones).map((zone): NodeGroup => {
-      const labels = { ...sort.labels, ...(zone !== undefined && zoneLabels(zone, given)) };
-      const { taints } = sort;
-      const zoneOfLoss = labelValue(labels, topologyKey);
-      return {
-        pool,
-        provider,
-        zone: zoneOfLoss,
-        labels,
-        taints,
-        allocatable,
-        capacity: {},
-        users: itsUsers,
-        spares: [],
-      };
+      const labels = { ...own, ...(zone !== undefined && zoneLabels(zone, given)) };
+      return nodeGroup({ pool, provider, labels, taints, allocatable, capacity: {}, users: itsUsers }, topologyKey);
     });
     return { pool, groups, nodes: [], note };
   });

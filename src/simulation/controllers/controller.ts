@@ -1,5 +1,4 @@
-import type { Role } from '../../inventory/disruption';
-import type { Workload } from '../../inventory/workload';
+import type { Role, Workload } from '../../inventory/workload';
 import type { Actor, EventLoop } from '../event-loop';
 import type { BudgetCount } from '../state/budgets';
 import type { Disks } from '../state/disks';

@@ -12,7 +12,7 @@ import { listed } from '../../../support/words';
 import type { Explanation } from '../../explanation';
 import type { NodeFacts } from '../../node-info';
 import type { Workload } from '../../workload';
-import type { NodeGroup } from '../node-group';
+import { type NodeGroup, nodeGroup } from '../node-group';
 import { type Amounts, type Pool, requestsOf, untolerated } from '../pool';
 import type { PoolContext } from '../pool-context';
 import { zoneLabels } from '../zone-labels';
@@ -172,10 +172,9 @@ export class Offers {
     const { allocatable, capacity } = machine;
     const labels = requirements.and(requirementsFor(machine.labels)).labels();
     const content = JSON.stringify([Object.entries(labels).sort(), allocatable]);
-    return cached(this.groupsByContent, content, () => {
-      const zone = labelValue(labels, this.context.topologyKey);
-      return { pool, zone, labels, taints, allocatable, capacity, users: new Set(), spares: [] };
-    });
+    return cached(this.groupsByContent, content, () =>
+      nodeGroup({ pool, labels, taints, allocatable, capacity, users: new Set() }, this.context.topologyKey),
+    );
   }
 
   private labelsOfZone(zone: string): Labels {

@@ -18,12 +18,14 @@ const OLD_KEYS = new Map([
   ['failure-domain.beta.kubernetes.io/region', 'topology.kubernetes.io/region'],
 ]);
 
-const MACHINE_PREFIXES = [
-  'karpenter.k8s.aws/instance-',
-  'eks.amazonaws.com/instance-',
-  'karpenter.azure.com/sku-',
-  'karpenter.k8s.gcp/instance-',
-];
+/** By the kind of its node classes, how a provider's labels for the properties of a machine start. */
+const MACHINE_PREFIXES = new Map([
+  ['EC2NodeClass', 'karpenter.k8s.aws/instance-'],
+  // EKS Auto Mode.
+  ['NodeClass', 'eks.amazonaws.com/instance-'],
+  ['AKSNodeClass', 'karpenter.azure.com/sku-'],
+  ['GCENodeClass', 'karpenter.k8s.gcp/instance-'],
+]);
 const PROVIDER_PREFIXES = [
   'karpenter.k8s.aws/',
   'karpenter.azure.com/',
@@ -41,7 +43,7 @@ export function normalizedKey(key: string): string {
 /** Whether the instance type decides a label's value. */
 export function describesMachine(key: string): boolean {
   const isStandard = key === INSTANCE_TYPE_LABEL || key === ARCH_LABEL || key === OS_LABEL;
-  return isStandard || MACHINE_PREFIXES.some((prefix) => key.startsWith(prefix));
+  return isStandard || [...MACHINE_PREFIXES.values()].some((prefix) => key.startsWith(prefix));
 }
 
 /** Whether a pod may ask for a label that the NodePool does not name. */
@@ -51,9 +53,5 @@ export function isWellKnown(key: string): boolean {
 
 /** The key under which a provider gives a property of its machines, such as `cpu`, by its kind of node class. */
 export function machineKey(nodeClassKind: string | undefined, property: string): string {
-  if (nodeClassKind === 'AKSNodeClass') return `karpenter.azure.com/sku-${property}`;
-  if (nodeClassKind === 'GCENodeClass') return `karpenter.k8s.gcp/instance-${property}`;
-  // EKS Auto Mode.
-  if (nodeClassKind === 'NodeClass') return `eks.amazonaws.com/instance-${property}`;
-  return `karpenter.k8s.aws/instance-${property}`;
+  return (MACHINE_PREFIXES.get(nodeClassKind ?? '') ?? MACHINE_PREFIXES.get('EC2NodeClass')) + property;
 }
