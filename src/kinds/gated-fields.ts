@@ -13,15 +13,10 @@ export interface GatedField {
   readonly leftOut: string;
 }
 
-interface GatedPodSpec extends PodSpec {
-  readonly schedulingGroup?: object;
-  readonly workloadRef?: object;
-}
-
 const GANG = { gate: 'GenericWorkload', leftOut: 'that the pods of a gang start all together or not at all' };
 
 /** Those that an object and its pods use. */
-export function gatedFieldsOf({ apiVersion, kind, spec }: KubeObject, pod: GatedPodSpec = {}): GatedField[] {
+export function gatedFieldsOf({ apiVersion, kind, spec }: KubeObject, pod: PodSpec = {}): GatedField[] {
   const found: GatedField[] = [];
   const comparing = pod.tolerations?.find(({ operator }) => operator === 'Gt' || operator === 'Lt');
   if (comparing !== undefined) {

@@ -31,20 +31,15 @@ export function partsOf(value: unknown, path: string): Map<Step, unknown> | unde
   return items.size === value.length ? items : undefined;
 }
 
-/** Says which fields are the deployer's. */
-export interface Claim {
-  /** The same for one part of a value. Undefined where that is not the deployer's. */
-  on(step: Step, path: string, value: unknown): Claim | undefined;
-}
+/** Says which fields are the deployer's. It gives the same for one part of a value, or undefined where that is not. */
+export type Claim = (step: Step, path: string, value: unknown) => Claim | undefined;
 
 /** The claim of a manifest that was applied. */
 export function claimOf(written: unknown, path = ''): Claim {
   const parts = partsOf(written, path);
-  return {
-    on(step) {
-      if (parts === undefined) return claimOf(undefined);
-      return parts.has(step) ? claimOf(parts.get(step), path + step) : undefined;
-    },
+  return (step) => {
+    if (parts === undefined) return claimOf(undefined);
+    return parts.has(step) ? claimOf(parts.get(step), path + step) : undefined;
   };
 }
 
@@ -57,7 +52,7 @@ function mergedPartOf({ metadata, spec }: KubeObject): Pick<KubeObject, 'metadat
 export function othersFieldsOf(live: KubeObject, claim: Claim): string[] {
   const under = (value: unknown, path: string, own: Claim): string[] =>
     [...(partsOf(value, path) ?? [])].flatMap(([step, part]) => {
-      const inner = own.on(step, path + step, part);
+      const inner = own(step, path + step, part);
       return inner === undefined ? (path + step).slice(1) : under(part, path + step, inner);
     });
   return under(mergedPartOf(live), '', claim).sort();

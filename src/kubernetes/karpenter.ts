@@ -1,4 +1,4 @@
-import type { Quantity, Taint } from './types';
+import type { Quantity, Requirement, Taint } from './types';
 
 export const KARPENTER_GROUP = 'karpenter.sh';
 export const KARPENTER_AWS_GROUP = 'karpenter.k8s.aws';
@@ -6,13 +6,6 @@ export const KARPENTER_AWS_GROUP = 'karpenter.k8s.aws';
 /** On every node that Karpenter has made: the name of its NodePool. */
 export const NODE_POOL_LABEL = 'karpenter.sh/nodepool';
 export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
-
-/** A node selector's requirement, for which Karpenter has two more operators. */
-export interface KarpenterRequirement {
-  readonly key: string;
-  readonly operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist' | 'Gt' | 'Lt' | 'Gte' | 'Lte';
-  readonly values?: readonly string[];
-}
 
 export interface NodeClassRef {
   readonly group?: string;
@@ -25,7 +18,7 @@ export interface KarpenterNodePoolSpec {
   readonly template?: {
     readonly metadata?: { readonly labels?: Record<string, string> };
     readonly spec?: {
-      readonly requirements?: readonly KarpenterRequirement[];
+      readonly requirements?: readonly Requirement[];
       readonly taints?: readonly Taint[];
       readonly startupTaints?: readonly Taint[];
       readonly nodeClassRef?: NodeClassRef;

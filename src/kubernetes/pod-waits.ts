@@ -1,6 +1,6 @@
 // How long a pod may take to stop, and how long its probes keep a new one from being ready.
 import { maxOf, sumOf } from '../support/collections';
-import { isMapping } from '../support/values';
+import { isMapping, mappingsIn } from '../support/values';
 
 export const DEFAULT_GRACE_SECONDS = 30;
 export const DEFAULT_PERIOD_SECONDS = 10;
@@ -15,10 +15,6 @@ export interface PodWaits {
   readonly readySeconds: number;
 }
 
-// A dump's pod spec comes here before it is validated.
-type Fields = Readonly<Record<string, unknown>>;
-
-const fieldsOf = (value: unknown): Fields => (isMapping(value) ? value : {});
 const countOr = (value: unknown, fallback: number): number =>
   Number.isSafeInteger(value) && (value as number) >= 0 ? (value as number) : fallback;
 
@@ -44,9 +40,9 @@ function secondsOfCommand(command: unknown): number {
   return sumOf(firstBranch < 0 ? steps : steps.slice(0, firstBranch), secondsOfSleep);
 }
 
-function preStopSecondsOf({ lifecycle }: Fields): number {
-  const { sleep, exec } = fieldsOf(fieldsOf(lifecycle).preStop);
-  return countOr(fieldsOf(sleep).seconds, Math.ceil(secondsOfCommand(fieldsOf(exec).command)));
+function preStopSecondsOf({ lifecycle }: any): number {
+  const { sleep, exec } = lifecycle?.preStop ?? {};
+  return countOr(sleep?.seconds, Math.ceil(secondsOfCommand(exec?.command)));
 }
 
 /** A probe's delay counts from the container's start, but it does not run before `from`. Its first turn may be a period away. */
@@ -56,24 +52,22 @@ function secondsToPass(probe: unknown, from: number): number {
   return Math.max(from, countOr(probe.initialDelaySeconds, 0)) + period * (countOr(probe.successThreshold, 0) || 1);
 }
 
-export function podWaitsOf(spec: unknown): PodWaits {
-  const { containers, initContainers, terminationGracePeriodSeconds } = fieldsOf(spec);
-  const listOf = (list: unknown): Fields[] => (Array.isArray(list) ? list.map(fieldsOf) : []);
-  const sidecars = listOf(initContainers).filter(({ restartPolicy }) => restartPolicy === 'Always');
-  const secondsToStart = ({ startupProbe }: Fields): number => secondsToPass(startupProbe, 0);
-  const secondsToReady = (container: Fields): number =>
-    secondsToPass(container.readinessProbe, secondsToStart(container));
+/** A dump's pod spec comes here before it is validated. */
+export function podWaitsOf(spec: any): PodWaits {
+  const sidecars = mappingsIn(spec?.initContainers).filter(({ restartPolicy }) => restartPolicy === 'Always');
+  const containers = [...sidecars, ...mappingsIn(spec?.containers)];
 
   // Each sidecar must have started before the next container does.
   let startsAt = 0;
   let readySeconds = 0;
-  for (const container of [...sidecars, ...listOf(containers)]) {
-    readySeconds = Math.max(readySeconds, startsAt + secondsToReady(container));
-    if (sidecars.includes(container)) startsAt += secondsToStart(container);
+  for (const container of containers) {
+    const secondsToStart = secondsToPass(container.startupProbe, 0);
+    readySeconds = Math.max(readySeconds, startsAt + secondsToPass(container.readinessProbe, secondsToStart));
+    if (sidecars.includes(container)) startsAt += secondsToStart;
   }
   return {
-    graceSeconds: countOr(terminationGracePeriodSeconds, DEFAULT_GRACE_SECONDS),
-    preStopSeconds: maxOf([...sidecars, ...listOf(containers)], preStopSecondsOf),
+    graceSeconds: countOr(spec?.terminationGracePeriodSeconds, DEFAULT_GRACE_SECONDS),
+    preStopSeconds: maxOf(containers, preStopSecondsOf),
     readySeconds,
   };
 }

@@ -141,13 +141,37 @@ export interface ContainerPort {
   readonly protocol?: string;
 }
 
+/** A pod's or a container's. */
+export interface SecurityContext {
+  readonly allowPrivilegeEscalation?: boolean;
+  readonly appArmorProfile?: { readonly type?: string };
+  readonly capabilities?: { readonly add?: readonly string[]; readonly drop?: readonly string[] };
+  readonly privileged?: boolean;
+  readonly procMount?: string;
+  readonly runAsNonRoot?: boolean;
+  readonly runAsUser?: number;
+  readonly seLinuxOptions?: { readonly type?: string; readonly user?: string; readonly role?: string };
+  readonly seccompProfile?: { readonly type?: string };
+  readonly sysctls?: readonly { readonly name: string }[];
+  readonly windowsOptions?: { readonly hostProcess?: boolean };
+}
+
+/** A probe or a lifecycle hook. */
+export interface Handler {
+  readonly httpGet?: { readonly host?: string };
+  readonly tcpSocket?: { readonly host?: string };
+}
+
 export interface Container {
   readonly name?: string;
   readonly image?: string;
   readonly ports?: readonly ContainerPort[];
   readonly resources?: ResourceRequirements;
   readonly restartPolicy?: string;
-  readonly readinessProbe?: object;
+  readonly securityContext?: SecurityContext;
+  readonly readinessProbe?: Handler;
+  readonly livenessProbe?: Handler;
+  readonly startupProbe?: Handler;
   readonly lifecycle?: { readonly preStop?: { readonly sleep?: { readonly seconds: number } } };
 }
 
@@ -170,7 +194,10 @@ export interface PodSpec {
   readonly hostNetwork?: boolean;
   readonly dnsPolicy?: string;
   readonly hostUsers?: boolean;
-  readonly securityContext?: object;
+  readonly hostPID?: boolean;
+  readonly hostIPC?: boolean;
+  readonly os?: { readonly name?: string };
+  readonly securityContext?: SecurityContext;
   readonly priorityClassName?: string;
   readonly priority?: number;
   readonly preemptionPolicy?: string;
@@ -179,6 +206,8 @@ export interface PodSpec {
   readonly runtimeClassName?: string;
   readonly schedulerName?: string;
   readonly schedulingGates?: readonly object[];
+  readonly schedulingGroup?: object;
+  readonly workloadRef?: object;
   readonly resourceClaims?: readonly object[];
   readonly readinessGates?: readonly object[];
   readonly terminationGracePeriodSeconds?: number;

@@ -72,11 +72,8 @@ function mayHoldObjects(bytes: Buffer): boolean {
 }
 
 interface PartOptions extends ReadOptions {
-  /** What takes the objects, in place of the dump. */
-  readonly into?: WithoutStrays;
-
-  /** The server that gave the objects. They then have no file and no line. */
-  readonly server?: string;
+  /** Puts an object into the dump. */
+  readonly keep: (entry: ParsedValue) => void;
 }
 
 /** One of several files or requests, whose faults leave a gap in the dump and do not stop the reading. */
@@ -97,9 +94,7 @@ export function readPart(dump: Dump, file: BundleFile, options: PartOptions, req
       Object.assign(value, { kind: implied.kind, apiVersion: implied.apiVersions?.[0] ?? 'v1' });
     }
     objects++;
-    const { server, into } = options;
-    if (into !== undefined) into.add(entry);
-    else dump.add(server === undefined ? entry : { value, file: server, line: 0, lineOf: () => 0 }, true);
+    options.keep(entry);
   };
 
   try {
@@ -171,14 +166,14 @@ function gapOfUnread(entry: BundleEntry, hasKind: (known: KnownKind) => boolean)
 
 export function readBundle(dump: Dump, entries: readonly BundleEntry[], options: ReadOptions): void {
   const files = entries.flatMap((entry) => (!entry.isDeadLink && hasExtension(entry.path) ? entry : []));
-  const into = new WithoutStrays(dump);
+  const strays = new WithoutStrays(dump);
   for (const file of files) {
     // A collector leaves a file such as `pods-errors.json` for a kind that it could not list.
     const failed = kindNamed(/([^\\/]+)-errors\.json$/.exec(file.path)?.[1].replace(/^storage$/, 'storageclasses'));
-    if (failed === undefined) readPart(dump, file, { ...options, into });
+    if (failed === undefined) readPart(dump, file, { ...options, keep: (entry) => strays.add(entry) });
     else if (file.read().includes('"')) dump.addGap(unlisted(resourceOf(failed)));
   }
-  into.finish();
+  strays.finish();
   const paths = files.map(({ path }) => path.replaceAll('\\', '/'));
   for (const { file, what, has } of PARTIAL_BUNDLES) {
     const reason = `It has ${has}, so the drills ran on a part of the cluster. Use cdk8s-ha snapshot --context NAME.`;

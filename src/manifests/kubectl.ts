@@ -7,7 +7,7 @@ import { InputError } from './input-error';
 import { formatBytes, LIMITS } from './limits';
 import { DUMPED_KINDS } from './shapes/cluster';
 import { resourceOf } from './shapes/kinds';
-import type { ReadOptions } from './syntax/documents';
+import type { ParsedValue, ReadOptions } from './syntax/documents';
 
 /** For each page of a list. Without it, a server that accepts a connection and never answers is waited for for ever. */
 const REQUEST_TIMEOUT = '60s';
@@ -88,17 +88,15 @@ function failure(context: string, resource: string, messages: string): InputErro
 /** All that the check reads of a cluster. */
 export async function readContext(context: string, { note, show, onResource }: ContextOptions): Promise<Dump> {
   const dump = new Dump();
+  // What a server gives has no file and no line.
+  const keep = ({ value }: ParsedValue): unknown =>
+    dump.add({ value, file: `<context ${context}>`, line: 0, lineOf: () => 0 }, true);
   for (const [index, kind] of DUMPED_KINDS.entries()) {
     const resource = resourceOf(kind);
     onResource(resource, index, DUMPED_KINDS.length);
     const { succeeded, output, messages } = await kubectlGet(context, resource, show);
     if (succeeded) {
-      readPart(
-        dump,
-        { path: `<${context}>/${resource}`, read: () => output },
-        { note, server: `<context ${context}>` },
-        kind,
-      );
+      readPart(dump, { path: `<${context}>/${resource}`, read: () => output }, { note, keep }, kind);
     } else if (/is forbidden: .* cannot list /.test(messages)) {
       if (kind.isOptional) note(`The user may not list ${resource}, so what those say was not checked.`);
       else dump.addGap(unlisted(resource));

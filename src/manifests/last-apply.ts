@@ -30,12 +30,10 @@ function fieldsAt(fields: Fields, step: Step, path: string): Fields[] {
 /** The server removes a field that its manager drops only if no other has it too. */
 function claimAmong(own: readonly Fields[], others: readonly Fields[]): Claim {
   const atomic = own.filter((fields) => Object.keys(fields).length === 0);
-  return {
-    on(step, path, value) {
-      const [ours, theirs] = [own, others].map((all) => all.flatMap((fields) => fieldsAt(fields, step, path)));
-      const isShared = theirs.length > 0 && partsOf(value, path) === undefined;
-      return isShared || ours.length + atomic.length === 0 ? undefined : claimAmong([...ours, ...atomic], theirs);
-    },
+  return (step, path, value) => {
+    const [ours, theirs] = [own, others].map((all) => all.flatMap((fields) => fieldsAt(fields, step, path)));
+    const isShared = theirs.length > 0 && partsOf(value, path) === undefined;
+    return isShared || ours.length + atomic.length === 0 ? undefined : claimAmong([...ours, ...atomic], theirs);
   };
 }
 

@@ -1,6 +1,6 @@
 // The Pod Security Standards, as the API server's admission plugin enforces them.
 import type { PodSet } from '../../kinds';
-import type { Container, Labels, PodSpec } from '../../kubernetes/types';
+import type { Container, Handler, Labels, PodSpec, SecurityContext } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 import { NON_CORE_VOLUME_TYPES } from '../../kubernetes/volume-types';
 import { listed } from '../../support/words';
@@ -43,45 +43,11 @@ const SAFE_SYSCTLS = new Map([
   ['net.ipv4.tcp_slow_start_after_idle', 37],
 ]);
 
-/** A pod's or a container's. */
-interface SecurityContext {
-  readonly allowPrivilegeEscalation?: boolean;
-  readonly appArmorProfile?: { readonly type?: string };
-  readonly capabilities?: { readonly add?: readonly string[]; readonly drop?: readonly string[] };
-  readonly privileged?: boolean;
-  readonly procMount?: string;
-  readonly runAsNonRoot?: boolean;
-  readonly runAsUser?: number;
-  readonly seLinuxOptions?: { readonly type?: string; readonly user?: string; readonly role?: string };
-  readonly seccompProfile?: { readonly type?: string };
-  readonly sysctls?: readonly { readonly name: string }[];
-  readonly windowsOptions?: { readonly hostProcess?: boolean };
-}
-
-/** A probe or a lifecycle hook. */
-interface Handler {
-  readonly httpGet?: { readonly host?: string };
-  readonly tcpSocket?: { readonly host?: string };
-}
-
-interface SecuredContainer extends Container {
-  readonly securityContext?: SecurityContext;
-  readonly livenessProbe?: Handler;
-  readonly startupProbe?: Handler;
-}
-
-interface SecuredPodSpec extends PodSpec {
-  readonly securityContext?: SecurityContext;
-  readonly hostPID?: boolean;
-  readonly hostIPC?: boolean;
-  readonly os?: { readonly name?: string };
-}
-
 /** A pod, and the versions by which it is judged. */
 interface Review {
   readonly annotations: Labels;
-  readonly spec: SecuredPodSpec;
-  readonly containers: readonly SecuredContainer[];
+  readonly spec: PodSpec;
+  readonly containers: readonly Container[];
 
   /** Of the standards. */
   readonly version: MinorVersion;
@@ -93,11 +59,7 @@ interface Review {
 /** The changes that a pod needs. A control that it meets gives `false`. */
 type Changes = (string | false)[];
 
-function onContainers(
-  { containers }: Review,
-  change: string,
-  needs: (each: SecuredContainer) => unknown,
-): string | false {
+function onContainers({ containers }: Review, change: string, needs: (each: Container) => unknown): string | false {
   const names = containers.filter(needs).map(({ name }) => name ?? '');
   return names.length > 0 && `${change} on container ${listed(names)}`;
 }
@@ -130,7 +92,7 @@ function removeProcMount(review: Review): string | false {
   return review.clusterVersion >= SINCE.procMount && anywhere(review, isUnmasked) && 'remove procMount';
 }
 
-function probesAnotherHost({ livenessProbe, readinessProbe, startupProbe, lifecycle }: SecuredContainer): boolean {
+function probesAnotherHost({ livenessProbe, readinessProbe, startupProbe, lifecycle }: Container): boolean {
   const handlers: (Handler | undefined)[] = [livenessProbe, readinessProbe, startupProbe];
   handlers.push(...Object.values<object>(lifecycle ?? {}));
   return handlers.some((handler) => handler?.httpGet?.host || handler?.tcpSocket?.host);
@@ -169,11 +131,10 @@ function baseline(review: Review): Changes {
 
 function restrictedOnLinux(review: Review): Changes {
   const { spec, containers, version } = review;
-  const lacksSeccomp = ({ securityContext }: SecuredPodSpec | SecuredContainer): boolean =>
+  const lacksSeccomp = ({ securityContext }: PodSpec | Container): boolean =>
     securityContext?.seccompProfile === undefined;
-  const mayEscalate = ({ securityContext }: SecuredContainer): boolean =>
-    securityContext?.allowPrivilegeEscalation !== false;
-  const keepsCapabilities = ({ securityContext }: SecuredContainer): boolean =>
+  const mayEscalate = ({ securityContext }: Container): boolean => securityContext?.allowPrivilegeEscalation !== false;
+  const keepsCapabilities = ({ securityContext }: Container): boolean =>
     !securityContext?.capabilities?.drop?.includes('ALL');
   return [
     version >= 8 && onContainers(review, 'set allowPrivilegeEscalation: false', mayEscalate),

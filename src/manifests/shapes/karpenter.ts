@@ -1,13 +1,15 @@
 import { labels, readyCondition, resourceList, taint } from './common';
-import { type KarpenterNodePoolSpec, type KarpenterRequirement, secondsOfDuration } from '../../kubernetes/karpenter';
+import { type KarpenterNodePoolSpec, secondsOfDuration } from '../../kubernetes/karpenter';
+import type { Requirement } from '../../kubernetes/types';
 import { checked, FieldError, integer, listOf, nonEmptyText, oneOf, quote, text } from '../../validation/shape';
-import { type Fields, struct } from '../../validation/struct';
+import { struct } from '../../validation/struct';
 import { LIMITS } from '../limits';
 
-const BOUNDS: readonly KarpenterRequirement['operator'][] = ['Gt', 'Lt', 'Gte', 'Lte'];
+/** Karpenter has two more operators than a node selector. */
+const BOUNDS = ['Gt', 'Lt', 'Gte', 'Lte'];
 
 const requirement = checked(
-  struct<KarpenterRequirement>(
+  struct<Requirement>(
     { key: nonEmptyText, operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist', ...BOUNDS), values: listOf(text) },
     { required: ['key', 'operator'] },
   ),
@@ -52,8 +54,5 @@ export const karpenterNodePoolSpec = struct<KarpenterNodePoolSpec>(
   { misplaced: { fields: ['requirements', 'taints', 'startupTaints'], home: 'under template.spec' } },
 );
 
-/** The fields of a karpenter.k8s.aws EC2NodeClass, besides its metadata. */
-export const EC2_NODE_CLASS_FIELDS: Fields = {
-  spec: struct({ kubelet }),
-  status: struct({ subnets: listOf(struct({ zone: text })), conditions: readyCondition }),
-};
+export const ec2NodeClassSpec = struct({ kubelet });
+export const ec2NodeClassStatus = struct({ subnets: listOf(struct({ zone: text })), conditions: readyCondition });

@@ -10,7 +10,7 @@ import {
   readyCondition,
   resourceList,
 } from './common';
-import { EC2_NODE_CLASS_FIELDS, karpenterNodePoolSpec } from './karpenter';
+import { ec2NodeClassSpec, ec2NodeClassStatus, karpenterNodePoolSpec } from './karpenter';
 import {
   cnpgClusterSpec,
   cnpgPoolerSpec,
@@ -35,7 +35,7 @@ export interface KnownKind {
   readonly kind: string;
   readonly shape: Shape<KubeObject>;
 
-  /** For built-in kinds, the versions that clusters serve. The first is the one to suggest. */
+  /** For built-in kinds, the versions that are read beside those of `REMOVED_APIS`. The first is the one to suggest. */
   readonly apiVersions?: readonly string[];
 
   /** No drill reads it, so a dump that lacks it is whole all the same. */
@@ -89,8 +89,8 @@ function builtIn(kind: string, shape: Shape<KubeObject>, ...apiVersions: string[
   return { group: apiVersions[0].replace(/\/?v\w+$/, ''), kind, shape, apiVersions };
 }
 
-function custom(group: string, kind: string, spec: Shape): KnownKind {
-  return { group, kind, shape: object({ spec }) };
+function custom(group: string, kind: string, spec: Shape, status?: Shape): KnownKind {
+  return { group, kind, shape: object({ spec, ...(status && { status }) }) };
 }
 
 /** Of a Deployment's status, only that its rollout has missed its deadline. */
@@ -122,17 +122,10 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('DaemonSet', withSpec(daemonSetSpec), 'apps/v1'),
   builtIn('ReplicaSet', withSpec(replicaSetSpec), 'apps/v1'),
   builtIn('Job', withSpec(jobSpec), 'batch/v1'),
-  builtIn('CronJob', withSpec(cronJobSpec), 'batch/v1', 'batch/v1beta1'),
+  builtIn('CronJob', withSpec(cronJobSpec), 'batch/v1'),
   builtIn('Pod', withSpec(runnablePodSpec), 'v1'),
-  builtIn('PodDisruptionBudget', object({ spec: budgetSpec }), 'policy/v1', 'policy/v1beta1'),
-  builtIn(
-    'HorizontalPodAutoscaler',
-    withSpec(horizontalPodAutoscalerSpec),
-    'autoscaling/v2',
-    'autoscaling/v1',
-    'autoscaling/v2beta2',
-    'autoscaling/v2beta1',
-  ),
+  builtIn('PodDisruptionBudget', object({ spec: budgetSpec }), 'policy/v1'),
+  builtIn('HorizontalPodAutoscaler', withSpec(horizontalPodAutoscalerSpec), 'autoscaling/v2', 'autoscaling/v1'),
   builtIn(
     'Service',
     object({
@@ -152,19 +145,14 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   builtIn('LimitRange', object({ spec: limitRangeSpec }), 'v1'),
   builtIn('PersistentVolumeClaim', object({ spec: claimSpec }), 'v1'),
   builtIn('PersistentVolume', object({ spec: persistentVolumeSpec }), 'v1'),
-  builtIn(
-    'StorageClass',
-    object({ metadata: datedMetadata, ...STORAGE_CLASS_FIELDS }),
-    'storage.k8s.io/v1',
-    'storage.k8s.io/v1beta1',
-  ),
+  builtIn('StorageClass', object({ metadata: datedMetadata, ...STORAGE_CLASS_FIELDS }), 'storage.k8s.io/v1'),
   ...[
     builtIn('CSINode', object({ spec: csiNodeSpec }), 'storage.k8s.io/v1', 'storage.k8s.io/v1beta1'),
     builtIn('CSIDriver', object({ spec: csiDriverSpec }), 'storage.k8s.io/v1', 'storage.k8s.io/v1beta1'),
   ].map((known) => ({ ...known, isOptional: true })),
   builtIn('ResourceQuota', object({ spec: resourceQuotaSpec }), 'v1'),
   ...['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'].map((kind) =>
-    builtIn(kind, object({ webhooks }), 'admissionregistration.k8s.io/v1', 'admissionregistration.k8s.io/v1beta1'),
+    builtIn(kind, object({ webhooks }), 'admissionregistration.k8s.io/v1'),
   ),
   builtIn(
     'PriorityClass',
@@ -175,7 +163,6 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
     'RuntimeClass',
     object({ overhead: struct({ podFixed: resourceList }), scheduling: struct({ nodeSelector, tolerations }) }),
     'node.k8s.io/v1',
-    'node.k8s.io/v1beta1',
   ),
   custom('argoproj.io', 'Rollout', rolloutSpec),
   custom('postgresql.cnpg.io', 'Cluster', cnpgClusterSpec),
@@ -185,12 +172,8 @@ export const KNOWN_KINDS: readonly KnownKind[] = [
   custom('kafka.strimzi.io', 'KafkaNodePool', kafkaNodePoolSpec),
   custom('keda.sh', 'ScaledJob', struct({ jobTargetRef: jobSpec })),
   custom('keda.sh', 'ScaledObject', scaledObjectSpec),
-  {
-    group: 'karpenter.sh',
-    kind: 'NodePool',
-    shape: object({ spec: karpenterNodePoolSpec, status: struct({ conditions: readyCondition }) }),
-  },
-  { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', shape: object(EC2_NODE_CLASS_FIELDS) },
+  custom('karpenter.sh', 'NodePool', karpenterNodePoolSpec, struct({ conditions: readyCondition })),
+  custom('karpenter.k8s.aws', 'EC2NodeClass', ec2NodeClassSpec, ec2NodeClassStatus),
 ];
 
 /** Of any other kind, only the metadata has a meaning here. */

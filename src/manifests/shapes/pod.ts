@@ -89,11 +89,7 @@ const volumes: Shape<Volume[]> = Object.assign(
   { items: everyVolume.items },
 );
 
-/** What only admission and the notes on unmodelled fields read of a pod. */
-type AdmissionField =
-  'securityContext' | 'hostPID' | 'hostIPC' | 'hostUsers' | 'os' | 'schedulingGroup' | 'workloadRef';
-
-export const podSpec = struct<PodSpec & Partial<Record<AdmissionField, unknown>>>(
+export const podSpec = struct<PodSpec>(
   {
     ...SCHEDULING_FIELDS,
     containers,

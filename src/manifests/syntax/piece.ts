@@ -31,20 +31,8 @@ export function countValues(bytes: Buffer, start: number, end: number): number {
   return count;
 }
 
-export function addItem(file: string, document: DocumentPiece, item: Piece): void {
-  if (document.items.push(item) <= LIMITS.listItems) return;
-  throw InputError.at(
-    file,
-    item.line,
-    `this List has more items than the limit of ${formatCount(LIMITS.listItems)}. Split it.`,
-  );
-}
-
-export function refuseManyDocuments(file: string, line: number, count: number): void {
+export function refuseTooMany(what: 'items' | 'documents', count: number, file: string, line: number): void {
   if (count <= LIMITS.listItems) return;
-  throw InputError.at(
-    file,
-    line,
-    `this file has more documents than the limit of ${formatCount(LIMITS.listItems)}. Split it.`,
-  );
+  const excess = `has more ${what} than the limit of ${formatCount(LIMITS.listItems)}`;
+  throw InputError.at(file, line, `this ${what === 'items' ? 'List' : 'file'} ${excess}. Split it.`);
 }

@@ -1,5 +1,5 @@
 import { TOO_DEEP } from './aliases';
-import { addItem, COMMA, type DocumentPiece, NEWLINE, refuseManyDocuments, SPACE } from './piece';
+import { COMMA, type DocumentPiece, NEWLINE, refuseTooMany, SPACE } from './piece';
 import { InputError } from '../input-error';
 import { LIMITS } from '../limits';
 
@@ -53,12 +53,12 @@ export function splitJson(file: string, bytes: Buffer): DocumentPiece[] | undefi
     if (depth === 0 || document === undefined) {
       if (!opens || (bytes[at + 1] === OPEN_OBJECT && byte === OPEN_OBJECT)) return undefined;
       document = { start: at, end: at, line, items: [] };
-      refuseManyDocuments(file, line, documents.push(document));
+      refuseTooMany('documents', documents.push(document), file, line);
     } else if (depth === 2 && inItems) {
       if (byte === COMMA) {
         commas++;
       } else if (byte === OPEN_OBJECT && commas === document.items.length) {
-        addItem(file, document, { start: at, end: at, line });
+        refuseTooMany('items', document.items.push({ start: at, end: at, line }), file, line);
       } else {
         // Anything but objects with commas between them is left to the parser.
         if (byte !== CLOSE_LIST) document.items = [];

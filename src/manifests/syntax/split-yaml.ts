@@ -1,4 +1,4 @@
-import { addItem, type DocumentPiece, NEWLINE, refuseManyDocuments, SPACE } from './piece';
+import { type DocumentPiece, NEWLINE, refuseTooMany, SPACE } from './piece';
 
 const DASH = 0x2d;
 const HASH = 0x23;
@@ -22,7 +22,7 @@ export function* splitYaml(file: string, bytes: Buffer): Generator<DocumentPiece
     if (bytes[start] === DASH && bytes[start + 1] === DASH && bytes[start + 2] === DASH && blankAt(start + 3)) {
       endItem(start);
       documents++;
-      refuseManyDocuments(file, line, documents);
+      refuseTooMany('documents', documents, file, line);
       yield { ...document, end: start };
       document = { start, end: bytes.length, line, items: [] };
       phase = 'before';
@@ -38,7 +38,7 @@ export function* splitYaml(file: string, bytes: Buffer): Generator<DocumentPiece
       if (first - start > itemIndent) continue;
       endItem(start);
       if (first - start === itemIndent && bytes[first] === DASH && blankAt(first + 1)) {
-        addItem(file, document, { start, end: bytes.length, line });
+        refuseTooMany('items', document.items.push({ start, end: bytes.length, line }), file, line);
       } else {
         phase = 'after';
       }
