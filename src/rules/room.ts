@@ -2,8 +2,9 @@
 import type { RuleContext } from './rule';
 import { eligibleAmong } from './spreading';
 import { isPresent, type NodeInfo } from '../inventory/node-info';
+import { requestsOf } from '../inventory/nodes/pool';
 import { isGroup, membersOf, type Workload } from '../inventory/workload';
-import { amountOf, podRequestsOf } from '../kubernetes/pod-requests';
+import { amountOf } from '../kubernetes/pod-requests';
 import { cached, sumOf } from '../support/collections';
 
 export const ADD_NODES_FIRST = 'Add nodes first: those that it may use have no room for another pod.';
@@ -13,16 +14,11 @@ type Amounts = Record<(typeof RESOURCES)[number], number>;
 
 const IN_USE = new WeakMap<RuleContext['results'], Map<NodeInfo, Amounts>>();
 
-function requestsOf({ spec }: Workload): Amounts {
-  const { cpu, memory } = podRequestsOf(spec);
-  return { cpu, memory, pods: 1 };
-}
-
 function inUseByNode(results: RuleContext['results']): Map<NodeInfo, Amounts> {
   const byNode = new Map<NodeInfo, Amounts>();
   for (const [workload, { start }] of results) {
     if (isGroup(workload)) continue;
-    const requests = requestsOf(workload);
+    const requests = requestsOf(workload.spec);
     for (const node of start.nodes) {
       const inUse = cached(byNode, node, () => ({ cpu: 0, memory: 0, pods: 0 }));
       for (const name of RESOURCES) inUse[name] += requests[name];
@@ -40,7 +36,7 @@ export function nodesAreFull(unit: Workload, { results, nodes, hasPools }: RuleC
     amountOf(name, node.allocatable[name]) - (inUse.get(node)?.[name] ?? 0);
   return membersOf(unit).every((member) => {
     const usable = eligibleAmong(nodes, member).filter((node) => isPresent(node) && !node.down && !node.unschedulable);
-    const requests = requestsOf(member);
+    const requests = requestsOf(member.spec);
     const fits = (some: readonly NodeInfo[]): boolean =>
       RESOURCES.every((name) => requests[name] === 0 || sumOf(some, (node) => free(node, name)) >= requests[name]);
     // Each workload lies as in its own worst order, so a node can seem to have the room that another seems to lack.

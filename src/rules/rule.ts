@@ -92,15 +92,23 @@ export function problemsOf<T extends Pick<Workload, 'subject'>>(
   });
 }
 
-/** The problems that `judge` finds with each workload or group that came up whole, and so went through every drill. */
-export function drillProblems(
-  { units, results }: RuleContext,
-  judge: (workload: Workload, result: DrillResults) => Advice | undefined,
-): Problem[] {
-  return problemsOf(units, (workload) => {
-    const result = results.get(workload);
-    return result?.fullyScheduled ? judge(workload, result) : undefined;
-  });
+/** A check that judges each workload of some sort. */
+export function eachWorkload(
+  isWanted: (workload: Workload) => boolean,
+  judge: (workload: Workload, context: RuleContext) => Advice | undefined,
+): Rule['check'] {
+  return (context) => problemsOf(context.workloads.filter(isWanted), (workload) => judge(workload, context));
+}
+
+/** A check that judges each workload or group that came up whole, and so went through every drill. */
+export function eachDrilled(
+  judge: (unit: Workload, result: DrillResults, context: RuleContext) => Advice | undefined,
+): Rule['check'] {
+  return (context) =>
+    problemsOf(context.units, (unit) => {
+      const result = context.results.get(unit);
+      return result?.fullyScheduled ? judge(unit, result, context) : undefined;
+    });
 }
 
 /** The share of the orders in which something happened, to two places and never rounded to nothing or to all. */

@@ -7,7 +7,7 @@ import type { Requirement } from '../../kubernetes/types';
 import { verbFor } from '../crowding';
 import { offSpotOffer } from '../edits/objectives';
 import { Severity } from '../finding';
-import { drillProblems, oddsOf, type Rule } from '../rule';
+import { eachDrilled, oddsOf, type Rule } from '../rule';
 
 /** What providers' labels say on the nodes that are not spot nodes. */
 const OTHER_CAPACITY = ['on-demand', 'ON_DEMAND', 'standard', 'regular', 'false'];
@@ -45,20 +45,19 @@ export const allOnSpot: Rule = {
   summary: 'Two or more replicas all run on spot nodes, without having asked for that.',
   needsDrills: true,
   impact: 'loss',
-  check: (context) =>
-    drillProblems(context, (unit, result) => {
-      const pods = result.start.nodes.length;
-      if (pods < 2 || result.losses.get(SPOT_LOSS)?.fewestSurvivors.survivors !== 0) return undefined;
-      // With an objective for this loss, its owner has said what is acceptable.
-      const hasObjective = context.objectives.byUnit.get(unit)?.some(({ loss }) => loss === SPOT_LOSS.name);
-      const labels = [...SPOT_LABELS, ...result.start.nodes.flatMap((node) => spotLabelsIn(node.labels))];
-      if (hasObjective || membersOf(unit).every((member) => asksForSpot(member, labels))) return undefined;
-      return {
-        message: `All ${pods} pods ${verbFor(unit)} on spot nodes, which the cloud may take away together, whatever a budget says.`,
-        remedy: 'Keep some pods on other nodes. If spot nodes are meant, select or prefer them.',
-        loss: SPOT_LOSS.name,
-        odds: oddsOf(result, ({ losses }) => losses.get(SPOT_LOSS)?.survivors === 0),
-        offer: () => offSpotOffer(unit, context),
-      };
-    }),
+  check: eachDrilled((unit, result, context) => {
+    const pods = result.start.nodes.length;
+    if (pods < 2 || result.losses.get(SPOT_LOSS)?.fewestSurvivors.survivors !== 0) return undefined;
+    // With an objective for this loss, its owner has said what is acceptable.
+    const hasObjective = context.objectives.byUnit.get(unit)?.some(({ loss }) => loss === SPOT_LOSS.name);
+    const labels = [...SPOT_LABELS, ...result.start.nodes.flatMap((node) => spotLabelsIn(node.labels))];
+    if (hasObjective || membersOf(unit).every((member) => asksForSpot(member, labels))) return undefined;
+    return {
+      message: `All ${pods} pods ${verbFor(unit)} on spot nodes, which the cloud may take away together, whatever a budget says.`,
+      remedy: 'Keep some pods on other nodes. If spot nodes are meant, select or prefer them.',
+      loss: SPOT_LOSS.name,
+      odds: oddsOf(result, ({ losses }) => losses.get(SPOT_LOSS)?.survivors === 0),
+      offer: () => offSpotOffer(unit, context),
+    };
+  }),
 };

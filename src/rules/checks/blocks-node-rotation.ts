@@ -1,6 +1,6 @@
 import { isBarePod, isDaemon, isReported, type Workload } from '../../inventory/workload';
 import { Severity } from '../finding';
-import { problemsOf, type Rule } from '../rule';
+import { eachWorkload, type Rule } from '../rule';
 
 const DO_NOT_DISRUPT = 'karpenter.sh/do-not-disrupt';
 
@@ -14,16 +14,15 @@ export const blocksNodeRotation: Rule = {
   id: 'blocks-node-rotation',
   severity: Severity.WARNING,
   summary: 'Pods that never finish keep Karpenter from replacing their nodes.',
-  check: ({ workloads }) =>
-    problemsOf(workloads.filter(isReported), (workload) => {
-      // Any other value is a duration, after which the pod may go.
-      const isProtected = workload.set.template.metadata?.annotations?.[DO_NOT_DISRUPT] === 'true';
-      if (!isProtected || !neverFinishes(workload)) return undefined;
-      return {
-        message:
-          `Its pods have ${DO_NOT_DISRUPT} and never finish, so Karpenter neither consolidates nor upgrades their nodes, ` +
-          "unless the NodePool's terminationGracePeriod ends the pods by force.",
-        remedy: `Remove the annotation ${DO_NOT_DISRUPT}, and let a PodDisruptionBudget pace the evictions.`,
-      };
-    }),
+  check: eachWorkload(isReported, (workload) => {
+    // Any other value is a duration, after which the pod may go.
+    const isProtected = workload.set.template.metadata?.annotations?.[DO_NOT_DISRUPT] === 'true';
+    if (!isProtected || !neverFinishes(workload)) return undefined;
+    return {
+      message:
+        `Its pods have ${DO_NOT_DISRUPT} and never finish, so Karpenter neither consolidates nor upgrades their nodes, ` +
+        "unless the NodePool's terminationGracePeriod ends the pods by force.",
+      remedy: `Remove the annotation ${DO_NOT_DISRUPT}, and let a PodDisruptionBudget pace the evictions.`,
+    };
+  }),
 };

@@ -13,15 +13,14 @@ export const budgetsOverlap: Rule = {
     const byWorkload = budgetsByWorkload(everyBudget);
     return problemsOf(workloads.filter(isJudged), (workload) => {
       const overlapping = Object.values(byWorkload.get(workload) ?? {}).find(({ length }) => length > 1);
-      return (
-        overlapping && {
-          message:
-            `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, ` +
-            `and a pod under more than one can never be evicted.`,
-          remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
-          offer: () => ({ edits: untangleBudgets(overlapping, workload) }),
-        }
-      );
+      if (overlapping === undefined) return undefined;
+      return {
+        message:
+          `Budgets ${listed(overlapping.map(({ name }) => name))} select the same pods, ` +
+          `and a pod under more than one can never be evicted.`,
+        remedy: 'Keep one of the budgets, or narrow their selectors so that each pod has one.',
+        offer: () => ({ edits: untangleBudgets(overlapping, workload) }),
+      };
     });
   },
 };

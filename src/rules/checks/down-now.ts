@@ -5,7 +5,7 @@ import { majorityOf } from '../../kubernetes/objectives';
 import { groupBy, sumOf } from '../../support/collections';
 import { listed } from '../../support/words';
 import { Severity } from '../finding';
-import { type Advice, problemsOf, type Rule, type RuleContext } from '../rule';
+import { type Advice, eachWorkload, type Rule, type RuleContext } from '../rule';
 
 type Sort = Trouble['state'] | 'dead-node';
 
@@ -93,9 +93,5 @@ export const downNow: Rule = {
   summary: 'The cluster has fewer ready pods than it wants, and no rollout explains it.',
   impact: 'missing-pods',
   needsDrills: true,
-  check: (context) =>
-    problemsOf(
-      context.workloads.filter((each) => isReported(each) && !isPlaceholder(each)),
-      (workload) => judge(workload, context),
-    ),
+  check: eachWorkload((each) => isReported(each) && !isPlaceholder(each), judge),
 };

@@ -14,32 +14,25 @@ type Use = readonly [field: string, since: MinorVersion, used: unknown];
 
 const POLICY_V1 = 'apiVersion policy/v1';
 
+function isSetIn<T>(items: readonly T[], field: keyof T): boolean {
+  return items.some(({ [field]: value }) => (Array.isArray(value) ? value.length > 0 : value));
+}
+
 function podUses(spec: PodSpec): Use[] {
   const { topologySpreadConstraints: constraints = [], initContainers = [] } = spec;
   const terms = affinityTermsOf(spec);
+  const resources = Object.keys({ ...spec.resources?.requests, ...spec.resources?.limits });
   return [
     ['topologySpreadConstraints', SINCE.topologySpreadConstraints, constraints.length],
-    ['nodeAffinityPolicy', SINCE.nodeInclusionPolicies, constraints.some((each) => each.nodeAffinityPolicy)],
-    ['nodeTaintsPolicy', SINCE.nodeInclusionPolicies, constraints.some((each) => each.nodeTaintsPolicy)],
-    ['minDomains', SINCE.minDomains, constraints.some((each) => each.minDomains)],
-    [
-      'matchLabelKeys in a spread constraint',
-      SINCE.spreadMatchLabelKeys,
-      constraints.some((each) => each.matchLabelKeys?.length),
-    ],
-    ['restartPolicy on an init container', SINCE.sidecars, initContainers.some((each) => each.restartPolicy)],
+    ['nodeAffinityPolicy', SINCE.nodeInclusionPolicies, isSetIn(constraints, 'nodeAffinityPolicy')],
+    ['nodeTaintsPolicy', SINCE.nodeInclusionPolicies, isSetIn(constraints, 'nodeTaintsPolicy')],
+    ['minDomains', SINCE.minDomains, isSetIn(constraints, 'minDomains')],
+    ['matchLabelKeys in a spread constraint', SINCE.spreadMatchLabelKeys, isSetIn(constraints, 'matchLabelKeys')],
+    ['restartPolicy on an init container', SINCE.sidecars, isSetIn(initContainers, 'restartPolicy')],
     ['preStop.sleep', SINCE.preStopSleep, containersOf(spec).some((each) => each.lifecycle?.preStop?.sleep)],
-    [
-      'matchLabelKeys in an affinity term',
-      SINCE.affinityMatchLabelKeys,
-      terms.some((each) => each.matchLabelKeys?.length),
-    ],
-    ['mismatchLabelKeys', SINCE.affinityMatchLabelKeys, terms.some((each) => each.mismatchLabelKeys?.length)],
-    [
-      'resources on the pod',
-      SINCE.podLevelResources,
-      Object.keys({ ...spec.resources?.requests, ...spec.resources?.limits }).length,
-    ],
+    ['matchLabelKeys in an affinity term', SINCE.affinityMatchLabelKeys, isSetIn(terms, 'matchLabelKeys')],
+    ['mismatchLabelKeys', SINCE.affinityMatchLabelKeys, isSetIn(terms, 'mismatchLabelKeys')],
+    ['resources on the pod', SINCE.podLevelResources, resources.length],
   ];
 }
 

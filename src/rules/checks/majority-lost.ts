@@ -7,7 +7,7 @@ import { membersOf, type Workload } from '../../inventory/workload';
 import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
 import { Severity } from '../finding';
 import { adviceOnMajority } from '../majority';
-import { drillProblems, type Rule } from '../rule';
+import { eachDrilled, type Rule } from '../rule';
 
 /** Of a set that is known from its pods alone, the annotation was not seen. */
 function saysNothing({ subject, set, inferred }: Workload): boolean {
@@ -22,16 +22,15 @@ export const majorityLost: Rule = {
   needsDrills: true,
   lacksPods: 'after-zone-loss',
   yieldsTo: [singleNode, objectiveMissed, singleZone, setsShareZone, zoneLossUnrecovered],
-  check: (context) =>
-    drillProblems(context, (unit, result) => {
-      const isOpen = unit.replicas >= 3 && membersOf(unit).every(saysNothing);
-      const advice = isOpen ? adviceOnMajority(unit, result, context) : undefined;
-      return (
-        advice && {
-          ...advice,
-          message: `${advice.message} Nothing says whether they need one.`,
-          remedy: `${advice.remedy} If they need none, set the annotation ${QUORUM_ANNOTATION}: "false", or quorum: false.`,
-        }
-      );
-    }),
+  check: eachDrilled((unit, result, context) => {
+    const isOpen = unit.replicas >= 3 && membersOf(unit).every(saysNothing);
+    const advice = isOpen ? adviceOnMajority(unit, result, context) : undefined;
+    return (
+      advice && {
+        ...advice,
+        message: `${advice.message} Nothing says whether they need one.`,
+        remedy: `${advice.remedy} If they need none, set the annotation ${QUORUM_ANNOTATION}: "false", or quorum: false.`,
+      }
+    );
+  }),
 };

@@ -10,7 +10,7 @@ import { isUnproven } from '../doubts';
 import { objectiveOffer, offerAtCause } from '../edits/objectives';
 import { Severity } from '../finding';
 import { lostInWords } from '../lost';
-import { type Advice, drillProblems, type Rule, type RuleContext } from '../rule';
+import { type Advice, eachDrilled, type Rule, type RuleContext } from '../rule';
 import { eligibleAmong } from '../spreading';
 
 /** A lone pod that may run elsewhere has only moved: the next rollout may move it back. */
@@ -80,8 +80,8 @@ export const outageAdded: Rule = {
   needsDrills: true,
   check: (context) =>
     context.losses.flatMap((loss) =>
-      drillProblems(context, (unit, result) =>
+      eachDrilled((unit, result) =>
         context.servedBefore?.(unit, loss) ? judge(unit, result, loss, context) : undefined,
-      ),
+      )(context),
     ),
 };

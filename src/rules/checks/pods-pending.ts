@@ -6,7 +6,7 @@ import { counted } from '../../support/words';
 import { inBase } from '../before';
 import { dropRepeatedLabelKeys } from '../edits/spread';
 import { Severity } from '../finding';
-import { type Advice, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
+import { type Advice, oddsOf, eachWorkload, type Rule, type RuleContext } from '../rule';
 import { adviceOnMissing, shortfall } from '../shortfall';
 import { unfitJob } from '../unfit-jobs';
 
@@ -63,10 +63,7 @@ export const podsPending: Rule = {
   needsDrills: true,
   lacksPods: 'at-start',
   check: (context) => [
-    ...problemsOf(
-      context.workloads.filter((each) => hasRow(each) || (isReported(each) && isIdle(each))),
-      (workload) => judge(workload, context),
-    ),
-    ...problemsOf(context.workloads.filter(isReported), (workload) => unfitJob(workload, context)),
+    ...eachWorkload((each) => hasRow(each) || (isReported(each) && isIdle(each)), judge)(context),
+    ...eachWorkload(isReported, unfitJob)(context),
   ],
 };

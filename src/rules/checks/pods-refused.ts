@@ -6,7 +6,7 @@ import { formatAmount } from '../../kubernetes/phrases';
 import type { PodSpec } from '../../kubernetes/types';
 import { cached, countBy } from '../../support/collections';
 import { Severity } from '../finding';
-import { type Advice, problemsOf, type Rule, type RuleContext } from '../rule';
+import { type Advice, eachWorkload, type Rule, type RuleContext } from '../rule';
 import { shortfall } from '../shortfall';
 
 /** What ResourceQuotas have in use, once the manifests are applied. */
@@ -72,5 +72,5 @@ export const podsRefused: Rule = {
   summary: 'The API server would not create the pods.',
   needsDrills: true,
   lacksPods: 'at-start',
-  check: (context) => problemsOf(context.workloads.filter(isReported), (workload) => judge(workload, context)),
+  check: eachWorkload(isReported, judge),
 };

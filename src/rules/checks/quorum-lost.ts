@@ -1,7 +1,7 @@
 import { singleNode } from './single-node';
 import { Severity } from '../finding';
 import { adviceOnMajority } from '../majority';
-import { drillProblems, type Rule } from '../rule';
+import { eachDrilled, type Rule } from '../rule';
 
 export const quorumLost: Rule = {
   id: 'quorum-lost',
@@ -11,8 +11,7 @@ export const quorumLost: Rule = {
   needsDrills: true,
   lacksPods: 'after-zone-loss',
   yieldsTo: [singleNode],
-  check: (context) =>
-    drillProblems(context, (unit, result) =>
-      unit.set.quorum && unit.replicas > 1 ? adviceOnMajority(unit, result, context) : undefined,
-    ),
+  check: eachDrilled((unit, result, context) =>
+    unit.set.quorum && unit.replicas > 1 ? adviceOnMajority(unit, result, context) : undefined,
+  ),
 };

@@ -7,6 +7,8 @@ import { backends, portsOfServices } from '../references/of-traffic';
 import type { Reference, ReferenceKind } from '../references/reference';
 import type { Advice, Problem, Rule, RuleContext } from '../rule';
 
+const MAY_BE_MADE = 'What the check could not read may make it.';
+
 /** Who names what, by which field. */
 const REFERENCES: readonly ReferenceKind[] = [
   objectsOfPods,
@@ -17,6 +19,9 @@ const REFERENCES: readonly ReferenceKind[] = [
   needsInCluster,
   needsInBase,
 ];
+
+/** Of these, whatever is `absent` counts. Of the others, only what a change breaks does. */
+const NEED_NO_BASE = [volumesOfPods, needsInCluster];
 
 function adviceOn({ by, target, effect, remedy, isMinor }: Reference, state: string, doubt?: string): Advice {
   return {
@@ -35,39 +40,35 @@ function judgeNew(
 ): Advice | undefined {
   const { catalog } = context.before!;
   const previous = catalog.findById(subject.id);
-  const earlier = previous === undefined ? [] : kind.of(previous, context);
+  const earlier = previous === undefined ? [] : kind(previous, context);
   if (earlier.some(({ target }) => target === reference.target)) return undefined;
-  const kept = new Set(kind.of(subject, context).map(({ target }) => target));
+  const kept = new Set(kind(subject, context).map(({ target }) => target));
   const replaces = earlier.some((each) => !kept.has(each.target) && each.presenceIn(catalog) === 'found');
   return adviceOn(reference, 'is not there', reference.doubt?.() ?? (replaces ? undefined : ''));
 }
 
 function judge(reference: Reference, subject: Subject, kind: ReferenceKind, context: RuleContext): Advice | undefined {
   const { before, catalog } = context;
-  if (kind.needsNoBase) {
-    return reference.presenceIn(catalog) === 'absent' ? adviceOn(reference, 'is not there') : undefined;
-  }
   const presence = reference.presenceIn(catalog);
+  if (NEED_NO_BASE.includes(kind)) {
+    const isOthersOwn = !subject.reported && reference.presenceIn(before!.catalog) !== 'found';
+    return presence === 'absent' && !isOthersOwn ? adviceOn(reference, 'is not there') : undefined;
+  }
   if (presence === 'found' || presence === 'unknown') return undefined;
   if (reference.presenceIn(before!.catalog) === 'found') {
     const isUnsure = presence === 'unlisted' && before!.mayLackWorkloads;
-    return adviceOn(
-      reference,
-      'the change removes',
-      isUnsure ? 'What the check could not read may make it.' : undefined,
-    );
+    return adviceOn(reference, 'the change removes', isUnsure ? MAY_BE_MADE : undefined);
   }
   return presence === 'absent' ? judgeNew(reference, subject, kind, context) : undefined;
 }
 
 function problemsWith(kind: ReferenceKind, context: RuleContext): Problem[] {
   const { before, catalog } = context;
-  if (before === undefined && !kind.needsNoBase) return [];
+  if (before === undefined && !NEED_NO_BASE.includes(kind)) return [];
   // A change can break a reference of anyone's.
   return (before === undefined ? catalog.subjects : catalog.everySubject).flatMap((subject) =>
-    [...groupBy(kind.of(subject, context), ({ target }) => target).values()].flatMap(([reference]) => {
-      const isOthersOwn = kind.needsNoBase && !subject.reported && reference.presenceIn(before!.catalog) !== 'found';
-      const advice = isOthersOwn ? undefined : judge(reference, subject, kind, context);
+    [...groupBy(kind(subject, context), ({ target }) => target).values()].flatMap(([reference]) => {
+      const advice = judge(reference, subject, kind, context);
       return advice === undefined ? [] : { ...advice, subject };
     }),
   );

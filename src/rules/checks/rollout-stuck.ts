@@ -4,7 +4,7 @@ import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
 import { type Offer, offerToPlace, withEdits } from '../edits';
 import { makeRoomInRollout, recreate } from '../edits/strategy';
 import { Severity } from '../finding';
-import { oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
+import { oddsOf, eachWorkload, type Rule, type RuleContext } from '../rule';
 import { isRefusal } from '../shortfall';
 
 /** Where one of these stops a new pod, the place of an old pod would do. */
@@ -58,23 +58,22 @@ export const rolloutStuck: Rule = {
   summary: 'A change of the pod template never completes.',
   needsDrills: true,
   causes: ['unready-pods', 'no-room'],
-  check: (context) =>
-    problemsOf(context.workloads.filter(hasRow), (workload) => {
-      const result = context.results.get(workload);
-      // Where every new pod is refused, pods-refused says so.
-      if (result?.stuckRollout === undefined || workload.rejection !== undefined) return undefined;
-      const { upToDate, diagnosis, atStart } = result.stuckRollout;
-      if (!result.fullyScheduled && !atStart) return undefined;
-      const ofManifests = workload.applied ? 'The rollout of this change' : 'The rollout that is under way';
-      const reason = whyAllStay(workload);
-      return {
-        message:
-          `${atStart ? ofManifests : 'A rollout'} stops with ${upToDate} of ${workload.replicas} pods replaced` +
-          `${fateOfNextPod(diagnosis)}: ${diagnosis.cause}.${reason ? ` No old pod may go first, since ${reason}.` : ''}`,
-        remedy: remedyFor(workload, diagnosis),
-        cause: diagnosis.filter === 'not-ready' ? 'unready-pods' : 'no-room',
-        odds: oddsOf(result, ({ rolloutStuck: stuck }) => stuck),
-        offer: () => offerFor(workload, context, diagnosis),
-      };
-    }),
+  check: eachWorkload(hasRow, (workload, context) => {
+    const result = context.results.get(workload);
+    // Where every new pod is refused, pods-refused says so.
+    if (result?.stuckRollout === undefined || workload.rejection !== undefined) return undefined;
+    const { upToDate, diagnosis, atStart } = result.stuckRollout;
+    if (!result.fullyScheduled && !atStart) return undefined;
+    const ofManifests = workload.applied ? 'The rollout of this change' : 'The rollout that is under way';
+    const reason = whyAllStay(workload);
+    return {
+      message:
+        `${atStart ? ofManifests : 'A rollout'} stops with ${upToDate} of ${workload.replicas} pods replaced` +
+        `${fateOfNextPod(diagnosis)}: ${diagnosis.cause}.${reason ? ` No old pod may go first, since ${reason}.` : ''}`,
+      remedy: remedyFor(workload, diagnosis),
+      cause: diagnosis.filter === 'not-ready' ? 'unready-pods' : 'no-room',
+      odds: oddsOf(result, ({ rolloutStuck: stuck }) => stuck),
+      offer: () => offerFor(workload, context, diagnosis),
+    };
+  }),
 };

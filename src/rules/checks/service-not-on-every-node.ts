@@ -8,11 +8,9 @@ import { problemsOf, type Rule, type RuleContext } from '../rule';
 
 /** The nodes without a pod of the workloads, among those on which an ordinary client can run. */
 function unservedNodes(workloads: readonly Workload[], { nodes, results }: RuleContext): string[] {
-  const served = new Set(
-    workloads.flatMap((each) => [
-      ...(each.daemonNodes ?? (results.get(each)?.start.nodes ?? []).map(({ name }) => name)),
-    ]),
-  );
+  const hostsOf = (each: Workload): Iterable<string> =>
+    each.daemonNodes ?? (results.get(each)?.start.nodes ?? []).map(({ name }) => name);
+  const served = new Set(workloads.flatMap((each) => [...hostsOf(each)]));
   return nodes
     .filter((node) => isPresent(node) && !node.down && repellingTaint({}, node.taints) === undefined)
     .map(({ name }) => name)

@@ -4,21 +4,20 @@ import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { heldByDisk, verbFor } from '../crowding';
 import { type Offer, offerToSpread } from '../edits';
 import { Severity } from '../finding';
-import { type Advice, drillProblems, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
+import { type Advice, eachDrilled, oddsOf, problemsOf, type Rule, type RuleContext } from '../rule';
 import { eligibleAmong, spreadRemedy } from '../spreading';
+
+function exposed(workload: Workload, crowded: string): Advice {
+  const remedy = spreadRemedy(workload, HOSTNAME_LABEL);
+  return { message: `${crowded}, so the loss of that node takes them all down.`, remedy };
+}
 
 function adviceOn(workload: Workload, crowded: string, context: RuleContext): Advice {
   const offer = (): Offer => offerToSpread(workload, context, [context.topologyKey, HOSTNAME_LABEL]);
-  if (eligibleAmong(context.nodes, workload).length === 1) {
-    return {
-      message: `${crowded}, the only one that they may use.`,
-      remedy: 'Add a node, or widen its selectors and tolerations to reach another.',
-      offer,
-    };
-  }
+  if (eligibleAmong(context.nodes, workload).length !== 1) return { ...exposed(workload, crowded), offer };
   return {
-    message: `${crowded}, so the loss of that node takes them all down.`,
-    remedy: spreadRemedy(workload, HOSTNAME_LABEL),
+    message: `${crowded}, the only one that they may use.`,
+    remedy: 'Add a node, or widen its selectors and tolerations to reach another.',
     offer,
   };
 }
@@ -29,10 +28,7 @@ function inDump(workload: Workload): Advice | undefined {
   const hasAllPods = nodes.length >= Math.max(2, workload.replicas);
   if (workload.applied || !hasAllPods || nodes.some((node) => node !== nodes[0])) return undefined;
   const crowded = `All ${nodes.length} pods run on node ${nodes[0]}`;
-  const remedy = spreadRemedy(workload, HOSTNAME_LABEL);
-  return (
-    heldByDisk(workload, crowded) ?? { message: `${crowded}, so the loss of that node takes them all down.`, remedy }
-  );
+  return heldByDisk(workload, crowded) ?? exposed(workload, crowded);
 }
 
 export const singleNode: Rule = {
@@ -43,7 +39,7 @@ export const singleNode: Rule = {
   needsDrills: true,
   check(context) {
     if (context.results.size === 0) return problemsOf(context.units, inDump);
-    return drillProblems(context, (workload, result) => {
+    return eachDrilled((workload, result) => {
       const { nodes } = result.start;
       if (nodes.length < 2 || nodes.some((node) => node !== nodes[0])) return undefined;
       // A virtual node is no machine.
@@ -51,6 +47,6 @@ export const singleNode: Rule = {
       const crowded = `All ${nodes.length} pods ${verbFor(workload)} on node ${nodes[0].name}`;
       const advice = heldByDisk(workload, crowded) ?? adviceOn(workload, crowded, context);
       return { ...advice, odds: oddsOf(result, ({ start }) => start.pods > 1 && start.nodes === 1) };
-    });
+    })(context);
   },
 };

@@ -5,7 +5,7 @@ import { Severity } from '../finding';
 import { whyNotBack } from '../loss-causes';
 import { isUpToTies } from '../lost';
 import { ADD_NODES_FIRST, nodesAreFull } from '../room';
-import { problemsOf, type Rule, type RuleContext } from '../rule';
+import { eachWorkload, type Rule, type RuleContext } from '../rule';
 import { zoneLossLeaving } from '../zone-losses';
 
 function remedyFor(workload: Workload, context: RuleContext): string {
@@ -63,13 +63,12 @@ export const singleReplica: Rule = {
   impact: 'loss',
   takesDown: true,
   summary: 'The workload has one replica.',
-  check: (context) =>
-    problemsOf(
-      context.workloads.filter((each) => isReported(each) && mayRunAlone(each, context.groupOf.get(each))),
-      (workload) => ({
-        message: messageFor(workload) + afterZoneLoss(workload, context),
-        remedy: remedyFor(workload, context),
-        offer: () => ({ edits: workload.autoscaler?.min === 0 ? [] : raiseReplicas(workload, 2) }),
-      }),
-    ),
+  check: eachWorkload(isReported, (workload, context) => {
+    if (!mayRunAlone(workload, context.groupOf.get(workload))) return undefined;
+    return {
+      message: messageFor(workload) + afterZoneLoss(workload, context),
+      remedy: remedyFor(workload, context),
+      offer: () => ({ edits: workload.autoscaler?.min === 0 ? [] : raiseReplicas(workload, 2) }),
+    };
+  }),
 };

@@ -5,7 +5,7 @@ import { offerToSpread } from '../edits';
 import { forEachMember } from '../edits/groups';
 import { tolerateSelectedNodes } from '../edits/tolerations';
 import { Severity } from '../finding';
-import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
+import { type Advice, eachDrilled, oddsOf, type Rule, type RuleContext } from '../rule';
 import { quorumLost } from './quorum-lost';
 import { singleNode } from './single-node';
 import { eligibleAmong, sampleWithin, spreadRemedy } from '../spreading';
@@ -67,16 +67,15 @@ export const singleZone: Rule = {
   summary: 'Two or more replicas all run in one zone.',
   needsDrills: true,
   yieldsTo: [singleNode, quorumLost],
-  check: (context) =>
-    drillProblems(context, (workload, result) => {
-      const { nodes } = result.start;
-      const zone = nodes[0]?.zone;
-      if (nodes.length < 2 || zone === undefined || nodes.some((node) => node.zone !== zone)) return undefined;
-      const crowded = `All ${nodes.length} pods ${verbFor(workload)} in zone ${zone}`;
-      const advice =
-        heldByDisk(workload, crowded) ??
-        heldByStorageClass(workload, zone, crowded, context) ??
-        adviceOn(workload, zone, crowded, context);
-      return { ...advice, odds: oddsOf(result, ({ start }) => start.pods > 1 && start.zones === 1) };
-    }),
+  check: eachDrilled((workload, result, context) => {
+    const { nodes } = result.start;
+    const zone = nodes[0]?.zone;
+    if (nodes.length < 2 || zone === undefined || nodes.some((node) => node.zone !== zone)) return undefined;
+    const crowded = `All ${nodes.length} pods ${verbFor(workload)} in zone ${zone}`;
+    const advice =
+      heldByDisk(workload, crowded) ??
+      heldByStorageClass(workload, zone, crowded, context) ??
+      adviceOn(workload, zone, crowded, context);
+    return { ...advice, odds: oddsOf(result, ({ start }) => start.pods > 1 && start.zones === 1) };
+  }),
 };

@@ -11,7 +11,7 @@ import { offerAtCause } from '../edits/objectives';
 import { Severity } from '../finding';
 import { whyNotBack } from '../loss-causes';
 import { isUpToTies, lostInWords } from '../lost';
-import { type Advice, drillProblems, oddsOf, type Rule, type RuleContext } from '../rule';
+import { type Advice, eachDrilled, oddsOf, type Rule, type RuleContext } from '../rule';
 import { podsRunning } from '../shortfall';
 import { quorumLost } from './quorum-lost';
 import { singleReplica } from './single-replica';
@@ -69,5 +69,5 @@ export const zoneLossUnrecovered: Rule = {
   needsDrills: true,
   lacksPods: 'after-zone-loss',
   yieldsTo: [singleNode, quorumLost, singleReplica, singleZone, toleratesNodeFailure],
-  check: (context) => drillProblems(context, (workload, result) => judge(workload, result, context)),
+  check: eachDrilled(judge),
 };

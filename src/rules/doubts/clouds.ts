@@ -66,10 +66,7 @@ export const refusedByService: DoubtFinder = (context) => (workload) => {
   const provider = isAccepted || !isPlaced || isDaemon(workload) ? undefined : providerFor(workload, context);
   const unusual = provider && unusualIn(workload, provider, context);
   if (unusual === undefined) return undefined;
-  return {
-    about: 'pods',
-    reason: `Its pods ${unusual}. ${provider!.name} may refuse such pods, or start no node for them. Try one there, then check on a new dump.`,
-  };
+  return `Its pods ${unusual}. ${provider!.name} may refuse such pods, or start no node for them. Try one there, then check on a new dump.`;
 };
 
 export const zonesOfService: DoubtFinder = (context) => {
@@ -77,13 +74,11 @@ export const zonesOfService: DoubtFinder = (context) => {
   return (workload) => {
     if (!hasReplicas(workload)) return undefined;
     if (isOnFargate(workload)) {
-      const reason =
-        'Fargate chooses the zone of each pod among the subnets of its profile, which no dump shows, and promises no even spread.';
-      return { about: 'zones', reason };
+      return 'Fargate chooses the zone of each pod among the subnets of its profile, which no dump shows, and promises no even spread.';
     }
     const provider = providerFor(workload, context);
     if (provider === undefined || seen.size >= provider.zones) return undefined;
-    return { about: 'zones', reason: `${provider.name} was taken to have a zone that none of its nodes shows.` };
+    return `${provider.name} was taken to have a zone that none of its nodes shows.`;
   };
 };
 
@@ -93,8 +88,5 @@ export const undrainedNodes: DoubtFinder =
     const nodes = drain.selector === undefined ? results.get(workload)!.start.nodes : [];
     const provider = nodes.find((node) => node.provider !== undefined && !isDrained(node, drain))?.provider;
     if (provider === undefined || !hasReplicas(workload)) return undefined;
-    return {
-      about: 'drain',
-      reason: `Nobody drains the nodes of ${provider.name} in turn, and how that service moves pods is not modelled. To drain them all the same, name them with --drain-selector.`,
-    };
+    return `Nobody drains the nodes of ${provider.name} in turn, and how that service moves pods is not modelled. To drain them all the same, name them with --drain-selector.`;
   };

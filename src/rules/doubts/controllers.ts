@@ -10,10 +10,7 @@ import { ADMISSION_GROUP, type Webhook, webhooksOf } from '../../kubernetes/webh
 export const unknownOwner: DoubtFinder = () => (workload) => {
   const { object } = workload.subject;
   if (!workload.inferred || !isUnknownKind(object) || !hasReplicas(workload)) return undefined;
-  return {
-    about: 'replacement',
-    reason: `The check does not know whether or when its ${object.kind} replaces a lost pod, so it gives no time of recovery.`,
-  };
+  return `The check does not know whether or when its ${object.kind} replaces a lost pod, so it gives no time of recovery.`;
 };
 
 /** A policy engine lists evictions beside every other resource, and is no sign that they are guarded. */
@@ -37,8 +34,9 @@ export const guardedEvictions: DoubtFinder = (context) => {
   const guardOf = evictionGuards(context);
   return (workload) => {
     const guard = hasReplicas(workload) ? guardOf(workload) : undefined;
-    if (guard === undefined) return undefined;
-    return { about: 'drain', reason: `Webhook ${guard} decides on evictions, and the drill went by budgets alone.` };
+    return guard === undefined
+      ? undefined
+      : `Webhook ${guard} decides on evictions, and the drill went by budgets alone.`;
   };
 };
 
@@ -51,8 +49,5 @@ export const operatorsRollout: DoubtFinder =
     if (!(ROLLOUT_GROUP_LABEL in labels) || set.update !== undefined || atOnce === '1' || replicas < 2) {
       return undefined;
     }
-    return {
-      about: 'rollout',
-      reason: `With ${ROLLOUT_MAX_UNAVAILABLE_ANNOTATION}, rollout-operator takes several of its pods down at once, whatever its budget says. The drills leave that out.`,
-    };
+    return `With ${ROLLOUT_MAX_UNAVAILABLE_ANNOTATION}, rollout-operator takes several of its pods down at once, whatever its budget says. The drills leave that out.`;
   };

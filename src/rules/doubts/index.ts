@@ -1,7 +1,7 @@
 // Where the drills' results for a workload rest on a guess. Such a result is unchecked, and proves no objective.
 import { refusedByService, undrainedNodes, zonesOfService } from './clouds';
 import { guardedEvictions, operatorsRollout, unknownOwner } from './controllers';
-import { type Aspect, type Doubt, type DoubtFinder, waitsForNewPods } from './doubt';
+import { type DoubtFinder, waitsForNewPods } from './doubt';
 import { attachLimits, descheduler, otherQuotas, schedulerProfile, storageCapacity } from './left-out';
 import { doubtfulWebhook } from './webhooks';
 import type { Objective } from '../../inventory/objectives';
@@ -11,19 +11,34 @@ import { cached, groupBy } from '../../support/collections';
 import { listed } from '../../support/words';
 import type { RuleContext } from '../rule';
 
-const FINDERS: readonly DoubtFinder[] = [
-  refusedByService,
-  zonesOfService,
-  undrainedNodes,
-  unknownOwner,
-  guardedEvictions,
-  operatorsRollout,
-  attachLimits,
-  storageCapacity,
-  otherQuotas,
-  descheduler,
-  schedulerProfile,
-  doubtfulWebhook,
+/**
+ * What the drills cannot settle for a workload.
+ * - `pods`: whether its pods get a node at all, so that none of its results counts.
+ * - `placement`: where they are. The results stand, and prove no objective.
+ * - `zones`: the same, but only for losses of more than one node.
+ * - `replacement`: whether anything makes a new pod for a lost one, so that there is no time of recovery.
+ * - `admission`: whether a webhook lets that pod be made. The time stands, and proves no objective.
+ */
+type Aspect = 'pods' | 'placement' | 'zones' | 'replacement' | 'admission' | 'drain' | 'rollout';
+
+interface Doubt {
+  readonly about: Aspect;
+  readonly reason: string;
+}
+
+const FINDERS: readonly (readonly [about: Aspect, finder: DoubtFinder])[] = [
+  ['pods', refusedByService],
+  ['zones', zonesOfService],
+  ['drain', undrainedNodes],
+  ['replacement', unknownOwner],
+  ['drain', guardedEvictions],
+  ['rollout', operatorsRollout],
+  ['placement', attachLimits],
+  ['placement', storageCapacity],
+  ['placement', otherQuotas],
+  ['placement', descheduler],
+  ['placement', schedulerProfile],
+  ['admission', doubtfulWebhook],
 ];
 
 const byResults = new WeakMap<object, (workload: Workload) => Doubt[]>();
@@ -32,14 +47,17 @@ const byResults = new WeakMap<object, (workload: Workload) => Doubt[]>();
 function doubtsAbout(unit: Workload, context: RuleContext): Doubt[] {
   const { results } = context;
   if (results.size === 0) return [];
-  if (!byResults.has(results)) {
-    const finders = FINDERS.map((finder) => finder(context));
+  const doubtsOf = cached(byResults, results, () => {
+    const finders = FINDERS.map(([about, finder]) => ({ about, reasonFor: finder(context) }));
     const known = new Map<Workload, Doubt[]>();
     const find = (workload: Workload): Doubt[] =>
-      results.has(workload) ? finders.flatMap((each) => each(workload) ?? []) : [];
-    byResults.set(results, (workload) => cached(known, workload, () => find(workload)));
-  }
-  return membersOf(unit).flatMap(byResults.get(results)!);
+      finders.flatMap(({ about, reasonFor }) => {
+        const reason = reasonFor(workload);
+        return reason === undefined ? [] : { about, reason };
+      });
+    return (workload: Workload) => (results.has(workload) ? cached(known, workload, () => find(workload)) : []);
+  });
+  return membersOf(unit).flatMap(doubtsOf);
 }
 
 export function isInDoubt(unit: Workload, aspect: Aspect, context: RuleContext): boolean {

@@ -49,10 +49,7 @@ export const attachLimits: DoubtFinder = (context) => {
   return (workload) => {
     const node = results.get(workload)!.start.nodes.find(({ volumeZone }) => full.has(volumeZone));
     if (node === undefined || !withDisks.has(workload)) return undefined;
-    return {
-      about: 'placement',
-      reason: `The drills leave out limits on attached volumes. The nodes${node.volumeZone ? ` of zone ${node.volumeZone}` : ''} have ${full.get(node.volumeZone)} during a drain.`,
-    };
+    return `The drills leave out limits on attached volumes. The nodes${node.volumeZone ? ` of zone ${node.volumeZone}` : ''} have ${full.get(node.volumeZone)} during a drain.`;
   };
 };
 
@@ -78,8 +75,10 @@ export const storageCapacity: DoubtFinder = ({ catalog }) => {
       ({ name, object }) =>
         names.includes(name) || (names.includes(undefined) && isDefaultClass(object.metadata?.annotations)),
     );
-    const reason = `Its new volumes must fit the capacity that StorageClass ${used?.name} has left, which the check does not read.`;
-    return used && { about: 'placement', reason };
+    return (
+      used &&
+      `Its new volumes must fit the capacity that StorageClass ${used.name} has left, which the check does not read.`
+    );
   };
 };
 
@@ -96,7 +95,7 @@ export const otherQuotas: DoubtFinder =
     for (const quota of siblings.ofKind('ResourceQuota')) {
       const [name] = Object.entries(quota.spec?.hard ?? {}).find(bearsOnIt) ?? [];
       const reason = `It adds to the ${name} of ResourceQuota ${quota.metadata?.name}, and the drills count only what pods use.`;
-      if (name !== undefined) return { about: 'placement', reason };
+      if (name !== undefined) return reason;
     }
     return undefined;
   };
@@ -113,10 +112,7 @@ export const descheduler: DoubtFinder = ({ workloads, objectives, groupOf }) => 
   return (workload) => {
     const hasObjectives = objectives.byUnit.has(groupOf.get(workload) ?? workload);
     if (found === undefined || !hasObjectives || workload.replicas < 2 || isHeldInPlace(workload)) return undefined;
-    return {
-      about: 'placement',
-      reason: `${found.subject.id} may move its pods, and no hard constraint keeps them apart. Give it one with whenUnsatisfiable: DoNotSchedule.`,
-    };
+    return `${found.subject.id} may move its pods, and no hard constraint keeps them apart. Give it one with whenUnsatisfiable: DoNotSchedule.`;
   };
 };
 
@@ -131,7 +127,7 @@ function configuresScheduler({ object }: Subject): boolean {
 export const schedulerProfile: DoubtFinder = ({ catalog }) => {
   const found = catalog.subjects.find(configuresScheduler);
   const reason = `${found?.id} configures the scheduler, and the drills used the default profile.`;
-  return (workload) => (found && hasReplicas(workload) ? { about: 'placement', reason } : undefined);
+  return (workload) => (found && hasReplicas(workload) ? reason : undefined);
 };
 
 /** Most clusters have one, and it refuses little, so it is told and leaves the pass whole. */

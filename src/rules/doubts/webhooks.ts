@@ -26,13 +26,10 @@ export const doubtfulWebhook: DoubtFinder = ({ links, objectives, losses, result
   );
   return (workload) => {
     const [first] = held.get(workload) ?? [];
+    if (first === undefined) return undefined;
     return (
-      first && {
-        about: 'admission',
-        reason:
-          `Webhook ${first.webhook.name} of ${first.webhook.configuration.id} fails closed and ${first.doubt}. ` +
-          'It was taken to admit the pods that replace lost ones, and while it is down it may not.',
-      }
+      `Webhook ${first.webhook.name} of ${first.webhook.configuration.id} fails closed and ${first.doubt}. ` +
+      'It was taken to admit the pods that replace lost ones, and while it is down it may not.'
     );
   };
 };

@@ -84,17 +84,13 @@ export function partsOf(edits: readonly Edit[]): Edit[] {
   return edits.flatMap((edit) => [edit, ...(edit.others ?? [])]);
 }
 
-/** Whether a change to the object is the reader's to make, and would last. */
-export function isEditable({ reported, object, fromCluster }: Subject): boolean {
-  return reported && !(fromCluster && controllerOf(object) !== undefined);
-}
-
-/** The edit as a list of one, or none where the object is not the reader's to change. */
+/** The edit as a list of one, or none where a change to the object is not the reader's to make, or would not last. */
 export function editOf(subject: Subject, edit: Omit<Edit, 'object'>): Edit[] {
+  const isEditable = subject.reported && !(subject.fromCluster && controllerOf(subject.object) !== undefined);
   // An item that others have added to a list is not in the manifest.
   const reaches = ({ path }: FieldChange): boolean =>
     path.every((key, at) => typeof key === 'string' || valueAt(asWritten(subject), path.slice(0, at + 1).map(String)));
-  return isEditable(subject) && (edit.changes ?? []).every(reaches) ? [{ ...edit, object: subject.id }] : [];
+  return isEditable && (edit.changes ?? []).every(reaches) ? [{ ...edit, object: subject.id }] : [];
 }
 
 /** The changes that give some fields under `parent` their values. */

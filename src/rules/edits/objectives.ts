@@ -12,6 +12,7 @@ import { isDaemon, membersOf, type Workload } from '../../inventory/workload';
 import { DEFAULT_TOLERATION_SECONDS, secondsToNotice } from '../../kubernetes/failure-waits';
 import { toleratesForever, UNREACHABLE_NO_EXECUTE } from '../../kubernetes/tolerations';
 import type { Cause, LossOutcomes, Outcome } from '../../simulation/outcomes';
+import { sumOf } from '../../support/collections';
 import { counted } from '../../support/words';
 import { adviceOnCause, rootOf } from '../chains';
 import type { RuleContext } from '../rule';
@@ -74,11 +75,9 @@ function shorterTolerations(unit: Workload, context: RuleContext, { objective, r
   const isEndless = membersOf(unit).some(({ spec }) => toleratesForever(spec, UNREACHABLE_NO_EXECUTE));
   if (!toleration && !isEndless) return [];
 
-  const withRoom = Math.min(recoverWithinSeconds - notice - taint, toleration ?? DEFAULT_TOLERATION_SECONDS);
-  const asItIs = Object.values(others).reduce(
-    (left, seconds = 0) => left - seconds,
-    recoverWithinSeconds - notice - taint,
-  );
+  const left = recoverWithinSeconds - notice - taint;
+  const withRoom = Math.min(left, toleration ?? DEFAULT_TOLERATION_SECONDS);
+  const asItIs = left - sumOf(Object.values(others), (seconds = 0) => seconds);
   const choices = [Math.min(asItIs, withRoom), withRoom].map((seconds) => Math.floor(seconds / 10) * 10);
   return [...new Set(choices)]
     .filter((seconds) => seconds >= 0 && seconds !== toleration)

@@ -32,7 +32,7 @@ function cautionFor({ set, live }: Workload, { start }: Inventory, { whenUnsatis
 }
 
 /** Gives some of a workload's constraints the same fields, as far as they lack them. */
-export function amend(
+function amend(
   workload: Workload,
   inventory: Inventory,
   constraints: readonly TopologySpreadConstraint[],

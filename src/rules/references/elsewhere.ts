@@ -41,16 +41,12 @@ export function mayComeFromElsewhere(
     const { object, id } = subject;
     const isJob = object.kind === 'Job';
     if (subject.namespace !== namespace && object.metadata?.namespace !== undefined) return false;
-    if (
-      isJob
-        ? kind === 'ServiceAccount' || !text.includes(name)
-        : !text.includes(`"${name}"`) && !name.includes(subject.name)
-    ) {
-      return false;
-    }
+    const isNamed = text.includes(`"${name}"`);
+    const mayMake = isJob ? kind !== 'ServiceAccount' && text.includes(name) : isNamed || name.includes(subject.name);
+    if (!mayMake) return false;
     // One that was there beside the object only uses it, unless making such objects is what its kind is for.
     const isForIt = object.kind.includes(kind) || (kind === 'Secret' && object.kind === 'Certificate');
-    return !wasThere || before?.catalog.findById(id) === undefined || (isForIt && text.includes(`"${name}"`));
+    return !wasThere || before?.catalog.findById(id) === undefined || (isForIt && isNamed);
   };
   return catalog.everything('', kind).some(isCopied) || makersIn(catalog).some(makes);
 }

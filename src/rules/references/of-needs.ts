@@ -38,14 +38,11 @@ function referenceTo(need: MissingNeed, catalog: Catalog): Reference {
 }
 
 function needsThatAre(certain: boolean): ReferenceKind {
-  return {
-    needsNoBase: certain,
-    of: (subject, { links, catalog }) =>
-      links
-        .missingOf(subject)
-        .filter(({ kind, isCertain }) => kind === 'need' && isCertain === certain)
-        .map((need) => referenceTo(need, catalog)),
-  };
+  return (subject, { links, catalog }) =>
+    links
+      .missingOf(subject)
+      .filter(({ kind, isCertain }) => kind === 'need' && isCertain === certain)
+      .map((need) => referenceTo(need, catalog));
 }
 
 export const needsInCluster = needsThatAre(true);

@@ -46,29 +46,27 @@ function presenceOf({ kind, name, key }: Named, namespace: string, catalog: Cata
     : 'unlisted';
 }
 
-export const objectsOfPods: ReferenceKind = {
-  of(subject, context) {
-    const { namespace } = subject;
-    const all = [...namedByPod(podSpecOf(subject)), ...namedInDump(subject, context)];
-    if (all.length === 0 || !startsPods(subject, context)) return [];
-    return all
-      .filter(({ kind, name }) => !ALWAYS_THERE.includes(`${kind} ${name}`))
-      .map((named): Reference => {
-        const { kind, name, key, by } = named;
-        const target = `${key === undefined ? '' : `key ${key} of `}${kind} ${name}`;
-        return {
-          target,
-          by: `Its ${by}`,
-          effect: 'no new pod can start',
-          remedy: `See that ${target} exists for as long as a pod template names it.`,
-          presenceIn(catalog) {
-            const presence = presenceOf(named, namespace, catalog);
-            const isGone = presence === 'unlisted' && key === undefined && catalog === context.catalog;
-            return isGone && mayComeFromElsewhere({ kind, namespace, name }, context) ? 'unknown' : presence;
-          },
-        };
-      });
-  },
+export const objectsOfPods: ReferenceKind = (subject, context) => {
+  const { namespace } = subject;
+  const all = [...namedByPod(podSpecOf(subject)), ...namedInDump(subject, context)];
+  if (all.length === 0 || !startsPods(subject, context)) return [];
+  return all
+    .filter(({ kind, name }) => !ALWAYS_THERE.includes(`${kind} ${name}`))
+    .map((named): Reference => {
+      const { kind, name, key, by } = named;
+      const target = `${key === undefined ? '' : `key ${key} of `}${kind} ${name}`;
+      return {
+        target,
+        by: `Its ${by}`,
+        effect: 'no new pod can start',
+        remedy: `See that ${target} exists for as long as a pod template names it.`,
+        presenceIn(catalog) {
+          const presence = presenceOf(named, namespace, catalog);
+          const isGone = presence === 'unlisted' && key === undefined && catalog === context.catalog;
+          return isGone && mayComeFromElsewhere({ kind, namespace, name }, context) ? 'unknown' : presence;
+        },
+      };
+    });
 };
 
 /** The names that a container may mount. Undefined for a kind whose operator adds volumes of its own. */
@@ -79,49 +77,42 @@ function volumesOf(subject: Subject | undefined): string[] | undefined {
   return [...(spec.volumes ?? []).map(({ name }) => name), ...claims];
 }
 
-export const volumesOfPods: ReferenceKind = {
-  needsNoBase: true,
-  of(subject) {
-    const volumes = volumesOf(subject);
-    if (volumes === undefined) return [];
-    const refused = subject.object.kind === 'StatefulSet' ? 'its pods' : 'it';
-    return containersIn(podSpecOf(subject)).flatMap((container) =>
-      mountsOf(container).map((name): Reference => ({
-        target: `volume ${name}`,
-        by: `A mount of container ${container.name}`,
-        effect: `the API server refuses ${refused}`,
-        remedy: `Add a volume named ${name}, or correct the mount.`,
-        presenceIn: () => (volumes.includes(name) ? 'found' : 'absent'),
-      })),
-    );
-  },
+export const volumesOfPods: ReferenceKind = (subject) => {
+  const volumes = volumesOf(subject);
+  if (volumes === undefined) return [];
+  const refused = subject.object.kind === 'StatefulSet' ? 'its pods' : 'it';
+  return containersIn(podSpecOf(subject)).flatMap((container) =>
+    mountsOf(container).map((name): Reference => ({
+      target: `volume ${name}`,
+      by: `A mount of container ${container.name}`,
+      effect: `the API server refuses ${refused}`,
+      remedy: `Add a volume named ${name}, or correct the mount.`,
+      presenceIn: () => (volumes.includes(name) ? 'found' : 'absent'),
+    })),
+  );
 };
 
 /** A liveness probe that cannot be run is ignored. These must succeed. */
 const PROBES = ['startupProbe', 'readinessProbe'];
 
-export const portsOfProbes: ReferenceKind = {
-  of(subject) {
-    const presenceOfPort = (container: string, port: string | number, catalog: Catalog): Presence => {
-      const owner = catalog.findById(subject.id);
-      const same = containersIn(owner && podSpecOf(owner)).find(({ name }) => name === container);
-      return typeof port === 'number' || mappingsIn(same?.ports).some(({ name }) => name === port) ? 'found' : 'absent';
-    };
-    return containersIn(podSpecOf(subject)).flatMap((container) =>
-      PROBES.flatMap((probe): Reference[] => {
-        const given = (container[probe]?.httpGet ?? container[probe]?.tcpSocket)?.port;
-        if (given === undefined) return [];
-        const port = Number(given) || String(given);
-        return [
-          {
-            target: `port ${port} of container ${container.name}`,
-            by: `Its ${probe}`,
-            effect: 'no new pod becomes ready',
-            remedy: `Give a port of container ${container.name} the name ${port}, or correct the probe.`,
-            presenceIn: (catalog) => presenceOfPort(container.name, port, catalog),
-          },
-        ];
-      }),
-    );
-  },
+export const portsOfProbes: ReferenceKind = (subject) => {
+  const presenceOfPort = (container: string, port: string | number, catalog: Catalog): Presence => {
+    const owner = catalog.findById(subject.id);
+    const same = containersIn(owner && podSpecOf(owner)).find(({ name }) => name === container);
+    return typeof port === 'number' || mappingsIn(same?.ports).some(({ name }) => name === port) ? 'found' : 'absent';
+  };
+  return containersIn(podSpecOf(subject)).flatMap((container) =>
+    PROBES.flatMap((probe): Reference | [] => {
+      const given = (container[probe]?.httpGet ?? container[probe]?.tcpSocket)?.port;
+      if (given === undefined) return [];
+      const port = Number(given) || String(given);
+      return {
+        target: `port ${port} of container ${container.name}`,
+        by: `Its ${probe}`,
+        effect: 'no new pod becomes ready',
+        remedy: `Give a port of container ${container.name} the name ${port}, or correct the probe.`,
+        presenceIn: (catalog) => presenceOfPort(container.name, port, catalog),
+      };
+    }),
+  );
 };

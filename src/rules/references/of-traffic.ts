@@ -48,28 +48,24 @@ function doubtOnPorts(selected: readonly Template[], { workloads }: RuleContext)
   return isInjected ? 'A container that a webhook adds may have it.' : undefined;
 }
 
-export const portsOfServices: ReferenceKind = {
-  of({ object: { apiVersion, kind, spec }, namespace }, context) {
-    if (kind !== 'Service' || apiVersion !== 'v1' || spec?.type === 'ExternalName') return [];
-    const selector: Labels = spec?.selector ?? {};
-    if (Object.keys(selector).length === 0) return [];
-    return mappingsIn(spec.ports).flatMap(({ name = '', port, targetPort = port }): Reference[] => {
-      if (targetPort === undefined) return [];
-      const isNamed = typeof targetPort === 'string' && targetPort !== '';
-      return [
-        {
-          target: `port ${targetPort} of its pods`,
-          by: 'A targetPort',
-          effect: `its port ${port} has no endpoints`,
-          remedy: `Give a container port of its pods the name ${targetPort}, or correct the targetPort.`,
-          isMinor: /metrics/.test(`${name} ${targetPort}`),
-          doubt: () => doubtOnPorts(selectedIn(context.catalog, namespace, selector), context),
-          presenceIn: (catalog) =>
-            isNamed ? presenceOfPort(targetPort, selectedIn(catalog, namespace, selector)) : 'found',
-        },
-      ];
-    });
-  },
+export const portsOfServices: ReferenceKind = ({ object: { apiVersion, kind, spec }, namespace }, context) => {
+  if (kind !== 'Service' || apiVersion !== 'v1' || spec?.type === 'ExternalName') return [];
+  const selector: Labels = spec?.selector ?? {};
+  if (Object.keys(selector).length === 0) return [];
+  return mappingsIn(spec.ports).flatMap(({ name = '', port, targetPort = port }): Reference | [] => {
+    if (targetPort === undefined) return [];
+    const isNamed = typeof targetPort === 'string' && targetPort !== '';
+    return {
+      target: `port ${targetPort} of its pods`,
+      by: 'A targetPort',
+      effect: `its port ${port} has no endpoints`,
+      remedy: `Give a container port of its pods the name ${targetPort}, or correct the targetPort.`,
+      isMinor: /metrics/.test(`${name} ${targetPort}`),
+      doubt: () => doubtOnPorts(selectedIn(context.catalog, namespace, selector), context),
+      presenceIn: (catalog) =>
+        isNamed ? presenceOfPort(targetPort, selectedIn(catalog, namespace, selector)) : 'found',
+    };
+  });
 };
 
 interface Backend {
@@ -134,9 +130,7 @@ function referencesTo(name: string, namespace: string, port: Backend['port'], co
   return [toService, toPort];
 }
 
-export const backends: ReferenceKind = {
-  of: (subject, context) =>
-    backendsOf(subject).flatMap(({ name, namespace = subject.namespace, port }) =>
-      typeof name === 'string' ? referencesTo(name, namespace, port, context) : [],
-    ),
-};
+export const backends: ReferenceKind = (subject, context) =>
+  backendsOf(subject).flatMap(({ name, namespace = subject.namespace, port }) =>
+    typeof name === 'string' ? referencesTo(name, namespace, port, context) : [],
+  );

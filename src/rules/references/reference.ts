@@ -26,10 +26,5 @@ export interface Reference {
   presenceIn(catalog: Catalog): Presence;
 }
 
-export interface ReferenceKind {
-  /** Whatever is `absent` counts. Otherwise only what a change breaks does. */
-  readonly needsNoBase?: boolean;
-
-  /** It is asked of every object after the change, and of some as they were before it. */
-  of(subject: Subject, context: RuleContext): Reference[];
-}
+/** Finds the references of one kind. It is asked of every object after the change, and of some as they were before it. */
+export type ReferenceKind = (subject: Subject, context: RuleContext) => Reference[];
