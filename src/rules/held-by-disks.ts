@@ -4,20 +4,13 @@ import { isOnOneNode } from '../inventory/disks/volumes';
 import type { Workload } from '../inventory/workload';
 import { HOSTNAME_LABEL } from '../kubernetes/well-known';
 
-export interface DiskAdvice {
-  readonly remedy: string;
-
-  /** It holds for every pod. Otherwise a spread can still place some. */
-  readonly holdsAll: boolean;
-}
-
 /** Nothing makes a volume for it, so it goes where a free one is. */
 function takesFreeVolume({ bound, provisioning, candidates }: Claim): boolean {
   return bound === undefined && provisioning === undefined && candidates.some(({ reach }) => reach !== undefined);
 }
 
-/** Undefined where no disk keeps a pod from another domain of `key`. */
-export function diskAdvice(workload: Workload, key: string): DiskAdvice | undefined {
+/** Undefined where no disk keeps a pod from another domain of `key`. Unless it `holdsAll`, a spread can place some. */
+export function diskAdvice(workload: Workload, key: string): { remedy: string; holdsAll: boolean } | undefined {
   const holds = ({ bound }: Claim): boolean =>
     bound?.reach !== undefined && (key !== HOSTNAME_LABEL || isOnOneNode(bound.reach));
   const members = Array.from({ length: workload.replicas }, (_, ordinal) => [

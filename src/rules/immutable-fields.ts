@@ -190,22 +190,14 @@ function shrinks({ wanted, live, base, capacity }: Versions): boolean {
   return to < from && (capacity === undefined || to <= parseQuantity(capacity)!);
 }
 
+function fixedOfClaim({ spec }: KubeObject, versions: Versions, shown: readonly string[]): object {
+  return { spec: only(spec, ['accessModes', ...shown, ...statedInBoth(versions, ['storageClassName', 'volumeName'])]) };
+}
+
 const claim: Immutable = {
-  all: ({ spec }, versions) => ({
-    spec: only(spec, [
-      'accessModes',
-      'volumeMode',
-      'selector',
-      ...statedInBoth(versions, ['storageClassName', 'volumeName']),
-    ]),
-  }),
-  dumped: ({ spec }, versions) => ({
-    spec: only(spec, [
-      'accessModes',
-      ...shownIn(versions.live!.spec, ['volumeMode', 'selector']),
-      ...statedInBoth(versions, ['storageClassName', 'volumeName']),
-    ]),
-  }),
+  all: (object, versions) => fixedOfClaim(object, versions, ['volumeMode', 'selector']),
+  dumped: (object, versions) =>
+    fixedOfClaim(object, versions, shownIn(versions.live!.spec, ['volumeMode', 'selector'])),
   limits: (versions) => (shrinks(versions) ? [CLAIM_SIZE] : []),
 };
 

@@ -1,5 +1,5 @@
 // What the rules on a majority of members have in common.
-import { offerToSpread, withEdits } from './edits';
+import { type Offer, offerToSpread, withEdits } from './edits';
 import { raiseReplicas } from './edits/replicas';
 import { lostInWords } from './lost';
 import { ifRoom } from './room';
@@ -19,16 +19,15 @@ export function adviceOnMajority(workload: Workload, result: DrillResults, conte
   const { loss, recovered } = worst;
   const zones = zonesAmong(eligibleAmong(context.nodes, workload)).length;
   const evenSpreadHelps = Math.ceil(replicas / zones) < replicas / 2;
+  const offer = (): Offer => {
+    const more = evenSpreadHelps ? [] : raiseReplicas(workload, replicas + 1);
+    return withEdits(offerToSpread(workload, context, [context.topologyKey]), more);
+  };
   const remedy = (): string => {
-    if (isGroup(workload)) {
-      return 'Give it sets in three or more zones, so that no zone holds half the members.';
-    }
-    if (zones < 3) {
-      return 'Give it nodes in three zones: with fewer, one zone always holds at least half the members.';
-    }
-    return evenSpreadHelps
-      ? spreadRemedy(workload, context.topologyKey)
-      : ifRoom(`Run ${replicas + 1} members, spread evenly over the zones.`, workload, context);
+    if (isGroup(workload)) return 'Give it sets in three or more zones, so that no zone holds half the members.';
+    if (zones < 3) return 'Give it nodes in three zones: with fewer, one zone always holds at least half the members.';
+    if (evenSpreadHelps) return spreadRemedy(workload, context.topologyKey);
+    return ifRoom(`Run ${replicas + 1} members, spread evenly over the zones.`, workload, context);
   };
   return {
     message: `Losing ${lostInWords(workload, worst, context)} leaves ${recovered} of ${replicas} members, and a majority is ${majorityOf(replicas)}.`,
@@ -36,13 +35,6 @@ export function adviceOnMajority(workload: Workload, result: DrillResults, conte
     loss: loss.name,
     missingPods: replicas - recovered,
     odds: oddsOf(result, (sample) => fewestRecoveredIn(sample) <= replicas / 2),
-    offer:
-      zones < 3 || isGroup(workload)
-        ? undefined
-        : () =>
-            withEdits(
-              offerToSpread(workload, context, [context.topologyKey]),
-              evenSpreadHelps ? [] : raiseReplicas(workload, replicas + 1),
-            ),
+    offer: zones < 3 || isGroup(workload) ? undefined : offer,
   };
 }

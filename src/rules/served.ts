@@ -6,9 +6,8 @@ import { describePods } from '../inventory/live/dumped-pods';
 import { type Service, serviceOf } from '../inventory/services';
 import { podSetsOf } from '../kinds';
 import { LabelIndex } from '../kubernetes/label-index';
-import { hasLabels } from '../kubernetes/selectors';
+import { hasLabels, withoutPerPodLabels } from '../kubernetes/selectors';
 import type { Labels } from '../kubernetes/types';
-import { PER_POD_LABELS } from '../kubernetes/well-known';
 import { cached, groupBy } from '../support/collections';
 import { counted } from '../support/words';
 
@@ -30,12 +29,6 @@ export interface Served {
 
   /** `3 ready pods now`. */
   readonly words: string;
-}
-
-function ofTemplates(selector: Labels, isLeftOut: (key: string) => boolean = () => false): Labels {
-  return Object.fromEntries(
-    Object.entries(selector).filter(([key]) => !PER_POD_LABELS.includes(key) && !isLeftOut(key)),
-  );
 }
 
 export function servedBefore(before: Before, { nodes }: RuleContext): (service: Service) => Served {
@@ -67,7 +60,8 @@ export function servedBefore(before: Before, { nodes }: RuleContext): (service: 
       .filter(({ state }) => state === 'ready')
       .map(({ pod }) => pod.metadata!.labels!);
     const assumed = all.filter(
-      ({ labels, replicas, isAssumed }) => isAssumed && replicas > 0 && hasLabels(labels, ofTemplates(selector)),
+      ({ labels, replicas, isAssumed }) =>
+        isAssumed && replicas > 0 && hasLabels(labels, withoutPerPodLabels(selector)),
     );
     const seen = all.filter(({ labels, isAssumed }) => !isAssumed && ready.some((each) => hasLabels(each, labels)));
     return {
@@ -93,6 +87,6 @@ export function withoutRunTimeLabels({ subject, selector }: Service, now: Served
     now.makers.length > 0 ? now.makers : context.workloads.filter(({ namespace }) => namespace === subject.namespace);
   const isSetAtRunTime = (key: string): boolean =>
     now.pods.some((labels) => key in labels) && !templates.some(({ labels }) => key in labels);
-  const rest = ofTemplates(selector, isSetAtRunTime);
-  return Object.keys(rest).length > 0 ? rest : selector;
+  const rest = Object.entries(withoutPerPodLabels(selector)).filter(([key]) => !isSetAtRunTime(key));
+  return rest.length > 0 ? Object.fromEntries(rest) : selector;
 }

@@ -45,11 +45,8 @@ export function termsAgainstItself({ spec, labels, namespace }: Workload): PodAf
 
 /** How to make pods that crowd one domain of `key` use the others. */
 export function spreadRemedy(workload: Workload, key: string): string {
-  if (
-    isGroup(workload) &&
-    workload.members.some((member) => pinnedZoneOf(member, key) !== undefined) &&
-    key !== HOSTNAME_LABEL
-  ) {
+  const isPinned = isGroup(workload) && workload.members.some((member) => pinnedZoneOf(member, key) !== undefined);
+  if (isPinned && key !== HOSTNAME_LABEL) {
     return `Pin its sets to different values of ${key}, or move some of its pods to the other sets.`;
   }
   const disks = diskAdvice(workload, key);

@@ -25,12 +25,11 @@ export const majorityLost: Rule = {
   check: eachDrilled((unit, result, context) => {
     const isOpen = unit.replicas >= 3 && membersOf(unit).every(saysNothing);
     const advice = isOpen ? adviceOnMajority(unit, result, context) : undefined;
-    return (
-      advice && {
-        ...advice,
-        message: `${advice.message} Nothing says whether they need one.`,
-        remedy: `${advice.remedy} If they need none, set the annotation ${QUORUM_ANNOTATION}: "false", or quorum: false.`,
-      }
-    );
+    if (advice === undefined) return undefined;
+    return {
+      ...advice,
+      message: `${advice.message} Nothing says whether they need one.`,
+      remedy: `${advice.remedy} If they need none, set the annotation ${QUORUM_ANNOTATION}: "false", or quorum: false.`,
+    };
   }),
 };

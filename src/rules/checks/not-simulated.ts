@@ -33,11 +33,9 @@ function meshes({ workloads, catalog }: RuleContext): Problem[] {
   const meshed = workloads.filter((each) => isJudged(each) && each.assumedMesh !== undefined);
   return [...groupBy(meshed, ({ assumedMesh }) => assumedMesh)].map(([mesh, found]) => {
     const namespace = catalog.findClusterWide('Namespace', found[0].namespace);
+    const asksForIt = namespace && meshOf({}, namespaceMetadata(namespace.name, namespace.object)) !== undefined;
     return {
-      subject:
-        namespace !== undefined && meshOf({}, namespaceMetadata(namespace.name, namespace.object)) !== undefined
-          ? namespace
-          : found[0].subject,
+      subject: asksForIt ? namespace : found[0].subject,
       message:
         `The check leaves out the real size of the sidecar that ${mesh} injects into ` +
         `${listed(found.map(({ subject }) => subject.id))}. It went by their annotations and the mesh's defaults.`,

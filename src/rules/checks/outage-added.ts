@@ -2,12 +2,12 @@ import type { LossKind } from '../../inventory/losses';
 import { podsNeeded } from '../../inventory/objectives';
 import type { Workload } from '../../inventory/workload';
 import { IGNORE_ANNOTATION_PREFIX } from '../../kubernetes/well-known';
-import { type Cause, isDownThroughNeeds, type LossOutcomes, type Outcome } from '../../simulation/outcomes';
+import { isDownThroughNeeds, type Outcome } from '../../simulation/outcomes';
 import type { DrillResults } from '../../simulation/results';
 import { counted, outageInWords } from '../../support/words';
 import { adviceOnCause, chainInWords, idsOfChain, rootOf } from '../chains';
 import { isUnproven } from '../doubts';
-import { objectiveOffer, offerAtCause } from '../edits/objectives';
+import { offerAtCause, offerToServe } from '../edits/objectives';
 import { Severity } from '../finding';
 import { lostInWords } from '../lost';
 import { type Advice, eachDrilled, type Rule, type RuleContext } from '../rule';
@@ -15,7 +15,8 @@ import { eligibleAmong } from '../spreading';
 
 /** A lone pod that may run elsewhere has only moved: the next rollout may move it back. */
 function onlyMoves(unit: Workload, loss: LossKind, { nodes }: RuleContext): boolean {
-  return unit.replicas === 1 && eligibleAmong(nodes, unit).some((node) => loss.domainOf(node) === undefined);
+  const isLone = loss.onlyDomain !== undefined && unit.replicas === 1;
+  return isLone && eligibleAmong(nodes, unit).some((node) => loss.domainOf(node) === undefined);
 }
 
 function remedyFor(unit: Workload, loss: LossKind): string {
@@ -23,27 +24,24 @@ function remedyFor(unit: Workload, loss: LossKind): string {
   return unit.replicas > podsNeeded(unit) ? 'Keep its pods spread as they were.' : 'Keep the replicas that it had.';
 }
 
-function ofOwnPods(unit: Workload, results: LossOutcomes, context: RuleContext): Advice | undefined {
-  const { loss, domain, outageSeconds, survivors } = results.longestOutage;
-  if (loss.onlyDomain !== undefined && onlyMoves(unit, loss, context)) return undefined;
-  const objective = { loss: loss.name, keep: podsNeeded(unit) };
+function ofOwnPods(unit: Workload, outcome: Outcome, context: RuleContext): Advice | undefined {
+  const { loss, outageSeconds, survivors } = outcome;
+  if (onlyMoves(unit, loss, context)) return undefined;
   return {
-    message: `The loss of ${lostInWords(unit, { loss, domain }, context)} leaves ${survivors} of ${counted(unit.replicas, 'pod')}, so it is ${outageInWords(outageSeconds)}.`,
+    message: `The loss of ${lostInWords(unit, outcome, context)} leaves ${survivors} of ${counted(unit.replicas, 'pod')}, so it is ${outageInWords(outageSeconds)}.`,
     remedy: remedyFor(unit, loss),
-    offer: () => objectiveOffer(unit, context, { objective, loss, miss: 'keeps-too-few', results }),
+    offer: () => offerToServe(unit, loss, context),
   };
 }
 
-function throughNeeds(
-  { loss, domain, outageSeconds }: Outcome,
-  cause: Cause,
-  context: RuleContext,
-): Advice | undefined {
+function throughNeeds(outcome: Outcome, context: RuleContext): Advice | undefined {
+  const { loss, outageSeconds } = outcome;
+  const cause = outcome.because!;
   const { workload, isDownNow } = rootOf(cause);
-  if (!isDownNow && workload && loss.onlyDomain !== undefined && onlyMoves(workload, loss, context)) return undefined;
+  if (!isDownNow && workload && onlyMoves(workload, loss, context)) return undefined;
   const down = isDownNow
     ? 'It is down even without a loss'
-    : `After the loss of ${lostInWords(workload, { loss, domain }, context)} it is ${outageInWords(outageSeconds)}`;
+    : `After the loss of ${lostInWords(workload, outcome, context)} it is ${outageInWords(outageSeconds)}`;
   return {
     message: `${down}: ${chainInWords(cause)}.`,
     remedy: adviceOnCause(cause, context),
@@ -55,11 +53,8 @@ function throughNeeds(
 function judge(unit: Workload, result: DrillResults, loss: LossKind, context: RuleContext): Advice | undefined {
   const isCertain = result.samples.every(({ losses }) => (losses.get(loss)?.outageSeconds ?? 0) > 0);
   if (!isCertain || isUnproven(unit, { loss: loss.name, keep: podsNeeded(unit) }, context)) return undefined;
-  const results = result.losses.get(loss)!;
-  const outcome = results.longestOutage;
-  const advice = isDownThroughNeeds(outcome)
-    ? throughNeeds(outcome, outcome.because!, context)
-    : ofOwnPods(unit, results, context);
+  const outcome = result.losses.get(loss)!.longestOutage;
+  const advice = isDownThroughNeeds(outcome) ? throughNeeds(outcome, context) : ofOwnPods(unit, outcome, context);
   if (advice === undefined) return undefined;
   const remedy = `${advice.remedy} If the outage is acceptable, say why in the annotation ${IGNORE_ANNOTATION_PREFIX}outage-added.`;
   return {

@@ -18,15 +18,10 @@ function heldByStorageClass(
   context: RuleContext,
 ): Advice | undefined {
   const elsewhere = eligibleAmong(context.nodes, workload).filter((node) => node.zone !== zone);
-  const claim = workload
-    .memberClaims(0)
-    .find(
-      ({ bound, candidates, provisioning }) =>
-        !bound &&
-        candidates.all.length === 0 &&
-        provisioning &&
-        !elsewhere.some((node) => reaches(provisioning.allowed, node)),
-    );
+  const toBeMade = workload.memberClaims(0).filter(({ bound, candidates }) => !bound && candidates.all.length === 0);
+  const claim = toBeMade.find(
+    ({ provisioning }) => provisioning && !elsewhere.some((node) => reaches(provisioning.allowed, node)),
+  );
   if (claim === undefined || elsewhere.length === 0) return undefined;
   return {
     message: `${crowded}, the only one in which the StorageClass of claim ${claim.name} makes volumes.`,

@@ -21,7 +21,8 @@ function requireNodes(
   workload: Workload,
   inventory: Inventory,
   requirements: readonly Requirement[],
-  { what, settings }: { readonly what: string; readonly settings?: ConstructSettings },
+  what: string,
+  settings: ConstructSettings | undefined,
 ): Edit[] {
   const terms = requiredNodeTerms(workload.set.template.spec ?? {}) ?? [];
   const inTerms = terms.flatMap(({ matchExpressions = [], matchFields = [] }, index) =>
@@ -39,10 +40,8 @@ function requireNodes(
 
 export function keepOffLabel(workload: Workload, inventory: Inventory, key: string, value: string): Edit[] {
   if (!eligibleAmong(inventory.nodes, workload).some(({ labels }) => labelValue(labels, key) === value)) return [];
-  return requireNodes(workload, inventory, [{ key, operator: 'NotIn', values: [value] }], {
-    what: 'those nodes',
-    settings: { avoidNodes: [key, value] },
-  });
+  const requirement: Requirement = { key, operator: 'NotIn', values: [value] };
+  return requireNodes(workload, inventory, [requirement], 'those nodes', { avoidNodes: [key, value] });
 }
 
 export function keepOffSpot(workload: Workload, inventory: Inventory): Edit[] {
@@ -54,7 +53,7 @@ export function keepOffSpot(workload: Workload, inventory: Inventory): Edit[] {
   }));
   if (requirements.length === 0) return [];
   const settings = settingsOffSpot(eligibleAmong(inventory.nodes, workload).filter(isSpot));
-  return requireNodes(workload, inventory, requirements, { what: 'spot nodes', settings });
+  return requireNodes(workload, inventory, requirements, 'spot nodes', settings);
 }
 
 /** `spot` takes one provider or one label, so it cannot say all where the nodes have nothing in common. */

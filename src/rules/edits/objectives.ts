@@ -124,11 +124,15 @@ function lostNodes(unit: Workload, context: RuleContext, missed: MissedObjective
 export function offerAtCause(cause: Cause, loss: LossKind, context: RuleContext): Offer {
   const { workload } = rootOf(cause);
   if (workload === undefined || !workload.subject.reported || isDaemon(workload)) return { edits: [] };
-  const unit = context.groupOf.get(workload) ?? workload;
+  const offer = offerToServe(context.groupOf.get(workload) ?? workload, loss, context);
+  return { ...offer, otherwise: adviceOnCause(cause, context) };
+}
+
+/** What would let it keep the pods that it needs to serve. */
+export function offerToServe(unit: Workload, loss: LossKind, context: RuleContext): Offer {
   const objective = { loss: loss.name, keep: podsNeeded(unit) };
   const results = context.results.get(unit)!.losses.get(loss);
-  const offer = objectiveOffer(unit, context, { objective, loss, miss: 'keeps-too-few', results });
-  return { ...offer, otherwise: adviceOnCause(cause, context) };
+  return objectiveOffer(unit, context, { objective, loss, miss: 'keeps-too-few', results });
 }
 
 export function objectiveOffer(unit: Workload, context: RuleContext, missed: MissedObjective): Offer {

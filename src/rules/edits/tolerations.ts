@@ -52,20 +52,17 @@ export function tolerateSelectedNodes(workload: Workload, inventory: Inventory):
 export function leaveFailedNodes(workload: Workload, inventory: Inventory): Edit[] {
   const fields = { effect: 'NoExecute', tolerationSeconds: DEFAULT_TOLERATION_SECONDS };
   const written = workload.set.template.spec?.tolerations ?? [];
-  const endless = [...written.entries()].filter(
-    ([, { key, effect = '', tolerationSeconds }]) =>
-      NODE_FAILURES.some((taint) => taint.key === key) &&
-      ['', 'NoExecute'].includes(effect) &&
-      tolerationSeconds === undefined,
-  );
-  if (endless.length === 0) return [];
+  const isEndless = ({ key, effect = '', tolerationSeconds }: Toleration): boolean =>
+    NODE_FAILURES.some((taint) => taint.key === key) &&
+    ['', 'NoExecute'].includes(effect) &&
+    tolerationSeconds === undefined;
+  const keys = written.filter(isEndless).map(({ key }) => key!);
+  if (keys.length === 0) return [];
   return podFieldEdit(workload, inventory, 'tolerations', {
-    words: describeFields(fields, `on the toleration for ${listed(endless.map(([, { key }]) => key!))}`),
+    words: describeFields(fields, `on the toleration for ${listed(keys)}`),
     size: Size.SETTING,
-    changes: endless.flatMap(([index]) => changesUnder([index], fields)),
-    settings: {
-      tolerations: written.map((each) => (endless.some(([, own]) => own === each) ? { ...each, ...fields } : each)),
-    },
+    changes: written.flatMap((each, index) => (isEndless(each) ? changesUnder([index], fields) : [])),
+    settings: { tolerations: written.map((each) => (isEndless(each) ? { ...each, ...fields } : each)) },
   });
 }
 
