@@ -1,7 +1,7 @@
 // Runs the check with other nodes, within a limit on effort.
 import { analyze } from '../analysis';
 import type { Analysis } from '../analysis/result';
-import { Effort, workOf } from '../fixes/effort';
+import { workLimit, workOf } from '../fixes/effort';
 import { applyPlan, type Checked } from '../fixes/plan';
 import type { Attempt } from '../fixes/reruns';
 
@@ -37,7 +37,7 @@ export class Runs {
     this.today = this.base.analysis;
     this.orders = this.today.context.seeds!.length;
     this.quickOrders = Math.ceil(this.orders / QUICK_SHARE);
-    this.limit = new Effort(this.today, audits).limit;
+    this.limit = workLimit(this.today, audits);
   }
 
   /** Whether the steps came to their end before a share of the effort was spent. */

@@ -5,9 +5,9 @@ import type { Maker } from './sources';
 import { writeFiles } from './write-files';
 import { identityOf } from '../analysis/identity';
 import { searchFixes } from '../fixes';
-import { componentFiles, whereToList, WRITTEN_BY } from '../fixes/component';
+import { componentOf, WRITTEN_BY } from '../fixes/component';
 import { COMPONENT_FILE, NEW_OBJECTS_FILE } from '../fixes/component-files';
-import { adviceWithoutFix, cautionsOf, fixOf, planInWords } from '../fixes/describe';
+import { adviceWithoutFix, fixOf, planInWords } from '../fixes/describe';
 import { type Checked, isOnlyEdits, objectsOf, type Plan } from '../fixes/plan';
 import { propsOf } from '../fixes/props';
 import type { SearchOptions } from '../fixes/reruns';
@@ -75,7 +75,7 @@ function refuseOthersFiles(folder: string): void {
 /** Returns a note on what the Component does. */
 function writeComponent(folder: string, results: ReadonlyMap<Finding, SearchResult>, request: FixRequest): string {
   const { plan, left } = fixTogether(request.base, results, request.countingIn, request);
-  const files = componentFiles(plan, request.base);
+  const { files, remarks } = componentOf(plan, request.base);
   writeFiles([NEW_OBJECTS_FILE, COMPONENT_FILE].map((name) => [join(folder, name), files.get(name)]));
 
   const remaining = listed([...new Set(left.map(({ rule, object }) => `${rule} on ${object}`))]);
@@ -88,8 +88,7 @@ function writeComponent(folder: string, results: ReadonlyMap<Finding, SearchResu
     `With it, ${outcome}.`,
     ...(needsMore && left.length > 0 ? ['A Component cannot add nodes or restart pods.'] : []),
     ...(uncovers ? ['It holds only edits that this report shows: check its output for the fixes to what is new.'] : []),
-    ...cautionsOf(plan.edits),
-    ...whereToList(plan, request.base),
+    ...remarks,
   ].join(' ');
 }
 

@@ -38,20 +38,18 @@ function targetOf({ object, name }: Subject, hasNamesake: boolean): object {
 }
 
 /** kustomize passes over a patch that finds no object without a word, so the report says when that can happen. */
-export function whereToList(plan: Plan, base: Checked): string[] {
-  const patched = patchedObjects(plan, base);
-  if (patched.length === 0) return [];
-  const ids = [...withNamesakes(patched, base)].map(({ id }) => id);
+function whereToList(ambiguous: ReadonlySet<Subject>): string {
+  const ids = [...ambiguous].map(({ id }) => id);
   const above = 'list the Component in an overlay above that one';
-  if (ids.length === 0) return [`If your kustomization has a namePrefix or nameSuffix, ${above}.`];
-  return [
+  if (ids.length === 0) return `If your kustomization has a namePrefix or nameSuffix, ${above}.`;
+  return (
     `It finds ${listed(ids)} by namespace, since others have the same name. ` +
-      `If your kustomization has a namespace, namePrefix or nameSuffix, ${above}.`,
-  ];
+    `If your kustomization has a namespace, namePrefix or nameSuffix, ${above}.`
+  );
 }
 
-/** The files by name. */
-export function componentFiles(plan: Plan, base: Checked): Map<string, string> {
+/** The files by name, and what to know before using them. */
+export function componentOf(plan: Plan, base: Checked): { files: Map<string, string>; remarks: string[] } {
   const withLaterEdits = (object: KubeObject): KubeObject => {
     const id = idOfObject(object, base.input.namespace);
     const changes = plan.edits.flatMap((edit) => (edit.object === id ? (edit.changes ?? []) : []));
@@ -77,5 +75,6 @@ export function componentFiles(plan: Plan, base: Checked): Map<string, string> {
   const use = '# Add this folder to the `components` of the kustomization that lists the manifests.';
   // A line break in an object's name would end the comment.
   const cautions = cautionsOf(plan.edits).map((caution) => `# Caution: ${caution.replace(/[\s\u0085]+/g, ' ')}`);
-  return files.set(COMPONENT_FILE, [WRITTEN_BY, use, ...cautions, yamlOf(component)].join('\n'));
+  files.set(COMPONENT_FILE, [WRITTEN_BY, use, ...cautions, yamlOf(component)].join('\n'));
+  return { files, remarks: [...cautionsOf(plan.edits), ...(patched.length > 0 ? [whereToList(ambiguous)] : [])] };
 }

@@ -86,28 +86,24 @@ function along(value: unknown, paths: readonly FieldPath[]): unknown {
   return Object.fromEntries(kept);
 }
 
-function yamlForDiff(value: unknown): string {
+/** Without `before` the object is new. */
+function diffOf(id: string, before: unknown, after: unknown): string {
   // A map that is empty only because the rest is not shown would read as a change.
-  return yamlOf(value).replace(/: \{\}$/gm, ':');
-}
-
-function diffOf(id: string, before: string, after: string): string {
-  const { hunks } = structuredPatch(id, id, before, after, undefined, undefined, { context: Infinity });
-  return [`--- ${before === '' ? '/dev/null' : id}`, `+++ ${id}`, ...hunks.flatMap(({ lines }) => lines)].join('\n');
+  const textOf = (value: unknown): string => (value ? yamlOf(value).replace(/: \{\}$/gm, ':') : '');
+  const { hunks } = structuredPatch(id, id, textOf(before), textOf(after), '', '', { context: Infinity });
+  return [`--- ${before ? id : '/dev/null'}`, `+++ ${id}`, ...hunks.flatMap(({ lines }) => lines)].join('\n');
 }
 
 function diffOfPatch({ subject, object, changes }: PatchedObject): string {
-  const paths = changes.map(({ path }) => path);
-  const shown = (version: KubeObject): string => yamlForDiff(along(version, [['kind'], ...paths]));
-  return diffOf(subject.id, shown(asWritten(subject)), shown(object));
+  const paths = [['kind'], ...changes.map(({ path }) => path)];
+  return diffOf(subject.id, along(asWritten(subject), paths), along(object, paths));
 }
 
 export function fixOf(plan: Plan, base: Checked): Fix {
   const patched = patchedObjects(plan, base);
   const create = plan.edits.flatMap((edit) => edit.create ?? []);
   const restart = restartedBy(plan);
-  const diffOfNew = (object: KubeObject): string =>
-    diffOf(idOfObject(object, base.input.namespace), '', yamlForDiff(object));
+  const diffOfNew = (object: KubeObject): string => diffOf(idOfObject(object, base.input.namespace), undefined, object);
   const diffs = [...patched.map(diffOfPatch), ...create.map(diffOfNew)];
   return {
     patches: patched.map(({ subject, patch }) => ({ object: subject.id, patch })),

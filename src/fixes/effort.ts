@@ -30,28 +30,20 @@ export function workOf(analysis: Analysis, orders = ordersOf(analysis)): number 
   return (orders + 1) * workPerOrder(analysis);
 }
 
-export class Effort {
-  /** How many orders the whole check tries. */
-  public readonly orders: number;
-  public readonly limit: number;
-  private readonly pods: number;
-  private readonly placesOn: ReadonlyMap<string, number>;
-  private readonly places: number;
+/** The work that a search may do: that of so many runs. */
+export function workLimit(base: Analysis, runs = RUNS): number {
+  return runs * (STARTING_UP + workOf(base));
+}
 
-  constructor(base: Analysis, runs = RUNS) {
-    const { nodes, workloads } = base.context;
-    this.orders = ordersOf(base);
-    this.limit = runs * (STARTING_UP + workOf(base));
-    this.pods = podsAtWork(workloads);
-    this.placesOn = new Map(nodes.map(({ name, allocatable }) => [name, amountOf('pods', allocatable.pods)]));
-    this.places = sumOf([...this.placesOn.values()], (places) => places);
-  }
-
-  /** The most that a check with a plan can take, which is when every pod that has a place runs. */
-  public foreseen({ addNodes }: Plan, orders = this.orders): number {
-    const added = sumOf(addNodes, ({ like, count }) => count * this.placesOn.get(like)!);
-    const running = Math.min(this.pods, this.places + added);
-    const nodes = this.placesOn.size + sumOf(addNodes, ({ count }) => count);
-    return (orders + 1) * workOfOrder(running, nodes, this.pods - running);
-  }
+/** Gives the most that a check with a plan can take, which is when every pod that has a place runs. */
+export function workEstimator(base: Analysis): (plan: Plan, orders?: number) => number {
+  const { nodes, workloads } = base.context;
+  const allOrders = ordersOf(base);
+  const pods = podsAtWork(workloads);
+  const placesOn = new Map(nodes.map(({ name, allocatable }) => [name, amountOf('pods', allocatable.pods)]));
+  const places = sumOf(placesOn.values(), Number);
+  return ({ addNodes }, orders = allOrders) => {
+    const running = Math.min(pods, places + sumOf(addNodes, ({ like, count }) => count * placesOn.get(like)!));
+    return (orders + 1) * workOfOrder(running, placesOn.size + sumOf(addNodes, ({ count }) => count), pods - running);
+  };
 }

@@ -37,11 +37,8 @@ function guardsFor(changes: readonly FieldChange[], object: KubeObject): object[
 function withoutEmptyMaps(object: KubeObject, changes: readonly FieldChange[]): KubeObject {
   const isEmptyMap = (path: FieldPath): boolean => isDeepStrictEqual(at(object, path), {});
   const paths = changes.flatMap(({ path }) => path.map((_key, index) => path.slice(0, index)).filter(isEmptyMap));
-  const fields = paths.filter((path) => typeof path.at(-1) === 'string');
-  return applyChanges(
-    object,
-    fields.map((path) => ({ path })),
-  ).object;
+  const removals = paths.filter((path) => typeof path.at(-1) === 'string').map((path) => ({ path }));
+  return applyChanges(object, removals).object;
 }
 
 /** What differs, with `null` for a field that is gone. */

@@ -46,13 +46,11 @@ export interface PatchedObject {
   readonly object: KubeObject;
   readonly patch: PatchOperation[];
   readonly changes: readonly FieldChange[];
-
-  /** The change is to its pods, so that they are replaced. */
-  readonly rolls: boolean;
 }
 
-function changesPods({ object }: Subject, changes: readonly FieldChange[]): boolean {
-  const { replicas: _replicas, ...podFields } = layoutOf(object) ?? {};
+/** Whether the change is to its pods, so that they are replaced. */
+function changesPods({ subject, changes }: PatchedObject): boolean {
+  const { replicas: _replicas, ...podFields } = layoutOf(subject.object) ?? {};
   const roots = Object.values(podFields).filter((root) => root !== undefined);
   return changes.some(({ path }) => roots.some((root) => root.every((key, index) => key === path[index])));
 }
@@ -64,7 +62,7 @@ export function patchedObjects({ edits }: Plan, { analysis }: Checked): PatchedO
     const subject = analysis.context.catalog.findById(id);
     if (subject === undefined) return [];
     const changes = own.flatMap((edit) => edit.changes!);
-    return { subject, ...applyChanges(asWritten(subject), changes), changes, rolls: changesPods(subject, changes) };
+    return { subject, ...applyChanges(asWritten(subject), changes), changes };
   });
 }
 
@@ -85,7 +83,7 @@ export function applyPlan(plan: Plan, base: Checked): AnalysisInput {
   const restart = [
     ...(input.restart ?? []),
     ...restartedBy(plan),
-    ...patched.filter(({ rolls }) => rolls).map(({ subject }) => subject.id),
+    ...patched.filter(changesPods).map(({ subject }) => subject.id),
   ];
   const edited = {
     ...input,

@@ -9,6 +9,7 @@ import type { ConstructSettings } from '../rules/edits/edit';
 import type { ConstructType } from '../support/origin';
 
 type Constraints = readonly TopologySpreadConstraint[];
+type Props = Record<string, string | undefined>;
 
 const ZONAL: readonly ConstructType[] = ['ZonalDeployment', 'ZonalStatefulSet'];
 
@@ -58,11 +59,7 @@ function spread(constraint: TopologySpreadConstraint, changed: ReadonlySet<strin
 }
 
 /** The constructs write the zone's constraint first, whatever its key, then the hostname's, then the extra ones. A zonal one has no such first. */
-function spreadProps(
-  written: Constraints,
-  all: readonly ConstructSettings[],
-  isZonal: boolean,
-): Record<string, string | undefined> {
+function spreadProps(written: Constraints, all: readonly ConstructSettings[], isZonal: boolean): Props {
   const now = new Map(written.map((each) => [each.topologyKey, each]));
   const changes = new Map<string, Set<string>>();
   for (const { spreads = [], spreadFields = [] } of all) {
@@ -106,7 +103,7 @@ function splitFailover(tolerations: readonly Toleration[]): { seconds?: number; 
   return { seconds, rest: tolerations.filter((each) => !pair.includes(each)) };
 }
 
-function tolerationProps(written: readonly Toleration[], tolerations = written): Record<string, string | undefined> {
+function tolerationProps(written: readonly Toleration[], tolerations = written): Props {
   const [before, after] = [written, tolerations].map(splitFailover);
   const isSame = isDeepStrictEqual(before.rest, after.rest);
   return {

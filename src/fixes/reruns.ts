@@ -1,5 +1,5 @@
 // Runs the check again for the searches, within the limit on effort.
-import { Effort, workOf, workPerOrder } from './effort';
+import { ordersOf, workEstimator, workLimit, workOf, workPerOrder } from './effort';
 import { applyPlan, type Checked, keyOf, NO_CHANGE, objectsOf, type Plan } from './plan';
 import { analyze } from '../analysis';
 import { regressionsOf } from '../analysis/comparison';
@@ -98,7 +98,8 @@ export class Reruns {
   /** How many orders the whole check tries. */
   public readonly orders: number;
   private readonly familyOf: (id: string) => string;
-  private readonly effort: Effort;
+  private readonly foreseen: (plan: Plan, orders?: number) => number;
+  private readonly limit: number;
   private readonly limitForWarnings: number;
   private readonly hasHarmedNeighbours: boolean;
 
@@ -112,12 +113,13 @@ export class Reruns {
     private readonly options: SearchOptions,
   ) {
     const { context, findings } = base.analysis;
-    this.effort = new Effort(base.analysis);
-    this.orders = this.effort.orders;
+    this.foreseen = workEstimator(base.analysis);
+    this.limit = workLimit(base.analysis);
+    this.orders = ordersOf(base.analysis);
     this.hasHarmedNeighbours = findings.some(({ object }) => !context.catalog.findById(object)?.reported);
     this.familyOf = familiesOf(context);
     const ofThoseThatMatter = findings.some(isError) ? FOR_WARNINGS_BESIDE_ERRORS : 1;
-    this.limitForWarnings = this.effort.limit * (options.warningsMatter ? ofThoseThatMatter : FOR_MINOR_WARNINGS);
+    this.limitForWarnings = this.limit * (options.warningsMatter ? ofThoseThatMatter : FOR_MINOR_WARNINGS);
   }
 
   /** Takes the searches forward side by side. One that the limit cut short has no result. */
@@ -161,10 +163,10 @@ export class Reruns {
 
   /** A quick try leaves enough for a proof, without which it would be of no use. */
   private hasEffortLeft({ target, plan, orders }: Request): boolean {
-    const forProof = orders === undefined ? 0 : this.effort.foreseen(NO_CHANGE);
-    const needed = this.effort.foreseen(plan, orders) + forProof;
+    const forProof = orders === undefined ? 0 : this.foreseen(NO_CHANGE);
+    const needed = this.foreseen(plan, orders) + forProof;
     const isInShare = isError(target) || this.spentOnWarnings + needed <= this.limitForWarnings;
-    if (isInShare && this.spent + needed <= this.effort.limit) return true;
+    if (isInShare && this.spent + needed <= this.limit) return true;
     // Nodes that were tried for one finding cost nothing for the next.
     return plan.addNodes.length > 0 && this.analyses.has(this.runKey(plan, orders));
   }
@@ -179,7 +181,7 @@ export class Reruns {
     if (quick.length > 0) return quick;
 
     const proofs = open.filter(({ orders }) => orders === undefined);
-    const shared = proofs.length * this.effort.foreseen(NO_CHANGE) > CHEAP_WORK ? this.ofDifferentFamilies(proofs) : [];
+    const shared = proofs.length * this.foreseen(NO_CHANGE) > CHEAP_WORK ? this.ofDifferentFamilies(proofs) : [];
     if (shared.length > 0) return shared;
 
     // One search at a time and to its end, or the limit could find them all half done.

@@ -115,9 +115,8 @@ export class FixSearch {
   }
 
   private *prove(plan: Plan): Search<Outcome> {
-    const isQuick = this.quickOrders < this.allOrders;
     const first = yield* this.attempt(plan, 'quick');
-    if (!first.works || !isQuick) return first;
+    if (!first.works || this.quickOrders >= this.allOrders) return first;
     const proof = yield* this.attempt(plan, 'proof');
     if (!proof.works) this.quickOrders *= 4;
     return proof;

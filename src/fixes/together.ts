@@ -14,14 +14,6 @@ import { isError } from '../rules/rule';
 
 const MOST_ROUNDS = 8;
 
-export interface Together {
-  /** It has edits to objects alone: no nodes, and no restart. */
-  readonly plan: Plan;
-
-  /** The findings that count, and that are there even with it. */
-  readonly left: readonly Finding[];
-}
-
 interface Step {
   readonly target: Finding;
   readonly edits: readonly Edit[];
@@ -66,15 +58,15 @@ function meaningOf({ object, words, changes = [] }: Edit): string {
 }
 
 /**
- * It takes only edits of the fixes in `found`, which are those that the report shows.
- * `countingIn` picks the findings that nothing suppresses and no baseline knows.
+ * It takes only edits of the fixes in `found`, which are those that the report shows: no nodes, and no restart.
+ * `countingIn` picks the findings that nothing suppresses and no baseline knows. `left` are those that outlast the plan.
  */
 export function fixTogether(
   base: Checked,
   found: ReadonlyMap<Finding, SearchResult>,
   countingIn: (state: Checked) => Finding[],
-  { isBuiltForSeveral }: SearchOptions = {},
-): Together {
+  { isBuiltForSeveral }: SearchOptions,
+): { plan: Plan; left: Finding[] } {
   const edits: Edit[] = [];
   const shown = [...found].flatMap(([target, { plan }]) => (plan && isOnlyEdits(plan) ? { target, plan } : []));
   const fixable = new Set(shown.map(({ target }) => identityOf(target)));
