@@ -3,7 +3,6 @@ import { idOfRow } from '../analysis/identity';
 import type { Row } from '../analysis/row';
 import type { Inventory } from '../inventory';
 import type { Catalog } from '../inventory/catalog';
-import type { Budget } from '../inventory/disruption';
 import { dependentsOf } from '../inventory/links/dependents';
 import { ZONE_LOSS } from '../inventory/losses';
 import { isPlaceholder, isReported, membersOf, rowIdOf, type Workload } from '../inventory/workload';
@@ -15,34 +14,26 @@ import type { Report } from '../report/model';
 import type { ReportedFinding, ReportedNode } from '../report/report';
 import { ruleWithId } from '../rules/checks';
 import type { RuleContext } from '../rules/rule';
-import { groupBy } from '../support/collections';
-
-/** An object, and the row of a workload that it makes, selects or scales. */
-interface Link {
-  readonly object: string;
-  readonly row: string;
-}
+import { cached, groupBy } from '../support/collections';
 
 /** Or the report would grow with the square of the input, where every budget selects every pod. */
 const MOST_ROWS_OF_A_BUDGET = 50;
 const END_OF_SENTENCE = /\.(?= |$)/;
 
-function linksTo(workloads: readonly Workload[], { subject }: Pick<Workload, 'subject'>): Link[] {
-  return workloads.map((workload) => ({ object: subject.id, row: rowIdOf(workload) }));
-}
-
-function linksIn({ workloads, everyBudget, services }: Inventory): Record<'own' | 'ofPolicies' | 'ofServices', Link[]> {
-  const reported = workloads.filter(isReported);
-  const coveredBy = ({ covers }: Budget): Workload[] =>
-    covers.slice(0, MOST_ROWS_OF_A_BUDGET).map((each) => each.workload);
-  return {
-    own: reported.flatMap((each) => linksTo([each], each)),
-    ofPolicies: [
-      ...everyBudget.flatMap((budget) => linksTo(coveredBy(budget), budget)),
-      ...reported.flatMap((each) => (each.autoscaler ? linksTo([each], each.autoscaler) : [])),
-    ],
-    ofServices: services.all.flatMap((service) => linksTo(services.backendsOf(service), service)),
-  };
+/** By an object's id, the rows of the workloads that it makes, scales or selects. */
+function rowsByObject({ workloads, everyBudget, services }: Inventory): Map<string, Set<string>> {
+  const rows = new Map<string, Set<string>>();
+  const link = ({ subject }: Pick<Workload, 'subject'>, workload: Workload): unknown =>
+    cached(rows, subject.id, () => new Set()).add(rowIdOf(workload));
+  for (const workload of workloads.filter(isReported)) {
+    link(workload, workload);
+    if (workload.autoscaler) link(workload.autoscaler, workload);
+  }
+  for (const budget of everyBudget) {
+    for (const { workload } of budget.covers.slice(0, MOST_ROWS_OF_A_BUDGET)) link(budget, workload);
+  }
+  for (const service of services.all) for (const workload of services.backendsOf(service)) link(service, workload);
+  return rows;
 }
 
 /** Applying an object adds to the labels that it has. An empty value names nobody. */
@@ -104,10 +95,12 @@ function notesOnOwners({ workloads, daemonSets, findings }: Report, key: string)
 /** The report with its owners and node states, and with the links between objects and rows. */
 export function withDetails(report: Report, ownerLabel: string | undefined): Report {
   const { context } = report.analysis;
-  const { own, ofPolicies, ofServices } = linksIn(context);
-  const makers = new Map(own.map(({ row, object }) => [row, object]));
-  const servicesByRow = groupBy(ofServices, ({ row }) => row);
-  const linksByObject = groupBy([...own, ...ofPolicies, ...ofServices], ({ object }) => object);
+  const rowsOfObject = rowsByObject(context);
+  const makers = new Map(context.workloads.filter(isReported).map((each) => [rowIdOf(each), each.subject.id]));
+  const selections = context.services.all.flatMap(({ subject: { id, name } }) =>
+    [...(rowsOfObject.get(id) ?? [])].map((row) => ({ row, name })),
+  );
+  const servicesByRow = groupBy(selections, ({ row }) => row);
 
   const owned = (objects: readonly string[]): { owner?: string } => {
     const owner = ownerLabel && objects.map((id) => ownerOf(context.catalog, id, ownerLabel)).find(Boolean);
@@ -115,12 +108,11 @@ export function withDetails(report: Report, ownerLabel: string | undefined): Rep
   };
   const describeRow = (row: Row): Row => {
     const ids = row.members ?? [idOfRow(row)];
-    const links = ids.flatMap((id) => servicesByRow.get(id) ?? []);
-    const services = [...new Set(links.map(({ object }) => parseObjectId(object).name))];
+    const services = [...new Set(ids.flatMap((id) => servicesByRow.get(id) ?? []).map(({ name }) => name))];
     return { ...row, ...owned(ids.map((id) => makers.get(id) ?? id)), ...(services.length > 0 && { services }) };
   };
   const describeFinding = (finding: ReportedFinding): ReportedFinding => {
-    const rows = [...new Set(linksByObject.get(finding.object)?.map(({ row }) => row))];
+    const rows = [...(rowsOfObject.get(finding.object) ?? [])];
     const isElsewhere = rows.some((row) => row !== finding.object);
     const causeOwner = owned(finding.because?.slice(-1) ?? []).owner;
     const whose = (): string => ` (${parseObjectId(finding.because!.at(-1)!).name} belongs to ${causeOwner}).`;

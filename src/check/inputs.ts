@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { type Dumps, readCluster } from './cluster-input';
 import type { AvailabilityCheckOptions } from './options';
 import { withSpotLabels } from './spot-labels';
-import { annotatedEntries, suppress } from './suppress';
+import { annotatedEntries, suppressionFinder } from './suppress';
 import { RULE_IDS } from './validate-options';
 import type { Results } from '../analysis/comparison';
 import type { AnalysisInput } from '../analysis/result';
@@ -23,6 +23,7 @@ import { readObjectivesFile } from '../manifests/read-objectives';
 import { type IgnoreEntry, readIgnoreFile } from '../manifests/read-settings';
 import type { ReadOptions } from '../manifests/syntax/documents';
 import type { ReportedFinding } from '../report/report';
+import type { Finding } from '../rules/finding';
 
 export interface Inputs {
   readonly input: AnalysisInput;
@@ -32,7 +33,7 @@ export interface Inputs {
 
   /** Those of the cluster's other objects, whose owners accept a finding on them. */
   readonly neighboursAnnotations: readonly IgnoreEntry[];
-  readonly baseAnnotations: readonly IgnoreEntry[];
+  readonly isSuppressedInBase: (finding: Finding) => boolean;
   readonly baseline?: Results<ReportedFinding>;
   readonly unchecked: readonly Unchecked[];
 }
@@ -117,6 +118,10 @@ export function readInputs(
   const ownAnnotations = allowed ? annotations : [];
   const neighboursAnnotations =
     allowed && paths ? annotatedEntries(dumped.objects, namespace).filter(({ object }) => !applied.has(object)) : [];
+  const suppressedWith = (own: readonly IgnoreEntry[]): Inputs['isSuppressedInBase'] => {
+    const suppressionsOf = suppressionFinder([...own, ...neighboursAnnotations], entries);
+    return (finding) => suppressionsOf(finding).length > 0;
+  };
   const asRead = { ...ofCluster, objects: manifests.objects, clusterObjects: dumped.objects };
   const input: AnalysisInput = {
     ...ofCluster,
@@ -125,8 +130,7 @@ export function readInputs(
     base: baseObjects,
     baseMayLack: base && new Set([...base.mayLack, ...mayLack]),
     audit: paths === undefined,
-    isSuppressed: (finding) =>
-      suppress([finding], [...ownAnnotations, ...neighboursAnnotations], entries).findings[0].suppressed === true,
+    isSuppressed: suppressedWith(ownAnnotations),
     severities: options.rules,
     peak: options.peak,
     losses: options.losses,
@@ -154,7 +158,7 @@ export function readInputs(
     entries,
     annotations: ownAnnotations,
     neighboursAnnotations,
-    baseAnnotations: allowed && baseObjects ? annotatedEntries(baseObjects, namespace) : [],
+    isSuppressedInBase: suppressedWith(allowed && baseObjects ? annotatedEntries(baseObjects, namespace) : []),
     baseline,
     unchecked: [...manifests.unchecked, ...uncheckedInBase(base, manifests), ...unchecked, ...unread],
   };

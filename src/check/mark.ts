@@ -26,25 +26,15 @@ interface EarlierRun {
   readonly notes: readonly string[];
 }
 
-function baseOf(
-  { againstBase }: Analysis,
-  { baseAnnotations, neighboursAnnotations, entries }: Inputs,
-): EarlierRun | undefined {
+function baseOf({ againstBase }: Analysis, { isSuppressedInBase }: Inputs): EarlierRun | undefined {
   if (againstBase === undefined) return undefined;
   const { standings, fixed, byChance } = againstBase();
   const names = listed(byChance.map(({ rule, object }) => `${rule} on ${object}`));
   const note =
     `${counted(byChance.length, 'finding')} came out worse with the change than with the base, and not in further ` +
     `orders. That is chance, and counts as known: ${names}.`;
-  const earlier = [...standings.values()].flatMap((standing) => standing.earlier ?? []);
-  const marked = suppress(earlier, [...baseAnnotations, ...neighboursAnnotations], entries).findings;
-  const suppressed = new Set(earlier.filter((_, index) => marked[index].suppressed));
-  return {
-    standings,
-    fixed: withFingerprints(fixed),
-    wasSuppressed: (finding) => suppressed.has(finding),
-    notes: byChance.length > 0 ? [note] : [],
-  };
+  const notes = byChance.length > 0 ? [note] : [];
+  return { standings, fixed: withFingerprints(fixed), wasSuppressed: isSuppressedInBase, notes };
 }
 
 function baselineOf(analysis: Analysis, { baseline, input }: Inputs): EarlierRun | undefined {

@@ -1,10 +1,7 @@
 import { filesNamedIn } from './inputs';
-import type { AvailabilityCheckOptions, ReportFormat } from './options';
-import { render } from './render';
-import { writeFiles } from './write-files';
+import type { AvailabilityCheckOptions } from './options';
 import { contentOf, filesUnder, identity, isFolder, isOpenAs, MANIFEST_EXTENSIONS, STDIN } from '../manifests/files';
 import { InputError } from '../manifests/input-error';
-import type { Report } from '../report/model';
 
 /** How the reports start that a folder's readers would take for input, as their names end in .json. */
 const REPORT_START = /^\{\s*"(formatVersion"|\$schema": *"[^"]*sarif)/;
@@ -38,16 +35,4 @@ export function refuseClashingOutputs(paths: readonly string[], options: Availab
     }
     taken.add(identity(file));
   }
-}
-
-/** `others` are written with the reports: all of them, or none. */
-export function writeOutputs(
-  report: Report,
-  { outputs = {} }: AvailabilityCheckOptions,
-  others: readonly (readonly [path: string, content: string])[],
-): void {
-  const reports = Object.entries(outputs).map(
-    ([format, file]) => [file, render(report, format as ReportFormat, {})] as const,
-  );
-  writeFiles([...others, ...reports]);
 }

@@ -9,11 +9,13 @@ import type * as Fixing from './fix-findings';
 import { readInputs } from './inputs';
 import { requireLosses } from './loss-coverage';
 import { mark } from './mark';
-import { type AvailabilityCheckOptions, FailOn } from './options';
-import { refuseClashingOutputs, writeOutputs } from './outputs';
+import { type AvailabilityCheckOptions, FailOn, type ReportFormat } from './options';
+import { refuseClashingOutputs } from './outputs';
 import { packageVersion } from './package-version';
+import { render } from './render';
 import { eventShown } from './show';
 import type { Maker } from './sources';
+import { writeFiles } from './write-files';
 import type { AnalysisInput } from '../analysis/result';
 import { releaseOf } from '../inventory/release';
 import type { Unchecked } from '../kubernetes/unchecked';
@@ -154,6 +156,9 @@ export function runCheck(
     exceptions: exceptionsOf(findings, { input, analysis }),
   };
   const detailed = withDetails(report, options.ownerLabel);
-  writeOutputs(detailed, options, draftOfNeeds);
+  const reports = Object.entries(options.outputs ?? {}).map(
+    ([format, file]) => [file, render(detailed, format as ReportFormat, {})] as const,
+  );
+  writeFiles([...draftOfNeeds, ...reports]);
   return detailed;
 }

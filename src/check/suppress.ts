@@ -39,16 +39,20 @@ function accepts(entry: IgnoreEntry, { severity, object }: Finding): boolean {
   return (entry.severity !== 'warning' || severity === Severity.WARNING) && matchesPattern(entry.object, object);
 }
 
-/** Finds the entries that accept a finding, in their order. Only those with a star are tried on every finding. */
-function indexOf(entries: readonly IgnoreEntry[]): (finding: Finding) => IgnoreEntry[] {
+/** Finds the annotations, and then the entries, that accept a finding. Only those with a star are tried on every one. */
+export function suppressionFinder(
+  annotations: readonly IgnoreEntry[],
+  entries: readonly IgnoreEntry[],
+): (finding: Finding) => IgnoreEntry[] {
+  const annotationsOf = groupBy(annotations, ({ rule, object }) => `${rule} ${object}`);
   const keys = entries.map(({ rule, object }) => `${rule} ${object.includes('*') ? '*' : object}`);
   const places = groupBy([...keys.keys()], (place) => keys[place]);
-  return (finding) =>
-    [finding.object, '*']
-      .flatMap((id) => places.get(`${finding.rule} ${id}`) ?? [])
-      .sort((a, b) => a - b)
-      .map((place) => entries[place])
-      .filter((entry) => accepts(entry, finding));
+  return (finding) => {
+    const [exact, starred] = [finding.object, '*'].map((id) => `${finding.rule} ${id}`);
+    const tried = [exact, starred].flatMap((key) => places.get(key) ?? []).sort((a, b) => a - b);
+    const accepting = tried.map((place) => entries[place]).filter((entry) => accepts(entry, finding));
+    return [...(annotationsOf.get(exact) ?? []), ...accepting];
+  };
 }
 
 /** Marks the findings that an annotation or an entry accepts. An annotation's reason wins. */
@@ -58,19 +62,14 @@ export function suppress(
   entries: readonly IgnoreEntry[],
 ): { findings: ReportedFinding[]; unused: UnusedSuppression[] } {
   const unused = new Set([...annotations, ...entries]);
-  const annotationsOf = groupBy(annotations, ({ object }) => object);
-  const entriesFor = indexOf(entries);
+  const isAnnotation = new Set(annotations);
+  const suppressionsOf = suppressionFinder(annotations, entries);
   const marked = findings.map((finding): ReportedFinding => {
-    const own = annotationsOf.get(finding.object)?.filter(({ rule }) => rule === finding.rule) ?? [];
-    const matches = [...own, ...entriesFor(finding)];
+    const matches = suppressionsOf(finding);
     if (matches.length === 0) return finding;
     for (const match of matches) unused.delete(match);
-    return {
-      ...finding,
-      suppressed: true,
-      reason: matches[0].reason,
-      suppressedBy: own.length > 0 ? 'annotation' : 'entry',
-    };
+    const suppressedBy = isAnnotation.has(matches[0]) ? 'annotation' : 'entry';
+    return { ...finding, suppressed: true, reason: matches[0].reason, suppressedBy };
   });
   return { findings: marked, unused: [...unused] as UnusedSuppression[] };
 }

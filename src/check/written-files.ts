@@ -1,18 +1,16 @@
+// cdk8s does not empty its output folder, so not all that lies there is of this synth.
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { filesUnder } from '../manifests/files';
 
 /** No file system's clock is coarser than this. */
 const CLOCK_TICK_MS = 2000;
 
-export interface WrittenFiles {
-  readonly written: string[];
-
-  /** Left from before: cdk8s does not empty its output folder. */
-  readonly stale: string[];
-}
-
-/** Runs `write`, and tells the files that it wrote into a folder from those that it left alone. */
-export function watchWrites(folder: string, extension: string, write: () => void): WrittenFiles {
+/** Runs `write`, and tells the files that it wrote into a folder from those left from before. */
+export function watchWrites(
+  folder: string,
+  extension: string,
+  write: () => void,
+): { written: string[]; stale: string[] } {
   const list = (): string[] => (existsSync(folder) ? filesUnder(folder, [extension]) : []);
   const modified = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.mtimeMs;
   const before = new Map(

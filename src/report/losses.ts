@@ -9,7 +9,7 @@ import { inOrderOf } from '../support/collections';
 import { outageInWords } from '../support/words';
 
 /** The worst first. */
-export const HARMS = ['down-now', 'objective-missed', 'down-for-good', 'down-for-a-while', 'short-of-pods'] as const;
+const HARMS = ['down-now', 'objective-missed', 'down-for-good', 'down-for-a-while', 'short-of-pods'] as const;
 export type Harm = (typeof HARMS)[number];
 
 export const START_COMES_ON_TOP = "Times are Kubernetes' own waits. The pod's own start comes on top.";

@@ -18,7 +18,7 @@ import {
 } from './verdict';
 import { marksOf, placeOf, printable, remedyLabel } from './words';
 import { isError } from '../rules/rule';
-import { sumOf } from '../support/collections';
+import { maxOf, sumOf } from '../support/collections';
 import { counted, fileAndLine, listed } from '../support/words';
 
 /** GitHub refuses a comment of more than 65,536 characters. Each part has its share of that, in bytes. */
@@ -55,8 +55,8 @@ function code(text: string): string {
 }
 
 function codeBlock(language: string, text: string): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
+  const longestRun = maxOf(text.match(/`+/g) ?? [], (run) => run.length);
+  const fence = '`'.repeat(Math.max(3, longestRun + 1));
   const lines = text.trimEnd().split('\n').map(printable);
   const shown = countFitting(lines, MAX_CODE, '\n');
   const rest = shown < lines.length ? `\n\nAnd ${counted(lines.length - shown, 'more line')}, ${ELSEWHERE}` : '';
@@ -79,13 +79,17 @@ function fitting(items: readonly string[], bytes: number, separator = '\n'): str
   return items.slice(0, shown).join(separator) + rest;
 }
 
-function folded(title: string, count: number, body: string): string[] {
-  return count === 0 ? [] : [`<details><summary>${title}</summary>\n\n${body}\n\n</details>`];
+function folded(title: string, body: string): string {
+  return body && `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 }
 
-function foldedList(title: string, items: readonly string[]): string[] {
-  const bullets = items.map((item) => `- ${item}`);
-  return folded(`${title} (${items.length})`, items.length, fitting(bullets, BYTES.list));
+function bullets(items: readonly string[], bytes = BYTES.list): string {
+  const lines = items.map((item) => `- ${item}`);
+  return fitting(lines, bytes);
+}
+
+function foldedList(title: string, items: readonly string[]): string {
+  return folded(`${title} (${items.length})`, bullets(items));
 }
 
 function placeAndMarks(finding: ReportedFinding): string {
@@ -94,8 +98,8 @@ function placeAndMarks(finding: ReportedFinding): string {
 }
 
 function symptomBlock({ message, findings }: Symptom): string {
-  const objects = findings.map((finding) => `- ${code(finding.object)} ${placeAndMarks(finding)}`);
-  return `${escape(message)}\n\n${fitting(objects, BYTES.list)}`;
+  const objects = findings.map((finding) => `${code(finding.object)} ${placeAndMarks(finding)}`);
+  return `${escape(message)}\n\n${bullets(objects)}`;
 }
 
 function causeBlock({ findings, symptoms, remedy, props }: Cause): string {
@@ -136,17 +140,14 @@ function table({ headings, rows }: Table, bytes: number): string {
 }
 
 function caveats(label: string, lines: readonly string[]): string {
-  const bullets = lines.map((line) => `- **${label}:** ${escape(line)}`);
-  return fitting(bullets, BYTES.unchecked);
+  const items = lines.map((line) => `**${label}:** ${escape(line)}`);
+  return bullets(items, BYTES.unchecked);
 }
 
 function openingBlock(list: OpeningList | undefined): string[] {
   if (list === undefined) return [];
-  const lines = list.items.map(({ objects, why }) => `- ${listed(objects.map(code))}: ${escape(why)}`);
-  return [
-    `**${list.title}:**`,
-    fitting([...lines, ...(list.rest > 0 ? [`- and ${list.rest} more`] : [])], BYTES.opening),
-  ];
+  const lines = list.items.map(({ objects, why }) => `${listed(objects.map(code))}: ${escape(why)}`);
+  return [`**${list.title}:**`, bullets(list.rest > 0 ? [...lines, `and ${list.rest} more`] : lines, BYTES.opening)];
 }
 
 function capacityBlock(report: Report): string[] {
@@ -159,8 +160,7 @@ function capacityBlock(report: Report): string[] {
 function shownBlock({ event }: Report): string[] {
   if (event === undefined) return [];
   const { title, lines } = shownInWords(event);
-  const bullets = lines.map((line) => `- ${escape(line)}`);
-  return [`**${escape(title)}:**`, fitting(bullets, BYTES.list)];
+  return [`**${escape(title)}:**`, bullets(lines.map(escape))];
 }
 
 /** The findings that are folded, under a heading for each owner where there are owners. */
@@ -195,16 +195,12 @@ export function formatMarkdown(report: Report): string {
     ...capacityBlock(report),
     fitting(open.map(causeBlock), BYTES.open, '\n\n'),
     table(shareTable(report), BYTES.list),
-    ...folded(
-      counted(moreFindings, 'more finding'),
-      moreFindings,
-      fitting(foldedBlocks(report, rest), BYTES.foldedFindings, '\n\n'),
-    ),
-    ...foldedList('Fixed', fixed.map(oneLine)),
-    ...foldedList('Known from the baseline', knownFindings(report).map(oneLine)),
-    ...foldedList('Suppressed', suppressedFindings(report).map(oneLine)),
-    ...folded(counted(workloads.rows.length, 'workload'), workloads.rows.length, table(workloads, BYTES.table)),
-    ...foldedList('Notes', notesOf(report).map(escape)),
+    folded(counted(moreFindings, 'more finding'), fitting(foldedBlocks(report, rest), BYTES.foldedFindings, '\n\n')),
+    foldedList('Fixed', fixed.map(oneLine)),
+    foldedList('Known from the baseline', knownFindings(report).map(oneLine)),
+    foldedList('Suppressed', suppressedFindings(report).map(oneLine)),
+    folded(counted(workloads.rows.length, 'workload'), table(workloads, BYTES.table)),
+    foldedList('Notes', notesOf(report).map(escape)),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }

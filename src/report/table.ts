@@ -23,17 +23,14 @@ export interface Cell {
   readonly tone?: Tone;
 }
 
-export interface TableRow {
-  readonly cells: readonly Cell[];
-}
-
-export interface WorkloadRow extends TableRow {
-  readonly workload: Row;
-}
-
-export interface Table<R = TableRow> {
+export interface Table {
   readonly headings: readonly string[];
-  readonly rows: readonly R[];
+  readonly rows: readonly { readonly cells: readonly Cell[] }[];
+}
+
+export interface WorkloadRow {
+  readonly workload: Row;
+  readonly cells: readonly Cell[];
 }
 
 interface Column {
@@ -48,7 +45,7 @@ const NOT_RUN: Cell = { text: '-' };
 const UNCHECKED: Cell = { text: 'unchecked', tone: 'weak' };
 const NOT_DRILLED: Cell = { text: 'not drilled' };
 
-export function plainRow(values: readonly (string | number)[]): TableRow {
+export function plainRow(values: readonly (string | number)[]): { cells: Cell[] } {
   return { cells: values.map((value) => ({ text: `${value}` })) };
 }
 
@@ -163,7 +160,7 @@ function ranksOf({ workload, cells }: WorkloadRow): number[] {
 }
 
 /** A row for each group, workload and DaemonSet, as every format shows it: the worst first. */
-export function workloadTable(report: Report): Table<WorkloadRow> {
+export function workloadTable(report: Report): { headings: string[]; rows: WorkloadRow[] } {
   const rows = rowsOf(report);
   const hasObjectives = rows.some(({ objectives = [] }) => objectives.length > 0);
   const columns: Column[] = [

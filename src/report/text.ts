@@ -6,7 +6,7 @@ import type { Report } from './model';
 import { itemInWords, type OpeningList, openingOf } from './opening';
 import { sharedBy, shareInWords, sharesOf, shareTable } from './overview';
 import type { ReportedFinding } from './report';
-import { type Cell, type Table, type Tone, workloadTable } from './table';
+import { type Cell, plainRow, type Table, type Tone, workloadTable } from './table';
 import { activeFindings, exceptionLines, notesOf, summary, toneOf, uncheckedLines, verdictOf } from './verdict';
 import { placeOf, printable, remedyLabel } from './words';
 import { isError } from '../rules/rule';
@@ -26,26 +26,20 @@ function painter(tone: Tone, colors: Colors): (text: string) => string {
 
 function table({ headings, rows }: Table, colors: Colors): string[] {
   if (rows.length === 0) return [];
+  const titles = plainRow(headings.map((heading) => heading.toUpperCase()));
+  const lines = [titles, ...rows].map(({ cells }) => cells);
   const widthOf = ({ text }: Cell, column: number): number => {
     const { length } = printable(text);
     return column === 0 && length > MAX_NAME_WIDTH ? 0 : length;
   };
-  const widths = headings.map((heading, column) =>
-    Math.max(
-      heading.length,
-      maxOf(rows, ({ cells }) => widthOf(cells[column], column)),
-    ),
-  );
+  const widths = headings.map((_, column) => maxOf(lines, (cells) => widthOf(cells[column], column)));
   const paint = ({ text, tone }: Cell, column: number): string => {
     const padded = printable(text).padEnd(column === headings.length - 1 ? 0 : widths[column]);
     if (column === 0 && padded.length > widths[0]) return `${padded}\n${' '.repeat(widths[0])}`;
     return tone === undefined ? padded : painter(tone, colors)(padded);
   };
-  const line = (cells: readonly Cell[]): string => cells.map(paint).join('  ');
-  return [
-    colors.bold(line(headings.map((heading) => ({ text: heading.toUpperCase() })))),
-    ...rows.map(({ cells }) => line(cells)),
-  ];
+  const [head, ...body] = lines.map((cells) => cells.map(paint).join('  '));
+  return [colors.bold(head), ...body];
 }
 
 function openingBlock({ title, items, rest }: OpeningList, colors: Colors): string[] {

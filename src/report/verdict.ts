@@ -33,7 +33,7 @@ export function suppressedFindings(report: Report): ReportedFinding[] {
   return worstFirst(report, ({ suppressed }) => suppressed);
 }
 
-export type Verdict = 'Passed' | 'Passed in part' | 'Passed with exceptions' | 'Failed';
+type Verdict = 'Passed' | 'Passed in part' | 'Passed with exceptions' | 'Failed';
 
 export function verdictOf({ passed, unchecked, exceptions }: Report): Verdict {
   if (!passed) return 'Failed';

@@ -6,16 +6,11 @@ const QUIET_MS = 2000;
 const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 5000;
 
-export interface ProgressDisplay {
-  readonly update: Progress;
-  stop(): void;
-}
-
 /** Silent for a short run. After that, a bar on a terminal, and a line now and then in a log. */
 export function showProgress(
   stream: NodeJS.WritableStream & { readonly isTTY?: boolean },
   now: () => number = Date.now,
-): ProgressDisplay {
+): { update: Progress; stop(): void } {
   let due = now() + QUIET_MS;
   let bar: CliProgress.SingleBar | undefined;
   return {

@@ -30,7 +30,7 @@ import {
 /** A file with a whole cluster, or empty nodes. */
 export type ClusterSource = { readonly file: string } | EmptyNodes;
 
-export interface EmptyNodes {
+interface EmptyNodes {
   readonly nodes: readonly Node[];
   readonly kubernetesVersion?: string;
 }
@@ -89,7 +89,7 @@ const CLUSTER_FIELDS = {
   ),
 } satisfies Record<keyof TestClusterOptions, Shape>;
 
-type NodeSettings = PropsOf<typeof NODE_FIELDS>;
+type NodeSettings = PropsOf<typeof CLUSTER_FIELDS>;
 
 /** How a provider marks a node. Only AKS taints every spot node. */
 function marksOf(name: NodeProvider | undefined, isSpot: boolean): { labels: Labels; taints: Taint[] } {
@@ -121,20 +121,23 @@ function nodeOf(name: string, zone: string, isSpot: boolean, settings: NodeSetti
   };
 }
 
-/** The earlier nodes and the new ones. `errors` has those of the settings. */
-function nodesAfter(
+/** The cluster with the new nodes. `fields` are the options that `method` takes. */
+function withNodes(
   method: string,
-  earlier: readonly Node[],
+  source: EmptyNodes,
   nodesPerZone: unknown,
-  settings: NodeSettings,
-  errors: string[],
-): Node[] {
-  const { spotNodes = {}, provider } = settings;
+  options: unknown,
+  fields: typeof NODE_FIELDS,
+): EmptyNodes {
+  const errors: string[] = [];
+  const settings: NodeSettings = readProp(propsOf(fields), options ?? {}, 'options', errors) ?? {};
+  const { spotNodes = {}, provider, kubernetesVersion = source.kubernetesVersion } = settings;
   const counts = readProp(countsByZone, nodesPerZone, 'nodesPerZone', errors) ?? {};
   throwProblems(method, errors);
+  const nodes = [...source.nodes];
   const total = sumOf([...Object.values(counts), ...Object.values(spotNodes)], (count) => count);
   if (total === 0) errors.push(problem('nodesPerZone', nodesPerZone, 'give it at least one node'));
-  if (earlier.length + total > LIMITS.nodes) {
+  if (nodes.length + total > LIMITS.nodes) {
     errors.push(`There would be more nodes than the limit of ${formatCount(LIMITS.nodes)}.`);
   }
   if (Object.keys(spotNodes).length > 0 && provider === undefined) {
@@ -142,8 +145,7 @@ function nodesAfter(
   }
   throwProblems(method, errors);
 
-  const nodes = [...earlier];
-  const names = new Set(earlier.map(({ metadata }) => metadata!.name));
+  const names = new Set(nodes.map(({ metadata }) => metadata!.name));
   const add = (zone: string, count: number, isSpot: boolean): void => {
     const wanted = nodes.length + count;
     for (let number = 1; nodes.length < wanted; number++) {
@@ -154,16 +156,11 @@ function nodesAfter(
   };
   for (const [zone, count] of Object.entries(counts)) add(zone, count, false);
   for (const [zone, count] of Object.entries(spotNodes)) add(zone, count, true);
-  return nodes;
+  return { ...source, nodes, kubernetesVersion };
 }
 
 export function zonedCluster(nodesPerZone: unknown, options: unknown): ClusterSource {
-  const errors: string[] = [];
-  const settings = readProp(propsOf(CLUSTER_FIELDS), options ?? {}, 'options', errors) ?? {};
-  return {
-    nodes: nodesAfter('TestCluster.zones', [], nodesPerZone, settings, errors),
-    kubernetesVersion: settings.kubernetesVersion,
-  };
+  return withNodes('TestCluster.zones', { nodes: [] }, nodesPerZone, options, CLUSTER_FIELDS);
 }
 
 export function withMoreNodes(source: ClusterSource, nodesPerZone: unknown, options: unknown): ClusterSource {
@@ -172,9 +169,7 @@ export function withMoreNodes(source: ClusterSource, nodesPerZone: unknown, opti
       "TestCluster.withNodes: a cluster from a file has its own nodes. Use the check's option nodePools.",
     );
   }
-  const errors: string[] = [];
-  const settings = readProp(propsOf(NODE_FIELDS), options ?? {}, 'options', errors) ?? {};
-  return { ...source, nodes: nodesAfter('TestCluster.withNodes', source.nodes, nodesPerZone, settings, errors) };
+  return withNodes('TestCluster.withNodes', source, nodesPerZone, options, NODE_FIELDS);
 }
 
 export function fileCluster(snapshot: unknown): ClusterSource {

@@ -14,18 +14,14 @@ import { isError } from '../../rules/rule';
 const OPEN = { most: 10, least: 4 };
 const OPEN_OBJECTS = 5;
 
-function codeBlock(text: string | undefined, classOf: (line: string) => string | undefined): Content {
+function codeBlock(text: string | undefined, classOf?: (line: string) => string | undefined): Content {
   const lines = text?.trimEnd().split('\n');
-  return lines && markup`<pre>${lines.map((line) => markup`<span class="${classOf(line)}">${line}</span>`)}</pre>`;
+  return lines && markup`<pre>${lines.map((line) => markup`<span class="${classOf?.(line)}">${line}</span>`)}</pre>`;
 }
 
 function diffClass(line: string): string | undefined {
   if (/^(\+\+\+|---|@@) /.test(line)) return 'faint';
   return { '+': 'added', '-': 'removed' }[line[0]];
-}
-
-function diffOf({ fix }: ReportedFinding): Content {
-  return codeBlock(fix?.diff, diffClass);
 }
 
 function advice({ findings: [first], remedy, props }: Cause, diff?: Content): Content {
@@ -35,7 +31,7 @@ function advice({ findings: [first], remedy, props }: Cause, diff?: Content): Co
     return markup`<p class="fix"><b>Suppressed by ${by}:</b> ${reason}</p>`;
   }
   return markup`<div class="fix"><p><b>${remedyLabel(first)}:</b> ${remedy}</p>
-    ${codeBlock(props, () => undefined)}${diff}</div>`;
+    ${codeBlock(props)}${diff}</div>`;
 }
 
 /** The script shows and counts what has these. */
@@ -50,7 +46,7 @@ function place(finding: ReportedFinding): Content {
 
 function symptomList(report: Report, { message, findings }: Symptom): Content {
   const items = findings.map((finding) => {
-    const diff = finding.fix?.diff !== undefined && folded('Its patch', [diffOf(finding)]);
+    const diff = finding.fix?.diff !== undefined && folded('Its patch', [codeBlock(finding.fix.diff, diffClass)]);
     return markup`<li ${foundBy(report, finding)}>${pickLink(finding.object)} ${place(finding)}${diff}</li>`;
   });
   const rest = items.slice(OPEN_OBJECTS);
@@ -68,7 +64,7 @@ function card(report: Report, cause: Cause): Content {
   const classes = suppressed ? 'finding' : `finding is-${tone}`;
   if (findings.length === 1) {
     return markup`<article class="${classes}" ${foundBy(report, first)}>${heading(pickLink(object))}
-      <p>${symptoms[0].message}</p>${advice(cause, diffOf(first))}<p>${place(first)}</p></article>`;
+      <p>${symptoms[0].message}</p>${advice(cause, codeBlock(first.fix?.diff, diffClass))}<p>${place(first)}</p></article>`;
   }
   return markup`<article class="${classes} shared">${heading(objectsInWords(findings))}
     ${symptoms.map((symptom) => symptomList(report, symptom))}${advice(cause)}</article>`;

@@ -10,7 +10,7 @@ import { cached, groupBy } from '../../support/collections';
 export type LinkKind = 'need' | 'call' | 'wait';
 
 /** Boxes and arrows, without names. Parts of the same shape share one. */
-export interface Drawing {
+interface Drawing {
   readonly width: number;
   readonly height: number;
   readonly centres: readonly (readonly [x: number, y: number])[];

@@ -19,14 +19,6 @@ import { STYLE } from './style';
 const OPEN_REASONS = { passed: 3, failed: 1 };
 const MOST_LINKS = 2;
 
-function exceptions(report: Report): Content {
-  const lines = exceptionLines(report, Infinity).map(
-    (text) => markup`<p class="unchecked"><b>Exception:</b> ${text}</p>`,
-  );
-  const open = report.passed ? OPEN_REASONS.passed : OPEN_REASONS.failed;
-  return [lines.slice(0, open), folded('More exceptions', lines.slice(open))];
-}
-
 function openingList(id: string, list: OpeningList | undefined): Content {
   const lines = list?.items.map(({ objects, why }) => {
     const links = objects.slice(0, MOST_LINKS).map((object, index) => markup`${index > 0 && ', '}${pickLink(object)}`);
@@ -37,16 +29,18 @@ function openingList(id: string, list: OpeningList | undefined): Content {
 }
 
 function header(report: Report): Content {
-  const { passed } = report;
   const { failedBy, toMend } = openingOf(report);
-  const reasons = uncheckedLines(report).slice(0, passed ? OPEN_REASONS.passed : OPEN_REASONS.failed);
+  const open = report.passed ? OPEN_REASONS.passed : OPEN_REASONS.failed;
+  const caveat = (label: string, text: string): Content => markup`<p class="unchecked"><b>${label}:</b> ${text}</p>`;
+  const exceptions = exceptionLines(report, Infinity).map((text) => caveat('Exception', text));
+  const reasons = uncheckedLines(report).slice(0, open);
   const rest = uncheckedLines(report, Infinity).filter((text) => !reasons.includes(text));
-  const line = (text: string): Content => markup`<p class="unchecked"><b>Not checked:</b> ${text}</p>`;
+  const line = (text: string): Content => caveat('Not checked', text);
   return markup`<header class="is-${toneOf(report)}">
     <h1><span class="faint">Availability check:</span> <span class="${toneOf(report)}">${verdictOf(report)}</span></h1>
     <p id="summary">${summary(report)}</p>
     ${openingList('failed-by', failedBy)}
-    ${exceptions(report)}${reasons.map(line)}
+    ${exceptions.slice(0, open)}${folded('More exceptions', exceptions.slice(open))}${reasons.map(line)}
     ${folded('More that was not checked', rest.map(line))}
     ${openingList('to-mend', toMend)}
   </header>`;

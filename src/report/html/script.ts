@@ -76,12 +76,6 @@ function element(tag: string, className: string, children: readonly (Node | stri
   return made;
 }
 
-function button(label: string, onClick: () => void): HTMLElement {
-  const made = element('button', '', [label]);
-  made.addEventListener('click', onClick);
-  return made;
-}
-
 function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
@@ -95,16 +89,15 @@ function fill<T>(list: HTMLElement, items: readonly T[], most: number, draw: (it
   const shown = document.body.classList.contains('printing') ? items : items.slice(0, most);
   for (const item of shown) list.append(draw(item));
   if (shown.length === items.length) return [];
-  const more = element('p', '', []);
-  more.append(
-    button(`Show ${items.length - most} more`, () => {
-      for (const item of items.slice(most)) list.append(draw(item));
-      const first = list.children[most] as HTMLElement;
-      first.tabIndex = -1;
-      first.focus();
-      more.remove();
-    }),
-  );
+  const button = element('button', '', [`Show ${items.length - most} more`]);
+  const more = element('p', '', [button]);
+  button.addEventListener('click', () => {
+    for (const item of items.slice(most)) list.append(draw(item));
+    const first = list.children[most] as HTMLElement;
+    first.tabIndex = -1;
+    first.focus();
+    more.remove();
+  });
   return [more];
 }
 
@@ -583,7 +576,7 @@ function start(showGraph: ShowGraph): void {
 /** The text of the page's script. */
 export function scriptSource(): string {
   const functions = [
-    [byId, element, button, plural, total, fill, named, eventKey],
+    [byId, element, plural, total, fill, named, eventKey],
     [untouched, accountOf, isShort, outcomeTone, accountTone, harmInWords, lossRow, drawOutcomes],
     [showStatus, nodesInWords, showAllUp, showAccount, graphState],
     [nodeViews, choiceLink, drawPods, toneOfMark, drawNodes, healthBar, drawZone, showZones, showCluster],
