@@ -37,7 +37,7 @@ function locateItems({ path }: { readonly path: Path }, items: unknown[]): { val
 export function appObjectsIn(holder: ApiObject, output: KubeObject = originalJson(holder)): AppObject[] {
   const items = listItems(output);
   if (items === undefined) return [appObject(holder, output)];
-  return [...expandList(output, locateItems({ path: [] }, items), { locateItems })]
+  return [...expandList(output, locateItems({ path: [] }, items), locateItems)]
     .filter(({ value }) => isMapping(value) && typeof value.kind === 'string')
     .map(({ value, path }) => appObject(holder, value as KubeObject, path));
 }

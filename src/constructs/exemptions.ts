@@ -16,6 +16,7 @@ import type { PlacementLayer } from '../policy/layer';
 import { distinctObjectives } from '../policy/objectives';
 import { layersInForce } from '../policy/resolve';
 import { refuse } from '../validation/problems';
+import { distinctBy } from '../support/collections';
 
 /** The exemptions that an object states itself. */
 export function ownExemptions({ metadata }: KubeObject, errors: string[]): Exemption[] {
@@ -26,7 +27,7 @@ export function ownExemptions({ metadata }: KubeObject, errors: string[]): Exemp
 
 /** The annotations of an exempt workload, from its own root. `layers` are those whose objectives it is freed from. */
 export function exemptionEdits(exemptions: readonly Exemption[], layers: readonly PlacementLayer[]): FieldWrite[] {
-  const distinct = [...new Map(exemptions.map((each) => [JSON.stringify(each), each])).values()];
+  const distinct = distinctBy(exemptions, JSON.stringify);
   const isWaived = ({ loss }: ObjectiveSpec): boolean => exemptionFor(loss, exemptions) !== undefined;
   const waived = distinctObjectives(layers.flatMap((layer) => layer.mustSurvive ?? []).filter(isWaived));
   return Object.entries({ [EXEMPT_ANNOTATION]: distinct, [WAIVED_ANNOTATION]: waived })

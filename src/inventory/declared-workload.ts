@@ -1,5 +1,5 @@
 // A workload whose object is in the input, and what applying the manifests does to its live pods.
-import { type PodSet, podSetsOf } from '../kinds';
+import type { PodSet } from '../kinds';
 import { valueAt } from '../kinds/layout';
 import { hasLabels } from '../kubernetes/selectors';
 import type { Condition, Labels, PodSpec } from '../kubernetes/types';
@@ -12,7 +12,6 @@ import { claimNamesOf, type DumpedPod, podsWanted, type SetWithPods, waitsOfPod 
 import { type Health, healthOf } from './live/health';
 import { labelsInCommon } from './live/inferred-workloads';
 import { isActive, type LivePod, type PodTemplate } from './live/live-pod';
-import type { DeclaredSet } from './live/owners';
 import type { Revisions } from './live/revisions';
 import { schedulesAlike } from './live/scheduling-fields';
 import { isStillRefused } from './live/waiting-pods';
@@ -30,13 +29,6 @@ interface Declaration extends SetWithPods, Pick<Workload, 'autoscaler' | 'lender
 interface Context extends WorkloadContext {
   readonly revisions: Revisions;
   readonly injections: Injections;
-}
-
-/** The set as the cluster has it before the manifests are applied. */
-function liveSetOf({ subject, set }: DeclaredSet, { catalog }: Context): PodSet | undefined {
-  if (subject.fromCluster) return set;
-  const sets = subject.live && podSetsOf(subject.live, catalog.siblingsIn(subject.namespace));
-  return sets?.find(({ name }) => name === set.name);
 }
 
 function replicasOf(declaration: Declaration, now: number | undefined, peak: boolean): number {
@@ -116,7 +108,8 @@ export function declaredWorkload(declaration: Declaration, context: Context): Wo
   const isDaemonSet = set.controller === 'DaemonSet';
   const isFresh = input.start !== 'live' && (input.audit === true || !subject.fromCluster);
   const pods = isFresh ? [] : declaration.pods;
-  const liveSet = liveSetOf(declaration, context);
+  // The set as the cluster has it before the manifests are applied.
+  const liveSet = subject.fromCluster ? set : revisions.dumpedSetOf(declaration);
   const admittedPods = admission.ofLivePods(declaration.pods, isDaemonSet);
 
   const injected = injections.into(declaration, liveSet);

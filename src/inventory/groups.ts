@@ -6,7 +6,7 @@ import { LabelIndex } from '../kubernetes/label-index';
 import { requiredNodeLabel } from '../kubernetes/node-selection';
 import { GROUP_LABEL, ROLLOUT_GROUP_LABEL } from '../kubernetes/objectives';
 import { SYNC_WAVE_ANNOTATION } from '../kubernetes/well-known';
-import { cached, groupBy, sumOf } from '../support/collections';
+import { groupBy, sumOf } from '../support/collections';
 
 /** The one zone in which a workload's selectors let its pods run, if there is only one. */
 export function pinnedZoneOf({ spec }: Workload, topologyKey: string): string | undefined {
@@ -19,12 +19,10 @@ interface Candidate {
 }
 
 function byLabel(workloads: readonly Workload[]): Candidate[] {
-  const found = new Map<string, { name: string; members: Workload[] }>();
-  for (const workload of workloads) {
-    const name = ownOrPodLabel(workload, GROUP_LABEL) || ownOrPodLabel(workload, ROLLOUT_GROUP_LABEL);
-    if (name) cached(found, `${workload.namespace}/${name}`, () => ({ name, members: [] })).members.push(workload);
-  }
-  return [...found.values()];
+  const nameOf = (each: Workload): string =>
+    ownOrPodLabel(each, GROUP_LABEL) || ownOrPodLabel(each, ROLLOUT_GROUP_LABEL) || '';
+  const found = groupBy(workloads.filter(nameOf), (each) => `${each.namespace}/${nameOf(each)}`);
+  return [...found.values()].map((members) => ({ name: nameOf(members[0]), members }));
 }
 
 /** Of several Services, the one that spans the most zones with the fewest workloads shows what belongs together. */

@@ -17,7 +17,7 @@ import { WAIVED_ANNOTATION } from '../kubernetes/own-keys';
 import { parseSelector } from '../kubernetes/parse-selector';
 import { scaled } from '../kubernetes/percentages';
 import type { ObjectMeta } from '../kubernetes/types';
-import { cached } from '../support/collections';
+import { cached, distinctBy } from '../support/collections';
 
 const ANY_NAMESPACE = '*';
 
@@ -78,10 +78,6 @@ function reasonToWaive(unit: Workload, loss: string): string | undefined {
     return exemptionFor(loss, exemptions)?.reason;
   });
   return reasons.includes(undefined) ? undefined : reasons[0];
-}
-
-function distinct<T>(items: readonly T[]): T[] {
-  return [...new Map(items.map((each) => [JSON.stringify(each), each])).values()];
 }
 
 export function objectiveFor(unit: Workload, { loss, keep, recoverWithinSeconds }: ObjectiveSpec): Objective {
@@ -147,13 +143,12 @@ export function objectivesOf(units: readonly Workload[], input: CheckInput): Obj
         return reason === undefined ? [] : { ...inheritedObjective(unit, spec, zoneKey), reason };
       },
     );
-    if (excused.length > 0) waived.set(unit, distinct(excused));
+    if (excused.length > 0) waived.set(unit, distinctBy(excused, JSON.stringify));
     const objectives = [
       ...members.flatMap(ownObjectives).map((spec) => objectiveFor(unit, spec)),
       ...applying.filter((each) => !freed.has(each)).map((spec) => inheritedObjective(unit, spec, zoneKey)),
     ];
-    if (objectives.length === 0) continue;
-    byUnit.set(unit, distinct(objectives));
+    if (objectives.length > 0) byUnit.set(unit, distinctBy(objectives, JSON.stringify));
   }
   return { byUnit, stated: written, waived, unused: [...unused] };
 }

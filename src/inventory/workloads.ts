@@ -13,14 +13,11 @@ import type { Workload } from './workload';
 import type { WorkloadContext } from './workload-context';
 import type { Pod } from '../kubernetes/types';
 
-export interface Workloads {
-  /** Those of the manifests in input order, then the cluster's. */
-  readonly workloads: readonly Workload[];
-  readonly notes: readonly string[];
-}
-
-/** Every set of pods that the manifests and the cluster have. */
-export function workloadsOf(context: WorkloadContext, autoscalers: readonly Autoscaler[]): Workloads {
+/** Every set of pods: those of the manifests in input order, then the cluster's. */
+export function workloadsOf(
+  context: WorkloadContext,
+  autoscalers: readonly Autoscaler[],
+): { workloads: Workload[]; notes: string[] } {
   const { input, catalog, nodes, patch } = context;
   const setsBySubject = new Map<Subject, readonly PodSet[]>();
   for (const subject of catalog.everySubject) {

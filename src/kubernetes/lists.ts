@@ -15,29 +15,25 @@ interface Located {
   readonly value: unknown;
 }
 
-export interface ListExpansion<T extends Located> {
-  /** Locates the items of a List that is itself an item. */
-  readonly locateItems: (list: T, items: unknown[]) => Iterable<T>;
-
-  /** The core kind of items that neither name one nor are in a typed List. */
-  readonly itemKind?: (item: Record<string, unknown>) => string;
-}
+/** The core kind of items that neither name one nor are in a typed List. */
+export type ItemKind = (item: Record<string, unknown>) => string;
 
 /**
  * The items of `list`, with those of Lists inside it and without `null`s. The API server prints the items of a typed List
- * without `kind` and `apiVersion`, so these are written into them.
+ * without `kind` and `apiVersion`, so these are written into them. `locateItems` is for a List that is itself an item.
  */
 export function* expandList<T extends Located>(
   list: unknown,
   items: Iterable<T>,
-  expansion: ListExpansion<T>,
+  locateItems: (list: T, items: unknown[]) => Iterable<T>,
+  itemKind?: ItemKind,
 ): Generator<T> {
   const { kind, apiVersion } = isMapping(list) ? list : ({} as Record<string, unknown>);
   const typedKind = isListKind(kind) ? kind.slice(0, -'List'.length) : '';
   for (const item of items) {
     const { value } = item;
     if (isMapping(value)) {
-      const impliedKind = typedKind || expansion.itemKind?.(value);
+      const impliedKind = typedKind || itemKind?.(value);
       if (impliedKind !== undefined && (value.kind ?? impliedKind) === impliedKind) {
         value.kind = impliedKind;
         value.apiVersion ??= typedKind ? apiVersion : 'v1';
@@ -45,7 +41,7 @@ export function* expandList<T extends Located>(
     }
     const inner = listItems(value);
     if (inner !== undefined) {
-      yield* expandList(value, expansion.locateItems(item, inner), expansion);
+      yield* expandList(value, locateItems(item, inner), locateItems, itemKind);
     } else if (value !== null) {
       yield item;
     }

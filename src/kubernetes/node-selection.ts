@@ -81,6 +81,6 @@ export function requiredNodeLabels(spec: PodSpec): Record<string, string> {
 
 /** The keys of the node labels by which a pod selects its nodes. */
 export function selectedKeysOf(spec: PodSpec): string[] {
-  const required = (requiredNodeTerms(spec) ?? []).flatMap(({ matchExpressions = [] }) => matchExpressions);
+  const required = (requiredNodeTerms(spec) ?? []).flatMap((term) => term?.matchExpressions ?? []);
   return [...Object.keys(spec.nodeSelector ?? {}), ...required.map(({ key }) => key)];
 }

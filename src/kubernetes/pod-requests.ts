@@ -89,7 +89,8 @@ function otherResources(spec: PodSpec): string[] {
   return names;
 }
 
-function requestOf(resources: ResourceRequirements | undefined, name: string): Quantity | undefined {
+/** The API server takes a limit for a request that is left out. */
+export function requestOf(resources: ResourceRequirements | undefined, name: string): Quantity | undefined {
   return resources?.requests?.[name] ?? resources?.limits?.[name];
 }
 

@@ -71,13 +71,11 @@ function mayHoldObjects(bytes: Buffer): boolean {
   return kinds.length > 0 ? kinds.some(isRead) : /apiVersion|metadata|"kind/.test(text) || !text.includes(':');
 }
 
-interface PartOptions extends ReadOptions {
-  /** Puts an object into the dump. */
-  readonly keep: (entry: ParsedValue) => void;
-}
+/** Puts an object into the dump. */
+type Keep = (entry: ParsedValue) => void;
 
 /** One of several files or requests, whose faults leave a gap in the dump and do not stop the reading. */
-export function readPart(dump: Dump, file: BundleFile, options: PartOptions, requested?: KnownKind): void {
+export function readPart(dump: Dump, file: BundleFile, options: ReadOptions, keep: Keep, requested?: KnownKind): void {
   const { path } = file;
   const expected = requested ?? kindByPath(path);
   const resources = expected && [resourceOf(expected)];
@@ -94,7 +92,7 @@ export function readPart(dump: Dump, file: BundleFile, options: PartOptions, req
       Object.assign(value, { kind: implied.kind, apiVersion: implied.apiVersions?.[0] ?? 'v1' });
     }
     objects++;
-    options.keep(entry);
+    keep(entry);
   };
 
   try {
@@ -170,7 +168,7 @@ export function readBundle(dump: Dump, entries: readonly BundleEntry[], options:
   for (const file of files) {
     // A collector leaves a file such as `pods-errors.json` for a kind that it could not list.
     const failed = kindNamed(/([^\\/]+)-errors\.json$/.exec(file.path)?.[1].replace(/^storage$/, 'storageclasses'));
-    if (failed === undefined) readPart(dump, file, { ...options, keep: (entry) => strays.add(entry) });
+    if (failed === undefined) readPart(dump, file, options, (entry) => strays.add(entry));
     else if (file.read().includes('"')) dump.addGap(unlisted(resourceOf(failed)));
   }
   strays.finish();

@@ -96,7 +96,7 @@ export async function readContext(context: string, { note, show, onResource }: C
     onResource(resource, index, DUMPED_KINDS.length);
     const { succeeded, output, messages } = await kubectlGet(context, resource, show);
     if (succeeded) {
-      readPart(dump, { path: `<${context}>/${resource}`, read: () => output }, { note, keep }, kind);
+      readPart(dump, { path: `<${context}>/${resource}`, read: () => output }, { note }, keep, kind);
     } else if (/is forbidden: .* cannot list /.test(messages)) {
       if (kind.isOptional) note(`The user may not list ${resource}, so what those say was not checked.`);
       else dump.addGap(unlisted(resource));

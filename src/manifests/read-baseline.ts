@@ -2,94 +2,66 @@ import { displayName } from './files';
 import { InputError } from './input-error';
 import { objectId } from '../kubernetes/objects';
 import { isMapping } from '../support/values';
-import { FieldError, flag, integer, listOf, mapOf, nonEmptyText, oneOf, text } from '../validation/shape';
-import { struct } from '../validation/struct';
+import { FieldError, flag, integer, listOf, mapOf, nonEmptyText, oneOf, Shape, text } from '../validation/shape';
+import { Fields, struct } from '../validation/struct';
 import { fit } from './shapes/fit';
 import { readDocuments, type ReadOptions } from './syntax/documents';
+import { PropsOf } from '../validation/props';
 
 function share(value: unknown): number {
   if (typeof value === 'number' && value >= 0 && value <= 1) return value;
   throw new FieldError('must be a number from 0 to 1.');
 }
 
-const finding = struct(
-  {
-    rule: nonEmptyText,
-    severity: oneOf('error', 'warning'),
-    object: nonEmptyText,
-    file: text,
-    line: integer(0),
-    message: text,
-    remedy: text,
-    fingerprint: text,
-    missingPods: integer(0),
-    odds: share,
-    suppressed: flag,
-    loss: text,
-    cause: text,
-    group: text,
-  },
-  { required: ['rule', 'severity', 'object'] },
-);
+/** A `struct` whose type follows from its fields. */
+function record<F extends Fields, R extends keyof F & string>(required: R[], fields: F) {
+  return struct<Record<string, unknown>>(fields, { required }) as Shape<PropsOf<F> & Required<Pick<PropsOf<F>, R>>>;
+}
 
-const loss = struct(
-  {
-    loss: text,
-    worst: text,
-    survivors: integer(0),
-    recovered: integer(0),
-    outageSeconds: integer(0),
-    recoverySeconds: integer(0),
-  },
-  { required: ['loss', 'survivors', 'recovered'] },
-);
+const finding = record(['rule', 'severity', 'object'], {
+  rule: nonEmptyText,
+  severity: oneOf('error', 'warning'),
+  object: nonEmptyText,
+  file: text,
+  line: integer(0),
+  message: text,
+  remedy: text,
+  fingerprint: text,
+  missingPods: integer(0),
+  odds: share,
+  suppressed: flag,
+  loss: text,
+  cause: text,
+  group: text,
+});
 
-const objective = struct(
-  { loss: text, keep: integer(0), recoverWithinSeconds: integer(0) },
-  { required: ['loss', 'keep'] },
-);
+const loss = record(['loss', 'survivors', 'recovered'], {
+  loss: text,
+  worst: text,
+  survivors: integer(0),
+  recovered: integer(0),
+  outageSeconds: integer(0),
+  recoverySeconds: integer(0),
+});
+
+const objective = record(['loss', 'keep'], { loss: text, keep: integer(0), recoverWithinSeconds: integer(0) });
 
 const rows = listOf(
-  struct(
-    {
-      kind: text,
-      namespace: text,
-      name: text,
-      replicas: integer(0),
-      running: integer(0),
-      recovered: mapOf(integer(0)),
-      losses: listOf(loss),
-      objectives: listOf(objective),
-      members: listOf(text),
-    },
-    { required: ['kind', 'namespace', 'name', 'replicas'] },
-  ),
+  record(['kind', 'namespace', 'name', 'replicas'], {
+    kind: text,
+    namespace: text,
+    name: text,
+    replicas: integer(0),
+    running: integer(0),
+    recovered: mapOf(integer(0)),
+    losses: listOf(loss),
+    objectives: listOf(objective),
+    members: listOf(text),
+  }),
 );
 
-const report = struct(
-  { findings: listOf(finding), workloads: rows, daemonSets: rows, groups: rows },
-  { required: ['findings'] },
-);
-
-interface Stored {
-  readonly findings: readonly {
-    rule: string;
-    object: string;
-    loss?: string;
-    fingerprint?: string;
-    missingPods?: number;
-  }[];
-  readonly workloads?: readonly Row[];
-}
-
-interface Row {
-  readonly kind: string;
-  readonly namespace: string;
-  readonly name: string;
-  readonly replicas: number;
-  readonly running?: number;
-  readonly recovered?: Readonly<Record<string, number>>;
-}
+const report = record(['findings'], { findings: listOf(finding), workloads: rows, daemonSets: rows, groups: rows });
+type Stored = ReturnType<typeof report>;
 
 const ON_A_ZONE = ['quorum-lost', 'zone-loss-unrecovered'];
 
@@ -119,6 +91,6 @@ export function readBaseline<T>(path: string, options: ReadOptions): T {
       'this report is in a format that this version cannot read. Make it again.',
     );
   }
-  const stored = fit(document, report, false, () => 'baseline') as unknown as Stored;
+  const stored = fit(document, report, false, () => 'baseline');
   return { ...stored, findings: completed(stored) } as T;
 }

@@ -20,6 +20,7 @@ import { quote } from '../validation/shape';
 import { meansKind } from '../validation/struct';
 import type { ParsedValue, ReadOptions } from './syntax/documents';
 import { readObjects, subjectOf } from './syntax/objects';
+import { distinctBy } from '../support/collections';
 
 const MAX_ERRORS = 10;
 const BUILT_IN_GROUP = /^[^.]*$|^(scheduling|node|storage|admissionregistration)\.k8s\.io$/;
@@ -68,7 +69,7 @@ function manifestFiles(paths: readonly string[], options: ManifestOptions): { fi
   if (files.length === 0 && charts.length > 0) {
     throw new InputError(`${charts[0]}: is a Helm chart, not manifests. ${renderChart(charts[0])}`);
   }
-  return { files: [...new Map(files.map((file) => [identity(file), file])).values()], charts };
+  return { files: distinctBy(files, identity), charts };
 }
 
 /** YAML keys are case-sensitive, so with `Kind` the document would be skipped. */

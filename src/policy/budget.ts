@@ -1,6 +1,6 @@
 import { PlacementLayer, propOf } from './layer';
 import { UnhealthyPodEvictionPolicy } from './options';
-import { tooNew } from './version-gate';
+import { checkSince } from './version-gate';
 import type { IntOrString, PodDisruptionBudgetSpec } from '../kubernetes/types';
 import { MinorVersion, SINCE } from '../kubernetes/version';
 
@@ -19,32 +19,24 @@ export function resolveBudget(
   version: MinorVersion,
   errors: string[],
 ): ResolvedBudget | undefined {
-  let enabled = true;
-  let limit: PodDisruptionBudgetSpec = { maxUnavailable: defaultMaxUnavailable };
-  let nearest: PlacementLayer | undefined;
-  let policyLayer: PlacementLayer | undefined;
-  for (const layer of layers) {
-    const settings = layer.disruptionBudget;
-    if (settings === undefined || Object.keys(settings).length === 0) continue;
-    nearest = layer;
-    enabled = settings.enabled ?? enabled;
-    if (settings.minAvailable !== undefined) limit = { minAvailable: settings.minAvailable };
-    if (settings.maxUnavailable !== undefined) limit = { maxUnavailable: settings.maxUnavailable };
-    if (settings.unhealthyPodEvictionPolicy !== undefined) policyLayer = layer;
-  }
-  if (!enabled) return undefined;
-  if (version < SINCE.policyV1Budget) {
-    if (nearest) {
-      errors.push(tooNew(propOf(nearest, 'disruptionBudget'), nearest.disruptionBudget, SINCE.policyV1Budget, version));
-    }
-    return undefined;
-  }
+  const stating = layers.filter(({ disruptionBudget = {} }) => Object.keys(disruptionBudget).length > 0);
+  const settings = stating.map(({ disruptionBudget }) => disruptionBudget!);
+  const nearest = stating.at(-1);
+  const { enabled, unhealthyPodEvictionPolicy: policy }: (typeof settings)[0] = Object.assign({}, ...settings);
+  if (enabled === false) return undefined;
+  if (nearest) checkSince(errors, propOf(nearest, 'disruptionBudget'), settings.at(-1), SINCE.policyV1Budget, version);
+  if (version < SINCE.policyV1Budget) return undefined;
 
+  let limit: PodDisruptionBudgetSpec = { maxUnavailable: defaultMaxUnavailable };
+  for (const { minAvailable, maxUnavailable } of settings) {
+    if (minAvailable !== undefined) limit = { minAvailable };
+    if (maxUnavailable !== undefined) limit = { maxUnavailable };
+  }
   const takesPolicy = version >= SINCE.unhealthyPodEvictionPolicy;
-  const policy = policyLayer?.disruptionBudget?.unhealthyPodEvictionPolicy;
-  if (policy && !takesPolicy) {
-    const prop = propOf(policyLayer, 'disruptionBudget.unhealthyPodEvictionPolicy');
-    errors.push(tooNew(prop, policy, SINCE.unhealthyPodEvictionPolicy, version));
+  if (policy) {
+    const layer = stating.filter((each) => each.disruptionBudget!.unhealthyPodEvictionPolicy).at(-1);
+    const prop = propOf(layer, 'disruptionBudget.unhealthyPodEvictionPolicy');
+    checkSince(errors, prop, policy, SINCE.unhealthyPodEvictionPolicy, version);
   }
   const unhealthyPodEvictionPolicy = policy ?? UnhealthyPodEvictionPolicy.ALWAYS_ALLOW;
   return { spec: takesPolicy ? { ...limit, unhealthyPodEvictionPolicy } : limit, requested: nearest === layers.at(-1) };

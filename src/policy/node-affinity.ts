@@ -2,9 +2,10 @@ import { type PlacementLayer, propOf } from './layer';
 import { type NodePreferenceSettings, requirementsIdentity } from './node-queries';
 import type { ResolvedSpot } from './spot';
 import { requireNodeLabels } from '../kubernetes/node-affinity';
-import { requiredNodeTerms } from '../kubernetes/node-selection';
+import { requiredNodeTerms, selectedKeysOf } from '../kubernetes/node-selection';
 import { formatSelector, labelValue, meetsRequirement } from '../kubernetes/selectors';
 import type { Labels, NodeAffinity, PodSpec, Requirement } from '../kubernetes/types';
+import { distinctBy } from '../support/collections';
 
 const SPOT_WEIGHT = 100;
 
@@ -61,7 +62,7 @@ export function resolveNodeAffinity(
   ];
   return {
     required: [...demandsOf(layers, selectors, spot), ...forObjectives],
-    preferred: [...new Map(preferences.map((each) => [requirementsIdentity(each.requirements), each])).values()],
+    preferred: distinctBy(preferences, (each) => requirementsIdentity(each.requirements)),
   };
 }
 
@@ -93,10 +94,7 @@ export function nodeAffinityFor(
   nodeSelector: Labels,
   errors: string[],
 ): NodeAffinity | undefined {
-  const stated = new Set([
-    ...Object.keys(theirs.nodeSelector ?? {}),
-    ...(requiredNodeTerms(theirs) ?? []).flatMap((term) => term?.matchExpressions ?? []).map(({ key }) => key),
-  ]);
+  const stated = new Set(selectedKeysOf(theirs));
   const demands = required.filter(({ own, requirement }) => own || !stated.has(requirement.key));
   checkDemands(demands, nodeSelector, errors);
 

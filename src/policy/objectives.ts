@@ -5,6 +5,7 @@ import type { IntOrString } from '../kubernetes/types';
 import { isRecord } from '../support/values';
 import { int32, propsOf, seconds } from '../validation/props';
 import { allOrNothing, refine, refusal, type Shape, within } from '../validation/shape';
+import { distinctBy } from '../support/collections';
 
 const NAMED_LOSSES: readonly unknown[] = ['zone', 'node', 'spot'];
 
@@ -15,7 +16,7 @@ export const loss: Shape<string> = (given, written) => {
     if (NAMED_LOSSES.includes(name)) return name as string;
     throw refusal(given, 'use Loss.ZONE, Loss.NODE, Loss.SPOT, Loss.each(key) or Loss.labelled(key, value)');
   }
-  const key = within('key', labelKey, label.key, written);
+  const key = within('key', labelKey, label.key, written)!;
   if ('value' in label) return `${key}=${within('value', labelValue, label.value, written)}`;
   if (NAMED_LOSSES.includes(key)) {
     throw refusal(key, `that names a built-in loss; use Loss.${key.toUpperCase()}, or a label with a prefix`, 'key');
@@ -45,7 +46,7 @@ export function objectiveIdentity(spec: ObjectiveSpec): string {
 }
 
 export function distinctObjectives(objectives: readonly ObjectiveSpec[]): ObjectiveSpec[] {
-  return [...new Map(objectives.map((each) => [objectiveIdentity(each), each])).values()];
+  return distinctBy(objectives, objectiveIdentity);
 }
 
 /** Whether some pod must be ready at the moment of loss. */

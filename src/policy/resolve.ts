@@ -6,7 +6,7 @@ import { type ResolvedNodeAffinity, resolveNodeAffinity } from './node-affinity'
 import { distinctObjectives } from './objectives';
 import { type ResolvedSpot, resolveSpot, spotNodesIn } from './spot';
 import { builtInKeyOf, ResolvedSpread, resolveSpreads, SpreadProfile } from './spread';
-import { distinctTolerations } from './tolerations';
+import { tolerationIdentity } from './tolerations';
 import { requireNodeLabels } from '../kubernetes/node-affinity';
 import { requiredNodeLabels } from '../kubernetes/node-selection';
 import type { ObjectiveSpec } from '../kubernetes/objectives';
@@ -14,6 +14,7 @@ import { labelValue } from '../kubernetes/selectors';
 import type { IntOrString, Labels, Toleration } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
 import { refuse, showProp } from '../validation/problems';
+import { distinctBy } from '../support/collections';
 
 const DEFAULT_ENVIRONMENT_LABEL = 'node.kubernetes.io/environment';
 
@@ -136,6 +137,7 @@ export function resolvePlacement(
   const { label } = spotNodesIn(layers);
   const hardKeys = (nature ? keysToSpreadOver(duties, nature.zoneKey) : []).concat(spot?.spreadKey ?? []);
   const avoided = nature ? nodesToAvoid(duties, nature, hardZone ? [...hardKeys, nature.zoneKey] : hardKeys) : [];
+  const tolerations = layers.flatMap((layer) => layer.extraTolerations ?? []).concat(spot?.toleration ?? []);
   // Beside the preference for spot nodes, the hostname term would send a pod to each other node that has none.
   const withoutHostnameTerm = spot?.preferred !== undefined;
   return {
@@ -149,9 +151,7 @@ export function resolvePlacement(
     nodeSelector: Object.assign({}, ...nodeSelectors),
     priorityClassName: nearest(layers, 'priorityClassName'),
     nodeAffinity: resolveNodeAffinity(layers, nodeSelectors, spot, avoided),
-    tolerations: distinctTolerations(
-      layers.flatMap((layer) => layer.extraTolerations ?? []).concat(spot?.toleration ?? []),
-    ),
+    tolerations: distinctBy(tolerations, tolerationIdentity),
     lockedTolerations: layers
       .flatMap((layer) => (layer.enforced && layer.extraTolerations) || [])
       .filter(({ tolerationSeconds }) => tolerationSeconds !== undefined),

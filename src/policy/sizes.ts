@@ -27,9 +27,13 @@ export const sizeQuantity: Shape<string> = (value) => {
   return binaryQuantity(kibibytes);
 };
 
-/** A cdk8s-plus `Cpu`. */
-export const cpuQuantity: Shape<string> = (value) => {
-  const amount = isRecord(value) ? value.amount : undefined;
-  if (typeof amount === 'string' && (parseQuantity(amount, 3) ?? 0) > 0) return amount;
-  throw refusal(value, 'use a Cpu above zero, such as Cpu.millis(500)');
-};
+/** A cdk8s-plus `Cpu` of at least so many millicores. */
+export function cpuFrom(least: number, fix: string): Shape<string> {
+  return (value) => {
+    const amount = isRecord(value) ? value.amount : undefined;
+    if (typeof amount === 'string' && (parseQuantity(amount, 3) ?? -1) >= least) return amount;
+    throw refusal(value, fix);
+  };
+}
+
+export const cpuQuantity = cpuFrom(1, 'use a Cpu above zero, such as Cpu.millis(500)');

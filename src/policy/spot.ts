@@ -2,7 +2,7 @@ import { type PlacementLayer, propOf } from './layer';
 import { requirementsIdentity } from './node-queries';
 import { keepsPods } from './objectives';
 import { NodeProvider, SpotUse } from './options';
-import { tooNew } from './version-gate';
+import { checkSince } from './version-gate';
 import type { ObjectiveSpec } from '../kubernetes/objectives';
 import {
   offSpotNodes,
@@ -13,6 +13,7 @@ import {
 } from '../kubernetes/spot-providers';
 import type { Requirement, Toleration } from '../kubernetes/types';
 import { type MinorVersion, SINCE } from '../kubernetes/version';
+import { distinctBy } from '../support/collections';
 
 /** What a use of spot nodes asks of a pod. */
 export interface SpotFields {
@@ -56,7 +57,7 @@ function offAllSpotNodes(layers: readonly PlacementLayer[]): Requirement[] {
     const provider = binds && providerIn(layers.slice(0, index + 1));
     return provider ? offSpotNodes(provider) : [];
   });
-  return [...new Map(requirements.map((each) => [requirementsIdentity([each]), each])).values()];
+  return distinctBy(requirements, (each) => requirementsIdentity([each]));
 }
 
 /** `layers` are those in force, from far to near. */
@@ -94,9 +95,7 @@ function checkMix(prop: string, layers: readonly PlacementLayer[], version: Mino
     );
   }
   // A spread that counts a rollout's old pods lets all the new ones land on spot nodes.
-  if (version < SINCE.spreadMatchLabelKeys) {
-    errors.push(tooNew(prop, SpotUse.MIXED, SINCE.spreadMatchLabelKeys, version));
-  }
+  checkSince(errors, prop, SpotUse.MIXED, SINCE.spreadMatchLabelKeys, version);
 }
 
 /** Undefined where nothing speaks of spot nodes. `layers` go from far to near. */

@@ -1,6 +1,6 @@
 import { HARD_FIX, PlacementLayer, propOf, SpreadSettings } from './layer';
 import { WhenUnsatisfiable } from './options';
-import { tooNew } from './version-gate';
+import { checkSince } from './version-gate';
 import { MinorVersion, SINCE } from '../kubernetes/version';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
 import { cached } from '../support/collections';
@@ -133,13 +133,10 @@ export function resolveSpreads(
     const setters = layers.filter(topology.settingsIn);
     const nameOf = (key: keyof SpreadSettings): string =>
       propOf(setters.filter((layer) => key in topology.settingsIn(layer)!).at(-1), `${spread.prop}.${key}`);
-    if (version < SINCE.topologySpreadConstraints) {
+    const since = SINCE.topologySpreadConstraints;
+    if (version < since) {
       const setter = setters.at(-1);
-      if (setter) {
-        errors.push(
-          tooNew(propOf(setter, spread.prop), topology.settingsIn(setter), SINCE.topologySpreadConstraints, version),
-        );
-      }
+      if (setter) checkSince(errors, propOf(setter, spread.prop), topology.settingsIn(setter), since, version);
       return [spread];
     }
     if (twin !== undefined) {
@@ -153,10 +150,10 @@ export function resolveSpreads(
     if (spread.minDomains !== undefined && spread.whenUnsatisfiable !== WhenUnsatisfiable.DO_NOT_SCHEDULE) {
       refuse(errors, nameOf('minDomains'), spread.minDomains, HARD_FIX);
     }
-    for (const [key, since] of GATES) {
+    for (const [key, keySince] of GATES) {
       const value = spread[key];
       const isSet = Array.isArray(value) ? value.length > 0 : value !== undefined;
-      if (isSet && version < since) errors.push(tooNew(nameOf(key), value, since, version));
+      if (isSet) checkSince(errors, nameOf(key), value, keySince, version);
     }
     return [spread];
   });

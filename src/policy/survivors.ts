@@ -13,6 +13,7 @@ import type { PodSpec, TopologySpreadConstraint } from '../kubernetes/types';
 import { SINCE } from '../kubernetes/version';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
 import { counted } from '../support/words';
+import { PREFERRED, REQUIRED } from '../kubernetes/terms';
 
 /** What most regions have. */
 const USUAL_ZONES = 3;
@@ -73,10 +74,7 @@ export function domainsOf(key: string, pod: PodSpec, spread: Spread | undefined)
 }
 
 function repels({ affinity }: PodSpec, key: string): boolean {
-  const {
-    requiredDuringSchedulingIgnoredDuringExecution: hard,
-    preferredDuringSchedulingIgnoredDuringExecution: soft,
-  } = affinity?.podAntiAffinity ?? {};
+  const { [REQUIRED]: hard, [PREFERRED]: soft } = affinity?.podAntiAffinity ?? {};
   const terms = [hard, soft?.map((each) => each.podAffinityTerm)].flat();
   return terms.some((term) => term?.topologyKey === key);
 }

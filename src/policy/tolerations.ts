@@ -55,8 +55,3 @@ export const toleration: Shape<Toleration | undefined> = allOrNothing((given, wr
 export function tolerationIdentity({ key, operator, value, effect }: Toleration): string {
   return `${key || ''} ${operator || 'Equal'} ${value || ''} ${effect || ''}`;
 }
-
-/** Each toleration once, where it first appears, lasting as long as its last appearance says. */
-export function distinctTolerations(tolerations: readonly Toleration[]): Toleration[] {
-  return [...new Map(tolerations.map((entry) => [tolerationIdentity(entry), entry])).values()];
-}

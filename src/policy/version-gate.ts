@@ -1,11 +1,9 @@
 import type { MinorVersion } from '../kubernetes/version';
-import { problem } from '../validation/problems';
+import { refuse } from '../validation/problems';
 
-/** The error for a user's setting that the stated version would drop or refuse. */
-export function tooNew(prop: string, value: unknown, since: MinorVersion, version: MinorVersion): string {
-  return problem(
-    prop,
-    value,
-    `it needs Kubernetes 1.${since}, and kubernetesVersion is 1.${version}; raise kubernetesVersion, or remove the setting`,
-  );
+/** Refuses a user's setting if the stated version would drop or refuse it. */
+export function checkSince(errors: string[], prop: string, value: unknown, since: number, version: MinorVersion): void {
+  if (version >= since) return;
+  const lack = `it needs Kubernetes 1.${since}, and kubernetesVersion is 1.${version}`;
+  refuse(errors, prop, value, `${lack}; raise kubernetesVersion, or remove the setting`);
 }

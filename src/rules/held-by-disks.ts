@@ -6,7 +6,7 @@ import { HOSTNAME_LABEL } from '../kubernetes/well-known';
 
 /** Nothing makes a volume for it, so it goes where a free one is. */
 function takesFreeVolume({ bound, provisioning, candidates }: Claim): boolean {
-  return bound === undefined && provisioning === undefined && candidates.some(({ reach }) => reach !== undefined);
+  return bound === undefined && provisioning === undefined && candidates.all.some(({ reach }) => reach !== undefined);
 }
 
 /** Undefined where no disk keeps a pod from another domain of `key`. Unless it `holdsAll`, a spread can place some. */

@@ -21,6 +21,11 @@ export function propsOf<F extends Fields>(fields: F, options: StructOptions = {}
   return struct<Record<string, unknown>>(fields, { closed: true, ...options }) as Shape<PropsOf<F>>;
 }
 
+/** For a prop that is known, and takes no value here. */
+export function refused(fix: string): Shape<never> {
+  return when(() => false, fix);
+}
+
 export function int32(min: number): Shape<number> {
   return integer(min, MAX_INT32);
 }

@@ -41,14 +41,7 @@ export function attempt<T>(shape: Shape<T>, value: unknown, written: boolean, ga
 }
 
 /** Reads one part of a value, and starts the paths of its errors with `step`. */
-export function within<T>(step: Step, shape: Shape<T>, value: unknown, written: boolean): T;
-export function within<T>(
-  step: Step,
-  shape: Shape<T>,
-  value: unknown,
-  written: boolean,
-  gathered?: FieldError[],
-): T | undefined;
+
 export function within<T>(
   step: Step,
   shape: Shape<T>,

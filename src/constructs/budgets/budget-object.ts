@@ -19,10 +19,6 @@ export class BudgetObject extends CompanionObject {
     });
   }
 
-  public isNamed(name: string, namespace: string | undefined): boolean {
-    return this.name === name && this.namespace === namespace;
-  }
-
   public remove(): void {
     const { node } = this.node.scope!;
     if (node.tryFindChild(this.node.id) === this) node.tryRemoveChild(this.node.id);

@@ -93,7 +93,7 @@ function budgetObjectFor(
 ): BudgetObject {
   const existing = scope.node.tryFindChild(id) as BudgetObject;
   if (emitted.has(existing)) {
-    if (existing.isNamed(name, namespace)) return existing;
+    if (existing.name === name && existing.namespace === namespace) return existing;
     existing.remove();
   }
   return new BudgetObject(scope, id, name, namespace);

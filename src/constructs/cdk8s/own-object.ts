@@ -21,7 +21,7 @@ export class OwnObject extends ApiObject {
 
 /** One that follows its workload, also where that has no namespace and the chart has one. */
 export class CompanionObject extends OwnObject {
-  protected readonly namespace?: string;
+  public readonly namespace?: string;
 
   public constructor(scope: Construct, id: string, props: ApiObjectProps) {
     super(scope, id, props);

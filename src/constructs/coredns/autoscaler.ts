@@ -1,5 +1,5 @@
 import { Distribution, NAMESPACE } from './distributions';
-import { grant, Manifests, namespaced, singleReplicaExcuse } from './manifests';
+import { deploymentOf, grant, Manifests, namespaced, singleReplicaExcuse } from './manifests';
 import { lockedDown, nonRoot } from './pod';
 import type { CoreDnsAutoscaling } from './props';
 import type { PlacementFields } from '../../policy/pod-fields';
@@ -73,13 +73,6 @@ export function autoscalerManifests(
       { apiGroups: ['apps'], resources: ['deployments/scale'], resourceNames: [target], verbs: ['get', 'update'] },
     ]),
     AutoscalerConfigMap: namespaced('v1', 'ConfigMap', { name }, { data: { linear: linearParams(autoscaling) } }),
-    Autoscaler: namespaced(
-      'apps/v1',
-      'Deployment',
-      { name, labels, annotations },
-      {
-        spec: { replicas: 1, selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod } },
-      },
-    ),
+    Autoscaler: deploymentOf({ name, labels, annotations }, labels, pod, { replicas: 1 }),
   };
 }

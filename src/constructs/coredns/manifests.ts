@@ -73,23 +73,24 @@ export function singleReplicaExcuse(reason: string): Labels {
 }
 
 /** `pod` may be a `Lazy`. */
+export function deploymentOf(
+  metadata: ApiObjectMetadata,
+  labels: Labels,
+  pod: unknown,
+  { replicas, strategy }: { readonly replicas?: number; readonly strategy?: object },
+): ApiObjectProps {
+  const template = { metadata: { labels }, spec: pod };
+  const spec = { replicas, selector: { matchLabels: labels }, strategy, template };
+  return namespaced('apps/v1', 'Deployment', metadata, { spec });
+}
+
 export function deploymentManifest(
   { distribution: { name, selector }, replicas, autoscaling }: CoreDnsSettings,
   pod: unknown,
 ): ApiObjectProps {
   const annotations =
     (replicas ?? autoscaling) ? undefined : singleReplicaExcuse("The distribution's own autoscaler sets the count.");
-  return namespaced(
-    'apps/v1',
-    'Deployment',
-    { name, labels: { ...selector, 'kubernetes.io/name': 'CoreDNS' }, annotations },
-    {
-      spec: {
-        replicas,
-        selector: { matchLabels: selector },
-        strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge: '25%', maxUnavailable: 0 } },
-        template: { metadata: { labels: selector }, spec: pod },
-      },
-    },
-  );
+  const labels = { ...selector, 'kubernetes.io/name': 'CoreDNS' };
+  const strategy = { type: 'RollingUpdate', rollingUpdate: { maxSurge: '25%', maxUnavailable: 0 } };
+  return deploymentOf({ name, labels, annotations }, selector, pod, { replicas, strategy });
 }

@@ -1,22 +1,10 @@
 import { parseQuantity } from '../../kubernetes/quantity';
 import type { ResourceRequirements } from '../../kubernetes/types';
-import { sizeQuantity } from '../../policy/sizes';
-import { isRecord } from '../../support/values';
+import { cpuFrom, sizeQuantity } from '../../policy/sizes';
 import { propsOf } from '../../validation/props';
 import { checked, refusal, type Shape } from '../../validation/shape';
 
-interface Range {
-  readonly request?: string;
-  readonly limit?: string;
-}
-
-const cpuQuantity: Shape<string> = (value) => {
-  const amount = isRecord(value) ? value.amount : undefined;
-  if (typeof amount === 'string' && (parseQuantity(amount, 3) ?? -1) >= 0) return amount;
-  throw refusal(value, 'use a Cpu, such as Cpu.millis(100)');
-};
-
-function range(quantity: Shape<string>): Shape<Range> {
+function range(quantity: Shape<string>) {
   return checked(propsOf({ request: quantity, limit: quantity }), ({ request, limit }) => {
     if (request !== undefined && limit !== undefined && parseQuantity(request, 3)! > parseQuantity(limit, 3)!) {
       throw refusal(request, `the limit is ${limit}; lower the request, or raise the limit`, 'request');
@@ -26,7 +14,7 @@ function range(quantity: Shape<string>): Shape<Range> {
 
 /** cdk8s-plus's `ContainerResources`, with quantities as text. */
 export const resourceRanges = propsOf({
-  cpu: range(cpuQuantity),
+  cpu: range(cpuFrom(0, 'use a Cpu, such as Cpu.millis(100)')),
   memory: range(sizeQuantity),
   ephemeralStorage: range(sizeQuantity),
 });
@@ -36,7 +24,7 @@ export function resourceRequirements(
   given: ReturnType<typeof resourceRanges> = {},
 ): ResourceRequirements {
   const { cpu = { request: '100m' }, memory = { request: '70Mi', limit: memoryLimit }, ephemeralStorage } = given;
-  const side = (key: keyof Range): Record<string, string> | undefined => {
+  const side = (key: 'request' | 'limit'): Record<string, string> | undefined => {
     const entries = Object.entries({ cpu, memory, 'ephemeral-storage': ephemeralStorage }).filter(
       ([, each]) => each?.[key] !== undefined,
     );

@@ -1,6 +1,6 @@
 import { WorkloadBehavior } from './props';
 import { KindInfo, nameOf } from '../../kinds/kind-info';
-import { Layout, Path, placementFieldsUnder, templateOf, valueAt } from '../../kinds/layout';
+import { Layout, Path, placementFieldsUnder, podTemplateAt, templateOf, valueAt } from '../../kinds/layout';
 import type { KubeObject, Labels, LabelSelector } from '../../kubernetes/types';
 import { labelKey, objectName, selectorLabelsWith } from '../../policy/syntax';
 import { isMapping } from '../../support/values';
@@ -113,11 +113,9 @@ function layoutOf({
     replicas: replicasPath ?? ['spec', 'replicas'],
   };
   if (fieldPaths === undefined) {
-    const podLabels =
-      podSpecPath.length > 1 && podSpecPath.at(-1) === 'spec'
-        ? [...podSpecPath.slice(0, -1), 'metadata', 'labels']
-        : undefined;
-    return { ...common, ...placementFieldsUnder(podSpecPath), podSpec: podSpecPath, podLabels };
+    const isInTemplate = podSpecPath.length > 1 && podSpecPath.at(-1) === 'spec';
+    if (isInTemplate) return { ...common, ...podTemplateAt(podSpecPath.slice(0, -1)) };
+    return { ...common, ...placementFieldsUnder(podSpecPath), podSpec: podSpecPath };
   }
   const { affinity, ...fields } = fieldPaths;
   return {

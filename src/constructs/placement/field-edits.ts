@@ -22,6 +22,7 @@ import type { ResolvedPlacement } from '../../policy/resolve';
 import { isMapping } from '../../support/values';
 import { refuse } from '../../validation/problems';
 import { changesWhenRead, withoutRepeats } from '../cdk8s/spread';
+import { selectedKeysOf } from '../../kubernetes/node-selection';
 
 const PLAIN_FIELDS = ['nodeSelector', 'priorityClassName', 'tolerations', 'topologySpreadConstraints'] as const;
 
@@ -94,9 +95,7 @@ function selectorAsAffinity(
 ): FieldWrite[] {
   const affinity = readField<NodeAffinity>(object, path, 'a map', errors);
   const terms = affinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
-  const stated = new Set(
-    Array.isArray(terms) ? terms.flatMap((term) => term?.matchExpressions ?? []).map(({ key }) => key) : [],
-  );
+  const stated = new Set(Array.isArray(terms) ? selectedKeysOf({ affinity: { nodeAffinity: affinity } }) : []);
   const requirements = Object.entries(selector)
     .filter(([key]) => Object.hasOwn(own, key) || !stated.has(key))
     .map(([key, value]) => ({ key, operator: 'In', values: [value] }));

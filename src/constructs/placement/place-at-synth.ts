@@ -9,7 +9,7 @@ import { partyOf, type PlacementRequest, takeWorkloads } from './taking';
 import type { KubeObject } from '../../kubernetes/types';
 import { recordPlacement } from '../../support/origin';
 import { refuse } from '../../validation/problems';
-import { propsOf, readProp } from '../../validation/props';
+import { propsOf, readProp, refused } from '../../validation/props';
 import { flag, listOf, refusal, type Shape, text } from '../../validation/shape';
 import { planAtSynth } from '../budgets/plan';
 import { rewriteInSynth } from '../cdk8s/api-objects';
@@ -55,9 +55,7 @@ function readBlanket(self: IConstruct, props: unknown, errors: string[]): Placem
     if (Construct.isConstruct(value)) return constructOf(self.node.root)(value, written);
     throw refusal(value, "use a construct, or a workload's metadata.name");
   };
-  const count: Shape<undefined> = (value) => {
-    throw refusal(value, 'not every program can run twice; give it to a Placement whose names list those that can');
-  };
+  const count = refused('not every program can run twice; give it to a Placement whose names list those that can');
   const shape = propsOf({
     ...PLACEMENT_FIELDS,
     ...ROLLOUT_FIELDS,

@@ -4,7 +4,7 @@ import { cpuQuantity, sizeQuantity } from '../../policy/sizes';
 import { dnsLabel, labels, objectName } from '../../policy/syntax';
 import { isRecord } from '../../support/values';
 import { refuse } from '../../validation/problems';
-import { int32, type PropsOf, propsOf, readProp } from '../../validation/props';
+import { int32, type PropsOf, propsOf, readProp, refused } from '../../validation/props';
 import { mapOf, nonEmptyText, type Shape, text, when } from '../../validation/shape';
 import { constructOf, nonEmptyListOf } from '../construct-shapes';
 import { PLACEMENT_FIELDS } from '../option-shapes';
@@ -16,7 +16,7 @@ function fieldsIn(app: IConstruct) {
       (value) => isRecord(value) && value.enabled === false,
       'placeholders are there to give way; remove it',
     ),
-    mustSurvive: when<never>(() => false, 'placeholders serve nothing; set it on the workloads instead'),
+    mustSurvive: refused('placeholders serve nothing; set it on the workloads instead'),
     workloads: nonEmptyListOf(constructOf(app), 'use an array of at least one workload, or leave it out'),
     zoneCount: int32(2),
     replicas: int32(0),

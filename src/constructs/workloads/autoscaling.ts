@@ -6,7 +6,7 @@ import { utilizationsOf } from '../../kubernetes/scaling';
 import type { KubeObject } from '../../kubernetes/types';
 import type { MinorVersion } from '../../kubernetes/version';
 import type { ResolvedPlacement } from '../../policy/resolve';
-import { tooNew } from '../../policy/version-gate';
+import { checkSince } from '../../policy/version-gate';
 import { enumOf, int32, propsOf, seconds } from '../../validation/props';
 import { allOrNothing, checked, FieldError, listOf, refusal, type Shape } from '../../validation/shape';
 import { rewriteJson } from '../cdk8s/api-objects';
@@ -199,5 +199,5 @@ export function addAutoscaler(target: Deployment, options: AutoscalingOptions): 
 }
 
 export function checkVersion(options: AutoscalingOptions, { version }: ResolvedPlacement, errors: string[]): void {
-  if (version < AUTOSCALING_V2_SINCE) errors.push(tooNew('autoscaling', options, AUTOSCALING_V2_SINCE, version));
+  checkSince(errors, 'autoscaling', options, AUTOSCALING_V2_SINCE, version);
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { WorkloadSettings } from './workload-props';
 import { DEFAULT_GRACE_SECONDS, DEFAULT_PERIOD_SECONDS } from '../../kubernetes/pod-waits';
 import { MinorVersion, SINCE } from '../../kubernetes/version';
-import { tooNew } from '../../policy/version-gate';
+import { checkSince } from '../../policy/version-gate';
 import { Container, k8s, Probe, Protocol } from '../cdk8s/plus';
 import { renderedProbe } from '../cdk8s/rendering';
 
@@ -20,9 +20,7 @@ export function sleepSeconds(
   if (given === undefined) {
     return version >= SINCE.preStopSleep && grace >= MIN_GRACE_FOR_DEFAULT_SLEEP ? DEFAULT_SLEEP_SECONDS : 0;
   }
-  if (given > 0 && version < SINCE.preStopSleep) {
-    errors.push(tooNew('preStopSleep', given, SINCE.preStopSleep, version));
-  }
+  if (given > 0) checkSince(errors, 'preStopSleep', given, SINCE.preStopSleep, version);
   if (given > grace) {
     errors.push(
       `preStopSleep is ${given} seconds: the grace period is ${grace}; shorten the sleep, or raise terminationGracePeriod.`,

@@ -2,7 +2,7 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { deferredText, type FieldsFor, instanceWith, orDeferred, structFor } from './value-shapes';
 import { type MinorVersion, SINCE } from '../../kubernetes/version';
-import { tooNew } from '../../policy/version-gate';
+import { checkSince } from '../../policy/version-gate';
 import { enumOf, propsOf, readProp } from '../../validation/props';
 import { allOrNothing, integer, listOf } from '../../validation/shape';
 import { rewriteJson } from '../cdk8s/api-objects';
@@ -75,16 +75,15 @@ export function exposedService(
   const { trafficDistribution, ...base } =
     readProp(serviceOptions, options ?? {}, 'exposeViaService: options', errors) ?? {};
   const service = make(base as DeploymentExposeViaServiceOptions);
-  if (errors.length > 0) owner.node.addValidation({ validate: () => errors });
+  const validate = (): string[] => {
+    const found = [...errors];
+    const prop = 'exposeViaService: options.trafficDistribution';
+    if (trafficDistribution) checkSince(found, prop, trafficDistribution, SINCE.trafficDistribution, version());
+    return found;
+  };
+  owner.node.addValidation({ validate });
   if (trafficDistribution === undefined) return service;
 
-  const prop = 'exposeViaService: options.trafficDistribution';
-  owner.node.addValidation({
-    validate: () =>
-      version() < SINCE.trafficDistribution
-        ? [tooNew(prop, trafficDistribution, SINCE.trafficDistribution, version())]
-        : [],
-  });
   // A patch would not get past the schema of an older cdk8s-plus line.
   rewriteJson(ApiObject.of(service), (json) => ({
     ...json,

@@ -76,6 +76,10 @@ export function placedWorkloadOf(construct: IConstruct): PlacedWorkload | undefi
   return placed.get(construct);
 }
 
+export function podsLabelled(labels: Labels, namespace: string | undefined): PodSelectorConfig {
+  return { labelSelector: LabelSelector.of({ labels }), namespaces: namespace ? { names: [namespace] } : undefined };
+}
+
 /** All that our Deployment and StatefulSet share. Each extends a class of cdk8s-plus, so they cannot share a base class. */
 export class PlacedWorkload {
   private readonly object: ApiObject;
@@ -120,13 +124,7 @@ export class PlacedWorkload {
   /** How Services, network policies and affinity find the pods. Undefined where the base class knows. */
   public podSelectorConfig(): PodSelectorConfig | undefined {
     const labels = this.props.settings.selectorLabels;
-    const { namespace } = this.workload.metadata;
-    return (
-      labels && {
-        labelSelector: LabelSelector.of({ labels }),
-        namespaces: namespace ? { names: [namespace] } : undefined,
-      }
-    );
+    return labels && podsLabelled(labels, this.workload.metadata.namespace);
   }
 
   /** The pods get the labels that `select()` asks for, or the API server would refuse the workload. */

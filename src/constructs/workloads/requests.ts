@@ -1,21 +1,17 @@
 // The requests without which an autoscaler never scales.
 import type { IConstruct } from 'constructs';
 import type { Utilization } from '../../kubernetes/scaling';
-import type { Container, KubeObject, PodSpec } from '../../kubernetes/types';
+import type { KubeObject, PodSpec } from '../../kubernetes/types';
 import { mappingsIn } from '../../support/values';
 import { refuse } from '../../validation/problems';
 import { type AppObject, DEFAULT_NAMESPACE, objectsOfKind } from '../app-objects';
 import { apiObjectsUnder } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
+import { requestOf } from '../../kubernetes/pod-requests';
 
 export interface NeededRequest extends Utilization {
   /** The target is no share of the request. KEDA refuses the trigger without one all the same, and looks at no sidecar. */
   readonly onlyForKeda?: boolean;
-}
-
-/** The API server takes a limit for a request that is left out. */
-function requests({ resources }: Pick<Container, 'resources'>, resource: string): boolean {
-  return (resources?.requests?.[resource] ?? resources?.limits?.[resource]) !== undefined;
 }
 
 /** The API server fills a LimitRange's defaults in from its `max` and `min`. */
@@ -45,7 +41,7 @@ export function checkRequests(
       (each) => each.namespace === (namespace || DEFAULT_NAMESPACE) && givesRequest(each.json, resource),
     );
   for (const { resource, container: only, onlyForKeda } of needed) {
-    if (only === undefined && requests(pod, resource)) continue;
+    if (only === undefined && requestOf(pod.resources, resource) !== undefined) continue;
     const reason = onlyForKeda
       ? `KEDA refuses a ${resource} trigger without it`
       : `autoscaling follows the use of ${only === undefined ? 'every' : 'this'} container's ${resource} request`;
@@ -54,7 +50,7 @@ export function checkRequests(
       pod[list]?.forEach((container, index) => {
         const counts = list === 'containers' || (container.restartPolicy === 'Always' && !onlyForKeda);
         if (!counts || (only ?? container.name) !== container.name) return;
-        if (requests(container, resource) || isSupplied(resource)) return;
+        if (requestOf(container.resources, resource) !== undefined || isSupplied(resource)) return;
         refuse(errors, `${list}[${index}].resources.${resource}.request`, undefined, fix);
       });
     }

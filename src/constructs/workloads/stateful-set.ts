@@ -4,17 +4,17 @@ import { claimTemplates, type VolumeClaimOptions, withClaimMounts } from './clai
 import { PlacedWorkload } from './placed-workload';
 import { shareService } from './shared-service';
 import { instanceWith, valueOfClass } from './value-shapes';
-import { checkServiceName } from './workload-checks';
+import { serviceName } from './workload-checks';
 import type { HighlyAvailableWorkloadOptions } from './workload-options';
 import { workloadProps } from './workload-props';
 import { zoneMemberOf } from './zone-member';
 import { SINCE } from '../../kubernetes/version';
 import { QUORUM_ANNOTATION } from '../../kubernetes/well-known';
 import type { ResolvedPlacement } from '../../policy/resolve';
-import { tooNew } from '../../policy/version-gate';
+import { checkSince } from '../../policy/version-gate';
 import { recordOrigin } from '../../support/origin';
 import { problem, refuse } from '../../validation/problems';
-import { enumOf, readProp } from '../../validation/props';
+import { enumOf, readProp, refused } from '../../validation/props';
 import { flag, when } from '../../validation/shape';
 import { dropSelector } from '../cdk8s/address-label';
 import {
@@ -57,7 +57,7 @@ const FIELDS = {
   // Its items are read at synth, with those that were added since.
   volumeClaimTemplates: when<unknown[]>(Array.isArray, 'use an array'),
   service: instanceWith('selectLabel', 'use a Service, or leave it out to get a headless one'),
-  revisionHistoryLimit: when(() => false, 'cdk8s-plus has no such prop on a StatefulSet; use a JSON patch'),
+  revisionHistoryLimit: refused('cdk8s-plus has no such prop on a StatefulSet; use a JSON patch'),
   quorum: flag,
   podManagementPolicy: enumOf('PodManagementPolicy', PodManagementPolicy),
   strategy: valueOfClass(
@@ -177,7 +177,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
   /** `serviceName` is immutable, so a workload that is to survive a rename cannot take it from the construct's path. */
   private _nameService(errors: string[]): void {
     const { name, namespace } = this.metadata;
-    checkServiceName(this.name, errors);
+    readProp(serviceName, this.name, 'metadata.name', errors);
     replaceService(this, { metadata: { name, namespace }, ports: this.service.ports, clusterIP: 'None' });
   }
 
@@ -199,9 +199,7 @@ export class HighlyAvailableStatefulSet extends StatefulSet {
       );
     }
     const minReady = this.minReady.toSeconds();
-    if (minReady > 0 && version < SINCE.statefulSetMinReadySeconds) {
-      errors.push(tooNew('minReady', minReady, SINCE.statefulSetMinReadySeconds, version));
-    }
+    if (minReady > 0) checkSince(errors, 'minReady', minReady, SINCE.statefulSetMinReadySeconds, version);
     this._claimTemplates().forEach(({ spec }, index) => {
       if (spec?.volumeName === undefined || (this.replicas !== undefined && this.replicas <= 1)) return;
       refuse(

@@ -1,6 +1,6 @@
 import { isRecord } from '../../support/values';
-import { propsOf, type PropsOf } from '../../validation/props';
-import { refusal, type Shape, text, when } from '../../validation/shape';
+import { propsOf, type PropsOf, refused } from '../../validation/props';
+import { type Shape, text, when } from '../../validation/shape';
 import type { StructOptions } from '../../validation/struct';
 import { CDK8S_PLUS, LINE } from '../cdk8s/plus';
 import { classOf, isRenderable } from '../cdk8s/rendering';
@@ -40,8 +40,6 @@ export const deferredText = orDeferred(text);
 
 /** A prop that cdk8s-plus has from this line on. An older line would ignore it. */
 export function sinceLine(line: number, shape: Shape): Shape {
-  if (LINE >= line) return shape;
-  return (value) => {
-    throw refusal(value, `${CDK8S_PLUS} has no such prop; use cdk8s-ha-${line} or a later line, or a JSON patch`);
-  };
+  const fix = `${CDK8S_PLUS} has no such prop; use cdk8s-ha-${line} or a later line, or a JSON patch`;
+  return LINE >= line ? shape : refused(fix);
 }

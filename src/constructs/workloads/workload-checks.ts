@@ -4,10 +4,11 @@ import type { PodSpec } from '../../kubernetes/types';
 import { SINCE } from '../../kubernetes/version';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { dnsLabel, labels, labelSelector, objectName } from '../../policy/syntax';
-import { tooNew } from '../../policy/version-gate';
+import { checkSince } from '../../policy/version-gate';
 import { refuse, showProp } from '../../validation/problems';
 import { readProp } from '../../validation/props';
 import type { WorkloadJson } from '../cdk8s/patched';
+import { when } from '../../validation/shape';
 
 function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlacement, errors: string[]): void {
   const grace = pod.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
@@ -37,8 +38,8 @@ function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlace
         );
       }
       // A sidecar that worked under cdk8s-plus is not refused on the strength of a version that nobody stated.
-      if (restartPolicy && versionStated && version < SINCE.sidecars) {
-        errors.push(tooNew(`${prop}.restartPolicy`, restartPolicy, SINCE.sidecars, version));
+      if (restartPolicy && versionStated) {
+        checkSince(errors, `${prop}.restartPolicy`, restartPolicy, SINCE.sidecars, version);
       }
     });
   }
@@ -63,15 +64,8 @@ export function checkWorkload({ metadata, spec }: WorkloadJson, placement: Resol
   checkContainers(spec?.template?.spec ?? {}, placement, errors);
 }
 
-const SERVICE_NAME = /^[a-z](?:[a-z0-9-]{0,61}[a-z0-9])?$/;
-
 /** For a workload whose `metadata.name` is also that of its headless Service. */
-export function checkServiceName(name: string, errors: string[]): void {
-  if (SERVICE_NAME.test(name)) return;
-  refuse(
-    errors,
-    'metadata.name',
-    name,
-    'it names the Service too; start with a letter and use no ".", or pass a service',
-  );
-}
+export const serviceName = when(
+  (name) => /^[a-z](?:[a-z0-9-]{0,61}[a-z0-9])?$/.test(String(name)),
+  'it names the Service too; start with a letter and use no ".", or pass a service',
+);

@@ -3,7 +3,7 @@ import type { Labels } from '../../kubernetes/types';
 import { labelValue, selectorLabels } from '../../policy/syntax';
 import { isRecord } from '../../support/values';
 import { refuse } from '../../validation/problems';
-import { enumOf, int32, propsOf, readProp } from '../../validation/props';
+import { enumOf, int32, propsOf, readProp, refused } from '../../validation/props';
 import { checked, listOf, refusal, type Shape, when } from '../../validation/shape';
 import { closestProp } from '../../validation/spelling';
 
@@ -49,7 +49,7 @@ const FIELDS = {
     'use letters, digits and "_", such as AVAILABILITY_ZONE',
   ),
   rollout: enumOf('ZoneRollout', ZoneRollout),
-  replicas: when(() => false, 'each zone has a workload of its own; set replicasPerZone instead'),
+  replicas: refused('each zone has a workload of its own; set replicasPerZone instead'),
 };
 
 /** A slip for one of these is reported here too. */

@@ -16,7 +16,8 @@ import {
 } from '../cdk8s/plus';
 import { isRenderable, rendered } from '../cdk8s/rendering';
 import { HighlyAvailableStatefulSet } from '../workloads/stateful-set';
-import { checkServiceName } from '../workloads/workload-checks';
+import { serviceName } from '../workloads/workload-checks';
+import { readProp } from '../../validation/props';
 
 function checkRollout({ rollout, zones, workloadProps: { quorum, strategy } }: ZonalSettings, errors: string[]): void {
   const onDelete = isRenderable(strategy) && (rendered(strategy) as { type?: string }).type === 'OnDelete';
@@ -70,7 +71,7 @@ export class ZonalStatefulSet extends Construct implements IPodSelector, INetwor
     dropSelector(this.service, POD_ZONE_LABEL);
     if (given !== undefined) return;
 
-    checkServiceName(service.name, errors);
+    readProp(serviceName, service.name, 'metadata.name', errors);
     for (const { number: port, protocol, name: portName } of this.sets[0].containers.flatMap(({ ports }) => ports)) {
       service.bind(port, { targetPort: port, protocol, name: portName });
     }

@@ -9,8 +9,8 @@ import { isRecord } from '../../support/values';
 import { problem } from '../../validation/problems';
 import { BUDGET_ID } from '../budgets/budget-object';
 import { planAtSynth, planOf, type SynthPlan } from '../budgets/plan';
-import { type Deployment, LabelSelector, type PodSelectorConfig, type StatefulSet } from '../cdk8s/plus';
-import { placedWorkloadOf } from '../workloads/placed-workload';
+import type { Deployment, PodSelectorConfig, StatefulSet } from '../cdk8s/plus';
+import { placedWorkloadOf, podsLabelled } from '../workloads/placed-workload';
 import { ZONE_MEMBER, type ZoneMember } from '../workloads/zone-member';
 
 /** On the pods of a zonal construct, and in each zone's selector. */
@@ -63,11 +63,7 @@ export class ZoneGroup<W extends Deployment | StatefulSet> {
   }
 
   public podSelectorConfig(): PodSelectorConfig {
-    const { namespace } = this;
-    return {
-      labelSelector: LabelSelector.of({ labels: this.selectorLabels }),
-      namespaces: namespace ? { names: [namespace] } : undefined,
-    };
+    return podsLabelled(this.selectorLabels, this.namespace);
   }
 
   /** That of the first zone, which differs from the others' only in its zone. */

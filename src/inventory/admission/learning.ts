@@ -13,7 +13,7 @@ import {
 import type { Priorities } from './priorities';
 import { amountOf, podRequestsOf } from '../../kubernetes/pod-requests';
 import type { PodSpec, Toleration } from '../../kubernetes/types';
-import { cached, groupBy } from '../../support/collections';
+import { cached, distinctBy, groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
 import { withDaemonTolerations } from '../daemon-nodes';
 import type { SetWithPods } from '../live/dumped-pods';
@@ -63,7 +63,7 @@ function holdsIn(field: Field, { containers = [] }: PodSpec, fields: ReadonlyMap
 function lessonFrom(perPod: readonly (readonly Mutation[])[]): Lesson {
   const mutations: Mutation[] = [];
   const disputed: Mutation[] = [];
-  const distinct = perPod.flatMap((each) => [...new Map(each.map((one) => [placeOf(one), one])).values()]);
+  const distinct = perPod.flatMap((each) => distinctBy(each, placeOf));
   for (const group of groupBy(distinct, placeOf).values()) {
     const [first] = group;
     const size = ({ path, value }: Mutation): number => amountOf(path.at(-1)!, value as string);
@@ -145,7 +145,7 @@ export class Learning {
       );
       const pods = added.length === 0 ? [] : telling.map((each) => this.samplesOf(each)[0].pod);
       const fields = pods.map(fieldsOf);
-      return [...new Map(added.map((each) => [placeOf(each), each])).values()].filter((mutation) =>
+      return distinctBy(added, placeOf).filter((mutation) =>
         pods.every((pod, index) => holdsIn(mutation, pod, fields[index])),
       );
     });

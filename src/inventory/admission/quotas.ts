@@ -1,5 +1,5 @@
 // ResourceQuotas, as far as they limit pods.
-import { amountOf, containersOf, limitsAsRequests, podRequestsOf } from '../../kubernetes/pod-requests';
+import { amountOf, containersOf, limitsAsRequests, podRequestsOf, requestOf } from '../../kubernetes/pod-requests';
 import { meetsRequirement } from '../../kubernetes/selectors';
 import { affinityTermsOf } from '../../kubernetes/terms';
 import type { PodSpec, ResourceList, ResourceRequirements } from '../../kubernetes/types';
@@ -62,7 +62,7 @@ function limitsOf(quota: Subject): QuotaLimit[] {
 
 function isBestEffort(spec: PodSpec): boolean {
   const asks = (resources: ResourceRequirements | undefined): boolean =>
-    ['cpu', 'memory'].some((name) => amountOf(name, resources?.requests?.[name] ?? resources?.limits?.[name]) > 0);
+    ['cpu', 'memory'].some((name) => amountOf(name, requestOf(resources, name)) > 0);
   return !asks(spec.resources) && !containersOf(spec).some(({ resources }) => asks(resources));
 }
 

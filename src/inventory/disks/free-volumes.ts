@@ -36,10 +36,6 @@ export class FreeVolumes {
     });
   }
 
-  public some(test: (volume: FreeVolume) => boolean): boolean {
-    return this.all.some(test);
-  }
-
   /** Those that a node can use. */
   public on(node: NamedNode): readonly FreeVolume[] {
     if (this.all.length === 0) return this.all;

@@ -4,7 +4,7 @@ import { requiredNodeTerms } from '../../kubernetes/node-selection';
 import { withoutPerPodLabels } from '../../kubernetes/selectors';
 import { mapAffinityTerms } from '../../kubernetes/terms';
 import { NODE_FAILURES, toleratesForever } from '../../kubernetes/tolerations';
-import type { LabelSelector, Pod, PodSpec } from '../../kubernetes/types';
+import { type Pod, PodAffinityTerm, type PodSpec } from '../../kubernetes/types';
 import { cached } from '../../support/collections';
 import { isSameData } from '../../support/values';
 import type { NodeFacts } from '../node-info';
@@ -76,14 +76,8 @@ function pinnedNodeOf(spec: PodSpec): string | undefined {
   return requiredNodeTerms(spec)?.[0]?.matchFields?.find(({ key }) => key === 'metadata.name')?.values?.[0];
 }
 
-interface KeyedSelector {
-  readonly labelSelector?: LabelSelector;
-  readonly matchLabelKeys?: readonly string[];
-  readonly mismatchLabelKeys?: readonly string[];
-}
-
 /** The API server merges `matchLabelKeys` into the selector of a pod. This takes them out again. */
-function unmerged<T extends KeyedSelector>(term: T): T {
+function unmerged<T extends PodAffinityTerm>(term: T): T {
   const keys = [...(term.matchLabelKeys ?? []), ...(term.mismatchLabelKeys ?? [])];
   if (keys.length === 0 || term.labelSelector?.matchExpressions === undefined) return term;
   const matchExpressions = term.labelSelector.matchExpressions.filter(({ key }) => !keys.includes(key));

@@ -12,7 +12,7 @@ import { FARGATE, FARGATE_LABELS, FARGATE_SCHEDULER, type Provider } from '../..
 import { labelValue } from '../../kubernetes/selectors';
 import { isSpot } from '../../kubernetes/spot';
 import { topologyRulesOf } from '../../kubernetes/terms';
-import type { Labels, PodSpec, ResourceList, Taint } from '../../kubernetes/types';
+import type { Labels, PodSpec, ResourceList } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { cloudZoneOf } from '../../kubernetes/zones';
 import { groupBy, maxOf, sumOf } from '../../support/collections';
@@ -25,10 +25,7 @@ export interface OnDemandPool extends AutoscalerPool {
 }
 
 /** What a new node is like, but for its zone and its size. */
-interface Sort {
-  readonly labels: Labels;
-  readonly taints: readonly Taint[];
-}
+type Sort = Pick<NodeGroup, 'labels' | 'taints'>;
 
 /** Fargate's scheduler gives each of its pods a new node, whatever that node's taint. Other pods go to other nodes. */
 export function forFargate(spec: PodSpec, isAllFargate: boolean): PodSpec {

@@ -57,10 +57,9 @@ function unlessEmpty<T extends object>(shape: Shape<T>): Shape<T | undefined> {
 const containers = listOf(
   struct({ ...CONTAINER_FIELDS, readinessProbe: struct({}), securityContext: unlessEmpty(containerSecurityContext) }),
 );
-const claims = refine(listOf(struct(CLAIM_FIELD)), (volumes) => {
-  const found = volumes.filter((volume) => 'persistentVolumeClaim' in volume);
-  return found.length > 0 ? found : undefined;
-});
+const claims = unlessEmpty(
+  refine(listOf(struct(CLAIM_FIELD)), (volumes) => volumes.filter((volume) => 'persistentVolumeClaim' in volume)),
+);
 
 const MAX_REASON_LENGTH = 400;
 

@@ -1,18 +1,16 @@
 import { elementsOf, type ParsedValue, readDocuments, type ReadOptions } from './documents';
-import { expandList, type ListExpansion } from '../../kubernetes/lists';
+import { expandList, ItemKind } from '../../kubernetes/lists';
 import { isMapping } from '../../support/values';
 
-export interface ObjectOptions extends ReadOptions, Pick<ListExpansion<ParsedValue>, 'itemKind'> {
+export interface ObjectOptions extends ReadOptions {
+  readonly itemKind?: ItemKind;
+
   /** Called for each List, which may well be empty, before its items are read. */
   readonly onList?: (list: ParsedValue) => void;
 }
 
 /** The documents of a file, with Lists and bare arrays of objects expanded. */
 export function* readObjects(path: string, options: ObjectOptions): Generator<ParsedValue> {
-  const expansion: ListExpansion<ParsedValue> = {
-    itemKind: options.itemKind,
-    locateItems: (list, items) => elementsOf(list, items, ['items']),
-  };
   for (const document of readDocuments(path, options)) {
     const { value } = document;
     const isBareArray =
@@ -22,7 +20,7 @@ export function* readObjects(path: string, options: ObjectOptions): Generator<Pa
       yield document;
     } else {
       options.onList?.(document);
-      yield* expandList(value, items, expansion);
+      yield* expandList(value, items, (list, inner) => elementsOf(list, inner, ['items']), options.itemKind);
     }
   }
 }

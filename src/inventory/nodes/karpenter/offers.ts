@@ -7,7 +7,7 @@ import { labelValue } from '../../../kubernetes/selectors';
 import { repellingTaint } from '../../../kubernetes/tolerations';
 import type { Labels, PodSpec, Taint } from '../../../kubernetes/types';
 import { ZONE_LABEL } from '../../../kubernetes/well-known';
-import { cached } from '../../../support/collections';
+import { cached, distinctBy } from '../../../support/collections';
 import { listed } from '../../../support/words';
 import type { Explanation } from '../../explanation';
 import type { NodeFacts } from '../../node-info';
@@ -69,8 +69,7 @@ export class Offers {
     /** The labels that losses go by. A NodePool needs nodes of their other values to start in place of the lost ones. */
     private readonly lossKeys: readonly string[],
   ) {
-    const machines = facts.members.map(machineOf);
-    this.seen = [...new Map(machines.map((machine) => [JSON.stringify(machine), machine])).values()];
+    this.seen = distinctBy(facts.members.map(machineOf), JSON.stringify);
   }
 
   public domainsOf(key: string): string[] {
