@@ -51,7 +51,7 @@ function podsOf(removed: readonly SourcedObject[], input: CheckInput): Map<Pod, 
       return sets === undefined ? [] : [[subject, sets] as const];
     }),
   );
-  const ownership = resolveOwners(catalog, setsBySubject, input.pods.filter(isNear), input.namespace);
+  const ownership = resolveOwners(catalog, setsBySubject, { ...input, pods: input.pods.filter(isNear) });
   const sets = ownership.sets.filter(({ subject }) => subject.reported);
   return new Map(sets.flatMap(({ subject, set }) => ownership.podsOf.get(set)!.map((pod) => [pod, subject.id])));
 }

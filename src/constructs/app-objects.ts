@@ -5,7 +5,7 @@ import { changesWhenRead } from './cdk8s/spread';
 import type { Path, Siblings } from '../kinds';
 import { expandList, isListKind, listItems } from '../kubernetes/lists';
 import type { KubeObject } from '../kubernetes/types';
-import { cached } from '../support/collections';
+import { cached, groupBy } from '../support/collections';
 import { isMapping } from '../support/values';
 
 /** Where an object without a namespace is taken to land. */
@@ -72,18 +72,15 @@ export function describe({ json, holder }: AppObject): string {
 
 /** The objects that others wrote, in one synth. Each is serialized when first asked for, and only once. */
 export class AppObjects {
-  private readonly holders = new Map<string, ApiObject[]>();
+  private readonly holders: ReadonlyMap<string, ApiObject[]>;
   private readonly entries = new Map<ApiObject, AppObject[]>();
   private readonly byKind = new Map<string, AppObject[]>();
   private readonly near = new Map<string, KubeObject[]>();
 
   public constructor(app: IConstruct) {
-    for (const object of apiObjectsUnder(app)) {
-      // Such a workload is read only where it is a target.
-      if (!isOurs(object) && !changesWhenRead(object)) {
-        cached(this.holders, isListKind(object.kind) ? 'List' : object.kind, () => []).push(object);
-      }
-    }
+    // Such a workload is read only where it is a target.
+    const readable = apiObjectsUnder(app).filter((object) => !isOurs(object) && !changesWhenRead(object));
+    this.holders = groupBy(readable, ({ kind }) => (isListKind(kind) ? 'List' : kind));
   }
 
   public entriesOf(holder: ApiObject): readonly AppObject[] {

@@ -28,12 +28,6 @@ export interface Applying {
   readonly dropsCount?: 'always' | 'client-side';
 }
 
-interface Applied {
-  /** The object once its manifest is applied. It states a count only where the manifest does. */
-  readonly object: KubeObject;
-  readonly applying: Applying;
-}
-
 /** Nothing says whose these are. The manifests are often one of several that add to them. */
 const SHARED_METADATA = ['metadata.labels', 'metadata.annotations'];
 
@@ -67,12 +61,12 @@ function autoscaledAmong(sources: readonly SourcedObject[], defaultNamespace: st
   );
 }
 
-/** Applies an input's manifests to `dumped`, which has the cluster's objects by `keyOf`. */
+/** Applies an input's manifests to `dumped`, which has the cluster's objects by `keyOf`. A result has a count only if its manifest does. */
 export function applier(
   { base = [], clusterObjects = [], start, namespace: defaultNamespace }: CheckInput,
   keyOf: (source: SourcedObject) => string,
   dumped: ReadonlyMap<string, SourcedObject>,
-): (source: SourcedObject) => Applied {
+): (source: SourcedObject) => { object: KubeObject; applying: Applying } {
   const earlier = new Map(base.map((source) => [keyOf(source), source.object]));
   const autoscaled = autoscaledAmong([...base, ...clusterObjects], defaultNamespace);
   // An object that the dump lacks is deployed as the others of its manifests are.

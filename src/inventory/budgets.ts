@@ -5,12 +5,13 @@ import { nameOf } from '../kinds/kind-info';
 import { LabelIndex, type Labelled } from '../kubernetes/label-index';
 import { objectId } from '../kubernetes/objects';
 import { selectorOfBudget } from '../kubernetes/selectors';
-import type { LabelSelector, Pod, PodDisruptionBudget } from '../kubernetes/types';
+import type { LabelSelector, PodDisruptionBudget } from '../kubernetes/types';
 import { cached, groupBy, sumOf } from '../support/collections';
 import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import { controllerOf } from './live/owners';
 import { hasReplicas, isBarePod, isDaemon, podLabelsOf, type Workload } from './workload';
+import { CheckInput } from './input';
 
 /** What a selector finds in a namespace. */
 interface Selection extends Pick<Budget, 'covers' | 'otherPods' | 'unscalable' | 'selectsPods'> {
@@ -32,7 +33,7 @@ function unscalableOf(workload: Workload): Unscalable[] {
 }
 
 /** The disruption controller looks for the owners of finished pods too. */
-function finishedJobPods(pods: readonly Pod[], defaultNamespace: string): (Labelled & Unscalable)[] {
+function finishedJobPods({ pods, namespace: defaultNamespace }: CheckInput): (Labelled & Unscalable)[] {
   return pods.filter(hasFinished).flatMap((pod) => {
     const owner = controllerOf(pod);
     if (owner?.kind !== 'Job') return [];
@@ -58,17 +59,12 @@ function holderOf(budget: Subject, workloads: readonly Workload[]): string | und
 }
 
 /** The budgets of the manifests and the cluster, and those that operators make. */
-export function budgetsOf(
-  catalog: Catalog,
-  workloads: readonly Workload[],
-  pods: readonly Pod[],
-  defaultNamespace: string,
-): Budget[] {
+export function budgetsOf(catalog: Catalog, workloads: readonly Workload[], input: CheckInput): Budget[] {
   // Where there are roles, every pod is in one.
   const index = new LabelIndex(
     workloads.flatMap(podLabelsOf).filter(({ workload, role }) => role || !workload.set.roles),
   );
-  const finished = new LabelIndex(finishedJobPods(pods, defaultNamespace));
+  const finished = new LabelIndex(finishedJobPods(input));
   const select = (namespace: string, selector: LabelSelector | undefined): Selection => {
     const selected = groupBy(index.select(namespace, selector), ({ workload }) => workload);
     const others = [...selected.keys()].filter((workload) => !hasReplicas(workload));

@@ -18,10 +18,6 @@ function isReplaced(node: NodeFacts, drain: DrainSettings): boolean {
   return drain.surge === undefined ? (rotationOf(node, drain)?.newNode ?? 'never') !== 'never' : drain.surge > 0;
 }
 
-function surgeFor(node: NodeFacts, drain: DrainSettings): number {
-  return drain.surge ?? Number(rotationOf(node, drain)?.newNode === 'before');
-}
-
 /** Nodes that are drained one batch after another. */
 export interface DrainRound<T> {
   readonly nodes: readonly T[];
@@ -44,7 +40,7 @@ export function drainRounds<T extends NodeFacts>(present: readonly T[], drain: D
   };
   const drained = present.filter((node) => isDrained(node, drain));
   return [...groupBy(drained, roundOf).values()].map((nodes) => {
-    const surge = surgeFor(nodes[0], drain);
+    const surge = drain.surge ?? Number(rotationOf(nodes[0], drain)?.newNode === 'before');
     const upgrader = surge === 0 ? undefined : upgraderOf(nodes[0]);
     const atATime = parallel ?? (upgrader === 'GKE' || upgrader === 'AKS' ? surge : 1);
     const batchSize = Math.max(1, scaled(atATime, nodes.length, Math.ceil));

@@ -103,7 +103,7 @@ export function inventoryOf(asked: CheckInput, attempt = 0): Inventory {
   const permanent = pools.nodes.filter(({ spareOf }) => spareOf === undefined);
   const workloads = found.workloads.map((workload) => withPoolNodes(workload, nodes, permanent));
   const judged = workloads.filter(isJudged);
-  const everyBudget = budgetsOf(catalog, workloads, input.pods, input.namespace);
+  const everyBudget = budgetsOf(catalog, workloads, input);
   const services = new Services(catalog, workloads);
   const groups = groupsOf(workloads, services, topologyKey);
   const groupOf = new Map(groups.flatMap((group) => group.members.map((member) => [member, group])));

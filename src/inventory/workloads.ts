@@ -26,7 +26,7 @@ export function workloadsOf(
     const sets = podSetsOf(subject.object, catalog.siblingsIn(subject.namespace), { version, patch, peak: input.peak });
     if (sets !== undefined) setsBySubject.set(subject, sets);
   }
-  const { sets, podsOf, orphans } = resolveOwners(catalog, setsBySubject, input.pods, input.namespace);
+  const { sets, podsOf, orphans } = resolveOwners(catalog, setsBySubject, input);
   const found = sets.map((declared) => ({
     ...declared,
     pods: describePods(podsOf.get(declared.set)!, nodes, declared.set.controller === 'DaemonSet'),

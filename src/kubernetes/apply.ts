@@ -13,8 +13,8 @@ export const MERGE_KEYS: Readonly<Record<string, string>> = {
 /** Each of these is one value, of which no part outlives an apply that states it. */
 const ATOMIC = /\.(selector|labelSelector|(volumes|topologySpreadConstraints)\[.*\])$/;
 
-/** Of each pair, an object may have only one. */
-const ALTERNATIVES = [['minAvailable', 'maxUnavailable']];
+/** A budget may have only one of these. */
+const BUDGET_LIMITS = ['.minAvailable', '.maxUnavailable'];
 
 /** A path's last step: `.replicas`, or `[app]` for an item of a list. */
 export type Step = string;
@@ -58,10 +58,6 @@ export function othersFieldsOf(live: KubeObject, claim: Claim): string[] {
   return under(mergedPartOf(live), '', claim).sort();
 }
 
-function rulesOut(wanted: ReadonlyMap<Step, unknown>, step: Step): boolean {
-  return ALTERNATIVES.some((pair) => pair.includes(step.slice(1)) && pair.some((key) => wanted.has(`.${key}`)));
-}
-
 /** The manifest with what stays of the live object. It is the manifest itself where nothing does. */
 export function applied(manifest: KubeObject, live: KubeObject, { side, others = [] }: Partial<LastApply>): KubeObject {
   const foreign = new Set(others.map((path) => `.${path}`));
@@ -77,7 +73,8 @@ export function applied(manifest: KubeObject, live: KubeObject, { side, others =
     if (theirs === undefined || ours === undefined || isRetyped || isAtomic) return wanted;
 
     const changed = [...theirs].flatMap(([step, part]): [Step, unknown][] => {
-      if (path === '.spec' && !ours.has(step) && rulesOut(ours, step)) return [];
+      const isRuledOut = BUDGET_LIMITS.includes(step) && BUDGET_LIMITS.some((limit) => ours.has(limit));
+      if (path === '.spec' && !ours.has(step) && isRuledOut) return [];
       const merged = merge(ours.get(step), part, path + step, isOthers);
       return merged === ours.get(step) ? [] : [[step, merged]];
     });

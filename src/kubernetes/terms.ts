@@ -1,14 +1,13 @@
 import type { PodAffinity, PodAffinityTerm, PodSpec, TopologySpreadConstraint } from './types';
+import { HOSTNAME_LABEL } from './well-known';
 
 export const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 export const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 
 /** Required and preferred terms alike. */
 export function termsOf(affinity: PodAffinity | undefined): PodAffinityTerm[] {
-  return [
-    ...(affinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-    ...(affinity?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm }) => podAffinityTerm),
-  ];
+  const { [REQUIRED]: required, [PREFERRED]: preferred } = affinity ?? {};
+  return [...(required ?? []), ...(preferred ?? []).map(({ podAffinityTerm }) => podAffinityTerm)];
 }
 
 /** Every pod affinity and anti-affinity term of a pod. */
@@ -33,6 +32,12 @@ export function mapAffinityTerms(spec: PodSpec, change: (term: PodAffinityTerm) 
     };
   const podAffinity = changed(affinity.podAffinity);
   return { ...spec, affinity: { ...affinity, podAffinity, podAntiAffinity: changed(affinity.podAntiAffinity) } };
+}
+
+/** The labels by which a pod spreads or gathers, but for the hostname. Each of their values takes nodes of its own. */
+export function topologyKeysOf(spec: PodSpec): string[] {
+  const keys = topologyRulesOf(spec).map((each) => each.topologyKey);
+  return [...new Set(keys)].filter((key) => key !== HOSTNAME_LABEL);
 }
 
 /** Its spread constraints and the terms of its pod affinities. */

@@ -113,19 +113,12 @@ export function refuseFaultyAnnotations(objects: readonly SourcedObject[], ruleI
   if (errors.length > 0) throw new InputError(errors.slice(0, MAX_ERRORS).join('\n'));
 }
 
-export interface Cleaned {
-  readonly objects: SourcedObject[];
-
-  /** What was lost, by the id of its object. */
-  readonly unchecked: ReadonlyMap<string, Unchecked>;
-}
-
-/** For a dump or a base, where one team's fault must not stop the check of all. */
+/** For a dump or a base, where one team's fault must not stop the check of all. What was lost is by its object's id. */
 export function withoutFaultyAnnotations(
   sources: readonly SourcedObject[],
   namespace: string,
   ruleIds: readonly string[],
-): Cleaned {
+): { objects: SourcedObject[]; unchecked: ReadonlyMap<string, Unchecked> } {
   const unchecked = new Map<string, Unchecked>();
   const objects = sources.map((source) => {
     const { object } = source;

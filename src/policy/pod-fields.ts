@@ -5,6 +5,7 @@ import type { ResolvedPlacement } from './resolve';
 import { tolerationIdentity } from './tolerations';
 import type { Affinity, PodSpec, Toleration, WeightedPodAffinityTerm } from '../kubernetes/types';
 import { SINCE } from '../kubernetes/version';
+import { PREFERRED } from '../kubernetes/terms';
 
 /** The fields of a pod spec that placement sets. */
 export type PlacementFields = Pick<
@@ -39,7 +40,7 @@ function tolerationsFor(
 }
 
 function withTerms(affinity: Affinity | undefined, terms: readonly WeightedPodAffinityTerm[]): Affinity | undefined {
-  const theirs = affinity?.podAntiAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
+  const theirs = affinity?.podAntiAffinity?.[PREFERRED] ?? [];
   const added = terms.filter(
     ({ podAffinityTerm: ours }) =>
       !theirs.some(
@@ -48,13 +49,7 @@ function withTerms(affinity: Affinity | undefined, terms: readonly WeightedPodAf
       ),
   );
   if (added.length === 0) return undefined;
-  return {
-    ...affinity,
-    podAntiAffinity: {
-      ...affinity?.podAntiAffinity,
-      preferredDuringSchedulingIgnoredDuringExecution: [...theirs, ...added],
-    },
-  };
+  return { ...affinity, podAntiAffinity: { ...affinity?.podAntiAffinity, [PREFERRED]: [...theirs, ...added] } };
 }
 
 function spreadFields(

@@ -12,10 +12,6 @@ function formatStep(step: Step): string {
   return /^[\w-]+$/.test(step) ? `.${step}` : `[${quote(step)}]`;
 }
 
-function formatPath(root: string, path: readonly Step[]): string {
-  return (root + path.map(formatStep).join('')).replace(/^\./, '');
-}
-
 /** A value that does not fit. The message goes on from the name of its field. */
 export class FieldError extends Error {
   public readonly path: Step[];
@@ -51,7 +47,7 @@ export class FieldError extends Error {
   }
 
   private fieldUnder(root: string): string {
-    const field = formatPath(root, this.path) || 'props';
+    const field = (root + this.path.map(formatStep).join('')).replace(/^\./, '') || 'props';
     return this.rename?.(field) ?? field;
   }
 }

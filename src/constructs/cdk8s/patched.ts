@@ -1,6 +1,7 @@
 import type { ApiObject } from 'cdk8s';
 import type { KubeObject, LabelSelector, PodTemplateSpec } from '../../kubernetes/types';
 import { copySelector, sameSelector } from '../../policy/constraints';
+import { PREFERRED } from '../../kubernetes/terms';
 
 export type WorkloadJson = KubeObject<{ readonly selector?: LabelSelector; readonly template?: PodTemplateSpec }>;
 
@@ -14,9 +15,7 @@ export function followPatchedSelector({ spec }: WorkloadJson, unpatched: LabelSe
   const selector = spec?.selector;
   if (!selector || sameSelector(selector, unpatched)) return;
   const pod = spec.template?.spec;
-  const terms = pod?.affinity?.podAntiAffinity?.preferredDuringSchedulingIgnoredDuringExecution?.map(
-    (entry) => entry.podAffinityTerm,
-  );
+  const terms = pod?.affinity?.podAntiAffinity?.[PREFERRED]?.map((entry) => entry.podAffinityTerm);
   for (const holder of [...(pod?.topologySpreadConstraints ?? []), ...(terms ?? [])]) {
     if (sameSelector(holder.labelSelector, unpatched)) Object.assign(holder, { labelSelector: copySelector(selector) });
   }

@@ -1,5 +1,5 @@
 import type { GovernedWorkload, PlacedApp } from './placed-app';
-import type { KindInfo } from '../../kinds';
+import { PodSet } from '../../kinds';
 import { templateOf } from '../../kinds/layout';
 import { exemptionFor, exemptionsIn } from '../../kubernetes/exemptions';
 import { requiredNodeLabel } from '../../kubernetes/node-selection';
@@ -18,10 +18,6 @@ import type { BudgetClaim } from '../budgets/plan';
 import { isOurs } from '../cdk8s/api-objects';
 import { exemptionsOf, ownPlacementOf } from '../layers';
 
-function isNodeAgent(kind: KindInfo, { json }: AppObject): boolean {
-  return kind.unscalable === true && kind.podSets(json, { ofKind: () => [] })[0]?.controller === 'DaemonSet';
-}
-
 /** Placement leaves a node agent on every node, so only a selector that says otherwise breaks a lock. It also stays on a failed one. */
 function sparesNodeAgent({ target }: Lock, pod: PodSpec): boolean {
   if (target.kind === 'nodeSelector') return labelValue(pod.nodeSelector ?? {}, target.key) === undefined;
@@ -36,22 +32,22 @@ function needsReplicas({ target, value }: Lock): boolean {
   );
 }
 
-function podErrors(
-  entry: AppObject,
-  owner: AppObject,
-  kind: KindInfo,
-  layers: readonly PlacementLayer[],
-  locks: readonly Lock[],
-  fix: string,
-): string[] {
+function podErrors(workload: GovernedWorkload, layers: readonly PlacementLayer[], locks: readonly Lock[]): string[] {
+  const { placer, entry, runner, kind } = workload;
+  if (entry === undefined) return [];
+  const owner = runner ?? entry;
+  const fix = isOurs(entry.holder)
+    ? 'remove the patch or the setting that changes it, or give the locked value in its props'
+    : `change the object, or give the locked value in the props of the Placement ${placer.node.path}`;
   const pod: PodSpec = templateOf(entry.json, kind.layout).spec;
   const exemptions = [...exemptionsOf(entry.holder), ...(exemptionsIn(owner.json.metadata) ?? [])];
+  const podSet = (): PodSet | undefined => kind.podSets(entry.json, { ofKind: () => [] })[0];
   const isExempt = (lock: Lock): boolean =>
     lock.target.kind === 'objective'
       ? exemptionFor(lock.target.objective.loss, exemptions) !== undefined
-      : sparesNodeAgent(lock, pod) && isNodeAgent(kind, entry);
+      : sparesNodeAgent(lock, pod) && kind.unscalable === true && podSet()?.controller === 'DaemonSet';
   const natureOf = (): WorkloadNature => {
-    const [set] = kind.podSets(entry.json, { ofKind: () => [] });
+    const set = podSet();
     return {
       stateful: set?.controller === 'StatefulSet',
       singlePod: (set?.replicas ?? 1) === 1,
@@ -91,11 +87,12 @@ function budgetErrors(
 
 /** What a workload's props and output break of `allLocks`. `inherited` are the `PlacementDefaults` that reach it. */
 export function workloadErrors(
-  { placer, entry, runner, kind, claim, auxiliary }: GovernedWorkload,
+  workload: GovernedWorkload,
   inherited: readonly PlacementLayer[],
   allLocks: readonly Lock[],
   app: PlacedApp,
 ): string[] {
+  const { placer, entry, kind, claim, auxiliary } = workload;
   const spreads = !auxiliary && !kind.unscalable;
   const own = ownPlacementOf(placer)!;
   const locks = allLocks.filter(
@@ -106,15 +103,12 @@ export function workloadErrors(
   if (conflicts.length > 0) return conflicts.map((error) => `${(own.budgetOwner ?? placer).node.path}: ${error}`);
   if (entry === undefined || locks.length === 0) return [];
 
-  const fix = isOurs(entry.holder)
-    ? 'remove the patch or the setting that changes it, or give the locked value in its props'
-    : `change the object, or give the locked value in the props of the Placement ${placer.node.path}`;
   const isForItsPods = ({ target }: Lock): boolean => !(claim?.lone && target.kind === 'spread');
   const switchedOff = layers.flatMap((layer) => layer.disruptionBudget?.enabled ?? []).at(-1) === false;
   const withheld = claim?.budget === undefined && !switchedOff;
   const mayLack = withheld || kind.hasOperatorBudget?.(entry.json) === true;
   return [
-    ...podErrors(entry, runner ?? entry, kind, layers, locks.filter(isForItsPods), fix),
+    ...podErrors(workload, layers, locks.filter(isForItsPods)),
     ...(claim === undefined ? [] : budgetErrors(entry, claim, mayLack, locks, app)),
   ];
 }

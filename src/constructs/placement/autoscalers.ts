@@ -45,14 +45,12 @@ export function autoscalersIn(inventory: AppObjects): (workload: AppObject) => T
           namespace === workload.namespace || releaseKeys(workload).others.includes(releaseKeys(entry).own[0]),
       );
     const inOwnChart = found?.find(({ entry }) => entry.holder.chart === holder.chart);
+    const isTwin = (other: AppObject): boolean =>
+      other.namespace === workload.namespace && other.json.metadata?.name === json.metadata?.name;
     const hasTwinThere = ({ entry }: TheirAutoscaler): boolean =>
-      inventory.ofKind(json.kind).some((each) => each.holder.chart === entry.holder.chart && isTwin(each, workload));
+      inventory.ofKind(json.kind).some((each) => each.holder.chart === entry.holder.chart && isTwin(each));
     return inOwnChart ?? found?.find((each) => !hasTwinThere(each));
   };
-}
-
-function isTwin(a: AppObject, b: AppObject): boolean {
-  return a.namespace === b.namespace && a.json.metadata?.name === b.json.metadata?.name;
 }
 
 /** What a `HighlyAvailableDeployment` of that name would get. cdk8s-plus scales only its own classes, so one stands in. */

@@ -49,17 +49,18 @@ export class BudgetClaims {
   public claim(wishes: readonly BudgetWish[], errors: string[]): BudgetClaim[] {
     const scalable = wishes.filter(({ workload }) => !workload.target.unscalable);
     const refusals: string[] = [];
-    const claims = scalable.map(({ workload, budget, fewest, lone }) => {
+    const claims = scalable.map((wish) => {
+      const { workload, budget, lone } = wish;
       const others = budget ? this.othersSelectedBy(workload) : [];
       const own = workload.pods.selector;
       const selector =
         others.length > 0 ? selectorWithout({ selector: own, labels: this.labelsOf(workload.owner) }, others) : own;
       const caught = others.find((other) => other.unscalable && matchesSelector(selector, other.labels));
-      const reason = budget && this.reasonAgainst(workload, budget, fewest, caught);
+      const reason = budget && this.reasonAgainst(wish, budget.spec, caught);
       if (reason !== undefined && budget?.requested) {
         refusals.push(`disruptionBudget asks for a budget, but ${describe(workload.owner)} ${reason}.`);
       }
-      return { ...this.claimFor(workload, selector, reason === undefined ? budget : undefined), lone };
+      return { ...this.claimFor(workload.owner, selector, reason === undefined ? budget : undefined), lone };
     });
     // One setting serves many workloads. It is an error only where it would be lost on them all.
     if (claims.every(({ budget }) => budget === undefined)) errors.push(...refusals);
@@ -101,12 +102,8 @@ export class BudgetClaims {
       .filter(({ owner }) => owner.json.kind !== json.kind || owner.json.metadata?.name !== json.metadata?.name);
   }
 
-  private reasonAgainst(
-    { owner, ownerKind }: PlacementTarget,
-    { spec }: ResolvedBudget,
-    fewest: number | undefined,
-    caught: Neighbour | undefined,
-  ): string | undefined {
+  private reasonAgainst(wish: BudgetWish, spec: PodDisruptionBudgetSpec, caught?: Neighbour): string | undefined {
+    const { owner, ownerKind } = wish.workload;
     const { json } = owner;
     if (ownerKind.hasOperatorBudget?.(json)) {
       return 'gets a PodDisruptionBudget from its operator, and a pod under two budgets cannot be evicted: remove disruptionBudget';
@@ -118,7 +115,7 @@ export class BudgetClaims {
       return `is covered by ${describe(cover)}, and a pod under two budgets cannot be evicted: remove one of the two`;
     }
     if (json.metadata?.name === undefined) return 'has no name to give it: set its metadata.name';
-    if (blocksOnePod(spec) && (fewest ?? 1) <= 1) {
+    if (blocksOnePod(spec) && (wish.fewest ?? 1) <= 1) {
       return 'may have a single pod, which this budget would never let go: use maxUnavailable of 1 or more, or add a replica';
     }
     return (
@@ -127,11 +124,7 @@ export class BudgetClaims {
     );
   }
 
-  private claimFor(
-    { owner }: PlacementTarget,
-    selector: LabelSelector,
-    budget: ResolvedBudget | undefined,
-  ): BudgetClaim {
+  private claimFor(owner: AppObject, selector: LabelSelector, budget: ResolvedBudget | undefined): BudgetClaim {
     const { holder, path, json, namespace } = owner;
     const taken = cached(this.names, holder.chart, () => new Set());
     const wanted = json.metadata?.name ?? '';

@@ -1,7 +1,6 @@
 // What a Placement tells the check about a workload, and what it can rule out without the check.
 import { type FieldWrite, readField } from './edits';
 import { readNodeAffinity } from './field-edits';
-import type { PlacementTarget } from './workloads';
 import type { PodSet } from '../../kinds';
 import { MUST_SURVIVE_ANNOTATION } from '../../kubernetes/objectives';
 import { SPOT_LABEL_ANNOTATION } from '../../kubernetes/own-keys';
@@ -12,16 +11,18 @@ import { checkArithmetic, unlessInGroup } from '../../policy/arithmetic';
 import { placementFields } from '../../policy/pod-fields';
 import type { ResolvedPlacement } from '../../policy/resolve';
 import { sharedDiskOf } from '../shared-disks';
+import { Taken } from './taking';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
 
 /** The edits of the object that runs the pods, with paths from its own root. */
 export function annotationEdits(
-  { owner, target }: PlacementTarget,
-  { objectives, spotLabel }: ResolvedPlacement,
-  quorum: boolean | undefined,
+  { workload, quorum }: Taken,
+  placement: ResolvedPlacement,
   errors: string[],
 ): FieldWrite[] {
+  const { owner, target } = workload;
+  const { objectives, spotLabel } = placement;
   if (target.unscalable || (objectives.length === 0 && (quorum ?? spotLabel) === undefined)) return [];
   const theirs = readField<Labels>(owner.json, ANNOTATIONS, 'a map', errors);
   const values = {
@@ -40,13 +41,9 @@ export function podOf({ template: { spec = {} } }: PodSet): PodSpec {
   return { ...spec, affinity: { ...spec.affinity, nodeAffinity } };
 }
 
-export function checkCount(
-  { owner, pods, target }: PlacementTarget,
-  placement: ResolvedPlacement,
-  fewest: number | undefined,
-  quorum: boolean | undefined,
-  errors: string[],
-): void {
+export function checkCount({ workload, fewest, quorum }: Taken, placement: ResolvedPlacement, errors: string[]): void {
+  const { owner, pods, target } = workload;
+
   if (target.unscalable || (placement.objectives.length === 0 && !quorum)) return;
   // Where an operator's kind states no count, only the operator knows it.
   const replicas = fewest ?? (target.group === 'apps' ? 1 : undefined);

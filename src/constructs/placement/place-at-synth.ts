@@ -105,7 +105,7 @@ export function placeAtSynth(self: IConstruct, props: unknown, blanket: boolean)
     construct: self,
     needs: request.needs,
     hasAnnotatedNeeds: () => taking().taken.some(({ workload }) => statesNeeds(workload.owner.json.metadata)),
-    parties: () => taking().taken.map((taken) => partyOf(taken, request)),
+    parties: () => taking().taken.map(partyOf),
   });
 
   planAtSynth(self, () => {

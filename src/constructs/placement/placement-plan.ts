@@ -5,7 +5,7 @@ import type { FieldWrite } from './edits';
 import { fieldEdits } from './field-edits';
 import { annotationEdits, checkCount, podOf } from './objectives';
 import { countEdits, planAutoscaler, sleepEdits, strategyEdits } from './running';
-import type { PlacementRequest, Taking } from './taking';
+import { type PlacementRequest, Taken, type Taking } from './taking';
 import type { PlacementTarget } from './workloads';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import { requiredNodeLabels } from '../../kubernetes/node-selection';
@@ -25,7 +25,7 @@ interface PlacementPlan extends SynthPlan {
   readonly autoscalers: readonly PlannedAutoscaler[];
 }
 
-function profileOf({ pods, target }: PlacementTarget, fewest: number | undefined, quorum?: boolean): PlacementProfile {
+function profileOf({ workload: { pods, target }, fewest, quorum }: Taken): PlacementProfile {
   return {
     defaultVersion: LINE,
     maxUnavailable: pods.controller === 'StatefulSet' || quorum ? 1 : '25%',
@@ -81,11 +81,7 @@ function forNodeAgent(placement: ResolvedPlacement, named: boolean): ResolvedPla
 }
 
 /** Decides all that one Placement does in one synth, and changes no construct. */
-export function planPlacement(
-  { blanket, quorum, names }: PlacementRequest,
-  taking: Taking,
-  needs: Needs,
-): PlacementPlan {
+export function planPlacement({ blanket, names }: PlacementRequest, taking: Taking, needs: Needs): PlacementPlan {
   const { workloads, budgets } = taking.view;
   const errors = [...taking.errors];
   const edits = new Map<ApiObject, FieldWrite[]>();
@@ -106,7 +102,7 @@ export function planPlacement(
     const lone = !target.unscalable && !isScaled && hasOnePod(workload, fewest) && !budgets.countsOthers(workload);
 
     let placement = resolve(
-      { ...profileOf(workload, fewest, quorum), passedOn: needs.passedTo(entry.holder, entry.path) },
+      { ...profileOf(taken), passedOn: needs.passedTo(entry.holder, entry.path) },
       layers.map((layer) => freed(layer, exemptions)),
     );
     if (pods.controller === 'DaemonSet') placement = forNodeAgent(placement, names !== undefined);
@@ -115,13 +111,13 @@ export function planPlacement(
     write(entry, fieldEdits(workload, placement, workloads.inventory.siblingsOf(entry), found));
     write(entry, sleepEdits(workload, settings, placement, found));
     write(owner, [
-      ...annotationEdits(workload, placement, quorum, found),
+      ...annotationEdits(taken, placement, found),
       ...exemptionEdits(exemptions, layers),
       ...countEdits(workload, settings, theirAutoscaler, found),
       ...strategyEdits(settings),
     ]);
     autoscalers.push(...planAutoscaler(workload, settings, placement, autoscalers, found));
-    if (found.length === 0) checkCount(workload, placement, fewest, quorum, found);
+    if (found.length === 0) checkCount(taken, placement, found);
     errors.push(...[...new Set(found)].map((error) => `${describe(entry)}: ${error}`));
     // A setting for every workload gives way to a budget that one of them brings, as a default does.
     const budget = blanket && placement.budget ? { ...placement.budget, requested: false } : placement.budget;

@@ -64,6 +64,7 @@ export interface Taken {
   readonly settings: RunningSettings;
   readonly theirAutoscaler: ReturnType<View['autoscalerOf']>;
   readonly fewest?: number;
+  readonly quorum?: boolean;
   readonly errors: readonly string[];
 }
 
@@ -74,7 +75,7 @@ export interface Taking {
 }
 
 function take(workload: PlacementTarget, singledOut: boolean, request: PlacementRequest, view: View): Taken {
-  const { blanket, own, running } = request;
+  const { blanket, own, running, quorum } = request;
   const { entry, owner, pods, target } = workload;
   const errors: string[] = [];
   const inherited = statedLayers(entry.holder, entry.json.metadata?.name).filter((each) => each !== blanket);
@@ -86,7 +87,7 @@ function take(workload: PlacementTarget, singledOut: boolean, request: Placement
   const settings = { ...settingsFor(workload, fromBlankets, false), ...settingsFor(workload, running, singledOut) };
   const theirAutoscaler = target.unscalable ? undefined : view.autoscalerOf(owner);
   const fewest = fewestUnder(settings) ?? theirAutoscaler?.min ?? pods.replicas;
-  return { workload, singledOut, layers, exemptions, settings, theirAutoscaler, fewest, errors };
+  return { workload, singledOut, layers, exemptions, settings, theirAutoscaler, fewest, quorum, errors };
 }
 
 /** Notes each workload among the app's placers, so that no other Placement takes it. */
@@ -120,7 +121,7 @@ export function takeWorkloads(request: PlacementRequest): Taking {
   return { view, taken, errors };
 }
 
-export function partyOf({ workload, layers, exemptions, fewest }: Taken, { quorum }: PlacementRequest): Party {
+export function partyOf({ workload, layers, exemptions, fewest, quorum }: Taken): Party {
   const { entry, owner, pods, target } = workload;
   return {
     ...entry,

@@ -7,7 +7,7 @@ import { checkRequests } from './requests';
 import { strategy } from './rollout-props';
 import { orDeferred, sinceLine } from './value-shapes';
 import type { HighlyAvailableWorkloadOptions } from './workload-options';
-import { ReadProps, workloadProps } from './workload-props';
+import { workloadProps } from './workload-props';
 import { zoneMemberOf } from './zone-member';
 import { POD_TEMPLATE_HASH_LABEL, ROLLOUT_HASH_LABEL } from '../../kubernetes/well-known';
 import { propOf } from '../../policy/layer';
@@ -63,10 +63,7 @@ const FIELDS = {
 };
 const readFields = workloadProps<DeploymentProps, typeof FIELDS>(FIELDS);
 
-function readProps(
-  props: HighlyAvailableDeploymentProps,
-  subclassed: boolean,
-): ReadProps<DeploymentProps, typeof FIELDS> {
+function readProps(props: HighlyAvailableDeploymentProps, subclassed: boolean): ReturnType<typeof readFields> {
   const { settings, base, errors } = readFields(props, subclassed);
   const { minReady = 0, startsWithin } = settings;
   const needed = startsWithin === undefined ? 0 : startsWithin + minReady + PROGRESS_MARGIN_SECONDS;

@@ -113,9 +113,7 @@ export class Injections {
         const others = without(added, mesh);
         const proxy = { name: mesh.proxy, resources: seen?.resources ?? mesh.defaultResources };
         added = { ...others, containers: [...others.containers, proxy] };
-        if (seen === undefined) {
-          assumedMesh = mesh.name;
-        }
+        if (seen === undefined) assumedMesh = mesh.name;
       }
       if (isResized && size !== undefined) added = resized(added, mesh, size);
     }

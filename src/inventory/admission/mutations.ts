@@ -153,14 +153,11 @@ function withItem(spec: PodSpec, { path, value }: Field): PodSpec {
 /** Whether an object has at a mutation's path what the template had that it was learnt from. */
 function isAsBefore(object: unknown, { path, was }: Mutation): boolean {
   const mutated = { path, value: was };
-  const now = valueAt(object, path) ?? (path.at(-2) === 'requests' ? valueAt(object, limitPathOf(path)) : undefined);
+  const limitPath = [...path.slice(0, -2), 'limits', path.at(-1)!];
+  const now = valueAt(object, path) ?? (path.at(-2) === 'requests' ? valueAt(object, limitPath) : undefined);
   if (path[0] === 'schedulerName' && now === 'default-scheduler') return was === undefined;
   if (now === undefined || was === undefined) return canonical(now) === canonical(was);
   return hasSameValue(mutated, { path, value: now });
-}
-
-function limitPathOf(path: readonly string[]): string[] {
-  return [...path.slice(0, -2), 'limits', path.at(-1)!];
 }
 
 /** A limit that was learnt beside a lower request would have the pod refused, which admission would not do. */
@@ -175,15 +172,11 @@ function withLimitsThatHold(container: Container, written: Container): Container
   }, container);
 }
 
-export interface Mutated {
-  readonly spec: PodSpec;
-
-  /** Admission overrode these values, and the template has changed them since. Its new values stand. */
-  readonly contested: readonly Mutation[];
-}
-
-/** Makes the changes to a template, but where that now has another value than the one that admission saw. */
-export function mutate(written: PodSpec, mutations: readonly Mutation[]): Mutated {
+/**
+ * Makes the changes to a template, but where that now has another value than the one that admission saw.
+ * Those are `contested`: admission overrode them, and the template has changed them since. Its new values stand.
+ */
+export function mutate(written: PodSpec, mutations: readonly Mutation[]): { spec: PodSpec; contested: Mutation[] } {
   if (mutations.length === 0) return { spec: written, contested: [] };
   const contested: Mutation[] = [];
   const set = <T>(target: T, original: T, mutation: Mutation, path = mutation.path): T => {

@@ -6,8 +6,9 @@ import { objectId } from '../../kubernetes/objects';
 import { labelValue, matchesSelector } from '../../kubernetes/selectors';
 import type { KubeObject, Labels, OwnerReference, Pod } from '../../kubernetes/types';
 import { POD_TEMPLATE_HASH_LABEL, ROLLOUT_HASH_LABEL } from '../../kubernetes/well-known';
-import { cached } from '../../support/collections';
+import { groupBy } from '../../support/collections';
 import type { Catalog, Subject } from '../catalog';
+import { CheckInput } from '../input';
 
 /** A set of pods, with the object that makes it. */
 export interface DeclaredSet {
@@ -36,10 +37,12 @@ export function controllerOf({ metadata }: KubeObject): OwnerReference | undefin
   return metadata?.ownerReferences?.find(({ controller }) => controller) ?? metadata?.ownerReferences?.[0];
 }
 
+type SetsBySubject = ReadonlyMap<Subject, readonly PodSet[]>;
+
 class OwnerResolver {
   constructor(
     private readonly catalog: Catalog,
-    private readonly setsBySubject: ReadonlyMap<Subject, readonly PodSet[]>,
+    private readonly setsBySubject: SetsBySubject,
   ) {}
 
   /** The owner for which an object only does the work, as a ReplicaSet does for its Deployment. */
@@ -89,12 +92,7 @@ class OwnerResolver {
 }
 
 /** Gives each pod to the set that makes it. */
-export function resolveOwners(
-  catalog: Catalog,
-  setsBySubject: ReadonlyMap<Subject, readonly PodSet[]>,
-  pods: readonly Pod[],
-  defaultNamespace: string,
-): Ownership {
+export function resolveOwners(catalog: Catalog, setsBySubject: SetsBySubject, input: CheckInput): Ownership {
   const resolver = new OwnerResolver(catalog, setsBySubject);
   const sets = [...setsBySubject]
     .filter(([subject]) => resolver.principalOf(subject) === undefined)
@@ -102,8 +100,8 @@ export function resolveOwners(
   const podsOf = new Map<PodSet, Pod[]>(sets.map(({ set }) => [set, []]));
 
   const unclaimed = [];
-  for (const pod of pods) {
-    const namespace = pod.metadata?.namespace || defaultNamespace;
+  for (const pod of input.pods) {
+    const namespace = pod.metadata?.namespace || input.namespace;
     const labels = pod.metadata?.labels ?? {};
     const direct = controllerOf(pod);
     const owner = direct && resolver.topOwner(direct, namespace, labels);
@@ -129,16 +127,13 @@ export function resolveOwners(
     }
   }
 
-  const orphans = new Map<string, OrphanGroup>();
-  for (const { pod, namespace, owner: named } of left) {
-    const owner = orphanOwnerOf(pod, named);
-    cached(orphans, objectId(owner.kind, namespace, owner.name), () => ({
-      owner,
-      namespace,
-      pods: [] as Pod[],
-    })).pods.push(pod);
-  }
-  return { sets, podsOf, orphans: [...orphans.values()] };
+  const orphaned = [...left].map(({ pod, namespace, owner }) => ({ pod, namespace, owner: orphanOwnerOf(pod, owner) }));
+  const byOwner = groupBy(orphaned, ({ owner, namespace }) => objectId(owner.kind, namespace, owner.name));
+  const orphans = [...byOwner.values()].map((all) => {
+    const [{ owner, namespace }] = all;
+    return { owner, namespace, pods: all.map(({ pod }) => pod) };
+  });
+  return { sets, podsOf, orphans };
 }
 
 /** A mirror pod is named after its file and its node. Those of one file go together, as a DaemonSet's pods do. */

@@ -11,7 +11,7 @@ import { amountOf } from '../../kubernetes/pod-requests';
 import { FARGATE, FARGATE_LABELS, FARGATE_SCHEDULER, type Provider } from '../../kubernetes/providers';
 import { labelValue } from '../../kubernetes/selectors';
 import { isSpot } from '../../kubernetes/spot';
-import { topologyRulesOf } from '../../kubernetes/terms';
+import { topologyKeysOf } from '../../kubernetes/terms';
 import type { Labels, PodSpec, ResourceList } from '../../kubernetes/types';
 import { HOSTNAME_LABEL } from '../../kubernetes/well-known';
 import { cloudZoneOf } from '../../kubernetes/zones';
@@ -48,17 +48,14 @@ function labelsWanted(spec: PodSpec): Labels {
   return { ...Object.fromEntries(required.map(({ key, values = [] }) => [key, values[0]])), ...spec.nodeSelector };
 }
 
-function keysRead(spec: PodSpec): string[] {
-  return [...selectedKeysOf(spec), ...topologyRulesOf(spec).map(({ topologyKey }) => topologyKey)];
-}
-
 /**
  * One of each sort of node that is there and that some pod can tell apart, and then the sorts that pods ask for and no node is.
  * Whether the service makes those is its own decision, so their workloads are unchecked.
  */
 function sortsOf(members: readonly NodeFacts[], { users, given }: PoolContext): Sort[] {
   const isOwn = (key: string): boolean => key !== HOSTNAME_LABEL && !isZoneAlias(key);
-  const keys = [...new Set(users.flatMap(({ spec }) => keysRead(spec)))].filter(isOwn).sort();
+  const read = users.flatMap(({ spec }) => [...selectedKeysOf(spec), ...topologyKeysOf(spec)]);
+  const keys = [...new Set(read)].filter(isOwn).sort();
   const present = members.map(({ labels, taints }) => ({
     labels: Object.fromEntries(Object.entries(labels).filter(([key]) => isOwn(key))),
     // The others come and go with a node's state.

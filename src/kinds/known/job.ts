@@ -9,11 +9,6 @@ interface JobSpec {
   readonly selector?: LabelSelector;
 }
 
-/** The labels that the Job controller adds to a Job's pods. */
-function jobLabels(name: string, spec: JobSpec | undefined): Labels {
-  return spec?.manualSelector ? {} : { [JOB_NAME_LABEL]: name, 'batch.kubernetes.io/job-name': name };
-}
-
 /** A kind that holds a Job's spec. Where Jobs get their names at run time, the object's own stands in. */
 function jobKind(group: string, kind: string, specPath: Path, operatorLabels?: (name: string) => Labels): KindInfo {
   const layout = {
@@ -29,6 +24,8 @@ function jobKind(group: string, kind: string, specPath: Path, operatorLabels?: (
     podSets(object) {
       const name = nameOf(object);
       const spec = valueAt<JobSpec>(object, specPath);
+      // The Job controller adds these to a Job's pods.
+      const jobLabels = { [JOB_NAME_LABEL]: name, 'batch.kubernetes.io/job-name': name };
       const manualSelector = spec?.manualSelector ? spec.selector : undefined;
       return [
         {
@@ -36,7 +33,7 @@ function jobKind(group: string, kind: string, specPath: Path, operatorLabels?: (
           controller: 'Job',
           replicas: spec?.parallelism,
           selector: manualSelector ?? { matchLabels: { [JOB_NAME_LABEL]: name } },
-          template: templateOf(object, layout, { ...operatorLabels?.(name), ...jobLabels(name, spec) }),
+          template: templateOf(object, layout, { ...operatorLabels?.(name), ...(!spec?.manualSelector && jobLabels) }),
         },
       ];
     },

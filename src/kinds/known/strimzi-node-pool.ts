@@ -1,6 +1,6 @@
 import { CLUSTER_LABEL, kafkaBudget, kafkaPods, kafkaSelector, poolsOf, STRIMZI_GROUP, strimziLayout } from './strimzi';
 import { strimziKafka } from './strimzi-kafka';
-import type { KubeObject, ResourceRequirements } from '../../kubernetes/types';
+import type { KubeObject } from '../../kubernetes/types';
 import { sumOf } from '../../support/collections';
 import { findSibling, nameOf, type Siblings, type KindInfo } from '../kind-info';
 import { templateOf } from '../layout';
@@ -33,9 +33,11 @@ export const strimziNodePool: KindInfo = {
       kafka && !template?.pod
         ? templateOf(kafka, strimziKafka.layout, roleLabels)
         : templateOf(object, layout, roleLabels);
+    // In `v1` a Kafka has no resources.
+    const inherited = kafka?.apiVersion === `${STRIMZI_GROUP}/v1` ? undefined : kafka?.spec?.kafka?.resources;
     const pods = kafkaPods(object, matchLabels, podTemplate, {
       replicas,
-      resources: resources ?? inheritedResources(kafka),
+      resources: resources ?? inherited,
       storage,
       rack: hasRole('broker') ? kafka?.spec?.kafka?.rack : undefined,
     });
@@ -49,11 +51,6 @@ export const strimziNodePool: KindInfo = {
 
 function clusterOf(pool: KubeObject): string {
   return pool.metadata?.labels?.[CLUSTER_LABEL] ?? '';
-}
-
-/** In `v1` a Kafka has no resources. */
-function inheritedResources(kafka: KubeObject | undefined): ResourceRequirements | undefined {
-  return kafka?.apiVersion === `${STRIMZI_GROUP}/v1` ? undefined : kafka?.spec?.kafka?.resources;
 }
 
 function kafkaOf(pool: KubeObject, siblings: Siblings): KubeObject | undefined {

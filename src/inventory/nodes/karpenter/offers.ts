@@ -1,4 +1,4 @@
-import { heaviestPreference, requiredSelections, topologyKeysOf } from './demand';
+import { heaviestPreference, requiredSelections } from './demand';
 import { devicesIn, fewSizes, holds, type Machine, machineOf, unseenMachines } from './machines';
 import type { NodePoolFacts } from './node-pool';
 import { incompatibility, oneOf, type Requirements, requirementsFor } from './requirements';
@@ -16,6 +16,7 @@ import { type NodeGroup, nodeGroup } from '../node-group';
 import { type Amounts, type Pool, requestsOf, untolerated } from '../pool';
 import type { PoolContext } from '../pool-context';
 import { zoneLabels } from '../zone-labels';
+import { topologyKeysOf } from '../../../kubernetes/terms';
 
 /** One way to start a node for a workload: its zone and other labels are set, and its size is still open. */
 export interface Offering {
