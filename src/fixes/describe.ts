@@ -12,8 +12,10 @@ import type { Finding } from '../rules/finding';
 import { isMapping } from '../support/values';
 import { counted } from '../support/words';
 
-const TRIED_SHOWN = 3;
+/** Edits that did not help are named only as far as a reader gets through them. */
+const TRIED_SHOWN = { edits: 3, characters: 240 };
 const MOST_SENTENCES = 3;
+const SENTENCE_BREAK = /(?<=[.?]) /;
 const MAY_NOT_BE_LEAST = 'The search reached its limit, so a smaller change may do.';
 
 /** For lists in which each item is a clause. */
@@ -24,7 +26,15 @@ function inSeries(clauses: readonly string[]): string {
 /** A remark on the search gives way to what the reader must do. */
 function withRemark(advice: string, remark: string): string {
   if (advice === '') return remark;
-  return advice.split(/(?<=[.?]) /).length < MOST_SENTENCES ? `${advice} ${remark}` : advice;
+  return advice.split(SENTENCE_BREAK).length < MOST_SENTENCES ? `${advice} ${remark}` : advice;
+}
+
+/** No caution may be left out, so where they are too many they become the clauses of one sentence. */
+function withCautions(advice: string, cautions: readonly string[]): string {
+  const sentences = cautions.flatMap((caution) => caution.split(SENTENCE_BREAK));
+  if (sentences.length < MOST_SENTENCES) return [advice, ...sentences].join(' ');
+  const clauses = sentences.map((sentence) => sentence[0].toLowerCase() + sentence.slice(1, -1));
+  return `${advice} Take care: ${clauses.join('; ')}.`;
 }
 
 export function cautionsOf(edits: readonly Edit[]): string[] {
@@ -47,17 +57,15 @@ export function planInWords(plan: Plan, { object, group }: Finding, { analysis }
     ...(nodes.length > 0 ? [`add ${nodes.join(', ').replace(/, (?=[^,]*$)/, ' and ')}`] : []),
     ...edits.map((edit) => (needsName(edit) ? `in ${edit.object}, ${edit.words}` : edit.words)),
   ]);
-  const advice = [`${text[0].toUpperCase()}${text.slice(1)}.`, ...cautionsOf(edits)].join(' ');
+  const advice = withCautions(`${text[0].toUpperCase()}${text.slice(1)}.`, cautionsOf(edits));
   return cutShort ? withRemark(advice, MAY_NOT_BE_LEAST) : advice;
 }
 
 function whyNoFix({ tried, triedNodes, cutShort, offer }: SearchResult, hadLessEffort: boolean): string {
-  const more = tried.length > TRIED_SHOWN ? [counted(tried.length - TRIED_SHOWN, 'more edit')] : [];
-  const all = [
-    ...tried.slice(0, TRIED_SHOWN),
-    ...more,
-    ...(triedNodes ? ['add nodes like those that it may use'] : []),
-  ];
+  const fits = (index: number): boolean => tried.slice(0, index + 1).join('; ').length <= TRIED_SHOWN.characters;
+  const named = tried.slice(0, TRIED_SHOWN.edits).filter((_, index) => index === 0 || fits(index));
+  const more = tried.length > named.length ? [counted(tried.length - named.length, 'more edit')] : [];
+  const all = [...named, ...more, ...(triedNodes ? ['add nodes like those that it may use'] : [])];
   const inVain = `Nothing that was tried mends it without doing other harm (${all.join('; ')})`;
   if (!cutShort) return all.length > 0 ? `${inVain}.` : "No fix was tried, as the choice is the owner's.";
   const search = all.length > 0 ? `${inVain}, and the search` : 'The search for a proven fix';

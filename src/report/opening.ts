@@ -52,9 +52,7 @@ function itemsOf(report: Report, findings: readonly ReportedFinding[]): OpeningI
     const rule = ruleWithId(first.rule);
     const summary = rule?.summary.replace(/^\w(?![A-Z])/, (letter) => letter.toLowerCase()).slice(0, -1);
     const harm = new Set(alike.map(harmOf)).size === 1 ? harmOf(first) : forSeveral(first, harmOf(first));
-    // What an apply would break is not down now, and may be an object that has no pods.
-    const isOfApply = rule?.impact === 'outage' || rule?.differsByMessage;
-    const what = harm ?? (isOfApply || first.harm === 'objective-missed' ? undefined : harmInWords(first)) ?? summary;
+    const what = harm ?? (first.harm === 'objective-missed' ? undefined : harmInWords(first)) ?? summary;
     const namesRule = what === first.rule.replace(/-/g, ' ');
     const marks = [!namesRule && first.rule, first.owner && `owner ${first.owner}`].filter(Boolean).join(', ');
     return { objects: [...new Set(alike.map(objectOf))], why: marks ? `${what} (${marks})` : `${what}` };

@@ -1,6 +1,7 @@
 // How the formats word the parts of a finding.
 import type { Harm } from './losses';
 import type { ReportedFinding } from './report';
+import { ruleWithId } from '../rules/checks';
 
 const HARM_NAMES: Readonly<Record<Harm, string>> = {
   'down-now': 'down now',
@@ -10,8 +11,10 @@ const HARM_NAMES: Readonly<Record<Harm, string>> = {
   'short-of-pods': 'short of pods',
 };
 
-export function harmInWords({ harm }: ReportedFinding): string | undefined {
-  return HARM_NAMES[harm as Harm];
+/** What an apply would break is not down now, and may be an object that has no pods. */
+export function harmInWords({ rule, harm }: ReportedFinding): string | undefined {
+  const { impact, differsByMessage } = ruleWithId(rule) ?? {};
+  return impact === 'outage' || differsByMessage ? undefined : HARM_NAMES[harm as Harm];
 }
 
 /** Names come from files, and must not steer the terminal or start a line of their own. */
@@ -34,8 +37,9 @@ export function oddsInWords({ odds = 1 }: ReportedFinding): string {
 }
 
 /** A sentence on what the finding means for its workload, unless its message has said that. */
-function impactInWords({ impact, harm, message, because }: ReportedFinding): string {
-  if (impact === undefined) return '';
+function impactInWords({ impact, harm, message, because, missingPods }: ReportedFinding): string {
+  // A message that counts the pods has said more than that they are too few.
+  if (impact === undefined || (missingPods !== undefined && impact.startsWith('short of pods'))) return '';
   const isSaid =
     harm === 'down-for-good'
       ? /someone acts|stays down until/.test(message)

@@ -1,6 +1,7 @@
 // What a reader is told: short remedies that can be followed, and words that agree with the rest of the report.
 import { worseningOf } from '../../src/analysis/worsening';
-import { causeOf } from '../../src/report/words';
+import { planInWords } from '../../src/fixes/describe';
+import { causeOf, harmInWords } from '../../src/report/words';
 import { reportOf, run } from '../check/command';
 import { findingsWithFixes } from '../fixes/apply';
 import { file, list, yaml } from '../manifests/fixtures';
@@ -19,6 +20,40 @@ test.each(Object.keys(CASES))('a remedy for %s is at most three sentences, also 
   const findings = [...check(nodes, objects, more).findings, ...findingsWithFixes(nodes, objects, more)];
   expect(findings).not.toEqual([]);
   expect(findings.map(({ remedy }) => remedy).filter((text) => text.split(/[.?] /).length > 3)).toEqual([]);
+});
+
+test('a fix with three cautions is at most three sentences, and keeps each', () => {
+  const cautions = ['Each rollout is an outage.', 'Old pods keep the term.', 'Take two steps. Only then apply it.'];
+  const edits = cautions.map((caution, index) => ({ object: 'web', words: `set field ${index}`, size: 1, caution }));
+  const remedyWith = (count) =>
+    planInWords({ edits: edits.slice(0, count), addNodes: [] }, { object: 'web' } as any, {} as any, true);
+  expect(remedyWith(2)).toBe('Set field 0, and set field 1. Each rollout is an outage. Old pods keep the term.');
+  expect(remedyWith(3).split(/[.?] /)).toHaveLength(3);
+  expect(remedyWith(3)).toContain('is an outage; old pods keep the term; take two steps; only then apply it.');
+});
+
+test('long edits that were tried in vain are counted, and not all spelled out', () => {
+  const lone = surviving(deployment(1), [{ loss: 'zone' }]);
+  const [{ remedy }] = findingsWithFixes(three, [lone], {}, ({ rule }) => rule === 'objective-missed');
+  expect(remedy).toMatch(/set replicas: 2\. Nothing that was tried .*\(add topology spread .*; \d more edits?/);
+  expect(remedy.length).toBeLessThan(450);
+});
+
+test('a message that counts the pods which are left does not add that they are too few', () => {
+  const finding: any = {
+    message: '2 of 3 pods run.',
+    harm: 'short-of-pods',
+    impact: 'short of pods if a zone is lost',
+  };
+  expect(causeOf({ ...finding, missingPods: 1 })).toBe(finding.message);
+  expect(causeOf(finding)).toContain('At worst it is short of pods');
+});
+
+test('what only an apply would break is not called down now', () => {
+  const harms = ['change-refused', 'apply-outage', 'down-now'].map((rule) =>
+    harmInWords({ rule, harm: 'down-now' } as any),
+  );
+  expect(harms).toEqual([undefined, undefined, 'down now']);
 });
 
 describe('more replicas', () => {

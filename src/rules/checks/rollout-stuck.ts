@@ -1,6 +1,7 @@
 import { rollingLimits } from '../../inventory/rolling-update';
 import { hasRow, type Workload } from '../../inventory/workload';
 import type { Diagnosis } from '../../simulation/scheduler/diagnosis';
+import { counted } from '../../support/words';
 import { type Offer, offerToPlace, withEdits } from '../edits';
 import { makeRoomInRollout, recreate } from '../edits/strategy';
 import { Severity } from '../finding';
@@ -29,8 +30,8 @@ function remedyFor(workload: Workload, { filter, remedy }: Diagnosis): string {
   const { update } = workload.set;
   if (update?.type === 'RollingUpdate' && update.steps !== undefined) {
     return (
-      `Leave room for the new pods beside the old ones. ` +
-      `A canary with dynamicStableScale and small steps needs the least. ${remedy}`
+      `Leave room for the new pods beside the old ones: ` +
+      `a canary with dynamicStableScale and small steps needs the least. ${remedy}`
     );
   }
   if (workload.set.controller === 'DaemonSet') {
@@ -68,7 +69,7 @@ export const rolloutStuck: Rule = {
     const reason = whyAllStay(workload);
     return {
       message:
-        `${atStart ? ofManifests : 'A rollout'} stops with ${upToDate} of ${workload.replicas} pods replaced` +
+        `${atStart ? ofManifests : 'A rollout'} stops with ${upToDate} of ${counted(workload.replicas, 'pod')} replaced` +
         `${fateOfNextPod(diagnosis)}: ${diagnosis.cause}.${reason ? ` No old pod may go first, since ${reason}.` : ''}`,
       remedy: remedyFor(workload, diagnosis),
       cause: diagnosis.filter === 'not-ready' ? 'unready-pods' : 'no-room',
