@@ -52,8 +52,9 @@ function judge(workload: Workload, result: DrillResults, context: RuleContext): 
     odds: oddsOf(result, (sample) => fewestRecoveredIn(sample) <= atMost),
     offer: () => {
       if (heldUpBy !== undefined) return offerAtCause(heldUpBy, loss, context);
-      if (results.diagnosis === undefined)
+      if (results.diagnosis === undefined) {
         return { ...offerToSpread(workload, context, [topologyKey]), nodesFor: undefined };
+      }
       // A node in one of several zones can stand in for another, so only a sole one is left out.
       const lost: Offer['lost'] = others.length === 0 ? (node) => node.zone === zone : undefined;
       return { ...offerToPlace(workload, context, results.diagnosis), lost };
