@@ -1,8 +1,8 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import type { Path, Siblings } from '../kinds';
 import { apiObjectsUnder, isOurs, originalJson } from './cdk8s/api-objects';
 import { changesWhenRead } from './cdk8s/spread';
-import type { Path, Siblings } from '../kinds';
 import { expandList, isListKind, listItems } from '../kubernetes/lists';
 import type { KubeObject } from '../kubernetes/types';
 import { cached, groupBy } from '../support/collections';

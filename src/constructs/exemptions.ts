@@ -15,8 +15,8 @@ import type { KubeObject } from '../kubernetes/types';
 import type { PlacementLayer } from '../policy/layer';
 import { distinctObjectives } from '../policy/objectives';
 import { layersInForce } from '../policy/resolve';
-import { refuse } from '../validation/problems';
 import { distinctBy } from '../support/collections';
+import { refuse } from '../validation/problems';
 
 /** The exemptions that an object states itself. */
 export function ownExemptions({ metadata }: KubeObject, errors: string[]): Exemption[] {

@@ -1,13 +1,12 @@
 import type { Subject } from './catalog';
 import type { ScaleDownRules } from '../kubernetes/scale-down';
+import type { ReplicaRange } from '../kubernetes/scaling';
 
-export interface Autoscaler {
+export interface Autoscaler extends ReplicaRange {
   readonly subject: Subject;
 
   /** `Kind name`, as written. */
   readonly reference: string;
   readonly target?: Subject;
-  readonly min: number;
-  readonly max: number;
   readonly scaleDown?: ScaleDownRules;
 }

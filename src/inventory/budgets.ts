@@ -1,6 +1,7 @@
 import { isUnknownKind } from '../kinds';
 import type { Catalog, Subject } from './catalog';
 import type { Budget, Coverage, Unscalable } from './disruption';
+import { CheckInput } from './input';
 import { nameOf } from '../kinds/kind-info';
 import { LabelIndex, type Labelled } from '../kubernetes/label-index';
 import { objectId } from '../kubernetes/objects';
@@ -11,7 +12,6 @@ import { hasFinished } from './live/dumped-pods';
 import { isActive } from './live/live-pod';
 import { controllerOf } from './live/owners';
 import { hasReplicas, isBarePod, isDaemon, podLabelsOf, type Workload } from './workload';
-import { CheckInput } from './input';
 
 /** What a selector finds in a namespace. */
 interface Selection extends Pick<Budget, 'covers' | 'otherPods' | 'unscalable' | 'selectsPods'> {

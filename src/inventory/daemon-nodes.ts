@@ -1,7 +1,7 @@
 // Where the pods of a DaemonSet run.
 import { mayUseNode, selectsNode } from '../kubernetes/node-selection';
-import { NODE_FAILURES, repellingTaint } from '../kubernetes/tolerations';
-import type { PodSpec, Toleration } from '../kubernetes/types';
+import { failureTolerations, repellingTaint } from '../kubernetes/tolerations';
+import type { PodSpec } from '../kubernetes/types';
 import { UNSCHEDULABLE_TAINT } from '../kubernetes/well-known';
 import { isActive, type LivePod } from './live/live-pod';
 import type { NodeFacts } from './node-info';
@@ -19,11 +19,8 @@ export function withDaemonTolerations(spec: PodSpec): PodSpec {
     ...(spec.hostNetwork ? ['network-unavailable'] : []),
   ];
   const keys = [UNSCHEDULABLE_TAINT, ...shortages.map((name) => `node.kubernetes.io/${name}`)];
-  const added: Toleration[] = [
-    ...NODE_FAILURES.map((taint) => ({ ...taint, operator: 'Exists' })),
-    ...keys.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' })),
-  ];
-  return { ...spec, tolerations: [...added, ...(spec.tolerations ?? [])] };
+  const added = keys.map((key) => ({ key, operator: 'Exists', effect: 'NoSchedule' }));
+  return { ...spec, tolerations: [...failureTolerations(), ...added, ...(spec.tolerations ?? [])] };
 }
 
 /**

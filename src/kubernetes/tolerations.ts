@@ -39,6 +39,16 @@ export function repellingTaint(spec: PodSpec, taints: readonly Taint[]): Taint |
   return taints.find((taint) => taint.effect !== 'PreferNoSchedule' && !tolerates(spec, taint));
 }
 
+/** One for each taint of a failed node. Without `seconds`, the pod stays for good. */
+export function failureTolerations(seconds?: number): (Toleration & Taint)[] {
+  return NODE_FAILURES.map(({ effect, key }) => ({
+    effect,
+    key,
+    operator: 'Exists',
+    ...(seconds !== undefined && { tolerationSeconds: seconds }),
+  }));
+}
+
 export function formatTaint({ key, value, effect }: Taint): string {
   return `${key}${value ? `=${value}` : ''}:${effect}`;
 }

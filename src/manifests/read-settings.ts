@@ -1,7 +1,7 @@
 import { displayName } from './files';
 import { InputError } from './input-error';
 import { LIMITS } from './limits';
-import { isClusterScoped, parseObjectId, type SourcedObject } from '../kubernetes/objects';
+import { isClusterScoped, Location, parseObjectId, type SourcedObject } from '../kubernetes/objects';
 import type { KubeObject } from '../kubernetes/types';
 import {
   checked,
@@ -118,14 +118,12 @@ export function readNodePools(path: string, options: ReadOptions): NodePoolFile 
 }
 
 /** An entry of an ignore file, and where it stands. */
-export interface IgnoreEntry {
+export interface IgnoreEntry extends Partial<Location> {
   readonly rule: string;
   readonly object: string;
   readonly reason: string;
   /** The highest severity that it accepts. */
   readonly severity?: 'error' | 'warning';
-  readonly file?: string;
-  readonly line?: number;
 }
 
 /** A cluster-scoped object's id has no namespace, but an entry may give it one. Some projects' NodePools do have one. */

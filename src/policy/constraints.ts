@@ -35,11 +35,14 @@ export function sameSelector(a: LabelSelector | undefined, b: LabelSelector): bo
   return a != null && isDeepStrictEqual(copySelector(a), copySelector(b));
 }
 
-function matchLabelKeysOf(spread: ResolvedSpread, { selector, revisionLabel }: SpreadPods): readonly string[] {
+/** The pods that a constraint or a term counts. `takesKeys` says that the version has its `matchLabelKeys`. */
+function podsCounted(spread: ResolvedSpread, { selector, revisionLabel }: SpreadPods, takesKeys: boolean) {
   // A given selector is there to count other workloads' pods, which the revision label would hide again.
   const byRevision =
     revisionLabel !== undefined && spread.labelSelector === undefined && !keysOf(selector).includes(revisionLabel);
-  return spread.matchLabelKeys ?? (byRevision ? [revisionLabel] : []);
+  const keys = spread.matchLabelKeys ?? (byRevision ? [revisionLabel] : []);
+  const labelSelector = copySelector(spread.labelSelector ?? selector);
+  return { labelSelector, ...(takesKeys && keys.length > 0 && { matchLabelKeys: [...keys] }) };
 }
 
 /** The API server checks this only when it makes a pod, so the workload would apply and never run. */
@@ -66,10 +69,8 @@ export function spreadConstraint(
   errors: string[],
 ): TopologySpreadConstraint {
   const { minDomains, nodeAffinityPolicy } = spread;
-  const keys = version >= SINCE.spreadMatchLabelKeys ? matchLabelKeysOf(spread, pods) : [];
   const constraint = {
-    labelSelector: copySelector(spread.labelSelector ?? pods.selector),
-    ...(keys.length > 0 && { matchLabelKeys: [...keys] }),
+    ...podsCounted(spread, pods, version >= SINCE.spreadMatchLabelKeys),
     maxSkew: spread.maxSkew ?? 1,
     ...(minDomains && { minDomains }),
     ...(nodeAffinityPolicy && { nodeAffinityPolicy }),
@@ -111,13 +112,8 @@ export function antiAffinityTerm(
   const takesKeys = version >= SINCE.affinityMatchLabelKeys;
   // A zone term that counts a rollout's old pods drives the new ones out of balance.
   if (spread.role === 'zone' && pods.revisionLabel !== undefined && !takesKeys) return undefined;
-  const keys = takesKeys ? matchLabelKeysOf(spread, pods) : [];
   return {
-    podAffinityTerm: {
-      labelSelector: copySelector(spread.labelSelector ?? pods.selector),
-      ...(keys.length > 0 && { matchLabelKeys: [...keys] }),
-      topologyKey: spread.topologyKey,
-    },
+    podAffinityTerm: { ...podsCounted(spread, pods, takesKeys), topologyKey: spread.topologyKey },
     weight: ANTI_AFFINITY_WEIGHTS[spread.role],
   };
 }

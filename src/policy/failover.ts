@@ -1,7 +1,7 @@
 import { type PlacementLayer, propOf } from './layer';
 import { DEFAULT_TOLERATION_SECONDS, SECONDS_BETWEEN_TAINTS, secondsToNotice } from '../kubernetes/failure-waits';
 import { keyOfLoss, type ObjectiveSpec } from '../kubernetes/objectives';
-import { NODE_FAILURES, tolerates } from '../kubernetes/tolerations';
+import { failureTolerations, NODE_FAILURES, tolerates } from '../kubernetes/tolerations';
 import type { Taint, Toleration } from '../kubernetes/types';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
 
@@ -31,15 +31,6 @@ export function isFor(toleration: Toleration, taint: Pick<Toleration, 'key'>): b
 export function timesNodeFailure(toleration: Toleration): boolean {
   const covers = (taint: Taint): boolean => tolerates({ tolerations: [toleration] }, taint);
   return toleration.tolerationSeconds !== undefined && NODE_FAILURES.some(covers);
-}
-
-export function failureTolerations(seconds?: number): Toleration[] {
-  return NODE_FAILURES.map(({ effect, key }) => ({
-    effect,
-    key,
-    operator: 'Exists',
-    ...(seconds !== undefined && { tolerationSeconds: seconds }),
-  }));
 }
 
 /**

@@ -2,10 +2,10 @@ import { podCount } from './pod-count';
 import { labelKey, labelValue } from './syntax';
 import { entriesOfAnnotation, type ObjectiveSpec } from '../kubernetes/objectives';
 import type { IntOrString } from '../kubernetes/types';
+import { distinctBy } from '../support/collections';
 import { isRecord } from '../support/values';
 import { int32, propsOf, seconds } from '../validation/props';
 import { allOrNothing, refine, refusal, type Shape, within } from '../validation/shape';
-import { distinctBy } from '../support/collections';
 
 const NAMED_LOSSES: readonly unknown[] = ['zone', 'node', 'spot'];
 

@@ -3,9 +3,9 @@ import { isFor } from './failover';
 import { nodeAffinityFor } from './node-affinity';
 import type { ResolvedPlacement } from './resolve';
 import { tolerationIdentity } from './tolerations';
+import { PREFERRED } from '../kubernetes/terms';
 import type { Affinity, PodSpec, Toleration, WeightedPodAffinityTerm } from '../kubernetes/types';
 import { SINCE } from '../kubernetes/version';
-import { PREFERRED } from '../kubernetes/terms';
 
 /** The fields of a pod spec that placement sets. */
 export type PlacementFields = Pick<

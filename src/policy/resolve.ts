@@ -13,8 +13,8 @@ import type { ObjectiveSpec } from '../kubernetes/objectives';
 import { labelValue } from '../kubernetes/selectors';
 import type { IntOrString, Labels, Toleration } from '../kubernetes/types';
 import type { MinorVersion } from '../kubernetes/version';
-import { refuse, showProp } from '../validation/problems';
 import { distinctBy } from '../support/collections';
+import { refuse, showProp } from '../validation/problems';
 
 const DEFAULT_ENVIRONMENT_LABEL = 'node.kubernetes.io/environment';
 

@@ -9,11 +9,11 @@ import { requiredNodeLabel, requiredNodeTerms } from '../kubernetes/node-selecti
 import { keyOfLoss } from '../kubernetes/objectives';
 import { meetsRequirement } from '../kubernetes/selectors';
 import { offSpotNodes } from '../kubernetes/spot-providers';
+import { PREFERRED, REQUIRED } from '../kubernetes/terms';
 import type { PodSpec, TopologySpreadConstraint } from '../kubernetes/types';
 import { SINCE } from '../kubernetes/version';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/well-known';
 import { counted } from '../support/words';
-import { PREFERRED, REQUIRED } from '../kubernetes/terms';
 
 /** What most regions have. */
 const USUAL_ZONES = 3;

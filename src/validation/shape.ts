@@ -41,7 +41,6 @@ export function attempt<T>(shape: Shape<T>, value: unknown, written: boolean, ga
 }
 
 /** Reads one part of a value, and starts the paths of its errors with `step`. */
-
 export function within<T>(
   step: Step,
   shape: Shape<T>,

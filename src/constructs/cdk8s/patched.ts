@@ -1,7 +1,7 @@
 import type { ApiObject } from 'cdk8s';
+import { PREFERRED } from '../../kubernetes/terms';
 import type { KubeObject, LabelSelector, PodTemplateSpec } from '../../kubernetes/types';
 import { copySelector, sameSelector } from '../../policy/constraints';
-import { PREFERRED } from '../../kubernetes/terms';
 
 export type WorkloadJson = KubeObject<{ readonly selector?: LabelSelector; readonly template?: PodTemplateSpec }>;
 

@@ -3,6 +3,7 @@ import type { PlacementTarget } from './workloads';
 import type { Layout, Path, Siblings } from '../../kinds';
 import { valueAt } from '../../kinds/layout';
 import { requireNodeLabels } from '../../kubernetes/node-affinity';
+import { selectedKeysOf } from '../../kubernetes/node-selection';
 import { isEmptySelector } from '../../kubernetes/selectors';
 import { PREFERRED, REQUIRED } from '../../kubernetes/terms';
 import type {
@@ -22,7 +23,6 @@ import type { ResolvedPlacement } from '../../policy/resolve';
 import { isMapping } from '../../support/values';
 import { refuse } from '../../validation/problems';
 import { changesWhenRead, withoutRepeats } from '../cdk8s/spread';
-import { selectedKeysOf } from '../../kubernetes/node-selection';
 
 const PLAIN_FIELDS = ['nodeSelector', 'priorityClassName', 'tolerations', 'topologySpreadConstraints'] as const;
 

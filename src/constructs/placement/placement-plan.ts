@@ -9,7 +9,8 @@ import { type PlacementRequest, Taken, type Taking } from './taking';
 import type { PlacementTarget } from './workloads';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
 import { requiredNodeLabels } from '../../kubernetes/node-selection';
-import { failureTolerations, isFor, timesNodeFailure } from '../../policy/failover';
+import { failureTolerations } from '../../kubernetes/tolerations';
+import { isFor, timesNodeFailure } from '../../policy/failover';
 import type { PlacementLayer } from '../../policy/layer';
 import { type PlacementProfile, ResolvedPlacement, resolvePlacement } from '../../policy/resolve';
 import { cached } from '../../support/collections';
@@ -109,14 +110,14 @@ export function planPlacement({ blanket, names }: PlacementRequest, taking: Taki
     if (lone) placement = forLonePod(placement, singledOut);
 
     write(entry, fieldEdits(workload, placement, workloads.inventory.siblingsOf(entry), found));
-    write(entry, sleepEdits(workload, settings, placement, found));
+    write(entry, sleepEdits(taken, placement, found));
     write(owner, [
       ...annotationEdits(taken, placement, found),
       ...exemptionEdits(exemptions, layers),
-      ...countEdits(workload, settings, theirAutoscaler, found),
+      ...countEdits(taken, found),
       ...strategyEdits(settings),
     ]);
-    autoscalers.push(...planAutoscaler(workload, settings, placement, autoscalers, found));
+    autoscalers.push(...planAutoscaler(taken, placement, autoscalers, found));
     if (found.length === 0) checkCount(taken, placement, found);
     errors.push(...[...new Set(found)].map((error) => `${describe(entry)}: ${error}`));
     // A setting for every workload gives way to a budget that one of them brings, as a default does.

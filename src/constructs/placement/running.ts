@@ -22,6 +22,12 @@ export const RUNNING_FIELDS = { ...ROLLOUT_FIELDS, replicas: int32(0), autoscali
 
 export type RunningSettings = PropsOf<typeof RUNNING_FIELDS>;
 
+export interface RunningWorkload {
+  readonly workload: PlacementTarget;
+  readonly settings: RunningSettings;
+  readonly theirAutoscaler?: TheirAutoscaler;
+}
+
 interface Fit {
   readonly test: (workload: PlacementTarget) => boolean;
   readonly only: string;
@@ -97,19 +103,14 @@ export function fewestUnder({ replicas, autoscaling: scaled }: RunningSettings):
 }
 
 /** The edits of the object that runs the pods, with paths from its own root. */
-export function countEdits(
-  { ownerKind }: PlacementTarget,
-  settings: RunningSettings,
-  theirs: TheirAutoscaler | undefined,
-  errors: string[],
-): FieldWrite[] {
+export function countEdits({ workload, settings, theirAutoscaler }: RunningWorkload, errors: string[]): FieldWrite[] {
   if (fewestUnder(settings) === undefined) return [];
-  if (theirs !== undefined) {
+  if (theirAutoscaler !== undefined) {
     const prop = settings.autoscaling ? 'autoscaling' : 'replicas';
-    errors.push(`${describe(theirs.entry)} sets its count already: remove ${prop}, or that autoscaler.`);
+    errors.push(`${describe(theirAutoscaler.entry)} sets its count already: remove ${prop}, or that autoscaler.`);
   }
   // Beside an autoscaler, each apply would set the count back.
-  return [{ path: ownerKind.layout.replicas!, value: settings.replicas }];
+  return [{ path: workload.ownerKind.layout.replicas!, value: settings.replicas }];
 }
 
 export function strategyEdits({ strategy: given }: RunningSettings): FieldWrite[] {
@@ -125,12 +126,9 @@ export function strategyEdits({ strategy: given }: RunningSettings): FieldWrite[
 }
 
 /** The edits of the object that holds the template: a sleep for each container that serves a port and has no hook. */
-export function sleepEdits(
-  { entry, target, pods }: PlacementTarget,
-  { preStopSleep: wanted }: RunningSettings,
-  { version }: ResolvedPlacement,
-  errors: string[],
-): FieldWrite[] {
+export function sleepEdits(running: RunningWorkload, { version }: ResolvedPlacement, errors: string[]): FieldWrite[] {
+  const { entry, target, pods } = running.workload;
+  const wanted = running.settings.preStopSleep;
   if (!wanted) return [];
   const list = [...target.layout.podSpec!, 'containers'];
   if (readField(entry.json, list, 'a list of maps', errors) === undefined) return [];
@@ -147,8 +145,7 @@ export function sleepEdits(
 
 /** `earlier` are those that the Placement has planned so far, whose names are taken. */
 export function planAutoscaler(
-  { owner, pods }: PlacementTarget,
-  { autoscaling: scaled }: RunningSettings,
+  { workload: { owner, pods }, settings: { autoscaling: scaled } }: RunningWorkload,
   placement: ResolvedPlacement,
   earlier: readonly PlannedAutoscaler[],
   errors: string[],

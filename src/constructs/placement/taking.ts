@@ -4,7 +4,7 @@ import { autoscalersIn } from './autoscalers';
 import { BudgetClaims } from './budget-claims';
 import type { CustomKind } from './custom-kind';
 import { placersOf } from './placers';
-import { checkRunning, fewestUnder, type RunningSettings, settingsFor } from './running';
+import { checkRunning, fewestUnder, type RunningSettings, RunningWorkload, settingsFor } from './running';
 import { Selection, Selector } from './select';
 import { PlacementTarget, Workloads } from './workloads';
 import { KNOWN_WORKLOAD_KINDS } from '../../kinds/known';
@@ -52,17 +52,13 @@ export interface PlacementRequest extends Selection {
   readonly blanket?: PlacementLayer;
 }
 
-export interface Taken {
-  readonly workload: PlacementTarget;
-
+export interface Taken extends RunningWorkload {
   /** The props were written for this workload: it is named, or the only one. */
   readonly singledOut: boolean;
 
   /** Those in force, from far to near, with the objectives that it is exempt from. */
   readonly layers: readonly PlacementLayer[];
   readonly exemptions: readonly Exemption[];
-  readonly settings: RunningSettings;
-  readonly theirAutoscaler: ReturnType<View['autoscalerOf']>;
   readonly fewest?: number;
   readonly quorum?: boolean;
   readonly errors: readonly string[];

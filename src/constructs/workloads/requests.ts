@@ -1,5 +1,6 @@
 // The requests without which an autoscaler never scales.
 import type { IConstruct } from 'constructs';
+import { requestOf } from '../../kubernetes/pod-requests';
 import type { Utilization } from '../../kubernetes/scaling';
 import type { KubeObject, PodSpec } from '../../kubernetes/types';
 import { mappingsIn } from '../../support/values';
@@ -7,7 +8,6 @@ import { refuse } from '../../validation/problems';
 import { type AppObject, DEFAULT_NAMESPACE, objectsOfKind } from '../app-objects';
 import { apiObjectsUnder } from '../cdk8s/api-objects';
 import { oncePerSynth } from '../cdk8s/synthesis';
-import { requestOf } from '../../kubernetes/pod-requests';
 
 export interface NeededRequest extends Utilization {
   /** The target is no share of the request. KEDA refuses the trigger without one all the same, and looks at no sidecar. */

@@ -7,8 +7,8 @@ import { dnsLabel, labels, labelSelector, objectName } from '../../policy/syntax
 import { checkSince } from '../../policy/version-gate';
 import { refuse, showProp } from '../../validation/problems';
 import { readProp } from '../../validation/props';
-import type { WorkloadJson } from '../cdk8s/patched';
 import { when } from '../../validation/shape';
+import type { WorkloadJson } from '../cdk8s/patched';
 
 function checkContainers(pod: PodSpec, { version, versionStated }: ResolvedPlacement, errors: string[]): void {
   const grace = pod.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;

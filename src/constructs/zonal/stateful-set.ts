@@ -5,6 +5,7 @@ import { readSettings, type ZonalSettings } from './settings';
 import { POD_ZONE_LABEL, ZoneGroup } from './zone-group';
 import { recordOrigin } from '../../support/origin';
 import { refuse } from '../../validation/problems';
+import { readProp } from '../../validation/props';
 import { dropSelector } from '../cdk8s/address-label';
 import {
   type INetworkPolicyPeer,
@@ -17,7 +18,6 @@ import {
 import { isRenderable, rendered } from '../cdk8s/rendering';
 import { HighlyAvailableStatefulSet } from '../workloads/stateful-set';
 import { serviceName } from '../workloads/workload-checks';
-import { readProp } from '../../validation/props';
 
 function checkRollout({ rollout, zones, workloadProps: { quorum, strategy } }: ZonalSettings, errors: string[]): void {
   const onDelete = isRenderable(strategy) && (rendered(strategy) as { type?: string }).type === 'OnDelete';

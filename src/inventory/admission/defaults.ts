@@ -1,6 +1,6 @@
 import { DEFAULT_TOLERATION_SECONDS } from '../../kubernetes/failure-waits';
 import { mapAffinityTerms } from '../../kubernetes/terms';
-import { NODE_FAILURES, tolerates } from '../../kubernetes/tolerations';
+import { failureTolerations, tolerates } from '../../kubernetes/tolerations';
 import type {
   Container,
   KubeObject,
@@ -52,11 +52,7 @@ export function admit(spec: PodSpec, limitRanges: readonly LimitRange[], runtime
     tolerations: [
       ...(spec.tolerations ?? []),
       ...(runtimeClass?.scheduling?.tolerations ?? []),
-      ...NODE_FAILURES.filter((taint) => !tolerates(spec, taint)).map((taint) => ({
-        ...taint,
-        operator: 'Exists',
-        tolerationSeconds: DEFAULT_TOLERATION_SECONDS,
-      })),
+      ...failureTolerations(DEFAULT_TOLERATION_SECONDS).filter((each) => !tolerates(spec, each)),
     ],
   };
 }

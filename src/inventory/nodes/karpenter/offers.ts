@@ -4,6 +4,7 @@ import type { NodePoolFacts } from './node-pool';
 import { incompatibility, oneOf, type Requirements, requirementsFor } from './requirements';
 import { describesMachine, isWellKnown, normalizedKey } from './well-known';
 import { labelValue } from '../../../kubernetes/selectors';
+import { topologyKeysOf } from '../../../kubernetes/terms';
 import { repellingTaint } from '../../../kubernetes/tolerations';
 import type { Labels, PodSpec, Taint } from '../../../kubernetes/types';
 import { ZONE_LABEL } from '../../../kubernetes/well-known';
@@ -16,7 +17,6 @@ import { type NodeGroup, nodeGroup } from '../node-group';
 import { type Amounts, type Pool, requestsOf, untolerated } from '../pool';
 import type { PoolContext } from '../pool-context';
 import { zoneLabels } from '../zone-labels';
-import { topologyKeysOf } from '../../../kubernetes/terms';
 
 /** One way to start a node for a workload: its zone and other labels are set, and its size is still open. */
 export interface Offering {
