@@ -5,6 +5,7 @@ import { droppedObjectives } from './dropped-objectives';
 import { identityOf } from './identity';
 import { outagesAdded } from './outages';
 import { renamed } from './renames';
+import { Resolved } from './resolved';
 import type { AnalysisInput, Earlier, Side } from './result';
 import { analyzeSide } from './side';
 import { schedulesAlike } from '../inventory/live/scheduling-fields';
@@ -50,23 +51,27 @@ function touchesBetween(before: Side, after: Side, renames: ReadonlyMap<string, 
   };
 }
 
-/** Without a base, the earlier side is run only when something is asked of it. */
+/** The earlier side is run only when something is asked of it. */
 export class Change {
   public readonly after: Side;
 
   /** Both sides have the same orders, so that manifests that are the same give the same results. */
   public readonly seeds: readonly number[];
   public readonly droppedObjectives: ReadonlyMap<string, readonly ObjectiveSpec[]> = new Map();
+  private readonly sides: Record<'after' | 'before', Resolved<AnalysisInput>>;
   private blamed?: Blame;
 
   constructor(private readonly props: ChangeProps) {
-    this.after = analyzeSide(props.after, props.before);
+    const { after, earlier } = props;
+    this.sides = { after: new Resolved(after), before: after.withNeighbours ? earlier.withNeighbours : earlier.alone };
+    if (after.base !== undefined) {
+      this.droppedObjectives = droppedObjectives(this.sides.before.inventory(), this.sides.after.inventory());
+    }
+    if (this.droppedObjectives.size > 0) {
+      this.sides.after = new Resolved({ ...after, keptObjectives: this.droppedObjectives });
+    }
+    this.after = analyzeSide(this.sides.after, props.before);
     this.seeds = this.after.context.seeds ?? [];
-    if (props.after.base === undefined) return;
-    this.droppedObjectives = droppedObjectives(this.earlier.context, this.after.context);
-    if (this.droppedObjectives.size === 0) return;
-    this.props = { ...props, after: { ...props.after, keptObjectives: this.droppedObjectives } };
-    this.after = analyzeSide(this.props.after, props.before);
   }
 
   public get earlier(): Side {
@@ -92,7 +97,7 @@ export class Change {
   public outagesAdded(): Map<Finding, Problem> {
     const { after, isCompared = () => true } = this.props;
     if (after.base === undefined || !this.after.drilled) return new Map();
-    const earlier = this.comparable(this.earlier);
+    const earlier = (): Results => this.comparable(this.earlier);
     const found = outagesAdded(this.after.context, earlier, after);
     const outages = [...found.keys()].filter(isCompared);
     const byObject = groupBy(this.after.findings.filter(isCompared), ({ object }) => object);
@@ -122,11 +127,9 @@ export class Change {
   }
 
   private run(side: 'after' | 'before', seeds: readonly number[], loss?: string): Side {
-    const { after, earlier, before } = this.props;
-    const { withNeighbours, settings } = after;
-    const drills = loss === undefined ? settings?.drills : [`${loss}Loss`];
-    const input = side === 'after' ? after : earlier.input;
-    return analyzeSide({ ...input, withNeighbours, settings: { drills, seeds } }, before);
+    const { after, before } = this.props;
+    const drills = loss === undefined ? after.settings?.drills : [`${loss}Loss`];
+    return analyzeSide(this.sides[side], before, { drills, seeds });
   }
 
   private comparable(side: Side): Results {

@@ -145,7 +145,7 @@ export function regressionsOf(
   orders: number,
 ): Regressions {
   const { standings } = compare(present, past, orders);
-  const outages = present.context === undefined ? [] : outagesAdded(present.context, past).keys();
+  const outages = present.context === undefined ? [] : outagesAdded(present.context, () => past).keys();
   const ran = new Map(past.workloads?.map((row) => [idOfRow(row), row.running ?? 0]));
   const isShort = (row: WorkloadResult): boolean =>
     (row.running ?? 0) < Math.min(row.replicas, ran.get(idOfRow(row)) ?? 0);

@@ -1,5 +1,5 @@
-import { inventoryOf } from '../inventory';
 import { leavingPods } from './leaving';
+import type { Resolved } from './resolved';
 import type { AnalysisInput } from './result';
 import type { RuleContext } from '../rules/rule';
 import { simulate } from '../simulation';
@@ -18,27 +18,28 @@ function notesOn({ drilled, placed }: Orders): string[] {
   ];
 }
 
-/** Resolves the input and, where there is a cluster, runs the drills on it. */
+/** Runs the drills, where there is a cluster. */
 export function runDrills(
-  input: AnalysisInput,
+  side: Resolved<AnalysisInput>,
+  settings: AnalysisInput['settings'],
   attempt = 0,
 ): { context: RuleContext } & Pick<SimulationResults, 'nodesAdded'> {
-  const inventory = inventoryOf(input, attempt);
+  const inventory = side.inventory(attempt);
   if (inventory.nodes.length === 0 && !inventory.hasPools) {
     return { context: { ...inventory, results: new Map(), firstDomains: new Map() }, nodesAdded: {} };
   }
-  const workloads = [...inventory.workloads, ...leavingPods(input, inventory)];
-  const settings = { ...input.settings, onProgress: input.onProgress };
+  const workloads = [...inventory.workloads, ...leavingPods(side.input, inventory)];
+  const withProgress = { ...settings, onProgress: side.input.onProgress };
   try {
-    const { byWorkload, firstDomains, nodesAdded, orders } = simulate({ ...inventory, workloads }, settings);
-    const notes = input.settings?.seeds === undefined ? [...inventory.notes, ...notesOn(orders)] : inventory.notes;
+    const { byWorkload, firstDomains, nodesAdded, orders } = simulate({ ...inventory, workloads }, withProgress);
+    const notes = settings?.seeds === undefined ? [...inventory.notes, ...notesOn(orders)] : inventory.notes;
     const nodes = inventory.nodes.filter(({ decommissioned }) => !decommissioned);
     return {
       context: { ...inventory, nodes, notes, results: byWorkload, firstDomains, seeds: orders.seeds },
       nodesAdded,
     };
   } catch (error) {
-    if (error instanceof OutOfSpares) return runDrills(input, attempt + 1);
+    if (error instanceof OutOfSpares) return runDrills(side, settings, attempt + 1);
     throw error;
   }
 }

@@ -4,6 +4,7 @@ import { identityOf } from './identity';
 import { harmToNeighbours } from './neighbours';
 import { prune, removalsOf } from './prune';
 import { renamesAmong } from './renames';
+import { Resolved } from './resolved';
 import type { AgainstBase, Analysis, AnalysisInput, Earlier, Judged, Side } from './result';
 import { stuckRolloutsOf } from './rollouts';
 import { inInputOrder } from './side';
@@ -24,7 +25,12 @@ function beforeOf(input: AnalysisInput): Before | undefined {
 
 function earlierOf(input: AnalysisInput): Earlier {
   const { base = [], baseMayLack = input.mayLack } = input;
-  return { input: { ...input, objects: base, mayLack: baseMayLack, restart: undefined }, runs: new Map() };
+  const alone = { ...input, objects: base, mayLack: baseMayLack, restart: undefined };
+  return {
+    alone: new Resolved(alone),
+    withNeighbours: new Resolved({ ...alone, withNeighbours: true }),
+    runs: new Map(),
+  };
 }
 
 /** The base's findings that are gone, but for those that went with their object or by chance. */

@@ -11,19 +11,24 @@ interface Rows {
   readonly groups?: readonly WorkloadResult[];
 }
 
-/** One finding for each workload or group and each loss. */
-export function outagesAdded(
-  context: RuleContext,
-  { workloads = [], groups = [] }: Rows,
-  settings: RuleSettings = {},
-): Map<Finding, Problem> {
-  // A group's row speaks for its members.
-  const rows = new Map([
+/** By a workload's id. A group's row speaks for its members. */
+function rowsById({ workloads = [], groups = [] }: Rows): Map<string, WorkloadResult> {
+  return new Map([
     ...workloads.map((row) => [idOfRow(row), row] as const),
     ...groups.flatMap((row) => row.members!.map((id) => [id, row] as const)),
   ]);
+}
+
+/** One finding for each workload or group and each loss. `earlier` is called only if something goes down for certain. */
+export function outagesAdded(
+  context: RuleContext,
+  earlier: () => Rows,
+  settings: RuleSettings = {},
+): Map<Finding, Problem> {
+  let rows: Map<string, WorkloadResult> | undefined;
   const servedBefore: RuleContext['servedBefore'] = (unit, { name }) =>
     membersOf(unit).some((member) => {
+      rows ??= rowsById(earlier());
       const losses = rows.get(rowIdOf(member))?.losses;
       return losses?.some(({ loss, outageSeconds }) => loss === name && outageSeconds === 0);
     });

@@ -1,5 +1,6 @@
 import type { Standing } from './comparison';
 import type { RuleSettings } from './findings';
+import type { Resolved } from './resolved';
 import type { ComparableRow } from './row';
 import type { CheckInput } from '../inventory/input';
 import type { ObjectiveSpec } from '../kubernetes/objectives';
@@ -36,7 +37,8 @@ export interface AnalysisInput extends CheckInput, RuleSettings {
 
 /** What there is before a change, and the runs on it so far. */
 export interface Earlier {
-  readonly input: AnalysisInput;
+  readonly alone: Resolved<AnalysisInput>;
+  readonly withNeighbours: Resolved<AnalysisInput>;
   readonly runs: Map<string, Side>;
 }
 

@@ -1,5 +1,6 @@
 // A rollout that a change starts, and that sticks, counts however old its fault is.
 import { type Change, type ChangeProps, workloadsById } from './change';
+import { Resolved } from './resolved';
 import type { Judged, Side } from './result';
 import { analyzeSide } from './side';
 import { isReported, type Workload } from '../inventory/workload';
@@ -30,7 +31,7 @@ export function stuckRolloutsOf(change: Change, { after, before }: ChangeProps):
   };
   const restart = [...(after.restart ?? []), ...ids];
   const { context, problems }: Side = rolled.some(mayStick)
-    ? analyzeSide({ ...after, restart, settings: { seeds: change.seeds, drills: [] } }, before)
+    ? analyzeSide(new Resolved({ ...after, restart }), before, { seeds: change.seeds, drills: [] })
     : change.after;
 
   // A pod that is not ready may be so for a moment, and the change may be its cure.

@@ -1,27 +1,18 @@
 // One run of the drills and the rules: on the manifests, or on what there is before them.
 import { runDrills } from './drills';
 import { findingsOf } from './findings';
+import type { Resolved } from './resolved';
 import type { AnalysisInput, Side } from './result';
 import { type Row, rowOf, startRow } from './row';
-import { asWritten, objectKey, type Subject } from '../inventory/catalog';
+import { asWritten, type Subject } from '../inventory/catalog';
 import { isPresent } from '../inventory/node-info';
 import { hasRow, isDaemon, isJudged, isReported, type Workload } from '../inventory/workload';
-import type { SourcedObject } from '../kubernetes/objects';
 import { zonesAmong } from '../kubernetes/zones';
 import type { Before } from '../rules/before';
 import { RULES } from '../rules/checks';
 import { changeRefused } from '../rules/checks/change-refused';
 import type { Finding } from '../rules/finding';
 import type { Problem } from '../rules/rule';
-
-/** The drills get the objects in a sequence of their own, so that their places in the files decide nothing. */
-function sortedByKey({ objects, namespace }: AnalysisInput): SourcedObject[] {
-  const keyed = objects.map((source) => ({ source, key: objectKey(source.object, namespace) }));
-  const text = ({ source }: (typeof keyed)[number]): string => JSON.stringify(source.object);
-  // Objects with a `generateName` may share their key.
-  keyed.sort((a, b) => ((a.key === b.key ? text(a) < text(b) : a.key < b.key) ? -1 : 1));
-  return keyed.map(({ source }) => source);
-}
 
 function placesIn(input: AnalysisInput): (subject: Subject) => number {
   const places = new Map(input.objects.map(({ object }, index) => [object, index]));
@@ -33,8 +24,13 @@ export function inInputOrder(problems: ReadonlyMap<Finding, Problem>, input: Ana
   return new Map([...problems].sort(([, a], [, b]) => placeOf(a.subject) - placeOf(b.subject)));
 }
 
-export function analyzeSide(input: AnalysisInput, before: Before | undefined): Side {
-  const { context: drilled, nodesAdded } = runDrills({ ...input, objects: sortedByKey(input) });
+export function analyzeSide(
+  side: Resolved<AnalysisInput>,
+  before: Before | undefined,
+  settings = side.input.settings,
+): Side {
+  const { input } = side;
+  const { context: drilled, nodesAdded } = runDrills(side, settings);
   const context = { ...drilled, before };
   const { groups, nodes, results } = context;
   const reported = context.workloads.filter(isReported);

@@ -52,7 +52,8 @@ function throughNeeds(outcome: Outcome, context: RuleContext): Advice | undefine
 
 function judge(unit: Workload, result: DrillResults, loss: LossKind, context: RuleContext): Advice | undefined {
   const isCertain = result.samples.every(({ losses }) => (losses.get(loss)?.outageSeconds ?? 0) > 0);
-  if (!isCertain || isUnproven(unit, { loss: loss.name, keep: podsNeeded(unit) }, context)) return undefined;
+  if (!isCertain || !context.servedBefore?.(unit, loss)) return undefined;
+  if (isUnproven(unit, { loss: loss.name, keep: podsNeeded(unit) }, context)) return undefined;
   const outcome = result.losses.get(loss)!.longestOutage;
   const advice = isDownThroughNeeds(outcome) ? throughNeeds(outcome, context) : ofOwnPods(unit, outcome, context);
   if (advice === undefined) return undefined;
@@ -74,9 +75,5 @@ export const outageAdded: Rule = {
   summary: 'A workload that served through a loss before the change now goes down in it.',
   needsDrills: true,
   check: (context) =>
-    context.losses.flatMap((loss) =>
-      eachDrilled((unit, result) =>
-        context.servedBefore?.(unit, loss) ? judge(unit, result, loss, context) : undefined,
-      )(context),
-    ),
+    context.losses.flatMap((loss) => eachDrilled((unit, result) => judge(unit, result, loss, context))(context)),
 };
