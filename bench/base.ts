@@ -1,6 +1,6 @@
 // Times `cdk8s-ha check` with --base beside an audit of the same cluster, as whole processes.
 import { type Args, CLI, documents, list, memoryRatio, ratio, seconds, timeRatio, written } from './check-files';
-import { asLive, benchCluster, benchNodes, REPLICAS, times, workload } from './check-inputs';
+import { asLive, benchCluster, benchNodes, lifelikeCluster, REPLICAS, times, workload } from './check-inputs';
 import { measure, printTable } from './measure';
 import { node } from '../test/cluster/harness/nodes';
 import { container } from '../test/rules/fixtures';
@@ -23,9 +23,8 @@ function inRepository(nodes: number, count: number): Change {
   };
 }
 
-function amongOthers(nodes: number): Change {
-  const { base, manifests } = inRepository(nodes, 2);
-  return { cluster: benchCluster(nodes), base, manifests };
+function amongOthers(cluster: object[]): Change {
+  return { ...inRepository(1, 2), cluster };
 }
 
 /** Chance decides which pods come back after a zone's loss, so differences need further orders. */
@@ -45,8 +44,9 @@ function besideFullPool(isInRepository: boolean): Change {
 const CHANGES: Record<string, () => Change> = {
   '3 workloads on 6 nodes': () => inRepository(6, 3),
   '100 workloads on 500 nodes': () => inRepository(500, 100),
-  '2 workloads among 4,000 pods on 200 nodes': () => amongOthers(200),
-  '2 workloads among 20,000 pods on 1,000 nodes': () => amongOthers(1000),
+  '2 workloads among 4,000 pods on 200 nodes': () => amongOthers(benchCluster(200)),
+  '2 workloads among 20,000 pods on 1,000 nodes': () => amongOthers(benchCluster(1000)),
+  'The same, in a cluster that is like a real one': () => amongOthers(lifelikeCluster(1000)),
   '2 workloads beside a pool too full to lose a zone': () => besideFullPool(false),
   "The same, with that pool's 100 workloads among the manifests": () => besideFullPool(true),
 };
