@@ -16,9 +16,10 @@ export function requireAuditForCapacity(
 }
 
 export function capacityOf(audit: Checked, onProgress: Search.CapacityOptions['onProgress']): Capacity {
-  if (audit.input.pods.length === 0) {
+  const lacking = (['pods', 'nodes'] as const).find((kind) => audit.input[kind].length === 0);
+  if (lacking !== undefined) {
     throw new InputError(
-      '--capacity needs the pods, and the dump has none. Take one with: cdk8s-ha snapshot --context NAME',
+      `--capacity needs the ${lacking}, and the dump has none. Take one with: cdk8s-ha snapshot --context NAME`,
     );
   }
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- other runs do not pay for loading the search
