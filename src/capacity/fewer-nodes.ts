@@ -14,10 +14,16 @@ const FEW_NODES = 12;
 /** A guess at the share of nodes that is needed because pods do not fill them to the brim. It only orders the tries. */
 const LOST_TO_PACKING = 1 / 16;
 
+/** Near the limit, chance decides whether one more node can go. So less than this share of a group and zone is not looked for. */
+const LEAST_GAIN = 1 / 50;
+
 export class FewerNodes {
   /** What is proven so far. */
   public removed: readonly Candidate[] = [];
   public next?: { readonly node: string; readonly obstacles: readonly CapacityLimit[] };
+
+  /** Whether every group and zone was tried down to its last node. */
+  public isExact = true;
   private readonly known = new Map<string, readonly CapacityLimit[]>();
 
   /** `open` are those of all nodes that may be tried. */
@@ -33,6 +39,12 @@ export class FewerNodes {
     for (let isFirst = true; ; isFirst = false) {
       const sequence = this.sequenceOf(open);
       if (sequence.length === 0) break;
+      const alike = sequence.filter((each) => cellOf(each) === cellOf(sequence[0]));
+      if (!isFirst && (yield* this.hasLittleToGive(alike))) {
+        this.isExact = false;
+        open = without(open, alike);
+        continue;
+      }
       const count = yield* this.mostOf(sequence, isFirst);
       const [stopper] = sequence.slice(count);
       const obstacles = this.obstaclesTo(sequence.slice(0, count + 1));
@@ -45,6 +57,13 @@ export class FewerNodes {
       open = open.filter((each) => (isAlone ? each !== stopper : cellOf(each) !== cellOf(stopper)));
     }
     yield* this.explain();
+  }
+
+  /** Whether a large group and zone has no room for the least gain, and not just a pod that cannot move. */
+  private *hasLittleToGive(alike: readonly Candidate[]): Steps<boolean> {
+    const gain = alike.slice(0, Math.floor(alike.length * LEAST_GAIN));
+    if (gain.length < 2 || (yield* this.works(gain, this.runs.quickOrders))) return false;
+    return this.obstaclesTo(gain).some(({ object }) => !gain.some(({ workloads }) => workloads.has(object)));
   }
 
   /** One node always stays. */

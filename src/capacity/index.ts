@@ -63,6 +63,6 @@ export function findCapacity(audit: Checked, { onProgress, audits }: CapacityOpt
     ...(fewer.next && { nextNode: fewer.next.node }),
     groups: groupsOf(asked, fewer.removed),
     kept: kept.sort((a, b) => (a.name < b.name ? -1 : 1)),
-    complete: hasAllToAdd && hasAllToRemove,
+    complete: hasAllToAdd && hasAllToRemove && fewer.isExact,
   };
 }

@@ -44,7 +44,7 @@ export function capacityLines({ capacity, nodesAdded, unchecked }: Report): stri
     answerOf(capacity),
     add.length > 0 && `The cluster lacks room today. Add ${added.join(', ')}.`,
     !complete &&
-      'The search stopped at its limit, so fewer nodes may do. With --drain-selector it gets further in one group.',
+      'The search stopped at its limit, so fewer nodes may do. Ask again once these are gone, or for one group with --drain-selector.',
     nodesAdded !== undefined && 'Pools add no node in this answer.',
     unchecked.length > 0 && remove.length > 0 && 'It holds only for what was checked.',
     ...keptLines(capacity),

@@ -196,6 +196,14 @@ test('a search that meets its limit says so, and gives only what it has proven',
   expect(progress).toHaveBeenCalled();
 });
 
+test('a search of large groups says that it did not try each to its last node, and names what stops the next', () => {
+  const nodes = zonedNodes({ a: 110, b: 110, c: 110 }, { cpu: '1' });
+  const pods = placed(deployment(210, sized('1')), namesOf(nodes.filter((_, index) => index % 110 < 70)));
+  const capacity = capacityOf([nodes, pods], { settings: { seeds: [0] } });
+  expect(leftByZone(capacity)).toEqual([105, 105, 105]);
+  expect(capacity).toMatchObject({ complete: false, limitedBy: [{ rule: 'zone-loss-unrecovered' }] });
+});
+
 describe('audit --capacity', () => {
   const dumpOf = (objects) => file(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }), 'dump.json');
   const dump = dumpOf([...TWELVE, ...web]);
@@ -221,6 +229,7 @@ describe('audit --capacity', () => {
   test.each([
     [['check', dump, '--cluster', dump], '--capacity is about the cluster as it is'],
     [['audit', dumpOf([...TWELVE, web[0]])], '--capacity needs the pods'],
+    [['audit', dumpOf(web)], '--capacity needs the nodes'],
   ])('refuses what it cannot answer', (args, message) => {
     expect(run([...args, '--capacity'])).toMatchObject({ code: 2, err: expect.stringContaining(message) });
   });
