@@ -48,6 +48,12 @@ function shiftsItems({ changes = [] }: Edit): boolean {
   return changes.some(({ path, value }) => path.at(-1) === '-' || value === undefined || path.at(-1) === 'tolerations');
 }
 
+/** A budget is loosened only where a pod can be spared, and that may be the pod that an earlier edit adds. */
+function backsBudget({ settings = {} }: Edit, { edits }: Plan): boolean {
+  const addsPods = (settings.replicas ?? settings.minReplicas) !== undefined;
+  return addsPods && edits.some((edit) => edit.settings?.budget !== undefined);
+}
+
 export class FixSearch {
   private readonly tried: string[] = [];
   private readonly leads: Lead[] = [];
@@ -156,7 +162,7 @@ export class FixSearch {
   private *withoutNeedlessEdits(found: Plan): Search<Plan> {
     let plan = found;
     if (found.addNodes.length === 0) this.working.proof = found;
-    for (const edit of found.edits.slice(0, -1).filter((each) => !shiftsItems(each))) {
+    for (const edit of found.edits.slice(0, -1).filter((each) => !shiftsItems(each) && !backsBudget(each, found))) {
       const shorter = { ...plan, edits: plan.edits.filter((each) => each !== edit) };
       const isSame = keyOf(shorter, this.base) === keyOf(plan, this.base);
       if (isSame || (this.isNew(shorter) && (yield* this.prove(shorter)).works)) plan = shorter;

@@ -53,6 +53,15 @@ describe('a fix', () => {
     ]);
   });
 
+  test('loosens a budget only together with the replica that it then spares', () => {
+    const { findings } = reportOf(...argsOf('replicas-line-deleted'));
+    expect(findings.find(({ rule }) => rule === 'drain-blocked').remedy).toMatch(/replicas: 2.*maxUnavailable: 1/);
+  });
+
+  test('that an unready pod keeps from being proven is still advised', () => {
+    expect(fixed('blip-hides-frozen-budget').error.remedy).toMatch(/^Set maxUnavailable: 1\. Then mend the pods/);
+  });
+
   test('doubles a lone pod that one of our constructs makes', () => {
     const options = { clusterFile: at('fix-doubles-a-cache', 'cluster') };
     const fixWith = (type) => {

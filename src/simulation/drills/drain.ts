@@ -62,8 +62,8 @@ function blockageOf(trial: Trial, pod: Pod): BlockedDrain {
   const status = pod.budgets[0].status();
   const { covers } = pod.budgets[0].budget;
   const couldAllow = status.needed < status.expected && !overlap(pod.budgets);
-  const workloads = couldAllow ? covers.map(({ workload }) => workload) : [];
-  const waiting = workloads.find((workload) => waitingPods(trial, workload).length > 0);
+  const workloads = (couldAllow ? covers : [pod.owner!]).map(({ workload }) => workload);
+  const waiting = couldAllow ? workloads.find((workload) => waitingPods(trial, workload).length > 0) : undefined;
   return {
     node: trial.model.cluster.nodes[pod.node],
     budgets: pod.budgets.length === 1 ? pod.budgets[0].budgets : pod.budgets.flatMap(({ budgets }) => budgets),
