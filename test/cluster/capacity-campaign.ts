@@ -2,7 +2,8 @@
 //
 //   npm run compile && npm run campaign:capacity -- [--from 1] [--to 30]
 //
-// While a zone is down, the deleted nodes of the other zones come back. A workload that then gains a pod has missed them.
+// While a zone is down, the deleted nodes of the other zones come back. They come back empty, so a workload that then
+// gains a pod may not have missed them: the cluster is built again, and loses that zone with all its nodes.
 import { execFile } from 'node:child_process';
 import * as path from 'node:path';
 import { parseArgs, promisify } from 'node:util';
@@ -59,6 +60,13 @@ async function audit(cluster: Cluster): Promise<AvailabilityReport> {
   return JSON.parse((await running).stdout);
 }
 
+/** The workloads that gained a pod as nodes came back, and the pods of each before that. */
+interface Gain {
+  readonly zone: string;
+  readonly gainers: string[];
+  readonly without: Map<string, number>;
+}
+
 async function tryOn(cluster: Cluster, seed: number) {
   const report = await audit(cluster);
   const { remove } = report.capacity;
@@ -68,6 +76,7 @@ async function tryOn(cluster: Cluster, seed: number) {
   const harm = (await drainForGood(cluster, nodes)).map((pod) => `${idOf(pod)} was not evicted`);
   harm.push(...fewerIn(podsOf(cluster), before, 'after the drain'));
 
+  const gains: Gain[] = [];
   const zones = new Dice(seed).shuffled(new Set(nodesUp(cluster).map(zoneOf)));
   for (const zone of zones) {
     await loseLabelled(cluster, ZONE_LABEL, zone, async () => {
@@ -80,29 +89,59 @@ async function tryOn(cluster: Cluster, seed: number) {
       harm.push(...fewerIn(without, new Map(expected), `without zone ${zone}, against the audit`));
       const back = nodes.filter((node) => zoneOf(node) !== zone).map((node) => twinOf(node, node.metadata.name));
       await cluster.apply(...back);
-      harm.push(...fewerIn(without, podsOf(cluster), `without zone ${zone}`));
+      const gainers = [...podsOf(cluster)].filter(([id, pods]) => without.get(id)! < pods).map(([id]) => id);
+      if (gainers.length > 0) gains.push({ zone, gainers, without });
       for (const object of [...back, ...podsOn(cluster, back)]) await cluster.remove(object);
       await cluster.nodesChanged();
       await cluster.settle();
     });
   }
-  return { nodes: report.nodes.length, removed: remove.length, zones: zones.length, harm };
+  return { nodes: report.nodes.length, removed: remove.length, zones: zones.length, harm, gains };
+}
+
+async function shortOfAllNodes(cluster: Cluster, { zone, gainers, without }: Gain): Promise<string[]> {
+  const harm: string[] = [];
+  await loseLabelled(cluster, ZONE_LABEL, zone, async () => {
+    const withAll = [...podsOf(cluster)].filter(([id]) => gainers.includes(id));
+    harm.push(...fewerIn(without, new Map(withAll), `without zone ${zone}`));
+  });
+  return harm;
+}
+
+async function judge(plane: ControlPlane, history, seed: number) {
+  const onNewCluster = (body) =>
+    Cluster.run<any>(plane, (cluster) => build(cluster, history).then(() => body(cluster)));
+  const result = await onNewCluster((cluster) => tryOn(cluster, seed));
+  for (const gain of result?.gains ?? []) {
+    result.harm.push(...(await onNewCluster((cluster) => shortOfAllNodes(cluster, gain))));
+  }
+  return result;
 }
 
 async function main() {
   const plane = await ControlPlane.start({ wholeClusters: true });
   await prepare(plane);
-  const totals = { clusters: 0, nodes: 0, removed: 0, zones: 0, harmed: 0, withNoneToSpare: 0, withoutResult: 0 };
+  const totals = {
+    clusters: 0,
+    nodes: 0,
+    removed: 0,
+    zones: 0,
+    rebuilt: 0,
+    harmed: 0,
+    withNoneToSpare: 0,
+    withoutResult: 0,
+  };
   const [from, to] = [options.from, options.to].map(Number);
   const seeds = Array.from({ length: to - from + 1 }, (_, index) => from + index);
   await mapSome(seeds, CLUSTERS_AT_ONCE, async (seed) => {
     const history = roomyHistory(seed);
     if (history === undefined) return;
     try {
-      const result = await Cluster.run(plane, (cluster) => build(cluster, history).then(() => tryOn(cluster, seed)));
+      const result = await judge(plane, history, seed);
       console.log(`seed ${seed}: ${result === undefined ? 'no node can go' : JSON.stringify(result)}`);
       totals[result === undefined ? 'withNoneToSpare' : 'clusters']++;
       for (const key of ['nodes', 'removed', 'zones']) totals[key] += result?.[key] ?? 0;
+      if (result?.gains.length) totals.rebuilt++;
       if (result?.harm.length) totals.harmed++;
     } catch (error) {
       console.log(`seed ${seed} has no result: ${error}`);
