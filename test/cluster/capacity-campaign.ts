@@ -108,19 +108,26 @@ async function shortOfAllNodes(cluster: Cluster, { zone, gainers, without }: Gai
   return harm;
 }
 
+async function startPlane() {
+  const plane = await ControlPlane.start({ wholeClusters: true });
+  await prepare(plane);
+  return plane;
+}
+
 async function judge(plane: ControlPlane, history, seed: number) {
-  const onNewCluster = (body) =>
-    Cluster.run<any>(plane, (cluster) => build(cluster, history).then(() => body(cluster)));
-  const result = await onNewCluster((cluster) => tryOn(cluster, seed));
+  const builtOn = (on: ControlPlane, body) =>
+    Cluster.run<any>(on, (cluster) => build(cluster, history).then(() => body(cluster)));
+  const result = await builtOn(plane, (cluster) => tryOn(cluster, seed));
   for (const gain of result?.gains ?? []) {
-    result.harm.push(...(await onNewCluster((cluster) => shortOfAllNodes(cluster, gain))));
+    // The first plane keeps the cluster's namespaces.
+    const own = await startPlane();
+    result.harm.push(...(await builtOn(own, (cluster) => shortOfAllNodes(cluster, gain)).finally(() => own.stop())));
   }
   return result;
 }
 
 async function main() {
-  const plane = await ControlPlane.start({ wholeClusters: true });
-  await prepare(plane);
+  const plane = await startPlane();
   const totals = {
     clusters: 0,
     nodes: 0,
