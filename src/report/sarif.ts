@@ -19,9 +19,6 @@ const BASELINE_STATES: Readonly<Record<string, string>> = { new: 'new', worse: '
 /** Code scanning refuses a run with more results. */
 const MAX_RESULTS = 25_000;
 
-/** What stands for the file of an object that was read from a server, or that no input holds. */
-const NO_FILE = /^<(context .*|cluster)>$/s;
-
 /** Code scanning matches a URI against the repository, and follows no symbolic link. */
 function uriOf(file: string): string {
   const path = relative(process.cwd(), existsSync(file) ? realpathSync(file) : file);
@@ -36,7 +33,9 @@ function plain(text: string): { readonly text: string } {
 
 function resultOf(finding: ReportedFinding, occurrence: number): object {
   const { rule, severity, object, remedy, fingerprint, baseline, source, fix, harm, owner, group } = finding;
-  const { file, line } = placeOf(finding);
+  const { file, line: given } = placeOf(finding);
+  // What was read from a server has no file and no line, and code scanning refuses the whole run for one such result.
+  const line = given || 1;
   const hash = createHash('sha256').update(`${rule}\n${object}`).digest('hex').slice(0, 32);
   const props = fix?.props === undefined ? '' : ` As props: ${fix.props}`;
   // Code scanning documents all four as required. Only the line is known, so this is its first character.
@@ -48,7 +47,7 @@ function resultOf(finding: ReportedFinding, occurrence: number): object {
     message: plain(`${object}: ${causeOf(finding)} ${remedyLabel(finding)}: ${remedy}${props}`),
     locations: [
       {
-        physicalLocation: NO_FILE.test(file) ? undefined : { artifactLocation: { uri: uriOf(file) }, region },
+        physicalLocation: { artifactLocation: { uri: uriOf(file) }, region },
         logicalLocations: [
           { fullyQualifiedName: object, kind: 'resource' },
           ...(source ? [{ fullyQualifiedName: source.path, kind: 'object' }] : []),

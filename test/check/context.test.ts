@@ -63,12 +63,15 @@ test.each([
   expect(await withKubectl(['audit', '--require-complete'], {}, script, stderr)).toMatchObject({ code: 0 });
 });
 
-test.each(['text', 'markdown', 'html', 'json'])('in %s, the source of a finding is the context', async (format) => {
-  const answers = { 'deployments.apps': JSON.stringify(list([web]), undefined, 2) };
-  const { out } = await withKubectl(['audit', '--format', format], answers);
-  expect(out).toMatch(/context( |%20)prod/);
-  expect(out).not.toMatch(/deployments\.apps|prod(>|&gt;):\d/);
-});
+test.each(['text', 'markdown', 'html', 'json', 'sarif'])(
+  'in %s, the source of a finding is the context',
+  async (format) => {
+    const answers = { 'deployments.apps': JSON.stringify(list([web]), undefined, 2) };
+    const { out } = await withKubectl(['audit', '--format', format], answers);
+    expect(out).toMatch(/context( |%20)prod/);
+    expect(out).not.toMatch(/deployments\.apps|prod(>|&gt;):\d/);
+  },
+);
 
 test("each of kubectl's error lines is shown once", async () => {
   const script = `for try in 1 2; do echo "E0101 10:00:0$try.000000 $try memcache.go:265] no token" >&2; done
@@ -85,9 +88,9 @@ test('of the kinds that a user may not list, the nodes are named first', async (
   expect((await withKubectl(['audit'], {}, script)).out).toContain('Not checked: nodes, deployments.apps');
 });
 
-test('in SARIF, a finding has its object as its location, and no file', async () => {
+test('in SARIF every result has a file and a line, or code scanning would refuse the upload', async () => {
   const { results } = JSON.parse((await withKubectl(['audit', '--format', 'sarif'])).out).runs[0];
-  const logicalLocations = [{ fullyQualifiedName: 'Deployment/default/web', kind: 'resource' }];
+  const physicalLocation = { artifactLocation: { uri: '%3Ccontext%20prod%3E' }, region: { startLine: 1 } };
   expect(results).not.toEqual([]);
-  for (const { locations } of results) expect(locations).toEqual([{ logicalLocations }]);
+  for (const { locations } of results) expect(locations).toMatchObject([{ physicalLocation }]);
 });
