@@ -5,7 +5,7 @@ import { type Worsening, worseningOf } from './worsening';
 import { parseObjectId } from '../kubernetes/objects';
 import { ruleWithId } from '../rules/checks';
 import { type Finding, Severity, type WorkloadResult } from '../rules/finding';
-import type { RuleContext } from '../rules/rule';
+import type { Problem, RuleContext } from '../rules/rule';
 import { groupBy, maxOf } from '../support/collections';
 
 /** What a comparison reads of an analysis, or of a report. */
@@ -134,6 +134,9 @@ export interface Regressions {
   /** Those that are new or worse. */
   readonly findings: readonly Finding[];
 
+  /** Those of them that only the comparison finds, so that the run itself does not have them. */
+  readonly outages: ReadonlyMap<Finding, Problem>;
+
   /** The ids of the workloads that run fewer pods. No finding says so where its rule is switched off. */
   readonly shrunk: readonly string[];
 }
@@ -145,12 +148,13 @@ export function regressionsOf(
   orders: number,
 ): Regressions {
   const { standings } = compare(present, past, orders);
-  const outages = present.context === undefined ? [] : outagesAdded(present.context, () => past).keys();
+  const outages = present.context ? outagesAdded(present.context, () => past) : new Map<Finding, Problem>();
   const ran = new Map(past.workloads?.map((row) => [idOfRow(row), row.running ?? 0]));
   const isShort = (row: WorkloadResult): boolean =>
     (row.running ?? 0) < Math.min(row.replicas, ran.get(idOfRow(row)) ?? 0);
   return {
-    findings: [...present.findings.filter((finding) => standings.get(finding)!.state !== 'known'), ...outages],
+    findings: [...present.findings.filter((finding) => standings.get(finding)!.state !== 'known'), ...outages.keys()],
+    outages,
     shrunk: present.workloads?.filter(isShort).map(idOfRow) ?? [],
   };
 }

@@ -145,7 +145,7 @@ export class Reruns {
     return results;
   }
 
-  public offerFor(finding: Finding, { problems, context }: Analysis): Offer | undefined {
+  public offerFor(finding: Finding, { problems, context }: Pick<Analysis, 'problems' | 'context'>): Offer | undefined {
     const offer = problems.get(finding)!.offer?.();
     if (offer === undefined) return undefined;
     const { isBuiltForSeveral, narrow = (each) => each } = this.options;
@@ -240,7 +240,8 @@ export class Reruns {
     const forErrors = batch.some(({ target }) => isError(target));
     const after = this.analysisWith(plan, orders, forErrors);
 
-    const { findings: brought, shrunk } = regressionsOf(after, this.base.analysis, orders ?? this.orders);
+    const { findings: brought, outages, shrunk } = regressionsOf(after, this.base.analysis, orders ?? this.orders);
+    const problems = new Map([...after.problems, ...outages]);
     const left = new Map(after.findings.map((finding) => [identityOf(finding), finding]));
     const families = new Set(batch.map(({ target }) => this.familyOf(target.object)));
     const ofOthers = brought.filter(({ object }) => !families.has(this.familyOf(object)));
@@ -256,7 +257,7 @@ export class Reruns {
       const rest = left.get(identityOf(target));
       const isSeen = (each: Finding): boolean => counts(each.object) || watched?.has(identityOf(each)) === true;
       const obstacle = rest ?? brought.find((each) => isSeen(each) && isAsBad(each, target));
-      const next = obstacle && this.offerFor(obstacle, after);
+      const next = obstacle && this.offerFor(obstacle, { problems, context: after.context });
       if (isShared && next?.competes) continue;
       outcomes.set(target, { works: obstacle === undefined && !shrunk.some(counts), left: rest, obstacle, next });
     }

@@ -147,6 +147,13 @@ describe('edits', () => {
     expect(patchOf(finding).map(({ path }) => path)).toEqual(['/spec/template/spec/tolerations', '/spec/strategy']);
   });
 
+  test('one that would add an outage is combined with one that prevents it', () => {
+    const { nodes, objects } = generateCase(94145);
+    expect(fixFor('spread-selector-mismatch', nodes, objects).remedy).toBe(
+      'Set labelSelector: app=web on the hostname constraint, and set maxSkew: 1 on the zone constraint.',
+    );
+  });
+
   test('a taint is not tolerated on nodes that the pods did not ask for', () => {
     const reserved = zonedNodes({ d: 3 }, { taints: [{ key: 'gpu', effect: 'NoSchedule' }] });
     expect(fixFor('pods-pending', [...three, ...reserved], [deployment(7, large)]).fix.patches).toEqual([]);
