@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { borrowerOf } from './borrowers';
-import { synthesisOf } from './cdk8s/synthesis';
 import type { KindInfo } from '../kinds';
+import { synthesisOf } from './cdk8s/synthesis';
 import { type Exemption, exemptionFor } from '../kubernetes/exemptions';
 import type { PlacementLayer } from '../policy/layer';
 import { cached } from '../support/collections';

@@ -22,8 +22,9 @@ export class BudgetIndex {
     for (const entry of entries) {
       const selector = entry.json.kind === 'PodDisruptionBudget' ? selectorOfBudget(entry.json) : undefined;
       if (!selector) continue;
-      for (const namespace of [entry.namespace, ...releaseKeys(entry).own])
+      for (const namespace of [entry.namespace, ...releaseKeys(entry).own]) {
         this.index.add({ namespace, selector, entry });
+      }
     }
   }
 

@@ -33,8 +33,9 @@ export class MissingClaims {
 
   /** The claims that a workload of the manifests mounts, and of which the input says nothing. */
   public unshown({ subject, namespace, set }: Workload): string[] {
-    if (this.isComplete || subject.fromCluster || this.input.nodes.length + this.input.nodePools.length === 0)
+    if (this.isComplete || subject.fromCluster || this.input.nodes.length + this.input.nodePools.length === 0) {
       return [];
+    }
     return sharedClaimNamesOf(set).filter((name) => !this.isSeen(namespace, name) && !this.has(namespace, name));
   }
 
