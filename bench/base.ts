@@ -9,6 +9,7 @@ interface Change {
   readonly cluster: object[];
   readonly base: object[];
   readonly manifests: object[];
+  readonly flags?: string[];
 }
 
 /** A repository of workloads that all run, of which the first asks for more CPU and the last is removed. */
@@ -46,20 +47,24 @@ const CHANGES: Record<string, () => Change> = {
   '100 workloads on 500 nodes': () => inRepository(500, 100),
   '2 workloads among 4,000 pods on 200 nodes': () => amongOthers(benchCluster(200)),
   '2 workloads among 20,000 pods on 1,000 nodes': () => amongOthers(benchCluster(1000)),
-  'The same, in a cluster that is like a real one': () => amongOthers(lifelikeCluster(1000)),
+  // Its audit has errors, and the search for their fixes would flatter the gate.
+  'The same, like a real one, with --no-fixes': () => ({
+    ...amongOthers(lifelikeCluster(1000)),
+    flags: ['--no-fixes'],
+  }),
   '2 workloads beside a pool too full to lose a zone': () => besideFullPool(false),
   "The same, with that pool's 100 workloads among the manifests": () => besideFullPool(true),
 };
 
 const rows = Object.entries(CHANGES).map(([title, make]) => {
-  const { cluster, base, manifests } = make();
+  const { cluster, base, manifests, flags = [] } = make();
   const dump = list('cluster.json', cluster);
   const check: Args = [CLI, 'check', documents('app.yaml', manifests), '--cluster', dump];
-  const [audit, without, gate] = measure([
-    written([CLI, 'audit', dump]),
-    written(check),
-    written([...check, '--base', documents('base.yaml', base)]),
-  ]);
+  const commands: Args[] = [[CLI, 'audit', dump], check, [...check, '--base', documents('base.yaml', base)]];
+  const [audit, without, gate] = measure(
+    commands.map((args) => [...written(args), ...flags]),
+    { exitCodes: [0, 1] },
+  );
   return [
     title,
     seconds(audit),
