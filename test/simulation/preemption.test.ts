@@ -1,6 +1,7 @@
 import { checkLive, placed, sized, small } from './dumps';
-import { priorityClass } from '../cluster/whole/objects';
-import { app, budget, deployment } from '../rules/fixtures';
+import { claim, storageClass } from '../cluster/harness/storage';
+import { mounting, priorityClass } from '../cluster/whole/objects';
+import { app, budget, deployment, hard, spread, ZONE } from '../rules/fixtures';
 
 const PRIORITIES = { low: 10, standard: 100, high: 1000, patient: 2000 };
 const CLASSES = [
@@ -83,4 +84,25 @@ test.each([
 ])('a waiting pod of class %s leaves %i of a lost pod that has preempted for their room', (theirs, fewest) => {
   const lost = [workload('web', 'standard', ['a1']), workload('api', theirs, ['a2'], '1')];
   expect(afterLoss(small({ a: 2, b: 1 }), ...lost, workload('batch', 'low', ['b1'])).web).toBe(fewest);
+});
+
+describe('on a node with room, a pod preempts', () => {
+  const high = (pod) => deployment(1, sized('100m', { priorityClassName: 'high', ...pod }));
+
+  test('the pods that count against its hard spread', () => {
+    const web = high(spread(hard(ZONE, { labelSelector: app('batch'), minDomains: 2 })));
+    const batch = workload('batch', 'low', ['a1', 'a1'], '100m');
+    const { web: result, finding } = checkLive([small({ a: 1 }), CLASSES, batch], [web]);
+    expect(result.running).toBe(1);
+    expect(finding('preempts-others').message).toContain('batch');
+  });
+
+  test('the pod that has its ReadWriteOncePod claim', () => {
+    const holder = deployment(1, sized('100m', { priorityClassName: 'low', ...mounting('data') }), { name: 'batch' });
+    const disk = [storageClass('disk', 'WaitForFirstConsumer'), claim('data', 'disk', 'ReadWriteOncePod')];
+    const dump = [small({ a: 1 }), CLASSES, disk, placed(holder, ['a1'], { priority: PRIORITIES.low })];
+    const { web: result, finding } = checkLive(dump, [high(mounting('data'))]);
+    expect(result.running).toBe(1);
+    expect(finding('preempts-others').message).toContain('batch');
+  });
 });

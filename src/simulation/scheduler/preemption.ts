@@ -2,6 +2,7 @@
 import type { Random } from '../random';
 import { type Cost, costOf, isLower, LeastCosts, mayBePreempted } from './preemption-cost';
 import type { Scheduler } from './scheduler';
+import { firstAtLeast } from '../../support/collections';
 import type { BudgetCount } from '../state/budgets';
 import type { Cluster } from '../state/cluster';
 import type { Pod } from '../state/pods';
@@ -57,9 +58,11 @@ export class Preemption {
    * A dry run is costly, so a node that cannot be the best is put off, and is counted only if a better one turns up.
    */
   private bestCandidateFor(pod: Pod): Candidate | undefined {
-    const nodes = pod.onlyNode === undefined ? this.scheduler.preFilterStateOf(pod.podClass).eligible : [pod.onlyNode];
-    const wanted = Math.max(MIN_CANDIDATES, Math.floor(nodes.length / 10));
-    const offset = this.random.below(nodes.length);
+    const { eligible } = this.scheduler.preFilterStateOf(pod.podClass);
+    const all = pod.onlyNode === undefined ? eligible : Int32Array.of(pod.onlyNode);
+    const wanted = Math.max(MIN_CANDIDATES, Math.floor(all.length / 10));
+    const nodes = this.scheduler.openToPreemption(pod, all);
+    const offset = firstAtLeast(nodes, all[this.random.below(all.length)]);
     const putOff: number[] = [];
     let found = 0;
     let best: { candidate: Candidate; cost: Cost } | undefined;

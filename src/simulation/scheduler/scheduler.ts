@@ -39,6 +39,13 @@ export class Scheduler {
     return this.isEligible(pod.podClass, node) && this.filter(pod, this.preFilterStateOf(pod.podClass), 0, 1) === 1;
   }
 
+  /** Of some nodes, those on which preemption may make a pod fit. */
+  public openToPreemption(pod: Pod, nodes: Int32Array): Int32Array {
+    const filters = this.preFilterStateOf(pod.podClass).filters.filter((each) => each.isBeyondPreemption?.(pod));
+    this.candidates.set(nodes);
+    return this.candidates.slice(0, this.filter(pod, { filters }, 0, nodes.length));
+  }
+
   /** Whether nothing but other pods' required anti-affinity keeps a pod off a node. */
   public isOnlyKeptOut(pod: Pod, node: number): boolean {
     this.candidates[0] = node;
@@ -78,7 +85,7 @@ export class Scheduler {
     return wanted;
   }
 
-  private filter(pod: Pod, { filters }: PreFilterState, from: number, to: number): number {
+  private filter(pod: Pod, { filters }: Pick<PreFilterState, 'filters'>, from: number, to: number): number {
     let end = to;
     for (let i = 0; i < filters.length && end > from; i++) end = filters[i].keep(this.candidates, from, end, pod);
     return end;

@@ -82,9 +82,9 @@ export class DomainCounts {
   /** Grows with every change. */
   public changes = 0;
 
-  /** `group` stands for the classes that it counts. */
+  /** `group` has the classes that it counts. */
   constructor(
-    public readonly group: object,
+    public readonly group: readonly { readonly priority: number }[],
     public readonly topology: Topology,
     public readonly eligibleDomains?: EligibleDomains,
   ) {

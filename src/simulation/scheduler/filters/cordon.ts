@@ -37,6 +37,7 @@ export function nodeStateFilter(spec: PodSpec, cluster: Cluster): Filter {
   const { nodeStates } = cluster;
   const open = spec.nodeName ? PRESENT_STATES : statesOpenTo(spec);
   return {
+    isBeyondPreemption: () => true,
     keep: (nodes, from, to) =>
       cluster.nodesUp === nodeStates.length ? to : keepOpen(nodes, from, to, nodeStates, open),
     explain: ([{ index }]) => (nodeStates[index] === NodeState.CORDONED ? DRAINED : LOST),

@@ -60,6 +60,9 @@ export interface Filter extends Explains {
   /** It stands for the required anti-affinity of other pods, where the pod has no such term against them. */
   readonly isOthersAntiAffinity?: boolean;
 
+  /** Whether its answers for a pod stay the same, whichever pods of a lower priority go. The default is no. */
+  isBeyondPreemption?(pod: Pod): boolean;
+
   /** Moves the nodes that pass to the front of `nodes[from..to)`, and returns where they end. */
   keep(nodes: Int32Array, from: number, to: number, pod: Pod): number;
 }

@@ -50,6 +50,7 @@ export function topologySpreadFilter(spread: Spread, cluster: Cluster): Filter {
   let countedAt = -1;
   return {
     counters: [counter],
+    isBeyondPreemption: ({ podClass }) => counter.group.every(({ priority }) => priority >= podClass.priority),
     keep(nodes, from, to) {
       const { counts } = counter;
       // One search asks for batch after batch, and the minimum can take a pass over all domains.

@@ -81,6 +81,7 @@ export function volumeFilter(cluster: Cluster): Filter {
     return (node) => includesSorted(reached, node);
   };
   return {
+    isBeyondPreemption: ({ disks }) => disks.every(({ claim }) => claim.sharing !== 'one-pod'),
     keep(nodes, from, to, { disks }) {
       let end = to;
       for (const disk of disks) end = keepIf(nodes, from, end, testOf(disk));
