@@ -9,6 +9,7 @@ import { Resolved } from './resolved';
 import type { AnalysisInput, Earlier, Side } from './result';
 import { analyzeSide } from './side';
 import { schedulesAlike } from '../inventory/live/scheduling-fields';
+import { drillOfLoss } from '../inventory/losses';
 import type { Workload } from '../inventory/workload';
 import type { ObjectiveSpec } from '../kubernetes/objectives';
 import type { Before } from '../rules/before';
@@ -128,7 +129,7 @@ export class Change {
 
   private run(side: 'after' | 'before', seeds: readonly number[], loss?: string): Side {
     const { after, before } = this.props;
-    const drills = loss === undefined ? after.settings?.drills : [`${loss}Loss`];
+    const drills = loss === undefined ? after.settings?.drills : [drillOfLoss(loss)];
     return analyzeSide(this.sides[side], before, { drills, seeds });
   }
 

@@ -9,7 +9,7 @@ import { membersOf } from '../inventory/workload';
 import type { Offer } from '../rules/edits';
 import { type Edit, Size } from '../rules/edits/edit';
 import type { Finding } from '../rules/finding';
-import { sumOf } from '../support/collections';
+import { distinctBy, sumOf } from '../support/collections';
 
 /** How many plans are tried of one edit, of two, and so on up to `MOST_EDITS`. */
 const PLANS_BY_LENGTH = [14, 10, 6, 3];
@@ -176,7 +176,7 @@ export class FixSearch {
     // Whatever an edit has uncovered, the loss is still that of the finding.
     const { lost, apartBy } = this.offer;
     const all = nodesFor ? membersOf(nodesFor).flatMap((each) => domainsFor(each, { lost, apartBy }, context)) : [];
-    const domains = [...new Map(all.map((domain) => [domain.like, domain])).values()];
+    const domains = distinctBy(all, ({ like }) => like);
     return domains.length > 0 ? addableNodes(nodesFor!, domains) : undefined;
   }
 

@@ -3,7 +3,7 @@ import type { Edit } from './edit';
 import { isGroup, type Workload } from '../../inventory/workload';
 import { formatSelector, labelValue } from '../../kubernetes/selectors';
 import type { LabelSelector } from '../../kubernetes/types';
-import { groupBy } from '../../support/collections';
+import { distinctBy, groupBy } from '../../support/collections';
 import { listed } from '../../support/words';
 
 /** A selector for the pods of all of some workloads, from the labels that they share. */
@@ -17,7 +17,7 @@ export function sharedSelectorOf([first, ...others]: readonly Workload[]): Label
 
 /** Edits to different objects as a list of one, which the search takes whole or not at all. */
 export function asOneEdit(edits: readonly Edit[]): Edit[] {
-  const [first, ...others] = [...new Map(edits.map((edit) => [edit.object, edit])).values()];
+  const [first, ...others] = distinctBy(edits, ({ object }) => object);
   if (others.length === 0) return first === undefined ? [] : [first];
   const clauses = [...groupBy([first, ...others], ({ words }) => words)].map(
     ([words, alike]) => `in ${listed(alike.map(({ object }) => object))}, ${words}`,

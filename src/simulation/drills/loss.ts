@@ -2,7 +2,7 @@ import type { Drill } from './drill';
 import type { Failure } from './failure';
 import { recordFailure, recordOutagesAtStart } from './loss-results';
 import { NodeController } from './node-controller';
-import type { LossKind } from '../../inventory/losses';
+import { drillOfLoss, type LossKind } from '../../inventory/losses';
 import type { NodeInfo } from '../../inventory/node-info';
 import { isDaemon } from '../../inventory/workload';
 import { groupBy, maxOf } from '../../support/collections';
@@ -37,7 +37,7 @@ function evict(trial: Trial, pods: readonly Pod[], { queues }: Failure): void {
 /** Loses each domain in turn, and waits until all that can come back has. */
 export function lossDrill(loss: LossKind): Drill<Failure> {
   return {
-    name: `${loss.name}Loss`,
+    name: drillOfLoss(loss.name),
 
     *act(trial, recorder) {
       const { cluster, inventory, dependencies, lowestJudgedPriority } = trial.model;
