@@ -25,5 +25,9 @@ test('a quick try of one order says nothing of the odds', () => {
 });
 
 test('fewer running pods are a regression without any finding', () => {
-  expect(regressionsOf(run({}, 2), run({}), 100)).toMatchObject({ findings: [], shrunk: ['Deployment/default/web'] });
+  expect(regressionsOf(run({}, 2), run({}), 100)).toEqual({
+    findings: [],
+    outages: new Map(),
+    shrunk: ['Deployment/default/web'],
+  });
 });
